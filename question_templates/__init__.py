@@ -1,0 +1,1 @@
+"""The built-in catalogue: one question type per file, grouped by topic."""

@@ -1,0 +1,98 @@
+from typing import Literal
+
+import numpy as np
+from sklearn.svm import SVC
+
+import quizgen as qg
+from question_templates import _cues, _drawing
+from question_templates._asking import Claim, two_claims
+from question_templates._conventions import SOFT_MARGIN, Penalty
+from quizgen.ml import datasets
+
+STEM = f"""
+A linear soft-margin SVM, which minimises {SOFT_MARGIN}, was trained on the same $M = {{{{ count }}}}$ points
+with a different penalty $C$ for each panel.
+"""
+SOLUTION = r"""
+$C$ is the price of slack. A small $C$ lets many points into the margin in return for a short $\mathbf{w}$, that is,
+a wide margin $2/\|\mathbf{w}\|$. A large $C$ narrows the margin until few points violate it. Every point inside
+the margin is a support vector, so here their number falls as the margin narrows.
+{{ table }}
+"""
+LADDER = qg.Ladder(
+    "penalty",
+    "C",
+    [
+        qg.Cue("margin width", _cues.margin_width, rises=False, ratio=1.4, gap=2.5, show="{:.0f} mm"),
+        qg.Cue("support vectors", _cues.ringed, rises=False, gap=3),
+    ],
+)
+PENALTIES = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 10, 100)
+WIDEST_MARGIN_MM, NARROWEST_MARGIN_MM = 35, 2
+
+
+def two_classes(draw: qg.Draw, count: int) -> datasets.Labelled:
+    share, sd = draw.key([(0.5, (1, 1)), (0.5, (0.9, 1.7)), (0.4, (1, 1.25))])
+    sizes, tilt = (round(count * share), count - round(count * share)), draw.rng.uniform(-15, 15)
+    clouds = [
+        datasets.gaussian(draw.rng, size, (x, 0), sd, tilt) for size, x in zip(sizes, (0, 3.4), strict=True)
+    ]
+    return datasets.turned(draw.rng, datasets.labelled(clouds))
+
+
+@qg.question_type(
+    "svm.order-c",
+    title="Soft-margin SVMs by their penalty C",
+    stem=STEM,
+    solution=SOLUTION,
+    hint="Compare the distance between the dashed lines. What does the objective charge for a point between them?",
+    difficulty="easy",
+)
+def order_c(
+    draw: qg.Draw,
+    *,
+    ask: Literal["decreasing", "increasing", "largest", "smallest", "match"],
+    panels: Literal[3, 4] = 3,
+    penalty: Penalty = "C",
+) -> qg.Draft:
+    count, raised = draw.key([40, 50]), draw.key([True, False])
+    points, labels = two_classes(draw, count)
+    view = qg.View.around(points)
+    data = _drawing.classes(points, labels, _drawing.SIGNED_CLASSES)
+    fits = {}
+    for c in PENALTIES:
+        model = SVC(kernel="linear", C=c, tol=1e-6).fit(points, labels)
+        lines = _drawing.linear_margin(view, model.coef_[0], model.intercept_[0])
+        panel = qg.Panel(
+            view, [*data, *lines, qg.Points(model.support_vectors_, "ring", legend="support vector")]
+        )
+        if (
+            len(panel.paths("dashed")) == 2
+            and NARROWEST_MARGIN_MM <= _cues.margin_width(panel) <= WIDEST_MARGIN_MM
+        ):
+            fits[float(np.round(c * (count if penalty == "C/M" else 1), 3))] = panel
+    rungs = LADDER.pick(draw, fits, panels)
+    why = two_claims(
+        f"What happens to the optimum when $C$ is {'raised' if raised else 'lowered'} by a large factor?",
+        Claim.either(
+            r"$\|\mathbf{w}\|$ %s",
+            ("grows", "shrinks"),
+            raised,
+            r"The larger $C$ is, the less the term $\frac{1}{2}\|\mathbf{w}\|^2$ counts, so the longer $\mathbf{w}$ may be.",
+        ),
+        Claim.either(
+            "the total slack %s",
+            ("shrinks", "grows"),
+            raised,
+            "The larger $C$ is, the more each unit of slack costs, so the less of it the optimum accepts.",
+        ),
+    )
+    figure = qg.Figure(
+        rungs.panels, "Linear SVMs on one dataset, with margin lines and ringed support vectors."
+    )
+    return qg.Draft([rungs.ask(ask), why], figure, given={"count": count}, work={"table": rungs.table})
+
+
+@order_c.verifier
+def by_margin_width(shown: qg.Shown) -> list[qg.Seen | None]:
+    return [LADDER.read(shown, shown["ask"]), None]

@@ -1,0 +1,151 @@
+from itertools import product
+from math import sqrt
+from string import ascii_uppercase
+from typing import Literal
+
+import numpy as np
+from sklearn.svm import SVC
+
+import quizgen as qg
+from question_templates import _drawing
+from quizgen.ml.arrays import Floats, Ints
+from quizgen.ml.exact_svm import hard_margin
+from quizgen.ml.geometry import nearest_distances
+
+STEM = r"""
+A hard-margin linear SVM $f(\mathbf{x}) = w_1 x_1 + w_2 x_2 + b$ is trained on the points shown, which all lie on grid
+crossings. The {{ shapes[1] }} have $y = +1$ and the {{ shapes[0] }} $y = -1$. As usual, $f$ is scaled so that
+$y\, f(\mathbf{x}) = 1$ for the points closest to the boundary.
+"""
+SOLUTION = r"""
+{% if pair %}The classes come closest between {{ lone }} and the segment from {{ pair[0] }} to {{ pair[1] }},
+so the boundary runs parallel to that segment, halfway to {{ lone }}.
+{% else %}The classes come closest at {{ support | listing }}, so the boundary is their perpendicular bisector.
+{% endif %}Its normal, pointing to the {{ shapes[1] }}, is $\mathbf{n} = {{ normal | vec }}$.
+
+On the positive margin line $\mathbf{n} \cdot \mathbf{x} = {{ high }}$, and on the negative one
+$\mathbf{n} \cdot \mathbf{x} = {{ low }}$. Across this gap of {{ high - low }}, $f$ must change by 2, so
+$$\mathbf{w} = \frac{2}{ {{ high - low }} }\, \mathbf{n} = {{ w | vec(2) }}.$$
+"""
+OFFSET = r"On the positive margin line $f = 1$, so $b = 1 - \frac{2}{ {{ high - low }} } \cdot {{ high | paren }} = {{ b | dp }}$."
+WIDTH = r"""
+$2/\|\mathbf{w}\| = {{ high - low }}/\|\mathbf{n}\| = {{ high - low }}/\sqrt{ {{ (normal**2).sum() }} } = {{ width | dp }}$.
+"""
+LIMITS = (-1, 7)
+LATTICE = np.array(list(product(range(LIMITS[0], LIMITS[1] + 1), repeat=2)))
+# Steps in n · x between the margin lines, by ‖n‖² and the number of support vectors.
+GAPS = {(2, 2): (2, 4, 6), (2, 3): (2, 3, 4, 5), (5, 2): (5, 10), (5, 3): (4, 5, 8)}
+NORMALS = [(a * x, b * y) for x, y in [(1, 1), (1, 1), (1, 2), (2, 1)] for a in (1, -1) for b in (1, -1)]
+
+
+def lay_out(draw: qg.Draw, normal: Ints, supports: int, count: int) -> Floats:
+    """Points on two margin lines, the lone one first, and then the others well behind the lines."""
+    lone, side = draw.rng.integers(1, 6, size=2), draw.pick([1, -1])
+    depth = side * (LATTICE - lone) @ normal
+    along = (LATTICE - lone) @ (-normal[1], normal[0])
+    gap = draw.pick(GAPS[normal @ normal, supports])
+    chosen = [lone]
+    for wanted in [along == 0] if supports == 2 else [along < 0, along > 0]:
+        spots = LATTICE[(depth == gap) & wanted & (np.abs(along) <= 10)]
+        qg.require(len(spots), "no grid crossing for a support vector")
+        chosen.append(draw.pick(spots))
+    nearest, farthest = np.linalg.norm(normal) * np.array([0.7, 3.5])
+    for beyond in [-depth] * (count // 2 - 1) + [depth - gap] * (count // 2 - supports + 1):
+        free = nearest_distances(LATTICE, np.array(chosen)) > 1
+        spots = LATTICE[(beyond >= nearest) & (beyond <= farthest) & free]
+        qg.require(len(spots), "no room behind a margin line")
+        chosen.append(draw.pick(spots))
+    return np.array(chosen, dtype=float)
+
+
+@qg.question_type(
+    "svm.solve-by-hand",
+    title="A hard-margin SVM by hand",
+    stem=STEM,
+    solution=SOLUTION,
+    hint="Find where the two classes' convex hulls come closest. The boundary halves that gap at a right angle.",
+    style="calculation",
+    minutes=6,
+)
+def solve_by_hand(
+    draw: qg.Draw, *, ask: Literal["weights", "offset-and-margin", "all"], points: Literal[6, 8, 10] = 8
+) -> qg.Draft:
+    normal, supports = np.array(draw.key(NORMALS)), draw.key([2, 3, 3])
+    names = draw.shuffled(ascii_uppercase[:points])
+    xy = lay_out(draw, normal, supports, points)
+    levels = (xy @ normal).astype(int)
+    low, high = sorted(levels[:2].tolist())
+    labels = (levels >= high).astype(int)
+    model = SVC(kernel="linear", C=1e6, tol=1e-9).fit(xy, labels)
+    w, b, values = model.coef_[0], model.intercept_[0], np.abs(model.decision_function(xy))
+    width, support = 2 / np.linalg.norm(w), sorted(names[index] for index in model.support_)
+
+    outside = (
+        "Here $y\\, f = {{ value | dp }} > 1$: it lies outside the margin, and removing it changes nothing."
+    )
+    options = {
+        name: "" if name in support else qg.text(outside, value=v)
+        for name, v in zip(names, values, strict=True)
+    }
+    flipped, halved = (
+        "Takes the circles as the positive class.",
+        "Lets $f$ change by 1 across the margin, not by 2.",
+    )
+    weights = [
+        qg.numeric(
+            f"Find the weight $w_{axis + 1}$.",
+            w[axis],
+            symbol=f"w_{axis + 1}",
+            slips={
+                flipped: -w[axis],
+                halved: w[axis] / 2,
+                "Lets $f$ change by 4 across the margin.": 2 * w[axis],
+            },
+        )
+        for axis in range(2)
+    ]
+    offset_slips = {
+        flipped: -b,
+        "Sets $f = 0$ at a positive support vector.": b - 1,
+        "Sets $f = 0$ at a negative support vector.": b + 1,
+    }
+    offset = qg.numeric("Find the offset $b$.", b, symbol="b", slips=offset_slips, explain=OFFSET)
+    margin = qg.numeric(
+        r"How far apart are the two margin lines, $2/\|\mathbf{w}\|$?",
+        width,
+        tolerance=0.04,  # admits a w that was rounded to two decimals
+        slips={
+            "Measures from the boundary to one margin line.": width / 2,
+            r"Divides by $\|\mathbf{w}\|^2$.": width**2 / 2,
+        },
+        explain=WIDTH,
+    )
+    asked = {"weights": weights, "offset-and-margin": [offset, margin], "all": [*weights, offset, margin]}
+
+    view = qg.View.squared(LIMITS, LIMITS)
+    marks = [
+        *_drawing.classes(xy, labels, ("$y = -1$", "$y = +1$"), names),
+        *_drawing.linear_margin(view, w, b, reveal=True),
+        qg.Points(model.support_vectors_, "ring", legend="support vector", reveal=True),
+    ]
+    work = {"normal": normal, "low": low, "high": high, "w": w, "b": b, "width": width, "support": support}
+    return qg.Draft(
+        [qg.multiple("Which points are support vectors?", options, support), *asked[ask]],
+        qg.Figure([qg.Panel(view, marks)], "Named points of two classes on squared paper."),
+        work=work | {"lone": names[0], "pair": sorted(names[1:3]) if supports == 3 else None},
+    )
+
+
+@solve_by_hand.verifier
+def in_exact_arithmetic(shown: qg.Shown) -> list[qg.Computed]:
+    f = hard_margin(*(shown.panel.points(group=group).astype(int).tolist() for group in (1, 0)))
+    assert f is not None
+    named = [
+        pair
+        for mark in shown.panel.find(qg.Points)
+        for pair in zip(mark.names, mark.xy.astype(int).tolist(), strict=True)
+    ]
+    weights, rest = [float(f.w1), float(f.w2)], [float(f.b), 2 / sqrt(f.squared_norm)]
+    numbers = {"weights": weights, "offset-and-margin": rest, "all": [*weights, *rest]}[shown["ask"]]
+    support = [name for name, point in named if abs(f(point)) == 1]
+    return [qg.Computed(support), *map(qg.Computed, numbers)]

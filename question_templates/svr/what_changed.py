@@ -1,0 +1,111 @@
+import numpy as np
+from sklearn.svm import SVR
+
+import quizgen as qg
+from question_templates import _cues, _drawing
+from quizgen.ml import curves, kernels
+from quizgen.ml.arrays import Floats
+
+STEM = r"""
+Support vector regression with the kernel $k(x, x') = \exp(-(x - x')^2 / 2\sigma^2)$ was fitted twice to the same data.
+Between the two fits, exactly one of the tolerance $\varepsilon$ and the kernel width $\sigma$ was changed.
+"""
+SOLUTION = r"""
+The dashed lines lie $\varepsilon$ above and below the prediction, so the tube's height, measured vertically, shows
+$\varepsilon$ and nothing else. The kernel width decides how quickly the curve can bend.
+{% if "varepsilon" in key %}Here the tube's height goes from ${{ 2 * before[0] }}$ to ${{ 2 * after[0] }}$. Only points on or
+outside the tube are support vectors, and their number goes from {{ supports[0] }} to {{ supports[1] }}.
+{% else %}Here the tube keeps its height of ${{ 2 * before[0] }}$, while the curve becomes
+{{ "smoother" if after[1] > before[1] else "more wiggly" }}: $\sigma$ went from ${{ before[1] }}$ to ${{ after[1] }}$.{% endif %}
+"""
+CHANGES = {
+    ("epsilon", True): r"$\varepsilon$ was increased",
+    ("epsilon", False): r"$\varepsilon$ was decreased",
+    ("width", True): r"$\sigma$ was increased",
+    ("width", False): r"$\sigma$ was decreased",
+}
+EFFECTS = {
+    ("epsilon", True): "That would make the tube taller.",
+    ("epsilon", False): "That would make the tube thinner.",
+    ("width", True): "That would smooth the curve and leave the tube's height alone.",
+    ("width", False): "That would make the curve more wiggly and leave the tube's height alone.",
+}
+X = np.linspace(*curves.X_RANGE, 141)
+
+
+def fit(points: Floats, epsilon: float, width: float) -> SVR:
+    return SVR(C=5, epsilon=epsilon, gamma=kernels.gamma(width), tol=1e-6).fit(points[:, :1], points[:, 1])
+
+
+@qg.question_type(
+    "svr.what-changed",
+    title="What changed between two SVR fits",
+    stem=STEM,
+    solution=SOLUTION,
+    hint="Compare the vertical distance between the dashed lines first, and only then the shape of the curve.",
+    difficulty="easy",
+    minutes=2,
+)
+def what_changed(draw: qg.Draw, *, support_vectors: bool = True) -> qg.Draft:
+    parameter, increased = draw.key(CHANGES)
+    points = curves.sample(draw.rng, curves.curve(draw.rng, draw.key(curves.FAMILIES)), 45, 0.2)
+    if parameter == "epsilon":
+        width = draw.pick([1.0, 1.2, 1.5])
+        settings = [(draw.pick([0.1, 0.12, 0.15]), width), (draw.pick([0.35, 0.4]), width)]
+    else:
+        epsilon = draw.pick([0.12, 0.15, 0.2])
+        settings = [(epsilon, draw.pick([0.2, 0.25])), (epsilon, draw.pick([1.2, 1.5]))]
+    before, after = settings if increased else settings[::-1]
+    models = [fit(points, *setting) for setting in (before, after)]
+    predictions = [model.predict(X[:, None]) for model in models]
+    reach = [
+        y + side * model.epsilon for y, model in zip(predictions, models, strict=True) for side in (-1, 1)
+    ]
+    extent = np.vstack([points, [(0, np.min(reach)), (10, np.max(reach))]])
+    view = qg.View.around(extent, (74, 46), equal=False, pad=0.03, axes="ticks", labels=("$x$", "$y$"))
+    panels = []
+    for name, model, y, (epsilon, width) in zip(
+        ("Before", "After"), models, predictions, (before, after), strict=True
+    ):
+        marks = [
+            qg.Points(points, legend="data"),
+            *_drawing.banded_curve(X, y, epsilon, r"$\varepsilon$-tube"),
+            qg.Points(points[model.support_], "ring", legend="support vector", reveal=not support_vectors),
+        ]
+        panels.append(qg.Panel(view, marks, name, note=rf"$\varepsilon = {epsilon:g}$, $\sigma = {width:g}$"))
+    key = CHANGES[parameter, increased]
+    options = {text: "" if text == key else EFFECTS[change] for change, text in CHANGES.items()}
+    return qg.Draft(
+        [qg.choice("What was changed to get from the first fit to the second?", options, key)],
+        qg.Figure(panels, "Two regression curves on the same points, each inside a tube."),
+        work={
+            "key": key,
+            "before": before,
+            "after": after,
+            "supports": [len(model.support_) for model in models],
+        },
+    )
+
+
+@what_changed.verifier
+def by_tube_and_bending(shown: qg.Shown) -> qg.Seen:
+    before, after = shown.panels.values()
+    tubes = [float(_cues.band_heights(panel).mean()) for panel in (before, after)]
+    bends = [_cues.turning(panel) for panel in (before, after)]
+    if max(tubes) - min(tubes) < 0.2:
+        return qg.Seen(
+            CHANGES["width", bends[1] < bends[0]],
+            qg.Margin("ratio of bending", max(bends) / min(bends), 2),
+            qg.Margin("mm between the curves", _cues.curve_distance(before, after), 2),
+        )
+    margins = [
+        qg.Margin("ratio of tube heights", max(tubes) / min(tubes), 2),
+        qg.Margin("mm of tube height", max(tubes) - min(tubes), 2.5),
+        qg.Margin("likeness of bending", min(bends) / max(bends), 1 / 1.4),
+    ]
+    if shown["support_vectors"]:
+        thin, tall = (before, after) if tubes[0] < tubes[1] else (after, before)
+        margins.append(
+            qg.Margin("support vectors lost to the taller tube", _cues.ringed(thin) - _cues.ringed(tall), 3)
+        )
+    return qg.Seen(CHANGES["epsilon", tubes[1] > tubes[0]], *margins)

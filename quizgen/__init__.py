@@ -1,0 +1,72 @@
+"""quizgen's public API. Every other module is private.
+
+Names load on first use, so that `quizgen --help` does not wait for numpy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from quizgen.engine.authoring import Draft as Draft
+    from quizgen.engine.authoring import question_type as question_type
+    from quizgen.engine.draw import Draw as Draw
+    from quizgen.engine.draw import require as require
+    from quizgen.engine.ladder import Contrast as Contrast
+    from quizgen.engine.ladder import Cue as Cue
+    from quizgen.engine.ladder import Ladder as Ladder
+    from quizgen.engine.parts import Ask as Ask
+    from quizgen.engine.parts import choice as choice
+    from quizgen.engine.parts import matching as matching
+    from quizgen.engine.parts import multiple as multiple
+    from quizgen.engine.parts import numeric as numeric
+    from quizgen.engine.parts import ordering as ordering
+    from quizgen.engine.verify import Computed as Computed
+    from quizgen.engine.verify import Finding as Finding
+    from quizgen.engine.verify import Seen as Seen
+    from quizgen.engine.verify import Shown as Shown
+    from quizgen.engine.wording import text as text
+    from quizgen.errors import QuizgenError as QuizgenError
+    from quizgen.exam.api import build as build
+    from quizgen.exam.api import export as export
+    from quizgen.exam.api import generate as generate
+    from quizgen.model.figure import Figure as Figure
+    from quizgen.model.figure import Panel as Panel
+    from quizgen.model.figure import View as View
+    from quizgen.model.marks import Arrow as Arrow
+    from quizgen.model.marks import Bars as Bars
+    from quizgen.model.marks import Ellipse as Ellipse
+    from quizgen.model.marks import Image as Image
+    from quizgen.model.marks import Label as Label
+    from quizgen.model.marks import Lines as Lines
+    from quizgen.model.marks import Mark as Mark
+    from quizgen.model.marks import Points as Points
+    from quizgen.model.marks import Region as Region
+    from quizgen.model.question import Margin as Margin
+    from quizgen.model.question import Question as Question
+
+_EXPORTS = {
+    "errors": "QuizgenError",
+    "exam.api": "build export generate",
+    "engine.authoring": "Draft question_type",
+    "engine.draw": "Draw require",
+    "engine.ladder": "Contrast Cue Ladder",
+    "engine.parts": "Ask choice matching multiple numeric ordering",
+    "engine.verify": "Computed Finding Seen Shown",
+    "engine.wording": "text",
+    "model.figure": "Figure Panel View",
+    "model.marks": "Arrow Bars Ellipse Image Label Lines Mark Points Region",
+    "model.question": "Margin Question",
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'quizgen' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"quizgen.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return __all__

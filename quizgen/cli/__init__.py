@@ -1,0 +1,42 @@
+"""The command line. Commands import the engine only when they run, so that --help is instant."""
+
+from typing import Any
+
+import click
+
+from quizgen.cli import catalogue, exams, checking
+from quizgen.errors import QuizgenError
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except QuizgenError as error:
+            raise click.ClickException(str(error)) from error
+        except OSError as error:
+            if error.filename is None:
+                raise
+            raise click.ClickException(f"{error.filename}: {error.strerror}.") from error
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(package_name="quizgen")
+def main() -> None:
+    """Machine-learning exams with sampled data, real fits and verified answers.
+
+    Start with `quizgen build`, which makes a sample exam under output/.
+    """
+
+
+for _command in (
+    exams.build,
+    exams.export,
+    catalogue.list_types,
+    catalogue.show,
+    catalogue.gallery,
+    checking.audit,
+):
+    main.add_command(_command)

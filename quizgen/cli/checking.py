@@ -1,0 +1,64 @@
+"""The audit command."""
+
+import json
+from typing import TYPE_CHECKING
+
+import click
+
+from quizgen.cli.shared import jobs_option, patterns_argument, progress_bar
+
+if TYPE_CHECKING:
+    from quizgen.engine.audit import Report
+
+
+@click.command()
+@patterns_argument
+@click.option(
+    "--seeds", type=int, default=200, show_default=True, metavar="N", help="Questions drawn of each type."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print an array of reports.")
+@jobs_option
+def audit(patterns: tuple[str, ...], seeds: int, as_json: bool, jobs: int | None) -> None:
+    """Check types for wrong keys, thin margins, repeats and guessable answers."""
+    with progress_bar() as progress:
+        from quizgen.exam.auditing import audit_types
+        from quizgen.exam.workers import Workers
+        from quizgen.model.serial import to_plain
+
+        reports = list(audit_types(patterns, seeds, (), Workers(jobs, progress)))
+    failed = [report.id for report in reports if report.problems]
+    if as_json:
+        extras = ({"passed": not r.problems, "smallest_margin": r.smallest_margin} for r in reports)
+        click.echo(
+            json.dumps([to_plain(r) | extra for r, extra in zip(reports, extras, strict=True)], indent=2)
+        )
+    else:
+        for report in reports:
+            _describe(report)
+        outcome = f"Failed: {', '.join(failed)}" if failed else ""
+        click.echo(
+            f"{len(reports) - len(failed)} of {len(reports)} types pass at {seeds} seeds. {outcome}".strip()
+        )
+    if failed:
+        raise SystemExit(1)
+
+
+def _describe(report: "Report") -> None:
+    verdict = click.style("FAIL", fg="red") if report.problems else click.style("pass", fg="green")
+    click.echo(
+        f"{verdict} {click.style(report.id, bold=True)}: {report.disagreements} disagreements, "
+        f"{report.acceptance:.0%} of attempts accepted, {report.duplicates} duplicates, {report.milliseconds:.0f} ms each"
+    )
+    lines = {
+        "rejected": [f"{reason} ({count})" for reason, count in report.rejections.items()],
+        "smallest margin": [f"{m.name} {m.measured:g} (needs {m.needed:g})" for m in report.margins],
+        "best guess": [
+            f"{s.guesser} {s.rate:.0%} of {s.trials} (chance {s.chance:.0%})" for s in report.guessers
+        ],
+        "fixed by theory": [f"part {number}" for number in report.theory_parts],
+    }
+    for name, entries in lines.items():
+        if entries:
+            click.echo(f"     {name}: {'; '.join(entries)}")
+    for problem in report.problems:
+        click.echo(f"     {click.style('problem', fg='red')}: {problem}")

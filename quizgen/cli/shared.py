@@ -1,0 +1,42 @@
+"""Flags and progress output that several commands share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+PATH = click.Path(path_type=Path)
+
+patterns_argument = click.argument("patterns", nargs=-1, metavar="[PATTERN]...")
+jobs_option = click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    help="Worker processes. [default: as many as pay off]",
+)
+_LOG_STEPS = 4
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
+    """A bar on a terminal, and a few plain lines in a log. Both go to standard error."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+    console = Console(stderr=True)
+    columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task("Starting", total=None)
+
+        def report(activity: str, done: int, total: int) -> None:
+            if done == 0:
+                bar.reset(task)
+            bar.update(task, description=activity, completed=done, total=total)
+            if not console.is_terminal and total >= 20 and done and done * _LOG_STEPS % total < _LOG_STEPS:
+                click.echo(f"{activity}: {done} of {total}", err=True)
+
+        yield report

@@ -1,0 +1,1 @@
+"""Question types, seeds, retries, verification and the audit."""

@@ -1,0 +1,64 @@
+"""Randomness for question types, and the way to ask for another try."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import TypeVar
+
+import numpy as np
+
+T = TypeVar("T")
+
+Stream = tuple[int | str, ...]
+
+
+class Redraw(Exception):
+    """This attempt is unfit to print. The engine counts the reason and tries again."""
+
+
+def require(condition: object, reason: str) -> None:
+    """Give up this attempt unless `condition` holds. Keep `reason` free of numbers: it is tallied."""
+    if not condition:
+        raise Redraw(reason)
+
+
+def generator(*stream: int | str) -> np.random.Generator:
+    """A generator that depends on these names alone, on every machine and in every process."""
+    return np.random.default_rng(int.from_bytes(hashlib.sha256(repr(stream).encode()).digest()))
+
+
+def pick(rng: np.random.Generator, choices: Iterable[T]) -> T:
+    pool = list(choices)
+    return pool[rng.integers(len(pool))]
+
+
+def shuffled(rng: np.random.Generator, items: Iterable[T]) -> list[T]:
+    pool = list(items)
+    return [pool[index] for index in rng.permutation(len(pool))]
+
+
+class Draw:
+    """One attempt's randomness. `rng` and `pick` change with each attempt; `key` and `shuffled` do not.
+
+    Whatever decides the answer must come from the last two, or redrawing would favour the easier keys.
+    """
+
+    def __init__(self, stream: Stream, attempt: int) -> None:
+        self.rng = generator(*stream, "attempt", attempt)
+        self._stream = stream
+        self._held = 0
+
+    def pick(self, choices: Iterable[T]) -> T:
+        """One of `choices`, afresh in each attempt."""
+        return pick(self.rng, choices)
+
+    def key(self, choices: Iterable[T]) -> T:
+        """One of `choices`, the same in every attempt."""
+        return pick(self._next_held(), choices)
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        """`items` in a random order, the same in every attempt."""
+        return shuffled(self._next_held(), items)
+
+    def _next_held(self) -> np.random.Generator:
+        self._held += 1
+        return generator(*self._stream, "held", self._held)

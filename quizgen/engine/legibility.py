@@ -1,0 +1,81 @@
+"""Checks that hold for every figure, whatever its verifier measures."""
+
+from collections import defaultdict
+from itertools import combinations
+
+import numpy as np
+
+from quizgen.engine.draw import require
+from quizgen.ml.arrays import Floats
+from quizgen.ml.geometry import hausdorff, resample
+from quizgen.model.figure import Figure, Panel
+from quizgen.model.marks import Arrow, Bars, Ellipse, Image, Label, Lines, Mark, Picture, Points, Region
+
+VISIBLE_MM = 1.5
+VISIBLE_GREY = 0.03
+_FULL_GREY_RANGE_MM = 10.0
+
+
+def check_figure(figure: Figure) -> None:
+    for panel in figure.panels:
+        for mark in panel.find(Points):
+            on_paper = panel.view.mm(mark.xy)
+            require(((on_paper >= 0) & (on_paper <= panel.view.size)).all(), "a point lies outside its panel")
+    labelled = [panel for panel in figure.panels if panel.label]
+    if len({panel.label for panel in labelled}) < len(labelled):
+        raise ValueError("two panels have the same label")
+    if figure.shared_axes and len({panel.view for panel in labelled}) > 1:
+        raise ValueError("labelled panels must share one view; pass shared_axes=False if they cannot")
+    for first, second in combinations(labelled, 2):
+        require(not _look_alike(first, second), "two panels look alike")
+
+
+def _look_alike(first: Panel, second: Panel) -> bool:
+    one, other = _by_style(first), _by_style(second)
+    if first.caption != second.caption or one.keys() != other.keys():
+        return False
+    if first.view != second.view and first.view.axes in ("ticks", "grid"):
+        return False
+    for a, b in zip(first.find(Image), second.find(Image), strict=False):
+        if a.pixels.shape != b.pixels.shape or np.abs(a.pixels - b.pixels).mean() > VISIBLE_GREY:
+            return False
+    return all(
+        one[style] == other[style]
+        or hausdorff(_ink(first, one[style]), _ink(second, other[style])) < VISIBLE_MM
+        for style in one
+    )
+
+
+def _by_style(panel: Panel) -> dict[tuple[object, ...], list[Mark]]:
+    styles = defaultdict(list)
+    for mark in panel.marks:
+        content = mark.text if isinstance(mark, Label) else mark.png if isinstance(mark, Picture) else ""
+        if not isinstance(mark, Image):
+            styles[
+                type(mark), getattr(mark, "role", ""), mark.group, getattr(mark, "names", ()), content
+            ].append(mark)
+    return styles
+
+
+def _ink(panel: Panel, marks: list[Mark]) -> Floats:
+    """Samples of where the marks put ink, in millimetres, with grey as a third coordinate."""
+    view, samples = panel.view, [np.zeros((1, 3))]
+    for mark in marks:
+        if isinstance(mark, Points | Bars | Label):
+            positions = view.mm(mark.xy).reshape(-1, 2)
+        elif paths := _outlines(mark):
+            positions = np.concatenate([resample(view.mm(path), VISIBLE_MM / 2) for path in paths])
+            positions = positions[((positions >= 0) & (positions <= view.size)).all(axis=1)]
+        else:
+            continue
+        grey = mark.shade if isinstance(mark, Points) and len(mark.shade) else np.zeros(len(positions))
+        samples.append(np.column_stack([positions, grey * _FULL_GREY_RANGE_MM]))
+    return np.concatenate(samples)
+
+
+def _outlines(mark: Mark) -> tuple[Floats, ...]:
+    if isinstance(mark, Ellipse):
+        return (mark.outline(),)
+    if isinstance(mark, Arrow):
+        return (np.array([mark.start, mark.end]),)
+    return mark.paths if isinstance(mark, Lines | Region) else ()

@@ -1,0 +1,133 @@
+"""The second solution: what a verifier is shown, what it reports, and how that is held against the key."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import attrs
+
+from quizgen.engine.draw import Redraw, require
+from quizgen.engine.parts import Ask
+from quizgen.engine.wording import numbers_in
+from quizgen.model.answers import Choice, Matching, Multiple, Numeric
+from quizgen.model.figure import Figure, Panel
+from quizgen.model.question import Margin
+
+
+class CueDisagrees(Redraw):
+    """The picture clearly points to another answer than the fit does."""
+
+
+class WrongKey(Exception):
+    """A calculation disagrees with the key, which can only be a bug in the type."""
+
+
+@attrs.frozen
+class ShownPart:
+    """A part without its key. `items` are the things to be matched, if it is a matching."""
+
+    prompt: str
+    options: tuple[str, ...]
+    items: tuple[str, ...]
+
+
+@attrs.frozen
+class Shown:
+    """All that a student sees. `shown["name"]` is a printed value or one of the type's options."""
+
+    _values: Mapping[str, Any]
+    parts: tuple[ShownPart, ...]
+    _figure: Figure | None
+
+    def __getitem__(self, name: str) -> Any:
+        return self._values[name]
+
+    @property
+    def figure(self) -> Figure:
+        if self._figure is None:
+            raise ValueError("this question has no figure")
+        return self._figure
+
+    @property
+    def panel(self) -> Panel:
+        """The first panel."""
+        return self.figure.panels[0]
+
+    @property
+    def panels(self) -> dict[str, Panel]:
+        """The labelled panels, by label."""
+        return self.figure.labelled()
+
+    @staticmethod
+    def numbers(text: str) -> list[float]:
+        """The numbers printed in an option or an item."""
+        return numbers_in(text)
+
+
+class Finding:
+    """A verifier's answer to one part: a number, an option's text, several of them, or a mapping."""
+
+    def __init__(self, answer: Any, *margins: Margin) -> None:
+        self.answer = answer
+        self.margins = margins
+
+
+class Computed(Finding):
+    """An answer worked out from printed numbers. If it differs from the key, generation stops."""
+
+
+class Seen(Finding):
+    """An answer read off the picture, by at least one margin. If it differs, the draw is discarded."""
+
+    def __init__(self, answer: Any, margin: Margin, *margins: Margin) -> None:
+        super().__init__(answer, margin, *margins)
+
+
+Findings = Finding | Sequence[Finding | None]
+
+
+def hide_key(prompt: str, ask: Ask) -> ShownPart:
+    answer = ask.answer
+    options = () if isinstance(answer, Numeric) else tuple(option.text for option in answer.options)
+    return ShownPart(prompt, options, answer.prompts if isinstance(answer, Matching) else ())
+
+
+def check(asks: Sequence[Ask], findings: Findings) -> list[tuple[Margin, ...]]:
+    """Each part's margins, if all are wide enough and every finding agrees with its key."""
+    listed = [findings] if isinstance(findings, Finding) else list(findings)
+    if len(listed) != len(asks):
+        raise ValueError(f"the verifier answered {len(listed)} parts of {len(asks)}")
+    for ask, finding in zip(asks, listed, strict=True):
+        if not isinstance(finding, Finding) and not (finding is None and ask.theory):
+            raise ValueError("the verifier must return Seen or Computed for each part not marked as theory")
+        for margin in finding.margins if finding else ():
+            require(margin.met, f"thin margin: {margin.name}")
+    for number, (ask, finding) in enumerate(zip(asks, listed, strict=True), start=1):
+        if finding is None or _agrees(ask, finding):
+            continue
+        if isinstance(finding, Seen):
+            raise CueDisagrees(f"the cue disagrees with the key of part {number}")
+        raise WrongKey(f"part {number}: the key is {_key(ask)!r}, but the verifier finds {finding.answer!r}")
+    return [finding.margins if finding else () for finding in listed]
+
+
+def _key(ask: Ask) -> Any:
+    if isinstance(ask.answer, Numeric):
+        return ask.unrounded
+    return [ask.answer.option(letter).text for letter in ask.answer.key]
+
+
+def _agrees(ask: Ask, finding: Finding) -> bool:
+    answer, found = ask.answer, finding.answer
+    if isinstance(answer, Numeric):
+        # Two calculations must agree far more closely than a student has to.
+        allowed = answer.tolerance if isinstance(finding, Seen) else 0.1 * 10.0**-answer.decimals
+        return bool(abs(found - ask.unrounded) <= allowed + 1e-9) and answer.accepts(
+            round(found, answer.decimals)
+        )
+    if isinstance(answer, Choice):
+        return bool([found] == _key(ask))
+    if isinstance(answer, Multiple):
+        return set(found) == set(_key(ask))
+    if isinstance(answer, Matching) and isinstance(found, Mapping):
+        found = [found.get(item) for item in answer.prompts]
+    return bool(list(found) == _key(ask))

@@ -1,0 +1,1 @@
+"""Planning an exam, building its papers and keeping its folder safe."""

@@ -1,0 +1,142 @@
+"""Write into an output folder so that a failed or interrupted run leaves it as it was."""
+
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import date
+from fnmatch import fnmatch
+from itertools import count
+from pathlib import Path
+
+import attrs
+from filelock import FileLock, Timeout
+
+from quizgen.errors import QuizgenError
+from quizgen.model.record import INDEX
+
+_BUILT = (
+    "record",
+    "handout",
+    "solutions",
+    "quiz",
+    "lms",
+    "site",
+    "key.csv",
+    "papers.csv",
+    "exam.json",
+    "print.pdf",
+    "print-[0-9]*.pdf",
+)
+_RESPONSES = ("responses*", "grades*")
+_LOCK, _STAGING, _REPLACED = ".quizgen-lock", ".quizgen-new", ".quizgen-old"
+
+
+def unused_name(stem: str, suffix: str = "") -> Path:
+    """A new folder under output/, or a new empty file if `suffix` is given. Making it reserves the name."""
+    Path("output").mkdir(exist_ok=True)
+    for number in count(1):
+        path = Path("output", f"{stem}{'' if number == 1 else f'-{number}'}{suffix}")
+        with suppress(FileExistsError):
+            path.touch(exist_ok=False) if suffix else path.mkdir()
+            break
+    return path
+
+
+@attrs.frozen
+class Staging:
+    """New files gather in a hidden subfolder until `replace` or `merge` moves them into place."""
+
+    folder: Path
+
+    @property
+    def root(self) -> Path:
+        return self.folder / _STAGING
+
+    def write(self, files: Iterable[tuple[str, bytes]]) -> None:
+        for name, content in files:
+            (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.root / name).write_bytes(content)
+
+    def check_replaceable(self, force: bool) -> None:
+        if not (self.folder / "record").exists():
+            if clash := _matching(self.folder, _BUILT):
+                raise QuizgenError(
+                    f"{clash[0]} is in the way and is not part of a build. Choose another folder with -o."
+                )
+        elif responses := _matching(self.folder, _RESPONSES):
+            raise QuizgenError(
+                f"{self.folder} holds {responses[0].name}, so its exam is never replaced. Choose another folder with -o."
+            )
+        elif not force:
+            raise QuizgenError(
+                f"{self.folder} already holds an exam. Choose another folder with -o, or replace it with --force."
+            )
+
+    def replace(self) -> None:
+        """The record leaves first and arrives last, so its presence tells `_recover` which way to go."""
+        old = self.folder / _REPLACED
+        old.mkdir()
+        for entry in _matching(self.folder, _BUILT):
+            entry.rename(old / entry.name)
+        (old / "all-moved").touch()
+        for entry in reversed(_matching(self.root, _BUILT)):
+            entry.rename(self.folder / entry.name)
+
+    def merge(self) -> None:
+        """Add files one by one, the index last, so that it never lists what is not there."""
+        files = [path for path in self.root.rglob("*") if path.is_file()]
+        for file in sorted(files, key=lambda path: path == self.root / INDEX):
+            target = self.folder / file.relative_to(self.root)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            file.replace(target)
+
+
+@contextmanager
+def staging(folder: Path | None, stem: str = "exam") -> Iterator[Staging]:
+    """Lock `folder`, or a new one under output/, and clear up after any run that was killed in it."""
+    made = folder is None or not folder.exists()
+    try:
+        folder = folder or unused_name(f"{stem}-{date.today()}")
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / _LOCK, timeout=0):
+            try:
+                _recover(folder)
+                yield Staging(folder)
+            finally:
+                _recover(folder)
+    except Timeout:
+        raise QuizgenError(
+            f"Another quizgen is writing to {folder}. Wait for it, or choose another folder with -o."
+        ) from None
+    except OSError as error:
+        raise QuizgenError(
+            f"Cannot write to {folder or 'output'}: {error.strerror or error}. Fix that, or choose another folder with -o."
+        ) from error
+    finally:
+        if folder:
+            with suppress(OSError):
+                if made and [entry.name for entry in folder.iterdir()] in ([], [_LOCK]):
+                    shutil.rmtree(folder)
+
+
+def _recover(folder: Path) -> None:
+    old = folder / _REPLACED
+    if old.exists() and not (folder / "record").exists():
+        if (old / "all-moved").exists():
+            for entry in _matching(folder, _BUILT):
+                shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+            (old / "all-moved").unlink()
+        for entry in reversed(_matching(old, _BUILT)):
+            entry.rename(folder / entry.name)
+    for leftover in (old, folder / _STAGING):
+        shutil.rmtree(leftover, ignore_errors=True)
+
+
+def _matching(folder: Path, patterns: Iterable[str]) -> list[Path]:
+    """Entries in the order of the patterns."""
+    return [
+        entry
+        for pattern in patterns
+        for entry in sorted(folder.iterdir())
+        if fnmatch(entry.name.lower(), pattern)
+    ]

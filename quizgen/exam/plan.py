@@ -1,0 +1,69 @@
+"""Decide what every paper asks: the types, in order, with their options settled."""
+
+import secrets
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import cycle, islice, zip_longest
+
+import attrs
+import numpy as np
+
+from quizgen.engine.authoring import QuestionType
+from quizgen.engine.draw import generator, shuffled
+from quizgen.engine.registry import Registry
+from quizgen.exam.limits import MAX_SEED
+from quizgen.model.exam import Exam, Slot
+from quizgen.model.question import OptionValue
+
+SAMPLE_SIZE = 10
+
+
+def fresh_seed() -> int:
+    """Long enough that a student who installs quizgen cannot search for it."""
+    return 10**18 + secrets.randbelow(MAX_SEED - 10**18)
+
+
+@attrs.define
+class Planner:
+    """Makes slots. A slot's stream depends on its type and on how many of that type came before it."""
+
+    seed: int
+    _seen: Counter[str] = attrs.field(factory=Counter)
+
+    def stream(self, name: str) -> str:
+        self._seen[name] += 1
+        return f"{name} #{self._seen[name]}"
+
+    def slot(self, question_type: QuestionType, options: Mapping[str, OptionValue], redraw: int = 0) -> Slot:
+        stream = self.stream(question_type.id)
+        settled = question_type.settle(options, generator(self.seed, "form", stream))
+        return Slot(
+            f"{stream} redraw {redraw}" if redraw else stream,
+            question_type.id,
+            settled,
+            minutes=float(question_type.minutes),
+            difficulty=question_type.difficulty,
+        )
+
+
+def from_patterns(registry: Registry, patterns: Sequence[str], count: int | None, seed: int) -> Exam:
+    types = registry.select(patterns)
+    count = count or (len(types) if patterns else min(SAMPLE_SIZE, len(types)))
+    chosen = spread(types, min(count, len(types)), generator(seed, "sample"))
+    if not patterns:
+        chosen.sort(key=lambda question_type: question_type.style != "figure")
+    planner = Planner(seed)
+    return Exam(
+        seed, tuple(planner.slot(question_type, {}) for question_type in islice(cycle(chosen), count))
+    )
+
+
+def spread(types: Sequence[QuestionType], count: int, rng: np.random.Generator) -> list[QuestionType]:
+    """`count` of the types, from as many topics as possible, in their original order."""
+    topics = defaultdict(list)
+    for question_type in shuffled(rng, types):
+        topics[question_type.topic].append(question_type)
+    in_turn = [
+        question_type for turn in zip_longest(*topics.values()) for question_type in turn if question_type
+    ]
+    return [question_type for question_type in types if question_type in in_turn[:count]]

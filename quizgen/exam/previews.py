@@ -1,0 +1,53 @@
+"""Files that show a question type outside any exam."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import attrs
+
+from quizgen.engine import registry
+from quizgen.errors import QuizgenError
+from quizgen.exam.api import generate
+from quizgen.exam.codes import version_code
+from quizgen.exam.workers import Workers
+from quizgen.model.exam import Exam, Paper, Seat, Sheet, Slot
+from quizgen.model.question import Question
+from quizgen.model.serial import to_plain
+from quizgen.render.panels import draw_figure
+from quizgen.render.to_png import to_png
+from quizgen.writers.html import gallery_html, quiz_html
+from quizgen.writers.pdf.document import Document
+from quizgen.writers.pdf.handout import handout_blocks
+from quizgen.writers.pdf.pages import FREE
+from quizgen.writers.pdf.solutions import solution_blocks
+
+GALLERY_SEEDS = (1, 2, 3)
+
+
+def preview(question: Question, file_format: str) -> bytes:
+    """The PDF holds the handout and then the solution; the PNG is the figure as a student gets it."""
+    exam = Exam(0, (Slot("", question.type),), Sheet(title=question.title))
+    paper = Paper(Seat(1), version_code(0, question), (question,), (0,))
+    if file_format == "pdf":
+        document = Document(exam, paper)
+        first, *rest = solution_blocks(document)
+        return document.to_bytes([*handout_blocks(document), attrs.evolve(first, gap=1e4, cost=FREE), *rest])
+    if file_format == "html":
+        return quiz_html(exam, paper)
+    if file_format == "json":
+        return json.dumps(to_plain(question)).encode()
+    if question.figure is None:
+        raise QuizgenError(f"{question.type} has no figure to save as PNG. Use -f pdf or -f html.")
+    return to_png(draw_figure(question.figure.unsolved()))
+
+
+def gallery(patterns: Sequence[str], folders: Sequence[Path], workers: Workers) -> bytes:
+    ids = [question_type.id for question_type in registry.load(folders).select(patterns)]
+    jobs = [(type_id, folders) for type_id in ids]
+    variants = workers.map("Drawing questions", _variants, jobs, len(ids) * len(GALLERY_SEEDS))
+    return gallery_html(dict(zip(ids, variants, strict=True)))
+
+
+def _variants(type_id: str, folders: Sequence[Path]) -> list[Question]:
+    return [generate(type_id, seed=seed) for seed in GALLERY_SEEDS]

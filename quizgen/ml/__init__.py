@@ -1,0 +1,1 @@
+"""Dataset samplers, plane geometry and the algorithms that scikit-learn lacks."""

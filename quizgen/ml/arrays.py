@@ -1,0 +1,9 @@
+"""Names for the two kinds of array used throughout."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]

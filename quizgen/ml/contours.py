@@ -1,0 +1,50 @@
+"""Outlines of a function sampled on a grid, with `values` indexed [y, x]."""
+
+from collections.abc import Callable, Iterable
+
+import contourpy
+import numpy as np
+
+from quizgen.ml.arrays import Floats
+
+Grid = tuple[Floats, Floats]
+_INVISIBLE = 2e-4  # of a panel's side
+
+
+def evaluate(function: Callable[[Floats], Floats], grid: Grid) -> Floats:
+    """Apply a function of (x, y) rows, such as an estimator's `decision_function`, to the whole grid."""
+    xs, ys = grid
+    values = np.asarray(function(np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])))
+    return values.reshape(len(ys), len(xs), *values.shape[1:])
+
+
+def level(grid: Grid, values: Floats, height: float = 0.0) -> list[Floats]:
+    """The curves along which the function equals `height`."""
+    lines = contourpy.contour_generator(*grid, values, line_type="Separate").lines(height)
+    return [thinned(np.asarray(line), grid) for line in lines]
+
+
+def above(grid: Grid, values: Floats, height: float = 0.0) -> list[Floats]:
+    """The rings around the area where the function exceeds `height`."""
+    generator = contourpy.contour_generator(*grid, values, fill_type="OuterOffset")
+    polygons: Iterable[tuple[Floats, Floats]] = zip(*generator.filled(height, np.inf), strict=True)  # type: ignore[assignment]
+    rings = (ring for points, offsets in polygons for ring in np.split(points, offsets[1:-1].astype(int)))
+    return [thinned(ring, grid) for ring in rings]
+
+
+def straight(normal: Floats, offset: float, grid: Grid) -> list[Floats]:
+    """The line normal · x + offset = 0 from edge to edge, or nothing if it misses the grid."""
+    xs, ys = (axis[[0, -1]] for axis in grid)
+    values = normal[0] * xs + normal[1] * ys[:, None] + offset
+    return level((xs, ys), values)
+
+
+def thinned(path: Floats, grid: Grid) -> Floats:
+    """The path without the points and digits that make no visible difference on a panel of this extent."""
+    span = np.array([np.ptp(axis) for axis in grid])
+    for _ in range(5):
+        before, middle, after = path[:-2:2] / span, path[1:-1:2] / span, path[2::2] / span
+        chord, offset = after - before, middle - before
+        bulge = np.abs(chord[:, 0] * offset[:, 1] - chord[:, 1] * offset[:, 0])
+        path = np.delete(path, 1 + 2 * np.flatnonzero(bulge < _INVISIBLE * np.hypot(*chord.T)), axis=0)
+    return np.round(path, 3) if span.min() > 3 else path

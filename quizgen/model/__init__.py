@@ -1,0 +1,1 @@
+"""Plain data: figures, answers and their scoring, questions, exams and the record."""

@@ -1,0 +1,171 @@
+"""The kinds of answer. Each owns its typed spelling and the credit that a response earns.
+
+writers/assets/scoring.js mirrors this file; tests/scoring_cases.json holds both to the same results.
+"""
+
+import math
+import re
+from decimal import Decimal
+from string import ascii_uppercase
+from typing import ClassVar
+
+import attrs
+
+_DECIMAL = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?"
+_NUMBER = re.compile(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?")
+_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
+_FLOAT_NOISE = 1e-9
+
+
+class Unreadable(ValueError):
+    """A response that cannot be understood, which is not the same as a wrong one."""
+
+
+@attrs.frozen
+class Option:
+    """`why` tells a student what is wrong, or right, about it."""
+
+    text: str
+    why: str = ""
+
+
+@attrs.frozen
+class Lettered:
+    """Options called A, B, C and so on. The key, like a response, is a string of those letters."""
+
+    options: tuple[Option, ...]
+    key: str
+
+    @property
+    def letters(self) -> str:
+        return ascii_uppercase[: len(self.options)]
+
+    @property
+    def bare(self) -> bool:
+        """Whether each option is only its letter, as when the letters name panels."""
+        return [option.text for option in self.options] == list(self.letters)
+
+    def option(self, letter: str) -> Option:
+        return self.options[self.letters.index(letter)]
+
+    def spelling(self) -> str:
+        return self.key
+
+    def _read_letters(self, text: str) -> str:
+        typed = re.sub(r"[\s,;>]", "", text).upper()
+        if not typed or set(typed) - set(self.letters):
+            raise Unreadable(f"use the letters A to {self.letters[-1]}")
+        return typed
+
+    def _share_in_place(self, typed: str) -> float:
+        return sum(given == right for given, right in zip(typed, self.key, strict=True)) / len(self.key)
+
+
+@attrs.frozen
+class Choice(Lettered):
+    kind: ClassVar[str] = "single"
+
+    def credit(self, text: str) -> float:
+        typed = self._read_letters(text)
+        if len(typed) != 1:
+            raise Unreadable("give one letter")
+        return float(typed == self.key)
+
+
+@attrs.frozen
+class Multiple(Lettered):
+    kind: ClassVar[str] = "multiple"
+
+    def credit(self, text: str) -> float:
+        """The share of right options ticked less the share of wrong ones, so ticking all earns nothing."""
+        ticked, right = set(self._read_letters(text)), set(self.key)
+        wrong = len(self.options) - len(right)
+        return max(0.0, len(ticked & right) / len(right) - len(ticked - right) / wrong)
+
+
+@attrs.frozen
+class Ordering(Lettered):
+    """`ends` names the first and the last place, such as "largest C" and "smallest C"."""
+
+    kind: ClassVar[str] = "ordering"
+    ends: tuple[str, str] = ("", "")
+
+    def credit(self, text: str) -> float:
+        typed = self._read_letters(text)
+        if sorted(typed) != list(self.letters):
+            raise Unreadable(f"use each of the letters A to {self.letters[-1]} once")
+        return self._share_in_place(typed)
+
+
+@attrs.frozen
+class Matching(Lettered):
+    """The key holds one option's letter for each of the `prompts`."""
+
+    kind: ClassVar[str] = "matching"
+    prompts: tuple[str, ...] = ()
+
+    def credit(self, text: str) -> float:
+        typed = self._read_letters(text)
+        if len(typed) != len(self.prompts):
+            raise Unreadable(f"give {len(self.prompts)} letters, one for each item")
+        return self._share_in_place(typed)
+
+
+@attrs.frozen
+class Slip:
+    """The number that a named misconception leads to."""
+
+    value: float
+    why: str
+
+
+@attrs.frozen
+class Numeric:
+    kind: ClassVar[str] = "numeric"
+    value: float
+    tolerance: float
+    decimals: int
+    slips: tuple[Slip, ...] = ()
+    symbol: str = ""
+    unit: str = ""
+
+    def spelling(self) -> str:
+        return self.format(self.value)
+
+    def format(self, value: float) -> str:
+        return f"{round(value, self.decimals) + 0.0:.{self.decimals}f}"
+
+    def bounds(self) -> tuple[Decimal, Decimal]:
+        key, tolerance = Decimal(self.spelling()), Decimal(repr(self.tolerance))
+        return key - tolerance, key + tolerance
+
+    def accepts(self, number: float) -> bool:
+        return abs(number - self.value) <= self.tolerance + _FLOAT_NOISE * max(1.0, abs(self.value))
+
+    def read(self, text: str) -> float:
+        typed = text.strip().removesuffix(self.unit).strip().lower().replace("−", "-")
+        if _MAYBE_THOUSANDS.fullmatch(typed) and self.decimals != 3:
+            raise Unreadable("use a decimal point and no thousands separator")
+        if match := _NUMBER.fullmatch(typed.replace(",", ".")):
+            divisor = float(match[2] or 1)
+            if divisor and math.isfinite(number := float(match[1]) / divisor):
+                return number
+        raise Unreadable("write a number such as 0.75 or 3/4")
+
+    def credit(self, text: str) -> float:
+        return float(self.accepts(self.read(text)))
+
+
+@attrs.frozen
+class Open:
+    """Free text on `lines` ruled lines, marked by hand."""
+
+    kind: ClassVar[str] = "open"
+    lines: int = 5
+
+    def spelling(self) -> str:
+        return ""
+
+
+Closed = Choice | Multiple | Ordering | Matching | Numeric
+Answer = Closed | Open

@@ -1,0 +1,102 @@
+"""An exam's plan, which all papers share, and the papers drawn from it."""
+
+from typing import Literal
+
+import attrs
+
+from quizgen.model.labels import Labels
+from quizgen.model.question import OptionValue, Question
+from quizgen.model.scoring import Scoring
+
+
+@attrs.frozen
+class Sheet:
+    """What is printed around the questions. `logo` and `font` name entries of the exam's assets."""
+
+    title: str = "Machine Learning Exam"
+    course: str = ""
+    date: str = ""
+    duration: str = ""
+    instructions: str = ""
+    logo: str = ""
+    font: str = ""
+    paper: Literal["a4", "letter"] = "a4"
+    language: str = "en"
+    labels: Labels = attrs.field(factory=Labels)
+    scoring: Scoring = attrs.field(factory=Scoring)
+
+
+@attrs.frozen
+class Section:
+    title: str = ""
+    instructions: str = ""
+
+
+@attrs.frozen
+class Wording:
+    """Templates that replace a type's own. An empty one leaves the type's in place."""
+
+    stem: str = ""
+    parts: tuple[str, ...] = ()
+    solution: str = ""
+
+
+@attrs.frozen
+class Slot:
+    """One place in the exam: a type with all its options settled, or an instructor's fixed question.
+
+    `stream` names its random stream, and so stays the same when other slots come and go.
+    """
+
+    stream: str
+    type: str
+    options: dict[str, OptionValue] = attrs.field(factory=dict)
+    points: float | None = None
+    section: int = 0
+    same_for_all: bool = False
+    wording: Wording = attrs.field(factory=Wording)
+    fixed: Question | None = None
+    shuffle_options: bool = True
+    minutes: float = 0.0
+    difficulty: str = ""
+
+
+@attrs.frozen
+class Exam:
+    """`assets` holds images and fonts under names derived from their content."""
+
+    seed: int
+    slots: tuple[Slot, ...]
+    sheet: Sheet = attrs.field(factory=Sheet)
+    sections: tuple[Section, ...] = (Section(),)
+    shuffle_questions: bool = False
+    assets: dict[str, bytes] = attrs.field(factory=dict)
+
+
+@attrs.frozen
+class Seat:
+    """Whom a paper is for: a student, or else the unnamed copy with this `number`."""
+
+    number: int = 0
+    student_id: str = ""
+    name: str = ""
+    email: str = ""
+    large_print: bool = False
+
+    @property
+    def stream(self) -> str:
+        return f"student {self.student_id}" if self.student_id else f"version {self.number}"
+
+
+@attrs.frozen
+class Paper:
+    """`slots` gives, for each question in printed order, its place in the exam's plan."""
+
+    seat: Seat
+    code: str
+    questions: tuple[Question, ...]
+    slots: tuple[int, ...]
+
+    @property
+    def points(self) -> float:
+        return round(sum(question.points for question in self.questions), 6)

@@ -1,0 +1,140 @@
+"""A figure is data: panels of marks, each with the window and the size at which it is printed."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, Self, TypeVar
+
+import attrs
+import numpy as np
+from numpy.typing import ArrayLike
+
+from quizgen.ml.arrays import Floats
+from quizgen.model.marks import Lines, Mark, Points
+
+MAX_PANEL_MM = (174, 180)
+ANY_GROUP = -1
+
+M = TypeVar("M", bound=Mark)
+
+
+def _pair(values: Iterable[Any]) -> tuple[float, float]:
+    first, second = (round(float(value), 4) for value in values)
+    return first, second
+
+
+def _marks(marks: Iterable[Mark]) -> tuple[Mark, ...]:
+    return tuple(marks)
+
+
+def _panels(panels: Iterable["Panel"]) -> tuple["Panel", ...]:
+    return tuple(panels)
+
+
+@attrs.frozen
+class View:
+    """A window on the data and its printed size in millimetres.
+
+    `axes` is "none", a plain "box", a box with "ticks", or a "grid" from which coordinates can be read.
+    `step` sets the spacing of ticks and grid lines in x and y; 0 leaves it to the painter.
+    """
+
+    xlim: tuple[float, float] = attrs.field(converter=_pair)
+    ylim: tuple[float, float] = attrs.field(converter=_pair)
+    size: tuple[float, float] = attrs.field(default=(55, 55), converter=_pair)
+    axes: Literal["none", "box", "ticks", "grid"] = "box"
+    labels: tuple[str, str] = ("", "")
+    step: tuple[float, float] = attrs.field(default=(0, 0), converter=_pair)
+
+    def __attrs_post_init__(self) -> None:
+        if not (self.xlim[0] < self.xlim[1] and self.ylim[0] < self.ylim[1]):
+            raise ValueError("a view's limits must run from low to high")
+        if not all(0 < side <= most for side, most in zip(self.size, MAX_PANEL_MM, strict=True)):
+            raise ValueError(f"a panel is at most {MAX_PANEL_MM[0]} mm wide and {MAX_PANEL_MM[1]} mm high")
+
+    @classmethod
+    def around(
+        cls,
+        xy: ArrayLike,
+        size: tuple[float, float] = (55, 55),
+        *,
+        equal: bool = True,
+        pad: float = 0.07,
+        **settings: Any,
+    ) -> Self:
+        """The window that holds all of `xy`, with the same scale on both axes if `equal`."""
+        points = np.asarray(xy, dtype=float).reshape(-1, 2)
+        low, high = points.min(axis=0), points.max(axis=0)
+        half = (high - low) * (0.5 + pad)
+        if equal:
+            half = (half / size).max() * np.array(size)
+        middle = (low + high) / 2
+        xlim, ylim = np.column_stack([middle - half, middle + half])
+        return cls(xlim, ylim, size, **settings)
+
+    @classmethod
+    def squared(cls, xlim: tuple[int, int], ylim: tuple[int, int], cell: float = 6.5) -> Self:
+        """Squared paper over whole-number limits, `cell` millimetres to the unit."""
+        x, y = (xlim[0] - 0.5, xlim[1] + 0.5), (ylim[0] - 0.5, ylim[1] + 0.5)
+        return cls(x, y, ((x[1] - x[0]) * cell, (y[1] - y[0]) * cell), "grid", ("$x_1$", "$x_2$"), (1, 1))
+
+    @property
+    def scale(self) -> Floats:
+        """Millimetres per data unit, in x and in y."""
+        return np.array(self.size) / (self.xlim[1] - self.xlim[0], self.ylim[1] - self.ylim[0])
+
+    def mm(self, xy: ArrayLike) -> Floats:
+        """Where data coordinates fall on paper, from the panel's lower left corner."""
+        return (np.asarray(xy, dtype=float) - (self.xlim[0], self.ylim[0])) * self.scale
+
+    def grid(self, steps: int = 80) -> tuple[Floats, Floats]:
+        """Evenly spaced x and y values across the window."""
+        return np.linspace(*self.xlim, steps), np.linspace(*self.ylim, steps)
+
+
+@attrs.frozen
+class Panel:
+    """`label` is the name that answers use, `caption` is printed beside it, `note` is for the solution."""
+
+    view: View
+    marks: tuple[Mark, ...] = attrs.field(converter=_marks)
+    label: str = ""
+    caption: str = ""
+    note: str = ""
+
+    def find(self, kind: type[M], role: str | None = None, group: int | None = ANY_GROUP) -> list[M]:
+        return [
+            mark
+            for mark in self.marks
+            if isinstance(mark, kind)
+            and role in (None, getattr(mark, "role", None))
+            and group in (ANY_GROUP, mark.group)
+        ]
+
+    def points(self, role: str = "data", group: int | None = ANY_GROUP) -> Floats:
+        """The positions of all points with this role, as one array."""
+        return np.concatenate([np.empty((0, 2)), *(mark.xy for mark in self.find(Points, role, group))])
+
+    def paths(self, role: str = "main", group: int | None = ANY_GROUP) -> list[Floats]:
+        """All polylines with this role."""
+        return [path for mark in self.find(Lines, role, group) for path in mark.paths]
+
+    def unsolved(self) -> "Panel":
+        return attrs.evolve(self, marks=[mark for mark in self.marks if not mark.reveal], note="")
+
+
+@attrs.frozen
+class Figure:
+    """`alt` says in one sentence what is drawn, and never which answer is right.
+
+    Labelled panels are compared with each other, so they must share one view unless `shared_axes` is off.
+    """
+
+    panels: tuple[Panel, ...] = attrs.field(converter=_panels)
+    alt: str
+    shared_axes: bool = True
+
+    def unsolved(self) -> "Figure":
+        """The figure as the student gets it."""
+        return attrs.evolve(self, panels=[panel.unsolved() for panel in self.panels])
+
+    def labelled(self) -> dict[str, Panel]:
+        return {panel.label: panel for panel in self.panels if panel.label}

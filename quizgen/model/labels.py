@@ -1,0 +1,89 @@
+"""The fixed words on a sheet, which an exam file can translate."""
+
+import re
+
+import attrs
+
+from quizgen.model.answers import Answer, Numeric
+from quizgen.model.scoring import Scoring
+
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+def fill(label: str, **values: object) -> str:
+    # Not str.format: a label comes from a user's file and must not reach attributes.
+    return PLACEHOLDER.sub(lambda found: str(values.get(found[1], found[0])), label)
+
+
+@attrs.frozen
+class Labels:
+    name: str = "Name"
+    student_id: str = "Student ID"
+    version: str = "Version"
+    page: str = "Page {page} of {pages}"
+    question: str = "Question {number}"
+    continued: str = "continued"
+    one_question: str = "1 question"
+    questions: str = "{count} questions"
+    one_point: str = "1 point"
+    points: str = "{points} points"
+    single: str = "Tick one."
+    multiple: str = "Tick all that apply."
+    ordering: str = "Use each letter once."
+    matching: str = "Give one letter for each."
+    whole_number: str = "Give a whole number."
+    one_decimal: str = "Give 1 decimal place."
+    decimals: str = "Give {decimals} decimal places."
+    workspace: str = "Space for working (not marked)"
+    end: str = "End of the paper"
+    partial: str = (
+        "Ordering and matching earn a share of the points for each letter in the right place. "
+        "Where several options may be ticked, right ticks add a share and wrong ticks take one away."
+    )
+    all_or_nothing: str = "A part earns its points only if it is entirely right."
+    no_penalty: str = "No part scores below zero."
+    penalty: str = (
+        "A choice, ordering or matching that earns nothing costs {percent}% of that part’s points. "
+        "A blank or a wrong number costs nothing."
+    )
+    floor_question: str = "No question scores below zero."
+    floor_exam: str = "The paper’s total cannot fall below zero."
+    solutions: str = "Solutions"
+    solution: str = "Worked solution"
+    key: str = "Answer key"
+    answer: str = "Answer"
+    accepted: str = "accepted from {low} to {high}"
+    slips: str = "Common slips"
+    instructor_key: str = "Instructor’s key, not verified by quizgen"
+    check: str = "Check"
+    check_all: str = "Check all answers"
+    score: str = "Score: {score} of {points}"
+    right: str = "Right"
+    partly_right: str = "Partly right"
+    wrong: str = "Wrong"
+    unanswered: str = "Not answered"
+    by_hand: str = "Marked by hand"
+    unreadable_number: str = "Write a number such as 0.75 or 3/4."
+
+    def for_points(self, points: float) -> str:
+        return self.one_point if points == 1 else fill(self.points, points=f"{points:g}")
+
+    def for_questions(self, count: int) -> str:
+        return self.one_question if count == 1 else fill(self.questions, count=count)
+
+    def how_to_answer(self, answer: Answer) -> str:
+        if isinstance(answer, Numeric):
+            usual = fill(self.decimals, decimals=answer.decimals)
+            return {0: self.whole_number, 1: self.one_decimal}.get(answer.decimals, usual)
+        return getattr(self, answer.kind, "")
+
+    def for_range(self, answer: Numeric) -> str:
+        low, high = (f"{bound:f}".replace("-", "−") for bound in answer.bounds())
+        return fill(self.accepted, low=low, high=high) if answer.tolerance else ""
+
+    def for_scoring(self, scoring: Scoring) -> str:
+        rule = self.partial if scoring.rule == "partial" else self.all_or_nothing
+        if not scoring.penalty:
+            return f"{rule} {self.no_penalty}"
+        floor = self.floor_question if scoring.floor == "question" else self.floor_exam
+        return f"{rule} {fill(self.penalty, percent=f'{100 * scoring.penalty:.3g}')} {floor}"

@@ -1,0 +1,150 @@
+"""What a panel can hold. Marks carry roles and groups; the painter chooses colours and shapes."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+import attrs
+import numpy as np
+from numpy.typing import ArrayLike
+
+from quizgen.ml.arrays import Floats
+
+SHAPE_NAMES = ("circles", "triangles", "squares", "diamonds", "inverted triangles", "pentagons")
+DASH_NAMES = ("solid", "dashed", "dash-dotted", "dotted", "long-dashed", "dash-dot-dotted")
+
+PointRole = Literal["data", "faint", "noise", "centre", "start", "ring", "query", "node"]
+LineRole = Literal["main", "thin", "dashed", "dotted", "guide", "accent"]
+
+
+def _values(values: ArrayLike) -> Floats:
+    # Four decimals keep the record small and hide last-bit differences between machines.
+    array: Floats = np.round(np.array(values, dtype=float), 4) + 0.0
+    if not np.isfinite(array).all():
+        raise ValueError("a mark holds NaN or infinity")
+    array.flags.writeable = False
+    return array
+
+
+def _rows(xy: ArrayLike) -> Floats:
+    array = _values(xy)
+    if array.size and (array.ndim > 2 or array.shape[-1] != 2):
+        raise ValueError(f"expected (x, y) rows, got an array of shape {array.shape}")
+    return array.reshape(-1, 2)
+
+
+def _paths(paths: Iterable[ArrayLike]) -> tuple[Floats, ...]:
+    result = tuple(_rows(path) for path in paths)
+    if any(len(path) < 2 for path in result):
+        raise ValueError("expected a list of paths, each of two or more (x, y) rows")
+    return result
+
+
+def _strings(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(map(str, names))
+
+
+def _group(group: Any) -> int | None:
+    if group is not None and not 0 <= group < len(SHAPE_NAMES):
+        raise ValueError(f"group must be None or 0 to {len(SHAPE_NAMES) - 1}, got {group}")
+    return None if group is None else int(group)
+
+
+_SAME = attrs.cmp_using(np.array_equal)
+_SAME_PATHS = attrs.cmp_using(lambda a, b: len(a) == len(b) and all(map(np.array_equal, a, b)))
+
+
+@attrs.frozen(kw_only=True)
+class _Mark:
+    group: int | None = attrs.field(default=None, converter=_group)
+    legend: str = ""
+    reveal: bool = False
+
+
+@attrs.frozen
+class Points(_Mark):
+    """Markers. A group has a shape of its own; `shade` (0 white to 1 black) replaces its colour."""
+
+    xy: Floats = attrs.field(converter=_rows, eq=_SAME)
+    role: PointRole = "data"
+    names: tuple[str, ...] = attrs.field(default=(), converter=_strings, kw_only=True)
+    shade: Floats = attrs.field(default=(), converter=_values, eq=_SAME, kw_only=True)
+
+    def __attrs_post_init__(self) -> None:
+        if {len(self.names), len(self.shade)} - {0, len(self.xy)}:
+            raise ValueError("names and shade need one entry per point")
+
+
+@attrs.frozen
+class Lines(_Mark):
+    """Polylines, clipped to the panel. With role "main", each group has a dash pattern of its own."""
+
+    paths: tuple[Floats, ...] = attrs.field(converter=_paths, eq=_SAME_PATHS)
+    role: LineRole = "main"
+    name: str = attrs.field(default="", kw_only=True)
+
+
+@attrs.frozen
+class Region(_Mark):
+    """A tinted area. A ring that runs against the one around it is a hole."""
+
+    paths: tuple[Floats, ...] = attrs.field(converter=_paths, eq=_SAME_PATHS)
+
+
+@attrs.frozen
+class Ellipse(_Mark):
+    """The contour of a Gaussian at `sigmas` standard deviations."""
+
+    centre: Floats = attrs.field(converter=_values, eq=_SAME)
+    covariance: Floats = attrs.field(converter=_rows, eq=_SAME)
+    role: LineRole = "main"
+    sigmas: float = attrs.field(default=2.0, kw_only=True)
+    name: str = attrs.field(default="", kw_only=True)
+
+    def outline(self) -> Floats:
+        angles = np.linspace(0, 2 * np.pi, 73)
+        circle = np.column_stack([np.cos(angles), np.sin(angles)])
+        outline: Floats = self.centre + self.sigmas * circle @ np.linalg.cholesky(self.covariance).T
+        return outline
+
+
+@attrs.frozen
+class Arrow(_Mark):
+    """An arrow from `start` to `end`, named at its tip."""
+
+    start: Floats = attrs.field(converter=_values, eq=_SAME)
+    end: Floats = attrs.field(converter=_values, eq=_SAME)
+    role: LineRole = "main"
+    name: str = attrs.field(default="", kw_only=True)
+
+
+@attrs.frozen
+class Bars(_Mark):
+    """Bars that rise from zero; each row of `xy` is the middle of a bar's top."""
+
+    xy: Floats = attrs.field(converter=_rows, eq=_SAME)
+    width: float = attrs.field(default=0.7, converter=float)
+
+
+@attrs.frozen
+class Image(_Mark):
+    """A small grey image (0 white to 1 black, first row on top) that fills the panel."""
+
+    pixels: Floats = attrs.field(converter=_values, eq=_SAME)
+
+
+@attrs.frozen
+class Picture(_Mark):
+    """A finished PNG that fills the panel."""
+
+    png: bytes
+
+
+@attrs.frozen
+class Label(_Mark):
+    """Text, with `$TeX$`, centred on a position."""
+
+    xy: Floats = attrs.field(converter=_values, eq=_SAME)
+    text: str
+
+
+Mark = Points | Lines | Region | Ellipse | Arrow | Bars | Image | Picture | Label

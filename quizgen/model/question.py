@@ -1,0 +1,73 @@
+"""A finished question: its wording, figure, keys and the evidence for them."""
+
+from importlib import import_module
+from string import ascii_lowercase
+from typing import Literal
+
+import attrs
+
+from quizgen.model.answers import Answer
+from quizgen.model.figure import Figure
+
+OptionValue = str | int | bool
+
+
+def _short(value: float) -> float:
+    return float(f"{value:.4g}")
+
+
+@attrs.frozen
+class Margin:
+    """How clearly a cue separates the key from its nearest rival, and how clearly it has to."""
+
+    name: str
+    measured: float = attrs.field(converter=_short)
+    needed: float = attrs.field(converter=_short)
+
+    @property
+    def met(self) -> bool:
+        return self.measured >= self.needed
+
+
+@attrs.frozen
+class Part:
+    """`basis` is what the key rests on: a second solution, declared theory, or the instructor's word."""
+
+    prompt: str
+    answer: Answer
+    points: float = 1.0
+    explanation: str = ""
+    basis: Literal["verified", "theory", "instructor"] = "verified"
+    margins: tuple[Margin, ...] = ()
+
+
+@attrs.frozen
+class Question:
+    """All text is Markdown with `$TeX$`. `workspace` is the room, in millimetres, left for working."""
+
+    type: str
+    title: str
+    stem: str
+    parts: tuple[Part, ...]
+    figure: Figure | None = None
+    solution: str = ""
+    hint: str = ""
+    options: dict[str, OptionValue] = attrs.field(factory=dict)
+    workspace: float = 0.0
+
+    @property
+    def points(self) -> float:
+        return round(sum(part.points for part in self.parts), 6)
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        """Each part's answer as key.csv spells it."""
+        return tuple(part.answer.spelling() for part in self.parts)
+
+    def lettered_parts(self) -> list[tuple[str, Part]]:
+        """Parts with their letters; a lone part has none."""
+        return list(zip(ascii_lowercase if len(self.parts) > 1 else [""], self.parts, strict=False))
+
+    def _repr_html_(self) -> str:
+        # Jupyter's hook has to live on the data, so this is the one import that points up.
+        return str(import_module("quizgen.writers.html").notebook_view(self))

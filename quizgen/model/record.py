@@ -1,0 +1,84 @@
+"""The record on disk: versioned JSON from which every export and every grade is made."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+import attrs
+
+from quizgen.errors import QuizgenError
+from quizgen.model.exam import Exam, Paper, Seat
+from quizgen.model.serial import from_plain, to_json
+
+FORMAT = 1
+INDEX = "record/exam.json"
+
+T = TypeVar("T")
+
+
+@attrs.frozen
+class Listed:
+    """A paper's line in the index."""
+
+    seat: Seat
+    code: str
+
+    @property
+    def file(self) -> str:
+        return f"record/papers/{self.code}.json"
+
+
+@attrs.frozen
+class Index:
+    """`libraries` holds the versions that made the fits, and `formats` what has been written so far."""
+
+    format: int
+    libraries: dict[str, str]
+    formats: tuple[str, ...]
+    exam: Exam
+    papers: tuple[Listed, ...]
+
+    def to_bytes(self) -> bytes:
+        return to_json(self).encode()
+
+
+@attrs.frozen
+class Record:
+    """An index and the folders in which its files may lie, the newest first."""
+
+    index: Index
+    folders: tuple[Path, ...]
+
+    @classmethod
+    def open(cls, folder: Path) -> "Record":
+        if not (folder / INDEX).is_file():
+            raise QuizgenError(f"{folder} holds no {INDEX}. Name a folder that `quizgen build` wrote.")
+        return cls(_read(folder / INDEX, Index), (folder,))
+
+    @property
+    def exam(self) -> Exam:
+        return self.index.exam
+
+    def path(self, name: str) -> Path:
+        return next(
+            (folder / name for folder in self.folders if (folder / name).exists()), self.folders[-1] / name
+        )
+
+    def paper(self, listed: Listed) -> Paper:
+        return _read(self.path(listed.file), Paper)
+
+    def papers(self) -> Iterator[Paper]:
+        return map(self.paper, self.index.papers)
+
+
+def _read(path: Path, kind: type[T]) -> T:
+    try:
+        plain: Any = json.loads(path.read_bytes())
+        if kind is Index and plain["format"] > FORMAT:
+            raise QuizgenError(
+                f"{path} has format {plain['format']}, from a newer quizgen. Upgrade quizgen to open it."
+            )
+        return from_plain(plain, kind)
+    except (FileNotFoundError, ValueError, KeyError, TypeError) as error:
+        raise QuizgenError(f"{path} is missing or damaged ({error}). Restore it from a copy.") from error

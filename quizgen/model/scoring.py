@@ -1,0 +1,38 @@
+"""An exam's marking rules, which turn credit into points."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+import attrs
+
+from quizgen.model.answers import Closed, Lettered
+
+
+@attrs.frozen
+class Scoring:
+    """`penalty` is the share of a part's points lost when its options are answered and earn nothing.
+
+    `floor` is the total that cannot fall below zero: each question's, or only the exam's.
+    """
+
+    rule: Literal["partial", "all-or-nothing"] = "partial"
+    penalty: float = 0.0
+    floor: Literal["question", "exam"] = "question"
+
+    def part(self, answer: Closed, points: float, response: str) -> float:
+        """Points for one typed response. Blank scores zero; nonsense raises `Unreadable`."""
+        if not response.strip():
+            return 0.0
+        credit = answer.credit(response)
+        if self.rule == "all-or-nothing" and credit < 1:
+            credit = 0.0
+        if credit == 0 and self.penalty and isinstance(answer, Lettered):
+            return -self.penalty * points
+        return credit * points
+
+    def total(self, questions: Iterable[Sequence[float]]) -> float:
+        """The exam's points, from the points for each part of each question."""
+        sums = [sum(parts) for parts in questions]
+        if self.floor == "question":
+            sums = [max(0.0, points) for points in sums]
+        return max(0.0, sum(sums))

@@ -1,0 +1,1 @@
+"""Marks to pictures; Markdown and TeX to typeset boxes and HTML."""

@@ -1,0 +1,123 @@
+"""A drawing: what the painter makes and the PDF, SVG and PNG surfaces consume. In points, y upwards."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+import attrs
+import numpy as np
+from matplotlib.ft2font import FT2Font, LoadFlags
+from matplotlib.path import Path
+
+from quizgen.ml.arrays import Floats
+from quizgen.render.fonts import MATH_FILE
+from quizgen.render.formula import Formula
+
+MM = 72 / 25.4
+INK = "#1a1a1a"
+GLYPH_UNITS = 1000
+
+
+@attrs.frozen
+class Pen:
+    """Colours are "#rrggbb", or empty for none."""
+
+    stroke: str = ""
+    fill: str = ""
+    width: float = 0.5
+    dash: tuple[float, ...] = ()
+
+
+@attrs.frozen(eq=False)
+class Shape:
+    path: Path
+    pen: Pen
+
+
+@attrs.frozen(eq=False)
+class Stamps:
+    """One small path, repeated at each position."""
+
+    path: Path
+    pen: Pen
+    positions: Floats
+
+
+@attrs.frozen
+class Text:
+    formula: Formula
+    x: float
+    y: float
+    size: float
+    colour: str = INK
+    upright: bool = True
+
+
+@attrs.frozen
+class Bitmap:
+    """A PNG or JPEG with its lower left corner at the origin."""
+
+    data: bytes
+    width: float
+    height: float
+
+
+@attrs.frozen
+class Group:
+    """Items moved by (x, y), and cut to a rectangle of the size `clip` at that place."""
+
+    items: Sequence["Item"]
+    x: float = 0.0
+    y: float = 0.0
+    clip: tuple[float, float] | None = None
+
+
+Item = Shape | Stamps | Text | Bitmap | Group
+
+
+@attrs.frozen
+class Drawing:
+    width: float
+    height: float
+    items: Sequence[Item]
+
+
+def polylines(paths: Iterable[Floats | Sequence[tuple[float, float]]], closed: bool = False) -> Path:
+    pieces = []
+    for path in paths:
+        vertices = np.asarray(path, dtype=float)
+        codes = np.full(len(vertices) + closed, Path.LINETO)
+        codes[0] = Path.MOVETO
+        if closed:
+            vertices, codes[-1] = np.vstack([vertices, vertices[:1]]), Path.CLOSEPOLY
+        pieces.append(Path(vertices, codes))
+    return Path.make_compound_path(*pieces)
+
+
+def rectangle(x: float, y: float, width: float, height: float) -> Path:
+    return polylines([[(x, y), (x + width, y), (x + width, y + height), (x, y + height)]], closed=True)
+
+
+def segments(path: Path) -> Iterable[tuple[int, list[float]]]:
+    """Each step of a path as its matplotlib code and its coordinates."""
+    if path.codes is None:
+        return
+    flat, index = np.asarray(path.vertices).ravel().tolist(), 0
+    codes = np.asarray(path.codes).tolist()
+    while index < len(codes):
+        count = {3: 2, 4: 3}.get(codes[index], 1)
+        yield codes[index], flat[2 * index : 2 * (index + count)]
+        index += count
+
+
+@cache
+def _outline_font() -> FT2Font:
+    loaded = FT2Font(str(MATH_FILE))
+    loaded.set_size(GLYPH_UNITS, 72)
+    return loaded
+
+
+@cache
+def glyph_outline(index: int) -> Path:
+    """A glyph of the maths font, `GLYPH_UNITS` to the em."""
+    _outline_font().load_glyph(index, LoadFlags.NO_HINTING)  # type: ignore[arg-type]
+    return Path(*_outline_font().get_path())

@@ -1,0 +1,74 @@
+"""The fonts that get embedded. All come with quizgen's dependencies; none is taken from the system."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from io import BytesIO
+from pathlib import Path
+
+import attrs
+import matplotlib
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
+
+from quizgen.errors import QuizgenError
+
+# STIX Two Math holds upright text too, so prose, formulas and figures share one face.
+MATH_FILE = Path(str(files("ziamath.fonts") / "STIXTwoMath-Regular.ttf"))
+ROMAN = "STIXTwoMath"
+_STYLES = {
+    "": (ROMAN, "DejaVuSerif", "DejaVuSans"),
+    "b": ("STIXGeneralBol", "DejaVuSerif-Bold", ROMAN, "DejaVuSans"),
+    "i": ("STIXGeneralItalic", "DejaVuSerif-Italic", ROMAN, "DejaVuSans"),
+    "bi": ("STIXGeneralBolIta", "DejaVuSerif-BoldItalic", ROMAN, "DejaVuSans"),
+    "code": ("DejaVuSansMono", ROMAN, "DejaVuSans"),
+}
+_own: dict[str, TTFont] = {}
+
+
+class MissingGlyph(QuizgenError):
+    def __init__(self, character: str, text: str) -> None:
+        super().__init__(
+            f"no font has {character!r} (U+{ord(character):04X}) in {text[:60]!r}. "
+            'Set font = "FILE.ttf" in the exam file to a TrueType font that does, or respell the text.'
+        )
+
+
+@cache
+def font(name: str) -> TTFont:
+    if name in _own:
+        loaded = _own[name]
+    else:
+        path = MATH_FILE if name == ROMAN else Path(matplotlib.get_data_path(), "fonts", "ttf", f"{name}.ttf")
+        loaded = TTFont(name, str(path), asciiReadable=False)
+    pdfmetrics.registerFont(loaded)
+    return loaded
+
+
+@attrs.frozen
+class Typeface:
+    """Chooses a font for each word: the exam's own if it has the letters, else a built-in one."""
+
+    own: str = ""
+
+    @classmethod
+    def of(cls, name: str, assets: Mapping[str, bytes]) -> "Typeface":
+        if name and name not in _own:
+            _own[name] = TTFont(name, BytesIO(assets[name]), asciiReadable=False)
+        return cls(name)
+
+    def runs(self, word: str, style: str = "") -> list[tuple[str, str]]:
+        """Pieces of `word` with their fonts: one piece, unless no single font has all its letters."""
+        names = _STYLES[style]
+        if self.own:
+            names = (*names, self.own) if style else (self.own, *names)
+        for name in names:
+            if all(map(font(name).face.charToGlyph.get, map(ord, word))):
+                return [(word, name)]
+        if len(word) == 1:
+            raise MissingGlyph(word, word)
+        try:
+            return [run for character in word for run in self.runs(character, style)]
+        except MissingGlyph as error:
+            missing = next(c for c in word if not any(font(n).face.charToGlyph.get(ord(c)) for n in names))
+            raise MissingGlyph(missing, word) from error

@@ -1,0 +1,52 @@
+"""A figure's legend, read from its marks."""
+
+import attrs
+
+from quizgen.model.figure import Figure, View
+from quizgen.model.marks import Arrow, Bars, Ellipse, Lines, Mark, Points, Region
+from quizgen.render import style
+from quizgen.render.drawing import MM, Drawing, Group, Item, Shape, rectangle
+from quizgen.render.painter import paint
+
+_HEIGHT, _LINE_WIDTH, _POINT_SIZE = 12.0, 20.0, 4.6
+
+
+def legend_entries(figure: Figure) -> list[tuple[Drawing, str]]:
+    """One swatch per legend text, showing each look that the text is attached to."""
+    looks: dict[str, dict[tuple[object, ...], Mark]] = {}
+    marks = [mark for panel in figure.panels for mark in panel.marks if mark.legend]
+    for mark in sorted(marks, key=lambda mark: mark.reveal):
+        looks.setdefault(mark.legend, {}).setdefault((mark.group or 0, getattr(mark, "role", "")), mark)
+    entries = []
+    for text, by_look in looks.items():
+        items, x = [], 0.0
+        for look in sorted(by_look):
+            swatch = _swatch(by_look[look])
+            items.append(Group(swatch.items, x))
+            x += swatch.width + 1
+        entries.append((Drawing(x - 1, _HEIGHT, items), text))
+    return entries
+
+
+def _swatch(mark: Mark) -> Drawing:
+    width, middle = _LINE_WIDTH, _HEIGHT / 2
+    sample: Mark
+    match mark:
+        case Points() if len(mark.shade):
+            sample = attrs.evolve(
+                mark, xy=[(3, middle), (10, middle), (17, middle)], shade=[0, 0.5, 1], names=()
+            )
+        case Points():
+            width = min(style.marker_size(mark, _POINT_SIZE), _HEIGHT) + 2
+            role = "start" if mark.role == "node" else mark.role
+            sample = attrs.evolve(mark, xy=[(width / 2, middle)], names=(), role=role)
+        case Lines() | Ellipse():
+            sample = Lines([[(1, middle), (width - 1, middle)]], mark.role, group=mark.group)
+        case Arrow():
+            sample = attrs.evolve(mark, start=(1, middle), end=(width - 1, middle))
+        case _:
+            pen = style.bar_pen(mark.group) if isinstance(mark, Bars) else style.region_pen(mark.group)
+            edged = attrs.evolve(pen, stroke="#888888", width=0.3) if isinstance(mark, Region) else pen
+            return Drawing(14, _HEIGHT, [Shape(rectangle(1, 2.5, 12, 7), edged)])
+    items: list[Item] = paint(sample, View((0, 72), (0, 72), (72 / MM, 72 / MM)), _POINT_SIZE)
+    return Drawing(width, _HEIGHT, items)

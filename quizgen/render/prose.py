@@ -1,0 +1,281 @@
+"""Set Markdown as lines of boxes.
+
+reportlab's Paragraph treats a formula as a word of its own, so a comma after it can open the next line,
+and it takes markup, which users' text must never become. Hence this small line breaker.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from io import BytesIO
+
+import attrs
+import PIL.Image
+from markdown_it.tree import SyntaxTreeNode
+
+from quizgen.errors import QuizgenError
+from quizgen.render import markdown
+from quizgen.render.boxes import Box, Words, column, indented, row, space, widened
+from quizgen.render.drawing import INK, MM, Bitmap, Pen, Shape, Text, polylines
+from quizgen.render.fonts import Typeface, font
+from quizgen.render.formula import typeset
+
+MAX_IMAGE_HEIGHT = 110 * MM
+_ASCENT, _DESCENT, _SPACE = 0.92, 0.36, 0.25
+_LIST_INDENT, _CELL_PADDING = 15.0, 6.0
+_RELATION = re.compile(r"\\left\b|\\begin\b|\{|\\right\b|\\end\b|\}|\\[{}]|=|\\approx\b")
+_LONG_FORMULA = 11.0
+
+Word = list[Words | Box]
+
+
+def rule(width: float, weight: float = 0.5, colour: str = INK) -> Box:
+    line = Shape(polylines([[(0, weight / 2), (width, weight / 2)]]), Pen(colour, width=weight))
+    return Box(width, weight, items=[line])
+
+
+@attrs.frozen
+class Setter:
+    """A typeface, size, style ("", "b", "i") and colour to set text in."""
+
+    face: Typeface = attrs.field(factory=Typeface)
+    assets: Mapping[str, bytes] = attrs.field(factory=dict)
+    size: float = 10.5
+    style: str = ""
+    colour: str = INK
+
+    def but(self, size: float | None = None, style: str | None = None, colour: str | None = None) -> "Setter":
+        style = self.style if style is None else style
+        return Setter(self.face, self.assets, size or self.size, style, colour or self.colour)
+
+    def plain(self, text: str, width: float = 1e6, align: float = 0.0) -> Box:
+        """Text with no markup at all."""
+        lines = self._break([list(self._runs(word, self.style)) for word in text.split()], width)
+        widest = max((line.width for line in lines), default=0)
+        return column([widened(line, widest, align) for line in lines])
+
+    def phrase(self, text: str, width: float = 1e6) -> Box:
+        """An option or another short piece of Markdown."""
+        return column(self._blocks(markdown.tree(text, markdown.is_one_line(text)).children, width))
+
+    def lines(self, text: str, width: float) -> list[Box]:
+        """Markdown as boxes to be stacked without gaps; a page may break between any two."""
+        return self._blocks(markdown.tree(text).children, width)
+
+    def _blocks(self, nodes: Sequence[SyntaxTreeNode], width: float, gap: float = 0.4) -> list[Box]:
+        lines: list[Box] = []
+        for node in nodes:
+            if block := self._block(node, width):
+                first = column([space(height=gap * self.size), block[0]]) if lines else block[0]
+                lines += [
+                    attrs.evolve(first, baseline=first.height - block[0].height + block[0].first_baseline),
+                    *block[1:],
+                ]
+        return lines
+
+    def _block(self, node: SyntaxTreeNode, width: float) -> list[Box]:
+        match node.type:
+            case "inline":
+                return self._inline(node, width)
+            case "heading":
+                return self.but(style="b")._blocks(node.children, width)
+            case "math_block":
+                return [self._display(node.content, width)]
+            case "bullet_list" | "ordered_list":
+                return list(self._list(node, width))
+            case "table":
+                return self._table(node, width)
+            case "blockquote":
+                return [
+                    indented(line, _LIST_INDENT)
+                    for line in self._blocks(node.children, width - 2 * _LIST_INDENT)
+                ]
+            case "fence":
+                code = self.but(size=self.size * 0.85)
+                texts = node.content.expandtabs(4).rstrip("\n").split("\n")
+                return [
+                    line
+                    for text in texts
+                    for line in code._break([list(code._runs(text or " ", "code"))], width)
+                ]
+            case "hr":
+                return [rule(width)]
+        return self._blocks(node.children, width)
+
+    def _list(self, node: SyntaxTreeNode, width: float) -> Iterator[Box]:
+        for number, item in enumerate(node.children, start=int(node.attrs.get("start", 1))):
+            first, *rest = self._blocks(item.children, width - _LIST_INDENT) or [space()]
+            bullet = self.plain(f"{number}." if node.type == "ordered_list" else "•")
+            yield row([widened(bullet, _LIST_INDENT - 4, 1.0), first], gap=4)
+            yield from (indented(line, _LIST_INDENT) for line in rest)
+
+    def _table(self, node: SyntaxTreeNode, width: float) -> list[Box]:
+        cells = [line.children for section in node.children for line in section.children]
+        setter = self.but(size=self.size * 0.95)
+
+        def set_cells(limits: Sequence[float]) -> list[list[Box]]:
+            return [
+                [column(setter._blocks(cell.children, most)) for cell, most in zip(line, limits, strict=True)]
+                for line in cells
+            ]
+
+        boxes = set_cells([width] * len(cells[0]))
+        widths = [max(box.width for box in boxes_below) for boxes_below in zip(*boxes, strict=True)]
+        padding = min(_CELL_PADDING, width / len(widths) / 8)
+        room = width - 2 * padding * len(widths)
+        if sum(widths) > room:
+            # Narrow columns keep their width; the wide ones share what is left.
+            ordered = sorted(widths)
+            cap = max((room - sum(ordered[:n])) / (len(ordered) - n) for n in range(len(ordered)))
+            widths = [min(natural, cap) for natural in widths]
+            boxes = set_cells([limit + 0.01 for limit in widths])
+        shares = [
+            {"text-align:center": 0.5, "text-align:right": 1.0}.get(str(c.attrs.get("style")), 0.0)
+            for c in cells[0]
+        ]
+        total = sum(widths) + 2 * padding * len(widths)
+        head, *body = (
+            indented(row(list(map(widened, line, widths, shares)), 2 * padding), padding) for line in boxes
+        )
+        lines = [column([rule(total, 0.8), head, rule(total, 0.4), *body[:1]], 1.2), *body[1:]]
+        lines[-1] = column([lines[-1], rule(total, 0.8), space()], 1.5)
+        return [widened(widened(line, total), width, 0.5) for line in lines]
+
+    def _display(self, tex: str, width: float) -> Box:
+        pieces = [self._formula(tex.strip(), display=True)]
+        if pieces[0].width > width * 1.1:
+            pieces = [self._formula(piece, display=True) for piece in _split_at_relations(tex.strip())]
+        lines = self._break([[piece] for piece in pieces], width)
+        return column([space(), *(widened(line, width, 0.5) for line in lines), space()], 1.0)
+
+    def _formula(self, tex: str, display: bool = False) -> Box:
+        formula = typeset(tex, display)
+        ascent, descent = formula.ascent * self.size, formula.descent * self.size
+        text = Text(formula, 0, descent, self.size, self.colour)
+        return Box(formula.width * self.size, ascent + descent, items=[text], baseline=ascent)
+
+    def image(self, name: str, width: float) -> Box:
+        if name not in self.assets:
+            raise QuizgenError(
+                f"the image {name!r} is not part of the exam. Images belong in an exam file's own text."
+            )
+        image = PIL.Image.open(BytesIO(self.assets[name]))
+        scale = 72 / max(96.0, float(image.info.get("dpi", (96,))[0]))
+        bitmap = Bitmap(self.assets[name], image.width * scale, image.height * scale)
+        return Box(bitmap.width, bitmap.height, items=[bitmap]).shrunk_to(width, MAX_IMAGE_HEIGHT)
+
+    def _inline(self, node: SyntaxTreeNode, width: float) -> list[Box]:
+        lines: list[Box] = []
+        words: list[Word] = [[]]
+        for piece in self._pieces(node, self.style, width):
+            if isinstance(piece, Words | Box):
+                words[-1].append(piece)
+            elif piece == " ":
+                words.append([])
+            else:
+                lines += [
+                    *self._break(words, width),
+                    *([] if piece == "\n" else [self._display(piece, width)]),
+                ]
+                words = [[]]
+        return lines + self._break(words, width)
+
+    def _pieces(self, node: SyntaxTreeNode, style: str, width: float) -> Iterator[Words | Box | str]:
+        """Things to set, and strings: a space, a forced line break, or TeX to be displayed."""
+        for child in node.children:
+            match child.type:
+                case "text" | "code_inline":
+                    setter = self if child.type == "text" else self.but(size=self.size * 0.85)
+                    for text in re.split(r"([ \t]+)", child.content):
+                        if text.strip(" \t"):
+                            yield from setter._runs(text, style if child.type == "text" else "code")
+                        elif text:
+                            yield " "
+                case "softbreak" | "hardbreak":
+                    yield " " if child.type == "softbreak" else "\n"
+                case "math_inline":
+                    tex = child.content.strip()
+                    first, *rest = _split_at_relations(tex) if typeset(tex).width > _LONG_FORMULA else [tex]
+                    yield self._formula(first)
+                    for piece in rest:
+                        yield from (" ", self._formula(piece))
+                case "math_inline_double":
+                    yield f"{child.content} "
+                case "image":
+                    yield self.image(str(child.attrs["src"]), width)
+                case _:
+                    added = {"strong": "b", "em": "i"}.get(child.type, "")
+                    yield from self._pieces(child, "".join(sorted({*style, *added})), width)
+
+    def _runs(self, text: str, style: str) -> Iterator[Words]:
+        for run, name in self.face.runs(unicodedata.normalize("NFC", text), style):
+            yield Words(run, name, self.size, self.colour)
+
+    def _break(self, words: Sequence[Word], width: float) -> list[Box]:
+        lines: list[list[Word]] = []
+        used = width
+        for word in (piece for whole in words if whole for piece in _fitting(whole, width)):
+            needed = sum(map(_width, word))
+            if not lines or used + _SPACE * self.size + needed > width:
+                lines.append([])
+                used = -_SPACE * self.size
+            lines[-1].append(word)
+            used += _SPACE * self.size + needed
+        return [self._line(line).shrunk_to(width) for line in lines]
+
+    def _line(self, words: Sequence[Word]) -> Box:
+        boxes = [piece for word in words for piece in word if isinstance(piece, Box)]
+        ascent = max([_ASCENT * self.size, *(box.first_baseline + 1 for box in boxes)])
+        descent = max([_DESCENT * self.size, *(box.height - box.first_baseline + 1 for box in boxes)])
+        runs: list[Words] = []
+        children = []
+        x, previous = 0.0, None
+        for word in words:
+            for index, piece in enumerate(word):
+                gap = " " if index == 0 and x else ""
+                if isinstance(piece, Words) and previous == (piece.font, piece.size):
+                    runs[-1] = attrs.evolve(runs[-1], text=runs[-1].text + gap + piece.text)
+                    x += font(piece.font).stringWidth(gap, piece.size)
+                else:
+                    x += _SPACE * self.size * len(gap)
+                    if isinstance(piece, Words):
+                        runs.append(Words(piece.text, piece.font, piece.size, piece.colour, x, descent))
+                    else:
+                        children.append((x, ascent - piece.first_baseline, piece))
+                previous = (piece.font, piece.size) if isinstance(piece, Words) else None
+                x += _width(piece)
+        return Box(x, ascent + descent, children, words=runs, baseline=ascent)
+
+
+def _width(piece: Words | Box) -> float:
+    return piece.width if isinstance(piece, Box) else font(piece.font).stringWidth(piece.text, piece.size)
+
+
+def _fitting(word: Word, width: float) -> Iterator[Word]:
+    """The word, cut into pieces if it is text too long for a line, as in scripts without spaces."""
+    if sum(map(_width, word)) <= width or any(isinstance(piece, Box) for piece in word):
+        yield word
+        return
+    line: Word = []
+    used = 0.0
+    for letter in (
+        attrs.evolve(p, text=character) for p in word if isinstance(p, Words) for character in p.text
+    ):
+        if line and used + _width(letter) > width:
+            yield line
+            line, used = [], 0.0
+        line.append(letter)
+        used += _width(letter)
+    yield line
+
+
+def _split_at_relations(tex: str) -> list[str]:
+    """Pieces that each end with an outermost = or ≈, where TeX too would break a line."""
+    cuts, depth = [0], 0
+    for found in _RELATION.finditer(tex):
+        depth += (found[0] in ("{", r"\left", r"\begin")) - (found[0] in ("}", r"\right", r"\end"))
+        if depth == 0 and found[0] in ("=", r"\approx") and not tex[: found.start()].endswith("\\not"):
+            cuts.append(found.end())
+    return [
+        piece for start, end in zip(cuts, [*cuts[1:], None], strict=True) if (piece := tex[start:end].strip())
+    ]

@@ -1,0 +1,71 @@
+// Mirrors model/answers.py and model/scoring.py; tests/scoring_cases.json holds both to the same results.
+
+/**
+ * @typedef {{kind: "single" | "multiple" | "ordering" | "matching", key: string, letters: string}} Lettered
+ * @typedef {{kind: "numeric", value: number, tolerance: number, decimals: number, unit: string, slips: number[]}} Numeric
+ * @typedef {{rule: "partial" | "all-or-nothing", penalty: number, floor: "question" | "exam"}} Scoring
+ */
+
+const DECIMAL = String.raw`[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?`;
+const NUMBER = new RegExp(String.raw`^(${DECIMAL})(?:\s*/\s*(${DECIMAL}))?$`);
+const MAYBE_THOUSANDS = /^[+-]?[1-9][0-9]{0,2},[0-9]{3}$/;
+const FLOAT_NOISE = 1e-9;
+
+/** @param {Numeric} answer @param {string} text @returns {number | null} null if unreadable */
+function readNumber(answer, text) {
+  let typed = text.trim();
+  if (answer.unit && typed.endsWith(answer.unit)) typed = typed.slice(0, -answer.unit.length);
+  typed = typed.trim().toLowerCase().replaceAll("−", "-");
+  if (MAYBE_THOUSANDS.test(typed) && answer.decimals !== 3) return null;
+  const match = NUMBER.exec(typed.replaceAll(",", "."));
+  const number = match ? Number(match[1]) / Number(match[2] ?? 1) : NaN;
+  return Number.isFinite(number) ? number : null;
+}
+
+/** @param {Numeric} answer @param {number} number @param {number} target */
+function isNear(answer, number, target) {
+  return Math.abs(number - target) <= answer.tolerance + FLOAT_NOISE * Math.max(1, Math.abs(target));
+}
+
+/** @param {Lettered | Numeric} answer @param {string} text @returns {number | null} null if unreadable */
+function credit(answer, text) {
+  if (answer.kind === "numeric") {
+    const number = readNumber(answer, text);
+    return number === null ? null : Number(isNear(answer, number, answer.value));
+  }
+  const { key, letters } = answer;
+  const typed = [...text.replace(/[\s,;>]/g, "").toUpperCase()];
+  if (!typed.length || typed.some((letter) => !letters.includes(letter))) return null;
+  if (answer.kind === "multiple") {
+    const ticked = [...new Set(typed)];
+    const right = ticked.filter((letter) => key.includes(letter)).length;
+    return Math.max(0, right / key.length - (ticked.length - right) / (letters.length - key.length));
+  }
+  if (typed.length !== key.length) return null;
+  if (answer.kind === "ordering" && new Set(typed).size !== key.length) return null;
+  return typed.filter((letter, place) => letter === key[place]).length / key.length;
+}
+
+/**
+ * @param {Scoring} scoring @param {Lettered | Numeric} answer @param {number} points @param {string} response
+ * @returns {number | null} null if unreadable
+ */
+function scorePart(scoring, answer, points, response) {
+  if (!response.trim()) return 0;
+  let earned = credit(answer, response);
+  if (earned === null) return null;
+  if (scoring.rule === "all-or-nothing" && earned < 1) earned = 0;
+  if (earned === 0 && scoring.penalty && answer.kind !== "numeric") return -scoring.penalty * points;
+  return earned * points;
+}
+
+/** @param {number[]} numbers */
+function sum(numbers) {
+  return numbers.reduce((total, number) => total + number, 0);
+}
+
+/** @param {Scoring} scoring @param {number[][]} questions the points for each part of each question */
+function scoreTotal(scoring, questions) {
+  const least = scoring.floor === "question" ? 0 : -Infinity;
+  return Math.max(0, sum(questions.map((parts) => Math.max(least, sum(parts)))));
+}

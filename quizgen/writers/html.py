@@ -1,0 +1,118 @@
+"""Self-contained web pages: the self-marking quiz, the gallery, and a question in a notebook."""
+
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import attrs
+import jinja2
+from markupsafe import Markup
+
+from quizgen.model.answers import Answer, Lettered, Numeric
+from quizgen.model.exam import Exam, Paper
+from quizgen.model.labels import Labels, fill
+from quizgen.model.question import Question
+from quizgen.model.serial import to_plain
+from quizgen.render import markdown
+from quizgen.render.alt_text import describe_panel
+from quizgen.render.drawing import Drawing
+from quizgen.render.legend import legend_entries
+from quizgen.render.panels import draw_panel
+from quizgen.render.to_svg import to_svg
+from quizgen.writers.explain import slip_lines, stated_key
+
+
+def quiz_html(exam: Exam, paper: Paper) -> bytes:
+    settings = {"scoring": to_plain(exam.sheet.scoring), "labels": to_plain(exam.sheet.labels)}
+    page = _render(
+        "quiz.html", exam.assets, exam=exam, paper=paper, labels=exam.sheet.labels, settings=settings
+    )
+    return page.encode()
+
+
+def gallery_html(variants: Mapping[str, Sequence[Question]]) -> bytes:
+    return _render("gallery.html", {}, variants=variants, labels=Labels()).encode()
+
+
+def notebook_view(question: Question) -> str:
+    return _render("notebook.html", {}, question=question, labels=Labels())
+
+
+def data_url(content: bytes, media_type: str) -> str:
+    return f"data:{media_type};base64,{b64encode(content).decode()}"
+
+
+def marking_data(answer: Answer) -> dict[str, Any]:
+    """What scoring.js needs to mark a response."""
+    data: dict[str, Any] = {"kind": answer.kind}
+    if isinstance(answer, Lettered):
+        data |= {"key": answer.key, "letters": answer.letters}
+    elif isinstance(answer, Numeric):
+        data |= attrs.asdict(answer, filter=attrs.filters.include("value", "tolerance", "decimals", "unit"))
+        data["slips"] = [slip.value for slip in answer.slips]
+    return data
+
+
+def _render(template: str, assets: Mapping[str, bytes], **values: Any) -> str:
+    def image_url(name: str) -> str:
+        return data_url(assets[name], f"image/{name.rpartition('.')[2]}")
+
+    def block(text: str) -> Markup:
+        return Markup(markdown.to_html(text, image_url))
+
+    def inline(text: str) -> Markup:
+        return Markup(markdown.to_html(text, image_url, inline=markdown.is_one_line(text)))
+
+    return (
+        _environment().get_template(template).render(values, block=block, inline=inline, image_url=image_url)
+    )
+
+
+def _image(drawing: Drawing) -> dict[str, Any]:
+    return {
+        "url": data_url(to_svg(drawing).encode(), "image/svg+xml"),
+        "width": round(drawing.width * 96 / 72) + 1,
+    }
+
+
+@cache
+def _asset(name: str) -> Markup:
+    content = (files("quizgen.writers") / "assets" / name).read_bytes()
+    return Markup(data_url(content, "font/woff2") if name.endswith(".woff2") else content.decode())
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("quizgen.writers", "assets"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(
+        asset=_asset,
+        describe_panel=describe_panel,
+        draw_panel=draw_panel,
+        fill=fill,
+        image=_image,
+        label_html=_label_html,
+        legend_entries=legend_entries,
+        marking_data=marking_data,
+        plain=markdown.to_plain,
+        slip_lines=slip_lines,
+        stated_key=stated_key,
+        zip=zip,
+    )
+    return environment
+
+
+def _label_html(text: str) -> Markup:
+    """A figure's label is plain text with TeX, not Markdown."""
+    pieces = (
+        f"${piece}$" if index % 2 else piece and f" {markdown.escape(piece)} "
+        for index, piece in enumerate(text.split("$"))
+    )
+    return Markup(markdown.to_html("".join(pieces), inline=True))

@@ -1,0 +1,1 @@
+"""Handouts, solutions and the file for the printer."""

@@ -1,0 +1,84 @@
+"""The sheet that a student gets. It is drawn from unsolved figures and never reads a key."""
+
+from functools import partial
+
+from quizgen.model.answers import Open
+from quizgen.model.exam import Exam, Paper
+from quizgen.model.question import Part, Question
+from quizgen.render.boxes import Box, column, indented, row, widened
+from quizgen.render.drawing import MM
+from quizgen.render.markdown import escape
+from quizgen.writers.pdf.answer_areas import answer_area, field, workspace
+from quizgen.writers.pdf.document import LARGE_PRINT, MUTED, Document
+from quizgen.writers.pdf.pages import BEFORE_FIRST_PART, BETWEEN_LINES, BETWEEN_PARTS, LAST_RESORT, Block
+from quizgen.writers.pdf.questions import (
+    PART_GAP,
+    PART_INDENT,
+    Follower,
+    all_questions,
+    prompt_lines,
+    question_blocks,
+)
+
+
+def handout_pdf(exam: Exam, paper: Paper) -> bytes:
+    document = Document(exam, paper, _zoom(paper))
+    return document.to_bytes(handout_blocks(document))
+
+
+def _zoom(paper: Paper) -> float:
+    return LARGE_PRINT if paper.seat.large_print else 1.0
+
+
+def handout_blocks(document: Document) -> list[Block]:
+    text, sheet, width = document.text, document.exam.sheet, document.width
+    blocks = [Block(document.title_block()), Block(_identity(document), 7)]
+    lines = text.lines(sheet.instructions, width)
+    blocks += [Block(line, 0 if index else 7, BETWEEN_LINES) for index, line in enumerate(lines)]
+    rules = text.but(size=9.5, colour=MUTED).plain(document.labels.for_scoring(sheet.scoring), width)
+    blocks += [Block(rules, 6, BETWEEN_LINES), *all_questions(document, partial(_question, document))]
+    end = text.but(size=9.5, style="i", colour=MUTED).plain(document.labels.end, width)
+    return [*blocks, Block(widened(end, width, 0.5), 10)]
+
+
+def _identity(document: Document) -> Box:
+    text, seat, labels = document.text, document.paper.seat, document.labels
+    fields = []
+    for label, value, share in [(labels.name, seat.name, 0.62), (labels.student_id, seat.student_id, 0.38)]:
+        width = document.width * share - 5 if document.zoom == 1 else document.width
+        caption = text.plain(label, width / 2)
+        fields.append(
+            row([caption, field(width - caption.width - 5, 9 * MM, text.but(size=12).plain(value))], 5)
+        )
+    return row(fields, 10) if document.zoom == 1 else column(fields, 4)
+
+
+def _question(document: Document, number: int, question: Question) -> list[Block]:
+    followers: list[Follower] = [
+        partial(_part, document, letter, part) for letter, part in question.lettered_parts()
+    ]
+    if question.workspace:
+        followers.append(partial(_workspace, document, question.workspace * MM))
+    return question_blocks(
+        document, number, question, question.figure and question.figure.unsolved(), followers
+    )
+
+
+def _part(document: Document, letter: str, part: Part, width: float) -> list[Block]:
+    how = document.labels.how_to_answer(part.answer)
+    first, *rest = prompt_lines(document, letter, part, f"*{escape(how)}*" if how else "", width)
+    indent = PART_INDENT if letter else 0
+    area = [indented(box, indent) for box in answer_area(document.text, part.answer, width - indent)]
+    later = BEFORE_FIRST_PART if isinstance(part.answer, Open) else LAST_RESORT / 10
+    return [
+        Block(first, PART_GAP, BETWEEN_PARTS if letter > "a" else BEFORE_FIRST_PART),
+        *map(Block, rest),
+        *(Block(box, 2.5, later if index else LAST_RESORT) for index, box in enumerate(area)),
+    ]
+
+
+def _workspace(document: Document, height: float, width: float) -> list[Block]:
+    grow = partial(
+        workspace, document.text.but(size=8, style="i", colour=MUTED), document.labels.workspace, width
+    )
+    return [Block(grow(height), PART_GAP, LAST_RESORT / 10, grow=grow)]

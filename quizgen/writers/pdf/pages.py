@@ -1,0 +1,69 @@
+"""Break a column of blocks into well-filled pages."""
+
+from collections.abc import Callable, Sequence
+
+import attrs
+
+from quizgen.render.boxes import Box
+from quizgen.render.drawing import MM
+
+# What a break costs, in units where a page left half empty costs 25.
+FREE, BETWEEN_LINES, BETWEEN_PARTS, BEFORE_FIRST_PART, LAST_RESORT = 0.0, 2.0, 9.0, 60.0, 1e5
+_EMPTY_PAGE, _EXTRA_PAGE, _LAST_PAGE_WEIGHT = 100.0, 20.0, 0.15
+_MOST_GROWTH, _MOST_EXTRA_GAP = 70 * MM, 9 * MM
+
+
+@attrs.frozen
+class Block:
+    """`cost` is that of a page break just before it, after which `resumes` heads the new page.
+
+    A block that can `grow` is redrawn at a greater height when its page has room to spare.
+    """
+
+    box: Box
+    gap: float = 0.0
+    cost: float = LAST_RESORT
+    resumes: Box | None = None
+    grow: Callable[[float], Box] | None = None
+
+
+Page = list[tuple[float, Box]]
+
+
+def paginate(blocks: Sequence[Block], height: float) -> list[Page]:
+    """Pages of (distance from the top, box), with the breaks that cost least over the whole document."""
+    best: list[tuple[float, int]] = [(0.0, 0)] + [(float("inf"), 0)] * len(blocks)
+    for start, first in enumerate(blocks):
+        used = (first.resumes.height + first.gap if first.resumes else 0) - first.gap
+        for end in range(start + 1, len(blocks) + 1):
+            used += blocks[end - 1].gap + blocks[end - 1].box.height
+            if used > height and end > start + 1:
+                break
+            emptiness = _EMPTY_PAGE * (1 - used / height) ** 2
+            cost = emptiness + blocks[end].cost if end < len(blocks) else emptiness * _LAST_PAGE_WEIGHT
+            best[end] = min(best[end], (best[start][0] + cost + _EXTRA_PAGE, start))
+    pages, end = [], len(blocks)
+    while end:
+        start = best[end][1]
+        pages.append(_fill(blocks[start:end], height, last=end == len(blocks)))
+        end = start
+    return pages[::-1]
+
+
+def _fill(blocks: Sequence[Block], height: float, last: bool) -> Page:
+    first = blocks[0]
+    opening = [Block(first.resumes), first] if first.resumes else [attrs.evolve(first, gap=0.0)]
+    blocks = [*opening, *blocks[1:]]
+    spare = max(0.0, height - sum(block.gap + block.box.height for block in blocks))
+    growing = sum(block.grow is not None for block in blocks)
+    growth = min(_MOST_GROWTH, spare / growing) if growing else 0.0
+    openings = sum(block.cost == FREE for block in blocks[1:])
+    extra_gap = 0.0 if last or not openings else min(_MOST_EXTRA_GAP, (spare - growth * growing) / openings)
+    page: Page = []
+    y = 0.0
+    for block in blocks:
+        y += block.gap + (extra_gap if page and block.cost == FREE else 0)
+        box = block.grow(block.box.height + growth) if block.grow else block.box
+        page.append((y, box.shrunk_to(box.width, height - y)))
+        y += box.height
+    return page

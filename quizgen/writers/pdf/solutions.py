@@ -1,0 +1,129 @@
+"""The marker's copy: the key, the annotated figures and the worked reasoning."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from quizgen.model.answers import Choice, Lettered, Multiple, Numeric
+from quizgen.model.exam import Exam, Paper
+from quizgen.model.question import Part, Question
+from quizgen.render.boxes import Box, column, flowed, indented, row, space, widened
+from quizgen.render.drawing import INK, Pen, Shape, rectangle
+from quizgen.render.markdown import escape
+from quizgen.writers.explain import slip_lines, stated_key
+from quizgen.writers.pdf.answer_areas import option_list
+from quizgen.writers.pdf.document import MUTED, Document
+from quizgen.writers.pdf.pages import BETWEEN_LINES, LAST_RESORT, Block
+from quizgen.writers.pdf.questions import (
+    PART_GAP,
+    PART_INDENT,
+    Follower,
+    all_questions,
+    prompt_lines,
+    question_blocks,
+)
+
+_HIGHLIGHT = Pen(fill="#e6f1e8")
+_KEYS_PER_BLOCK = 48
+
+
+def solutions_pdf(exam: Exam, paper: Paper) -> bytes:
+    document = Document(exam, paper)
+    return document.to_bytes(solution_blocks(document))
+
+
+def solution_blocks(document: Document) -> list[Block]:
+    text, labels = document.text, document.labels
+    keys = [
+        row(
+            [
+                widened(text.but(colour=MUTED).plain(f"{number}{letter}"), 22, 1.0),
+                text.but(style="b").plain(key),
+            ],
+            5,
+        )
+        for number, question in enumerate(document.paper.questions, start=1)
+        for letter, part in question.lettered_parts()
+        for key in [part.answer.spelling().replace("-", "−") or "–"]
+    ]
+    cell = max(key.width for key in keys)
+    tables = (
+        flowed([widened(key, cell) for key in keys[start : start + _KEYS_PER_BLOCK]], document.width, 8, 0)
+        for start in range(0, len(keys), _KEYS_PER_BLOCK)
+    )
+    return [
+        Block(document.title_block(labels.solutions), cost=0),
+        Block(text.but(size=11.5, style="b").plain(labels.key), 6),
+        *(Block(table, 1, BETWEEN_LINES) for table in tables),
+        *all_questions(document, partial(_question, document)),
+    ]
+
+
+def _question(document: Document, number: int, question: Question) -> list[Block]:
+    followers: list[Follower] = [partial(_prose, document, question.solution)] * bool(question.solution)
+    followers += [partial(_part, document, letter, part) for letter, part in question.lettered_parts()]
+    own = question.parts[0].basis == "instructor"
+    note = document.labels.instructor_key if own else f"{question.title} ({question.type})"
+    return question_blocks(document, number, question, question.figure, followers, note)
+
+
+def _breakable(lines: list[Box], gap: float) -> list[Block]:
+    """No paragraph leaves just its first or last line on a page."""
+    costs = [
+        LAST_RESORT / 100 if index in (1, len(lines) - 1) and index else BETWEEN_LINES
+        for index in range(len(lines))
+    ]
+    return [
+        Block(line, 0 if index else gap, cost)
+        for index, (line, cost) in enumerate(zip(lines, costs, strict=True))
+    ]
+
+
+def _prose(document: Document, markdown: str, width: float) -> list[Block]:
+    lines = document.text.lines(f"**{escape(document.labels.solution)}**", width) + document.text.lines(
+        markdown, width
+    )
+    return _breakable(lines, PART_GAP)
+
+
+def _part(document: Document, letter: str, part: Part, width: float) -> list[Block]:
+    text, answer = document.text, part.answer
+    indent = PART_INDENT if letter else 0
+    inner = width - indent
+    first, *rest = prompt_lines(document, letter, part, "", width)
+    if isinstance(answer, Lettered) and not isinstance(answer, Choice | Multiple):
+        rest += [indented(box, indent) for box in option_list(text, answer, inner)]
+    key = text.phrase(
+        f"**{escape(document.labels.answer)}:** {stated_key(answer, document.labels)}", inner - 8
+    )
+    band = Shape(rectangle(0, 0, inner, key.height + 4), _HIGHLIGHT)
+    highlighted = Box(inner, key.height + 4, [(4, 2, key)], [band])
+    worked = [indented(line, indent) for line in text.lines(part.explanation, inner)]
+    feedback = [indented(line, indent) for line in _feedback(document, part, inner)]
+    return [
+        Block(first, PART_GAP, BETWEEN_LINES / 2),
+        *map(Block, rest),
+        Block(indented(highlighted, indent), 2),
+        *_breakable(worked, 3),
+        *_breakable(feedback, 3),
+    ]
+
+
+def _feedback(document: Document, part: Part, width: float) -> Iterator[Box]:
+    small, answer = document.text.but(size=9.5), part.answer
+    if isinstance(answer, Choice | Multiple):
+        for letter, option in zip(answer.letters, answer.options, strict=True):
+            right = letter in answer.key
+            if option.why or not (right or answer.bare):
+                sign = small.but(colour=INK if right else MUTED).plain("✓" if right else "✗")
+                lead = row([widened(sign, 11), widened(small.but(style="b").plain(letter), 12)])
+                said = [] if answer.bare else [small.phrase(option.text, width - lead.width)]
+                why = small.but(colour=INK if answer.bare else MUTED).phrase(option.why, width - lead.width)
+                together = (
+                    row([*said, why], 8)
+                    if sum(box.width + 8 for box in said) + why.width < width - lead.width
+                    else column([*said, why])
+                )
+                yield column([row([lead, together]), space(height=1)])
+    elif isinstance(answer, Numeric) and answer.slips:
+        yield small.but(style="i").plain(document.labels.slips)
+        yield from small.lines("\n".join(f"- {line}" for line in slip_lines(answer)), width)

@@ -1,0 +1,43 @@
+"""CSV files for the instructor."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from io import StringIO
+
+from quizgen.model.answers import Numeric
+from quizgen.model.exam import Paper
+
+KEY_COLUMNS = ("version", "question", "part", "type", "kind", "answer", "tolerance", "points")
+_FORMULA = re.compile(r"\s*[=+\-@]")
+_NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?")
+
+
+def key_rows(paper: Paper) -> Iterator[Sequence[object]]:
+    for number, question in enumerate(paper.questions, start=1):
+        for letter, part in question.lettered_parts():
+            answer = part.answer
+            tolerance = (
+                f"{answer.tolerance:.12f}".rstrip("0").rstrip(".") if isinstance(answer, Numeric) else ""
+            )
+            yield (
+                paper.code,
+                number,
+                letter,
+                question.type,
+                answer.kind,
+                answer.spelling(),
+                tolerance,
+                f"{part.points:g}",
+            )
+
+
+def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]], encoding: str = "utf-8") -> bytes:
+    file = StringIO()
+    csv.writer(file).writerows([header, *([_as_text(str(cell)) for cell in row] for row in rows)])
+    return file.getvalue().encode(encoding)
+
+
+def _as_text(cell: str) -> str:
+    """An apostrophe keeps a spreadsheet from running a cell as a formula."""
+    return f"'{cell}" if _FORMULA.match(cell) and not _NEGATIVE_NUMBER.fullmatch(cell) else cell
