@@ -29,6 +29,4 @@ def two_claims(prompt: str, first: Claim, second: Claim) -> qg.Ask:
         options[f"{halves[0]}, and {halves[1]}."] = (
             "Both halves are the wrong way round." if len(reasons) == 2 else "".join(reasons)
         )
-    return qg.choice(
-        prompt, options, next(iter(options)), theory=True, explain=f"{first.because} {second.because}"
-    )
+    return qg.choice(prompt, options, next(iter(options)), theory=True)

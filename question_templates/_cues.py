@@ -38,9 +38,7 @@ def band_heights(panel: qg.Panel) -> Floats:
 
 def curve_distance(first: qg.Panel, second: qg.Panel) -> float:
     """How far one panel's main lines stray from the other's."""
-    one, other = (
-        np.vstack([geometry.resample(path, 0.5) for path in on_paper(panel)]) for panel in (first, second)
-    )
+    one, other = (np.vstack([geometry.resample(path, 0.5) for path in on_paper(panel)]) for panel in (first, second))
     return geometry.hausdorff(one, other)
 
 

@@ -11,9 +11,7 @@ from quizgen.ml.arrays import Floats, Ints
 SIGNED_CLASSES = ("class $-1$", "class $+1$")
 
 
-def classes(
-    points: Floats, labels: Ints, legends: Sequence[str] = (), names: Sequence[str] = ()
-) -> list[qg.Points]:
+def classes(points: Floats, labels: Ints, legends: Sequence[str] = (), names: Sequence[str] = ()) -> list[qg.Points]:
     """One mark per label from 0 upwards. Label -1 is noise, as in scikit-learn."""
     marks = []
     for label in np.unique(labels):
@@ -33,6 +31,17 @@ def decision_regions(grid: contours.Grid, values: Floats) -> list[qg.Mark]:
         qg.Region(contours.above(grid, values), group=1),
         qg.Lines(contours.level(grid, values), legend="decision boundary"),
     ]
+
+
+def winning_regions(grid: contours.Grid, scores: Floats) -> list[qg.Mark]:
+    """Where each group has the top score, outlined. `scores` is indexed [y, x, group]."""
+    regions: list[qg.Mark] = []
+    borders: list[Floats] = []
+    for group in range(scores.shape[2]):
+        lead = scores[..., group] - np.delete(scores, group, axis=2).max(axis=2)
+        regions.append(qg.Region(contours.above(grid, lead), group=group))
+        borders += contours.level(grid, lead)
+    return [*regions, qg.Lines(borders, "thin")]
 
 
 def linear_margin(view: qg.View, w: Floats, b: float, reveal: bool = False) -> list[qg.Lines]:

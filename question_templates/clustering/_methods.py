@@ -5,9 +5,9 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.spatial.distance import cdist
 from sklearn.cluster import DBSCAN, KMeans
 from sklearn.metrics import adjusted_rand_score
-from sklearn.mixture import GaussianMixture
 
 import quizgen as qg
+from quizgen.ml import mixtures
 from quizgen.ml.arrays import Floats, Ints
 
 METHODS = ("k-means", "GMM", "DBSCAN")
@@ -16,27 +16,15 @@ METHODS = ("k-means", "GMM", "DBSCAN")
 def best_clustering(method: str, points: Floats, truth: Ints) -> tuple[Ints, float]:
     """The method's labels when tuned to the true groups, and their adjusted Rand index."""
     count = int(truth.max()) + 1
-    groups = [points[truth == label] for label in range(count)]
     if method == "k-means":
-        models = [KMeans(count, n_init=5, tol=0, random_state=0)]
+        results = [KMeans(count, n_init=5, tol=0, random_state=0).fit_predict(points)]
     elif method == "GMM":
-        start = {
-            "means_init": [group.mean(axis=0) for group in groups],
-            "precisions_init": [np.linalg.inv(np.cov(group.T)) for group in groups],
-            "weights_init": [len(group) / len(points) for group in groups],
-        }
-        models = [
-            GaussianMixture(
-                count, tol=1e-4, max_iter=400, init_params="random_from_data", random_state=0, **start
-            )
-        ]
+        results = [mixtures.fit_from_groups([points[truth == label] for label in range(count)]).predict(points)]
     else:
         spacing = np.median(np.sort(cdist(points, points))[:, 3])
         # The odd last digit keeps ε off the distances between rounded points.
-        models = [
-            DBSCAN(round(spacing * factor, 2) + 0.0031, min_samples=4) for factor in (1.0, 1.3, 1.7, 2.2, 2.9)
-        ]
-    results = [model.fit_predict(points) for model in models]
+        radii = [round(spacing * factor, 2) + 0.0031 for factor in (1.0, 1.3, 1.7, 2.2, 2.9)]
+        results = [DBSCAN(radius, min_samples=4).fit_predict(points) for radius in radii]
     return max(((labels, adjusted_rand_score(truth, labels)) for labels in results), key=lambda pair: pair[1])
 
 
@@ -48,9 +36,7 @@ def strays(groups: list[Floats]) -> float:
     """The share of points nearer to another group's mean than to their own. k-means leaves none."""
     means = [group.mean(axis=0) for group in groups]
     return float(
-        np.mean(
-            np.concatenate([cdist(group, means).argmin(axis=1) != own for own, group in enumerate(groups)])
-        )
+        np.mean(np.concatenate([cdist(group, means).argmin(axis=1) != own for own, group in enumerate(groups)]))
     )
 
 

@@ -13,9 +13,10 @@ from quizgen.ml import datasets, geometry
 STEM = """
 {% if ask == "produced" %}One dataset was clustered three times: by k-means, by a Gaussian mixture (GMM) with full
 covariances, and by DBSCAN. In each panel, points with the same marker are in the same cluster.
-{% else %}Each panel shows a dataset whose true groups have different markers. A clustering method sees only the positions.
-Assume that it is well tuned: k-means and the Gaussian mixture (GMM, full covariances) get one cluster per group, and
-DBSCAN gets a suitable $\\varepsilon$. A few mistakes where groups meet do not count as failure.{% endif %}
+{% else %}Each panel shows a dataset whose true groups have different markers. A clustering method sees only the
+positions. Assume that it is well tuned: k-means and the Gaussian mixture (GMM, full covariances) get one cluster per
+group, and DBSCAN gets a suitable $\\varepsilon$. A few mistakes where groups meet do not count as failure.
+{% endif %}
 """
 SOLUTION = """
 k-means gives each point to the nearest mean, so its borders are straight. A GMM can fit any filled ellipses, even ones
@@ -64,9 +65,7 @@ GOOD = {"k-means": 0.9, "GMM": 0.7, "DBSCAN": 0.9}
 LEAD = 0.25
 
 
-def sample_panel(
-    draw: qg.Draw, shape: str, letter: str, methods: tuple[str, ...]
-) -> tuple[qg.Panel, dict[str, float]]:
+def sample_panel(draw: qg.Draw, shape: str, letter: str, methods: tuple[str, ...]) -> tuple[qg.Panel, dict[str, float]]:
     points, truth = SHAPES[shape](draw.rng, 120)
     panel = qg.Panel(qg.View.around(points), _drawing.classes(points, truth), letter)
     return panel, {method: best_clustering(method, points, truth)[1] for method in methods}
@@ -94,17 +93,11 @@ def which_suits(draw: qg.Draw, letters: dict[str, str]) -> tuple[qg.Ask, list[qg
 
 def which_fails(draw: qg.Draw, letters: list[str], method: str) -> tuple[qg.Ask, list[qg.Panel], list[str]]:
     shapes = [draw.key(FAILS[method]), *draw.shuffled(COPES[method])[:2]]
-    drawn = [
-        sample_panel(draw, shape, letter, (method,)) for shape, letter in zip(shapes, letters, strict=True)
-    ]
+    drawn = [sample_panel(draw, shape, letter, (method,)) for shape, letter in zip(shapes, letters, strict=True)]
     worst, *others = sorted(drawn, key=lambda pair: pair[1][method])
     qg.require(others[0][1][method] >= max(GOOD[method], worst[1][method] + LEAD), "no clear failure")
-    options = {panel.label: f"{method} succeeds: {WORKS[method]}." for panel, _ in others} | {
-        worst[0].label: ""
-    }
-    ask = qg.choice(
-        "On which dataset does **{{ method }}** fail to recover the true groups?", options, worst[0].label
-    )
+    options = {panel.label: f"{method} succeeds: {WORKS[method]}." for panel, _ in others} | {worst[0].label: ""}
+    ask = qg.choice("On which dataset does **{{ method }}** fail to recover the true groups?", options, worst[0].label)
     return ask, [panel for panel, _ in drawn], [f"In panel {worst[0].label}, {BREAKS[method]}."]
 
 
@@ -112,9 +105,7 @@ def which_produced(draw: qg.Draw, letters: dict[str, str]) -> tuple[qg.Ask, list
     points, truth = SHAPES[draw.key(["crossing ellipses", "long parallel ellipses"])](draw.rng, 110)
     scattered = np.round(datasets.disc(draw.rng, 14, (0, 0), 3.3), 2)
     scattered = draw.rng.permutation(scattered[geometry.nearest_distances(scattered, points) > 1.0])[:4]
-    truth = np.concatenate(
-        [truth, [truth[np.linalg.norm(points - p, axis=1).argmin()] for p in scattered]]
-    ).astype(int)
+    truth = np.concatenate([truth, [truth[np.linalg.norm(points - p, axis=1).argmin()] for p in scattered]]).astype(int)
     points = np.vstack([points, scattered])
     view, panels = qg.View.around(points), []
     for method in METHODS:
@@ -146,9 +137,7 @@ def which_algorithm(draw: qg.Draw, *, ask: Literal["suits", "fails", "produced"]
             draw, dict(zip(METHODS, letters, strict=True))
         )
     panels.sort(key=lambda panel: panel.label)
-    figure = qg.Figure(
-        panels, "Three scatter plots in which markers show groups.", shared_axes=ask == "produced"
-    )
+    figure = qg.Figure(panels, "Three scatter plots in which markers show groups.", shared_axes=ask == "produced")
     return qg.Draft(
         [part],
         figure,
@@ -171,15 +160,11 @@ def by_shape(shown: qg.Shown) -> qg.Seen:
             qg.Margin("share of points nearer another mean", shares[gmm], 0.15),
         )
     methods = METHODS if shown["ask"] == "suits" else (shown["method"],)
-    looks = {
-        (method, label): can_recover(method, panel) for method in methods for label, panel in panels.items()
-    }
+    looks = {(method, label): can_recover(method, panel) for method in methods for label, panel in panels.items()}
     margins = [margin for _, margin in looks.values()]
     if shown["ask"] == "fails":
         return qg.Seen("".join(label for (_, label), (can, _) in looks.items() if not can), *margins)
     pairings = [
-        order
-        for order in permutations(panels)
-        if all(looks[pair][0] for pair in zip(METHODS, order, strict=True))
+        order for order in permutations(panels) if all(looks[pair][0] for pair in zip(METHODS, order, strict=True))
     ]
     return qg.Seen(pairings[0] if len(pairings) == 1 else (), *margins)

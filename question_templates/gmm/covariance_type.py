@@ -1,10 +1,9 @@
 from typing import Any, Literal
 
 import numpy as np
-from sklearn.mixture import GaussianMixture
 
 import quizgen as qg
-from quizgen.ml import datasets, geometry
+from quizgen.ml import datasets, geometry, mixtures
 from quizgen.ml.arrays import Floats
 
 STEM = """
@@ -13,9 +12,9 @@ with spherical, one with diagonal and one with full covariance matrices. Each el
 standard deviations. Both axes have the same scale.
 """
 SOLUTION = """
-A spherical covariance has one variance for all directions, so it draws circles (panel {{ panel.spherical }}). A diagonal
-one has a variance per axis but no correlation, so its ellipses stretch only along the axes (panel {{ panel.diagonal }}).
-Only a full covariance can tilt an ellipse (panel {{ panel.full }}).
+A spherical covariance has one variance for all directions, so it draws circles (panel {{ panel.spherical }}).
+A diagonal one has a variance per axis but no correlation, so its ellipses stretch only along the axes
+(panel {{ panel.diagonal }}). Only a full covariance can tilt an ellipse (panel {{ panel.full }}).
 """
 LIKELIHOOD = """
 Every spherical matrix is diagonal, and every diagonal one is a special full one, so each step can only raise the best
@@ -43,29 +42,12 @@ RANKS = {
 def fit_in_turn(points: Floats, means: Floats) -> dict[str, tuple[Any, Floats]]:
     """Each model with its covariance matrices. Each starts from the one before, so none can end up worse."""
     count = len(means)
-    weights, matrices, fits = np.full(count, 1 / count), np.tile(np.eye(2), (count, 1, 1)), {}
+    weights: Floats = np.full(count, 1 / count)
+    matrices: Floats = np.tile(np.eye(2), (count, 1, 1))
+    fits = {}
     for name, kind in TYPES.items():
-        inverse = np.linalg.inv(matrices)
-        precisions = {
-            "spherical": inverse[:, 0, 0],
-            "diag": inverse.diagonal(axis1=1, axis2=2),
-            "full": inverse,
-        }[kind]
-        model = GaussianMixture(
-            count,
-            covariance_type=kind,
-            tol=1e-4,
-            max_iter=300,
-            init_params="random_from_data",
-            random_state=0,
-            weights_init=weights,
-            means_init=means,
-            precisions_init=precisions,
-        ).fit(points)
-        weights, means = model.weights_, model.means_
-        matrices = (
-            model.covariances_ if kind == "full" else model.covariances_.reshape(count, -1, 1) * np.eye(2)
-        )
+        model = mixtures.fit_from(points, weights, means, matrices, kind)
+        weights, means, matrices = model.weights_, model.means_, mixtures.covariance_matrices(model)
         fits[name] = model, matrices
     return fits
 
@@ -79,9 +61,7 @@ def fit_in_turn(points: Floats, means: Floats) -> dict[str, tuple[Any, Floats]]:
     difficulty="easy",
     minutes=2,
 )
-def covariance_type(
-    draw: qg.Draw, *, ask: Literal["match", "identify"], components: Literal[2, 3, 4]
-) -> qg.Draft:
+def covariance_type(draw: qg.Draw, *, ask: Literal["match", "identify"], components: Literal[2, 3, 4]) -> qg.Draft:
     panel = dict(zip(TYPES, draw.shuffled("ABC"), strict=True))
     wanted, extreme = draw.key(TYPES), draw.key(["largest", "smallest"])
     middles = datasets.polygon(draw.rng, components, draw.key([4.4, 5.5]), jitter=0.7)
@@ -91,8 +71,7 @@ def covariance_type(
     ]
     spreads = np.outer(draw.rng.uniform(0.85, 1.25, components), (1.3, 0.42))
     clouds = [
-        datasets.gaussian(draw.rng, 120 // components, *shape)
-        for shape in zip(middles, spreads, tilts, strict=True)
+        datasets.gaussian(draw.rng, 120 // components, *shape) for shape in zip(middles, spreads, tilts, strict=True)
     ]
     points, _ = datasets.labelled(clouds)
     fits = fit_in_turn(points, middles)
@@ -101,26 +80,21 @@ def covariance_type(
 
     ellipses = {
         name: [
-            qg.Ellipse(mean, matrix, legend="component")
+            qg.Ellipse(mean, matrix, group=0, legend="component")
             for mean, matrix in zip(model.means_, matrices, strict=True)
         ]
         for name, (model, matrices) in fits.items()
     }
-    view = qg.View.around(
-        np.vstack([points, *(e.outline() for group in ellipses.values() for e in group)]), pad=0.03
-    )
-    data = qg.Points(points, group=1, legend="data")
+    view = qg.View.around(np.vstack([points, *(e.outline() for group in ellipses.values() for e in group)]), pad=0.03)
+    data = qg.Points(points, "faint", legend="data")
     panels = [
-        qg.Panel(view, [data, *ellipses[name]], panel[name], note=name)
-        for name in sorted(TYPES, key=panel.__getitem__)
+        qg.Panel(view, [data, *ellipses[name]], panel[name], note=name) for name in sorted(TYPES, key=panel.__getitem__)
     ]
     if ask == "match":
         first = qg.matching("Which panel shows each covariance type?", panel)
     else:
         options = {panel[name]: LOOKS[name] for name in TYPES}
-        first = qg.choice(
-            "Which panel shows the model with **{{ wanted }}** covariances?", options, panel[wanted]
-        )
+        first = qg.choice("Which panel shows the model with **{{ wanted }}** covariances?", options, panel[wanted])
     best = (max if extreme == "largest" else min)(score, key=score.__getitem__)
     prompt = "Which form of covariance matrix gives the **{{ extreme }}** likelihood on this training data?"
     return qg.Draft(
@@ -134,16 +108,11 @@ def covariance_type(
 @covariance_type.verifier
 def by_ellipse_shape(shown: qg.Shown) -> list[qg.Finding]:
     shapes = {
-        label: [
-            geometry.ellipse_shape(panel.view.mm(ellipse.outline())) for ellipse in panel.find(qg.Ellipse)
-        ]
+        label: [geometry.ellipse_shape(panel.view.mm(ellipse.outline())) for ellipse in panel.find(qg.Ellipse)]
         for label, panel in shown.panels.items()
     }
     stretch = {label: max(aspect for aspect, _ in found) for label, found in shapes.items()}
-    tilt = {
-        label: max((tilt for aspect, tilt in found if aspect >= 1.8), default=0)
-        for label, found in shapes.items()
-    }
+    tilt = {label: max((tilt for aspect, tilt in found if aspect >= 1.8), default=0) for label, found in shapes.items()}
     full = max(tilt, key=tilt.__getitem__)
     spherical, diagonal = sorted(set(shapes) - {full}, key=stretch.__getitem__)
     seen = {"spherical": spherical, "diagonal": diagonal, "full": full}

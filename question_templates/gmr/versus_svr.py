@@ -1,12 +1,11 @@
 from typing import Literal
 
 import numpy as np
-from sklearn.mixture import GaussianMixture
 from sklearn.svm import SVR
 
 import quizgen as qg
 from question_templates import _cues, _drawing
-from quizgen.ml import curves, gmr, kernels
+from quizgen.ml import curves, gmr, kernels, mixtures
 from quizgen.ml.arrays import Floats
 
 STEM = r"""
@@ -26,29 +25,19 @@ NOISE = {
 }
 NEEDS = {
     "GMR": {
-        "an error bar that reflects how noisy these data are near each $x$": "SVR returns no variance: its tube is set by hand.",
-        "one fitted model that can also give the distribution of $x$ for a given $y$": "SVR learns a function from $x$ to $y$, not their joint density.",
+        "an error bar that reflects the noise near each $x$": "SVR returns no variance: its tube is set by hand.",
+        "one fit that also gives the distribution of $x$ for a given $y$": "SVR learns no joint density.",
     },
     "SVR": {
-        "a training problem that is convex, so that no poor local optimum exists": "GMR is trained by EM, whose result depends on its start.",
-        "a fit that does not change when points well inside the band are removed": "Every point enters GMR's means and covariances.",
+        "a convex training problem, with no poor local optimum": "GMR is trained by EM, which depends on its start.",
+        "a fit that stays the same if points well inside the band are removed": "Every point enters GMR's means.",
     },
 }
 X = np.linspace(*curves.X_RANGE, 81)
 
 
 def fit_gmr(points: Floats, components: int) -> tuple[Floats, Floats]:
-    strips = np.array_split(points, components)
-    model = GaussianMixture(
-        components,
-        tol=1e-3,
-        max_iter=200,
-        init_params="random_from_data",
-        random_state=0,
-        weights_init=np.full(components, 1 / components),
-        means_init=[strip.mean(axis=0) for strip in strips],
-        precisions_init=[np.linalg.inv(np.cov(strip.T)) for strip in strips],
-    ).fit(points)
+    model = mixtures.fit_from_groups(np.array_split(points, components), tol=1e-3)
     mean, variance = gmr.conditional(model.weights_, model.means_, model.covariances_, X)
     return mean, 2 * np.sqrt(variance)
 
@@ -74,14 +63,11 @@ def versus_svr(draw: qg.Draw, *, ask: Literal["GMR", "SVR"], panels: Literal[2, 
     components = iter(draw.shuffled([3, 6]) if methods.count("GMR") == 2 else [draw.pick([4, 5])])
     tubes = iter(draw.shuffled([(0.3, 1.0), (0.6, 1.6)]))
     fits = [
-        fit_gmr(points, next(components)) if method == "GMR" else fit_svr(points, *next(tubes))
-        for method in methods
+        fit_gmr(points, next(components)) if method == "GMR" else fit_svr(points, *next(tubes)) for method in methods
     ]
 
     edges = [np.column_stack([X, mean + side * half]) for mean, half in fits for side in (-1, 1)]
-    view = qg.View.around(
-        np.vstack([points, *edges]), (80, 48) if panels == 2 else (55, 48), equal=False, pad=0.03
-    )
+    view = qg.View.around(np.vstack([points, *edges]), (80, 48) if panels == 2 else (55, 48), equal=False, pad=0.03)
     data = qg.Points(points, legend="data")
     drawn = [
         qg.Panel(view, [data, *_drawing.banded_curve(X, *fit, "edge of the band")], letter, note=method)
@@ -101,12 +87,8 @@ def versus_svr(draw: qg.Draw, *, ask: Literal["GMR", "SVR"], panels: Literal[2, 
         "Both": f"{other} does not.",
         "Neither": f"{suited} does.",
     }
-    second = qg.choice(
-        "You need {{ need }}. Which method offers this?", offers, f"Only {suited}", theory=True
-    )
-    rows = [
-        [p.label, p.note, 2 * half.min(), 2 * half.max()] for p, (_, half) in zip(drawn, fits, strict=True)
-    ]
+    second = qg.choice("You need {{ need }}. Which method offers this?", offers, f"Only {suited}", theory=True)
+    rows = [[p.label, p.note, 2 * half.min(), 2 * half.max()] for p, (_, half) in zip(drawn, fits, strict=True)]
     return qg.Draft(
         [first, second],
         qg.Figure(drawn, "Regression curves on the same noisy points, each inside a band."),

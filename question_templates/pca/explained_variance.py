@@ -22,7 +22,7 @@ SHARES = {
     "lost": "What percentage of the total variance is lost if only the first {{ k }} principal components are kept?",
     "single": "What percentage of the total variance does principal component {{ k }} explain on its own?",
 }
-WORKING = r"$100 \cdot {{ counted | terms if counted | length == 1 else '(' ~ counted | terms ~ ')' }} / {{ total }} = {{ share | dp(1) }}$"
+WORKING = r"$100 \cdot \dfrac{ {{ counted | terms }} }{ {{ total }} } = {{ share | dp(1) }}$"
 SOURCES = (
     "readings from a robot's force sensors",
     "a table of body measurements",
@@ -36,9 +36,7 @@ COUNTS = (1, 2, 3, 4)
 def data_with_spectrum(rng: np.random.Generator, eigenvalues: Floats, count: int = 30) -> Floats:
     noise = rng.standard_normal((count, len(eigenvalues)))
     white = np.linalg.qr(noise - noise.mean(axis=0))[0] * np.sqrt(count - 1)
-    return np.asarray(
-        white * np.sqrt(eigenvalues) @ np.linalg.qr(rng.standard_normal((len(eigenvalues),) * 2))[0]
-    )
+    return np.asarray(white * np.sqrt(eigenvalues) @ np.linalg.qr(rng.standard_normal((len(eigenvalues),) * 2))[0])
 
 
 @qg.question_type(
@@ -59,9 +57,7 @@ def explained_variance(
     dimensions: Literal[5, 6, 7],
 ) -> qg.Draft:
     needed, k = draw.key(COUNTS), draw.key([2, 3])
-    ranked = np.round(
-        draw.rng.uniform(5, 16) * np.cumprod([1, *draw.rng.uniform(0.3, 0.85, dimensions - 1)]), 1
-    )
+    ranked = np.round(draw.rng.uniform(5, 16) * np.cumprod([1, *draw.rng.uniform(0.3, 0.85, dimensions - 1)]), 1)
     qg.require(len(set(ranked)) == dimensions and ranked[-1] > 0, "two eigenvalues are equal, or one is zero")
     percent = 100 * PCA(svd_solver="full").fit(data_with_spectrum(draw.rng, ranked)).explained_variance_ratio_
     running = np.concatenate([[0], percent.cumsum()])
@@ -72,9 +68,7 @@ def explained_variance(
     counted = {"kept": slice(0, k), "lost": slice(k, None), "single": slice(k - 1, k)}[ask]
     share = percent[counted].sum()
     slips = {
-        "Squares the eigenvalues, which are variances already.": 100
-        * (ranked**2)[counted].sum()
-        / (ranked**2).sum(),
+        "Squares the eigenvalues, which are variances already.": 100 * (ranked**2)[counted].sum() / (ranked**2).sum(),
         "Takes square roots, and so compares standard deviations.": 100
         * (ranked**0.5)[counted].sum()
         / (ranked**0.5).sum(),
@@ -96,9 +90,7 @@ def explained_variance(
         "That explains only {:.1f}%.",
         "That explains {:.1f}%, but fewer components already reach the target.",
     )
-    options = {
-        str(n): "" if n == needed else (short if n < needed else spare).format(running[n]) for n in COUNTS
-    }
+    options = {str(n): "" if n == needed else (short if n < needed else spare).format(running[n]) for n in COUNTS}
     parts = [
         qg.numeric(SHARES[ask], share, decimals=1, unit="%", slips=slips, explain=WORKING + "%."),
         qg.choice(
@@ -110,9 +102,7 @@ def explained_variance(
         ),
     ]
     printed = ranked if order == "sorted" else draw.rng.permutation(ranked)
-    qg.require(
-        order == "sorted" or set(printed[:k]) != set(ranked[:k]), "the shuffle left the leaders in front"
-    )
+    qg.require(order == "sorted" or set(printed[:k]) != set(ranked[:k]), "the shuffle left the leaders in front")
     table = [
         ["Component", *range(1, dimensions + 1)],
         ["Eigenvalue", *ranked],

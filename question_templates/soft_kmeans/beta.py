@@ -41,7 +41,7 @@ CENTRES_APART_MM = 5
     title="Soft k-means by its stiffness β",
     stem=STEM,
     solution=SOLUTION,
-    hint="Take a point that is slightly nearer to one centre. What does a larger $\\beta$ do to the ratio of its responsibilities?",
+    hint="A point is slightly nearer to one centre. What does a larger $\\beta$ do to its responsibilities?",
     difficulty="easy",
 )
 def beta(
@@ -80,7 +80,7 @@ def beta(
             "each centre ends at the mean of %s",
             ("its nearest points", "the whole dataset"),
             to_infinity,
-            "A centre is a responsibility-weighted mean: hard weights count only its nearest points, equal weights count all.",
+            "A centre is a weighted mean: hard weights count only its nearest points, equal weights count all.",
         ),
     )
     figure = qg.Figure(rungs.panels, "Soft k-means results on one dataset, with points in shades of grey.")

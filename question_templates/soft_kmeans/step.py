@@ -16,8 +16,9 @@ the data. The lettered crosses are possible positions, not data.
 """
 STIFF = r"""
 With so large a $\beta$, each point gives practically all its responsibility to the nearer centre. The dashed line
-halves the way between the starting centres. On the side of $\boldsymbol{\mu}_1$ {{ "lies" if first | length == 1 else "lie" }} the
-group{{ "s" * (first | length > 1) }} at {{ first | listing }}, so $\boldsymbol{\mu}_1$ moves to {{ stops[0] }} and
+halves the way between the starting centres. On the side of $\boldsymbol{\mu}_1$
+{{ "lies the group" if first | length == 1 else "lie the groups" }} at {{ first | listing }}, so
+$\boldsymbol{\mu}_1$ moves to {{ stops[0] }} and
 $\boldsymbol{\mu}_2$ to {{ other }}.
 {%- if iterations == 2 %} The second iteration divides the points between {{ stops[0] }} and {{ other }} (dotted line).
 {% if stops[0] == stops[1] %}No point changes sides, so $\boldsymbol{\mu}_1$ stays at {{ stops[1] }}.
@@ -34,7 +35,7 @@ DIVIDERS: tuple[Literal["dashed", "dotted"], ...] = ("dashed", "dotted")
 
 def bisector(centres: Floats) -> Floats:
     across = (centres[1] - centres[0]) @ geometry.rotation(90)
-    return centres.mean(axis=0) + np.outer([-20, 20], across / np.linalg.norm(across))
+    return np.asarray(centres.mean(axis=0) + np.outer([-20, 20], across / np.linalg.norm(across)))
 
 
 def starting_centres(draw: qg.Draw, groups: list[Floats], owned: tuple[int, ...], spots: Floats) -> Floats:
@@ -69,13 +70,9 @@ def step(draw: qg.Draw, *, iterations: Literal[1, 2], distance: Distance = "squa
     )
     middles = middles @ geometry.rotation(draw.rng.uniform(0, 360))
     middles += 1.5 - middles.min(axis=0)
-    groups = [
-        np.round(datasets.disc(draw.rng, draw.pick([10, 14, 18]), middle, 0.62), 2) for middle in middles
-    ]
+    groups = [np.round(datasets.disc(draw.rng, draw.pick([10, 14, 18]), middle, 0.62), 2) for middle in middles]
     points = np.concatenate(groups)
-    spots = np.round(
-        [np.concatenate([groups[index] for index in subset]).mean(axis=0) for subset in SUBSETS], 2
-    )
+    spots = np.round([np.concatenate([groups[index] for index in subset]).mean(axis=0) for subset in SUBSETS], 2)
     path = [starting_centres(draw, groups, owned, spots)]
     for _ in range(iterations):
         path.append(soft_kmeans.step(points, path[-1], stiffness, distance))
@@ -85,7 +82,7 @@ def step(draw: qg.Draw, *, iterations: Literal[1, 2], distance: Distance = "squa
     def letter_at(position: Floats) -> str:
         gaps = np.linalg.norm(spots - position, axis=1)
         qg.require(gaps.min() < 0.05, "a group is split between the centres")
-        return letters[gaps.argmin()]
+        return letters[int(gaps.argmin())]
 
     stops = [letter_at(centres[0]) for centres in path[1:]]
     qg.require((stops[0] != stops[-1]) == moves_again, "the second iteration is of the other kind")
@@ -98,14 +95,13 @@ def step(draw: qg.Draw, *, iterations: Literal[1, 2], distance: Distance = "squa
         for letter, text in zip(letters, about, strict=True)
     }
     stiff |= {stops[0]: "It is where the first iteration ends.", stops[-1]: ""}
-    soft = {letter: f"{text} only." for letter, text in zip(letters, about, strict=True)} | {
-        letter_at(merged[0]): ""
-    }
+    soft = {letter: f"{text} only." for letter, text in zip(letters, about, strict=True)} | {letter_at(merged[0]): ""}
     prompts = [
-        r"With $\beta = {{ stiffness }}$, where is $\boldsymbol{\mu}_1$ after **{{ ['one iteration', 'two iterations'][iterations - 1] }}**?",
+        r"With $\beta = {{ stiffness }}$, where is $\boldsymbol{\mu}_1$ after "
+        + ("**one iteration**?" if iterations == 1 else "**two iterations**?"),
         r"From the same start but with $\beta = {{ small }}$, where is $\boldsymbol{\mu}_1$ after many iterations?",
     ]
-    marks = [
+    marks: list[qg.Mark] = [
         qg.Points(points, "faint", legend="data"),
         qg.Points(
             path[0],
@@ -115,10 +111,7 @@ def step(draw: qg.Draw, *, iterations: Literal[1, 2], distance: Distance = "squa
             legend="starting centre",
         ),
         qg.Points(spots, "centre", names=letters),
-        *(
-            qg.Lines([bisector(centres)], role, reveal=True)
-            for centres, role in zip(path[:-1], DIVIDERS, strict=False)
-        ),
+        *(qg.Lines([bisector(centres)], role, reveal=True) for centres, role in zip(path[:-1], DIVIDERS, strict=False)),
         *(
             qg.Arrow(old[0], new[0], "accent", reveal=True, legend="move in (a)")
             for old, new in pairwise(path)
@@ -150,11 +143,7 @@ def by_nearest_centre(shown: qg.Shown) -> list[qg.Seen]:
     points, centres, spots = (panel.view.mm(panel.points(role)) for role in ("faint", "start", "centre"))
     clearance = np.inf
     for _ in range(shown["iterations"]):
-        side = (
-            (points - centres.mean(axis=0))
-            @ (centres[0] - centres[1])
-            / np.linalg.norm(centres[0] - centres[1])
-        )
+        side = (points - centres.mean(axis=0)) @ (centres[0] - centres[1]) / np.linalg.norm(centres[0] - centres[1])
         clearance = min(clearance, np.abs(side).min())
         centres = np.array([points[side > 0].mean(axis=0), points[side < 0].mean(axis=0)])
     spaced = qg.Margin("mm between crosses", geometry.smallest_gap(spots), 5)

@@ -71,9 +71,7 @@ def kernel_width(
     for multiple in WIDTHS[panels]:
         width = significant(multiple * typical_distance)
         model = SVC(kernel="rbf", C=10, gamma=kernels.gamma(width), tol=1e-5).fit(points, labels)
-        panel = qg.Panel(
-            view, [*data, *_drawing.decision_regions(grid, kernels.decision_on_grid(model, grid))]
-        )
+        panel = qg.Panel(view, [*data, *_drawing.decision_regions(grid, kernels.decision_on_grid(model, grid))])
         if panel.paths():
             fits[width] = panel
     rungs = LADDER.pick(draw, fits, panels)
@@ -83,13 +81,13 @@ def kernel_width(
             "The kernel value of two distinct points %s",
             ("rises", "falls"),
             widened,
-            r"The squared distance is divided by $2\sigma^2$, so a larger $\sigma$ brings the kernel value closer to 1.",
+            r"The exponent is divided by $\sigma^2$, so a larger $\sigma$ brings the kernel value closer to 1.",
         ),
         Claim.either(
             "the model tends to %s",
             ("underfit", "overfit"),
             widened,
-            "A very narrow kernel memorises single points, which is overfitting; a very wide one misses real structure.",
+            "A very narrow kernel memorises single points and overfits; a very wide one misses real structure.",
         ),
     )
     figure = qg.Figure(rungs.panels, "The decision regions of RBF SVMs on one dataset with two classes.")

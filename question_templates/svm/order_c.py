@@ -34,9 +34,7 @@ WIDEST_MARGIN_MM, NARROWEST_MARGIN_MM = 35, 2
 def two_classes(draw: qg.Draw, count: int) -> datasets.Labelled:
     share, sd = draw.key([(0.5, (1, 1)), (0.5, (0.9, 1.7)), (0.4, (1, 1.25))])
     sizes, tilt = (round(count * share), count - round(count * share)), draw.rng.uniform(-15, 15)
-    clouds = [
-        datasets.gaussian(draw.rng, size, (x, 0), sd, tilt) for size, x in zip(sizes, (0, 3.4), strict=True)
-    ]
+    clouds = [datasets.gaussian(draw.rng, size, (x, 0), sd, tilt) for size, x in zip(sizes, (0, 3.4), strict=True)]
     return datasets.turned(draw.rng, datasets.labelled(clouds))
 
 
@@ -63,13 +61,8 @@ def order_c(
     for c in PENALTIES:
         model = SVC(kernel="linear", C=c, tol=1e-6).fit(points, labels)
         lines = _drawing.linear_margin(view, model.coef_[0], model.intercept_[0])
-        panel = qg.Panel(
-            view, [*data, *lines, qg.Points(model.support_vectors_, "ring", legend="support vector")]
-        )
-        if (
-            len(panel.paths("dashed")) == 2
-            and NARROWEST_MARGIN_MM <= _cues.margin_width(panel) <= WIDEST_MARGIN_MM
-        ):
+        panel = qg.Panel(view, [*data, *lines, qg.Points(model.support_vectors_, "ring", legend="support vector")])
+        if len(panel.paths("dashed")) == 2 and NARROWEST_MARGIN_MM <= _cues.margin_width(panel) <= WIDEST_MARGIN_MM:
             fits[float(np.round(c * (count if penalty == "C/M" else 1), 3))] = panel
     rungs = LADDER.pick(draw, fits, panels)
     why = two_claims(
@@ -78,7 +71,7 @@ def order_c(
             r"$\|\mathbf{w}\|$ %s",
             ("grows", "shrinks"),
             raised,
-            r"The larger $C$ is, the less the term $\frac{1}{2}\|\mathbf{w}\|^2$ counts, so the longer $\mathbf{w}$ may be.",
+            r"The larger $C$ is, the less $\|\mathbf{w}\|^2$ counts, so the longer $\mathbf{w}$ may be.",
         ),
         Claim.either(
             "the total slack %s",
@@ -87,9 +80,7 @@ def order_c(
             "The larger $C$ is, the more each unit of slack costs, so the less of it the optimum accepts.",
         ),
     )
-    figure = qg.Figure(
-        rungs.panels, "Linear SVMs on one dataset, with margin lines and ringed support vectors."
-    )
+    figure = qg.Figure(rungs.panels, "Linear SVMs on one dataset, with margin lines and ringed support vectors.")
     return qg.Draft([rungs.ask(ask), why], figure, given={"count": count}, work={"table": rungs.table})
 
 

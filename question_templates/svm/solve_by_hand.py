@@ -27,9 +27,12 @@ On the positive margin line $\mathbf{n} \cdot \mathbf{x} = {{ high }}$, and on t
 $\mathbf{n} \cdot \mathbf{x} = {{ low }}$. Across this gap of {{ high - low }}, $f$ must change by 2, so
 $$\mathbf{w} = \frac{2}{ {{ high - low }} }\, \mathbf{n} = {{ w | vec(2) }}.$$
 """
-OFFSET = r"On the positive margin line $f = 1$, so $b = 1 - \frac{2}{ {{ high - low }} } \cdot {{ high | paren }} = {{ b | dp }}$."
+OFFSET = r"""
+On the positive margin line $f = 1$, so $b = 1 - \frac{2}{ {{ high - low }} } \cdot {{ high | paren }} = {{ b | dp }}$.
+"""
 WIDTH = r"""
-$2/\|\mathbf{w}\| = {{ high - low }}/\|\mathbf{n}\| = {{ high - low }}/\sqrt{ {{ (normal**2).sum() }} } = {{ width | dp }}$.
+$2/\|\mathbf{w}\| = {{ high - low }}/\|\mathbf{n}\|
+= {{ high - low }}/\sqrt{ {{ (normal**2).sum() }} } = {{ width | dp }}$.
 """
 LIMITS = (-1, 7)
 LATTICE = np.array(list(product(range(LIMITS[0], LIMITS[1] + 1), repeat=2)))
@@ -43,7 +46,7 @@ def lay_out(draw: qg.Draw, normal: Ints, supports: int, count: int) -> Floats:
     lone, side = draw.rng.integers(1, 6, size=2), draw.pick([1, -1])
     depth = side * (LATTICE - lone) @ normal
     along = (LATTICE - lone) @ (-normal[1], normal[0])
-    gap = draw.pick(GAPS[normal @ normal, supports])
+    gap = draw.pick(GAPS[int(normal @ normal), supports])
     chosen = [lone]
     for wanted in [along == 0] if supports == 2 else [along < 0, along > 0]:
         spots = LATTICE[(depth == gap) & wanted & (np.abs(along) <= 10)]
@@ -80,12 +83,9 @@ def solve_by_hand(
     w, b, values = model.coef_[0], model.intercept_[0], np.abs(model.decision_function(xy))
     width, support = 2 / np.linalg.norm(w), sorted(names[index] for index in model.support_)
 
-    outside = (
-        "Here $y\\, f = {{ value | dp }} > 1$: it lies outside the margin, and removing it changes nothing."
-    )
+    outside = "Here $y\\, f = {{ value | dp }} > 1$: it lies outside the margin, and removing it changes nothing."
     options = {
-        name: "" if name in support else qg.text(outside, value=v)
-        for name, v in zip(names, values, strict=True)
+        name: "" if name in support else qg.text(outside, value=v) for name, v in zip(names, values, strict=True)
     }
     flipped, halved = (
         "Takes the circles as the positive class.",
@@ -123,7 +123,7 @@ def solve_by_hand(
     asked = {"weights": weights, "offset-and-margin": [offset, margin], "all": [*weights, offset, margin]}
 
     view = qg.View.squared(LIMITS, LIMITS)
-    marks = [
+    marks: list[qg.Mark] = [
         *_drawing.classes(xy, labels, ("$y = -1$", "$y = +1$"), names),
         *_drawing.linear_margin(view, w, b, reveal=True),
         qg.Points(model.support_vectors_, "ring", legend="support vector", reveal=True),

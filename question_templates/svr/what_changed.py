@@ -13,10 +13,11 @@ Between the two fits, exactly one of the tolerance $\varepsilon$ and the kernel 
 SOLUTION = r"""
 The dashed lines lie $\varepsilon$ above and below the prediction, so the tube's height, measured vertically, shows
 $\varepsilon$ and nothing else. The kernel width decides how quickly the curve can bend.
-{% if "varepsilon" in key %}Here the tube's height goes from ${{ 2 * before[0] }}$ to ${{ 2 * after[0] }}$. Only points on or
-outside the tube are support vectors, and their number goes from {{ supports[0] }} to {{ supports[1] }}.
+{% if "varepsilon" in key %}Here the tube's height goes from ${{ 2 * before[0] }}$ to ${{ 2 * after[0] }}$.
+Only points on or outside the tube are support vectors, and their number goes from {{ supports[0] }} to {{ supports[1] }}.
 {% else %}Here the tube keeps its height of ${{ 2 * before[0] }}$, while the curve becomes
-{{ "smoother" if after[1] > before[1] else "more wiggly" }}: $\sigma$ went from ${{ before[1] }}$ to ${{ after[1] }}$.{% endif %}
+{{ "smoother" if after[1] > before[1] else "more wiggly" }}:
+$\sigma$ went from ${{ before[1] }}$ to ${{ after[1] }}$.{% endif %}
 """
 CHANGES = {
     ("epsilon", True): r"$\varepsilon$ was increased",
@@ -58,15 +59,11 @@ def what_changed(draw: qg.Draw, *, support_vectors: bool = True) -> qg.Draft:
     before, after = settings if increased else settings[::-1]
     models = [fit(points, *setting) for setting in (before, after)]
     predictions = [model.predict(X[:, None]) for model in models]
-    reach = [
-        y + side * model.epsilon for y, model in zip(predictions, models, strict=True) for side in (-1, 1)
-    ]
+    reach = [y + side * model.epsilon for y, model in zip(predictions, models, strict=True) for side in (-1, 1)]
     extent = np.vstack([points, [(0, np.min(reach)), (10, np.max(reach))]])
     view = qg.View.around(extent, (74, 46), equal=False, pad=0.03, axes="ticks", labels=("$x$", "$y$"))
     panels = []
-    for name, model, y, (epsilon, width) in zip(
-        ("Before", "After"), models, predictions, (before, after), strict=True
-    ):
+    for name, model, y, (epsilon, width) in zip(("Before", "After"), models, predictions, (before, after), strict=True):
         marks = [
             qg.Points(points, legend="data"),
             *_drawing.banded_curve(X, y, epsilon, r"$\varepsilon$-tube"),
@@ -105,7 +102,5 @@ def by_tube_and_bending(shown: qg.Shown) -> qg.Seen:
     ]
     if shown["support_vectors"]:
         thin, tall = (before, after) if tubes[0] < tubes[1] else (after, before)
-        margins.append(
-            qg.Margin("support vectors lost to the taller tube", _cues.ringed(thin) - _cues.ringed(tall), 3)
-        )
+        margins.append(qg.Margin("support vectors lost to the taller tube", _cues.ringed(thin) - _cues.ringed(tall), 3))
     return qg.Seen(CHANGES["epsilon", tubes[1] > tubes[0]], *margins)

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from quizgen.cli import catalogue, exams, checking
+from quizgen.cli import catalogue, checking, exams
 from quizgen.errors import QuizgenError
 
 
@@ -20,9 +20,7 @@ class _Commands(click.Group):
             raise click.ClickException(f"{error.filename}: {error.strerror}.") from error
 
 
-@click.group(
-    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
-)
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="quizgen")
 def main() -> None:
     """Machine-learning exams with sampled data, real fits and verified answers.

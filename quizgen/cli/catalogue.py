@@ -39,9 +39,7 @@ def list_types(patterns: tuple[str, ...], as_json: bool) -> None:
     default="pdf",
     show_default=True,
 )
-@click.option(
-    "--set", "settings", multiple=True, metavar="OPTION=VALUE", help="Set one of the type's options."
-)
+@click.option("--set", "settings", multiple=True, metavar="OPTION=VALUE", help="Set one of the type's options.")
 @click.option(
     "-o",
     "--output",
@@ -49,9 +47,7 @@ def list_types(patterns: tuple[str, ...], as_json: bool) -> None:
     metavar="FILE",
     help="Where to write. [default: under output/; JSON is printed]",
 )
-def show(
-    type_id: str, seed: int | None, file_format: str, settings: tuple[str, ...], output: Path | None
-) -> None:
+def show(type_id: str, seed: int | None, file_format: str, settings: tuple[str, ...], output: Path | None) -> None:
     """Preview one question with its solution."""
     import secrets
 
@@ -74,9 +70,7 @@ def _setting(text: str) -> tuple[str, str | int | bool]:
 
 @click.command()
 @patterns_argument
-@click.option(
-    "-o", "--output", type=PATH, metavar="DIR", help="Where to write. [default: a new folder under output/]"
-)
+@click.option("-o", "--output", type=PATH, metavar="DIR", help="Where to write. [default: a new folder under output/]")
 @jobs_option
 def gallery(patterns: tuple[str, ...], output: Path | None, jobs: int | None) -> None:
     """Write a web page with three variants of each type."""

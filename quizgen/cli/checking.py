@@ -13,9 +13,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @patterns_argument
-@click.option(
-    "--seeds", type=int, default=200, show_default=True, metavar="N", help="Questions drawn of each type."
-)
+@click.option("--seeds", type=int, default=200, show_default=True, metavar="N", help="Questions drawn of each type.")
 @click.option("--json", "as_json", is_flag=True, help="Print an array of reports.")
 @jobs_option
 def audit(patterns: tuple[str, ...], seeds: int, as_json: bool, jobs: int | None) -> None:
@@ -29,16 +27,12 @@ def audit(patterns: tuple[str, ...], seeds: int, as_json: bool, jobs: int | None
     failed = [report.id for report in reports if report.problems]
     if as_json:
         extras = ({"passed": not r.problems, "smallest_margin": r.smallest_margin} for r in reports)
-        click.echo(
-            json.dumps([to_plain(r) | extra for r, extra in zip(reports, extras, strict=True)], indent=2)
-        )
+        click.echo(json.dumps([to_plain(r) | extra for r, extra in zip(reports, extras, strict=True)], indent=2))
     else:
         for report in reports:
             _describe(report)
         outcome = f"Failed: {', '.join(failed)}" if failed else ""
-        click.echo(
-            f"{len(reports) - len(failed)} of {len(reports)} types pass at {seeds} seeds. {outcome}".strip()
-        )
+        click.echo(f"{len(reports) - len(failed)} of {len(reports)} types pass at {seeds} seeds. {outcome}".strip())
     if failed:
         raise SystemExit(1)
 
@@ -47,14 +41,13 @@ def _describe(report: "Report") -> None:
     verdict = click.style("FAIL", fg="red") if report.problems else click.style("pass", fg="green")
     click.echo(
         f"{verdict} {click.style(report.id, bold=True)}: {report.disagreements} disagreements, "
-        f"{report.acceptance:.0%} of attempts accepted, {report.duplicates} duplicates, {report.milliseconds:.0f} ms each"
+        f"{report.acceptance:.0%} of attempts accepted, "
+        f"{report.duplicates} duplicates, {report.milliseconds:.0f} ms each"
     )
     lines = {
         "rejected": [f"{reason} ({count})" for reason, count in report.rejections.items()],
         "smallest margin": [f"{m.name} {m.measured:g} (needs {m.needed:g})" for m in report.margins],
-        "best guess": [
-            f"{s.guesser} {s.rate:.0%} of {s.trials} (chance {s.chance:.0%})" for s in report.guessers
-        ],
+        "best guess": [f"{s.guesser} {s.rate:.0%} of {s.trials} (chance {s.chance:.0%})" for s in report.guessers],
         "fixed by theory": [f"part {number}" for number in report.theory_parts],
     }
     for name, entries in lines.items():

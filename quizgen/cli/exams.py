@@ -26,9 +26,7 @@ _WORTH_OPENING = {
     metavar="PATTERN",
     help="An id, a topic or a glob such as 'svm.*'.",
 )
-@click.option(
-    "-n", "--questions", type=int, metavar="N", help="Questions per paper. [default: one of each type named]"
-)
+@click.option("-n", "--questions", type=int, metavar="N", help="Questions per paper. [default: one of each type named]")
 @click.option("--versions", type=int, default=1, metavar="N", help="How many different papers. [default: 1]")
 @click.option("--seed", type=int, metavar="N", help="Repeats a build. [default: long and random]")
 @click.option(
@@ -40,9 +38,7 @@ _WORTH_OPENING = {
     metavar="FORMAT,...",
     help=f"Any of {_FORMATS}. [default: pdf,solutions,html]",
 )
-@click.option(
-    "-o", "--output", type=PATH, metavar="DIR", help="Where to write. [default: a new folder under output/]"
-)
+@click.option("-o", "--output", type=PATH, metavar="DIR", help="Where to write. [default: a new folder under output/]")
 @jobs_option
 @click.option("--force", is_flag=True, help="Replace the exam in DIR, unless it has responses.")
 def build(**arguments: Any) -> None:

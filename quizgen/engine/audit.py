@@ -54,14 +54,12 @@ class Report:
     @property
     def smallest_margin(self) -> float | None:
         """As a multiple of what was needed."""
-        return min(
-            (margin.measured / margin.needed for margin in self.margins if margin.needed > 0), default=None
-        )
+        return min((margin.measured / margin.needed for margin in self.margins if margin.needed > 0), default=None)
 
 
 def run_trials(question_type: QuestionType, seeds: range) -> list[Trial]:
     """Each seed draws every option afresh, those with defaults too."""
-    trials = []
+    trials: list[Trial] = []
     for seed in seeds:
         if sum(bool(trial.error) for trial in trials) == MAX_FAILURES_IN_A_BATCH:
             break  # each failure has cost hundreds of attempts, and the verdict is settled
@@ -105,7 +103,8 @@ def report(question_type: QuestionType, trials: Sequence[Trial], family_size: in
     if unstable := _unstable_form(made):
         problems.append(f"the kinds or points of its parts vary between students, with {unstable}")
     problems += [
-        f"guessable by {score.guesser}: {score.rule} scores {score.rate:.0%} on {score.part}; chance is {score.chance:.0%}"
+        f"guessable by {score.guesser}: {score.rule} scores {score.rate:.0%} on {score.part}; "
+        f"chance is {score.chance:.0%}"
         for score in worst.values()
         if score.p < FAMILY_LEVEL / family_size / len(scores)
     ]

@@ -86,9 +86,7 @@ class QuestionType:
                 raise QuizgenError(f"{self.id}: {name} cannot be {value!r}. Choose from {values}.")
         # Drawn even where chosen, so that setting one option leaves the others as they were.
         drawn = {name: pick(rng, option.values) for name, option in self.options.items()}
-        defaults = {
-            name: option.default for name, option in self.options.items() if option.default is not None
-        }
+        defaults = {name: option.default for name, option in self.options.items() if option.default is not None}
         return drawn | defaults | dict(chosen)
 
 
@@ -112,9 +110,7 @@ def question_type(
 
     def decorate(sampler: Callable[..., Draft]) -> QuestionType:
         options = _options_of(sampler)
-        return QuestionType(
-            id, title, sampler, stem, solution, hint, style, difficulty, minutes, text_only, options
-        )
+        return QuestionType(id, title, sampler, stem, solution, hint, style, difficulty, minutes, text_only, options)
 
     return decorate
 
@@ -125,9 +121,7 @@ def _options_of(sampler: Callable[..., Draft]) -> dict[str, TypeOption]:
     for name, parameter in list(inspect.signature(sampler).parameters.items())[1:]:
         hint = hints.get(name)
         if hint is not bool and get_origin(hint) is not Literal:
-            raise ValueError(
-                f"annotate the option {name!r} with Literal[...] or bool, so that it can be audited"
-            )
+            raise ValueError(f"annotate the option {name!r} with Literal[...] or bool, so that it can be audited")
         default = None if parameter.default is parameter.empty else parameter.default
         options[name] = TypeOption(get_args(hint) or (False, True), default)
     return options

@@ -136,17 +136,13 @@ class Job:
         own = [self.type.stem, *(ask.prompt for ask in draft.parts)]
         replaced = [self.wording.stem, *self.wording.parts]
         if len(replaced) > len(own):
-            raise QuizgenError(
-                f"{self.type.id}: the wording replaces more parts than the {len(own) - 1} it has."
-            )
+            raise QuizgenError(f"{self.type.id}: the wording replaces more parts than the {len(own) - 1} it has.")
         replaced += [""] * (len(own) - len(replaced))
         if unprinted := set(draft.given).difference(*map(wording.names_used, own)):
             raise ValueError(f"{min(unprinted)!r} is given but never printed; move it to work")
         for name, value in draft.given.items():
             if not _printable(value):
-                raise ValueError(
-                    f"{name!r} is printed, so round it to {wording.EXACT_DECIMALS} decimals or fewer"
-                )
+                raise ValueError(f"{name!r} is printed, so round it to {wording.EXACT_DECIMALS} decimals or fewer")
         texts = [self._render(old, new, printed) for old, new in zip(own, replaced, strict=True)]
         used = (wording.names_used(new or old) for old, new in zip(own, replaced, strict=True))
         if unprinted := set(draft.given).difference(*used):

@@ -98,10 +98,7 @@ def _by_looks(answer: Lettered) -> Iterator[tuple[str, str, str]]:
     masked = Counter(map(_masked, texts.values()))
     for letter, text in texts.items():
         yield "constant answer", repr(_masked(text) if masked[_masked(text)] == 1 else text), letter
-    lengths = {
-        letter: len(re.sub(r"\\[a-zA-Z]+", "x", re.sub(r"[${}*]", "", text)))
-        for letter, text in texts.items()
-    }
+    lengths = {letter: len(re.sub(r"\\[a-zA-Z]+", "x", re.sub(r"[${}*]", "", text))) for letter, text in texts.items()}
     for rule, length in [("longest", max(lengths.values())), ("shortest", min(lengths.values()))]:
         if list(lengths.values()).count(length) == 1:
             yield "longest option", rule, next(letter for letter in texts if lengths[letter] == length)

@@ -105,9 +105,7 @@ class Ladder:
         rising = sorted(panels, key=readings[0].__getitem__, reverse=not lead.rises)
         margins = []
         for cue, reading in zip(self.cues, readings, strict=True):
-            margins += cue.margins(
-                list(pairwise(reading[label] for label in rising[:: 1 if cue.rises else -1]))
-            )
+            margins += cue.margins(list(pairwise(reading[label] for label in rising[:: 1 if cue.rises else -1])))
         margins += [contrast.margin([panels[label] for label in rising]) for contrast in self.contrasts]
         if form == "match":
             items = sorted(shown.parts[part].items, key=lambda item: numbers_in(item)[-1])

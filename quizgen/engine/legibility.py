@@ -40,20 +40,17 @@ def _look_alike(first: Panel, second: Panel) -> bool:
         if a.pixels.shape != b.pixels.shape or np.abs(a.pixels - b.pixels).mean() > VISIBLE_GREY:
             return False
     return all(
-        one[style] == other[style]
-        or hausdorff(_ink(first, one[style]), _ink(second, other[style])) < VISIBLE_MM
+        one[style] == other[style] or hausdorff(_ink(first, one[style]), _ink(second, other[style])) < VISIBLE_MM
         for style in one
     )
 
 
 def _by_style(panel: Panel) -> dict[tuple[object, ...], list[Mark]]:
-    styles = defaultdict(list)
+    styles: dict[tuple[object, ...], list[Mark]] = defaultdict(list)
     for mark in panel.marks:
         content = mark.text if isinstance(mark, Label) else mark.png if isinstance(mark, Picture) else ""
         if not isinstance(mark, Image):
-            styles[
-                type(mark), getattr(mark, "role", ""), mark.group, getattr(mark, "names", ()), content
-            ].append(mark)
+            styles[type(mark), getattr(mark, "role", ""), mark.group, getattr(mark, "names", ()), content].append(mark)
     return styles
 
 

@@ -66,9 +66,7 @@ def ordering(prompt: str, key: Sequence[str], ends: tuple[str, str], **settings:
     return Ask(prompt, Ordering(listed, letters_of(listed, key), ends), **settings)
 
 
-def matching(
-    prompt: str, key: Mapping[str, str], extra: Iterable[str] = (), **settings: Unpack[Settings]
-) -> Ask:
+def matching(prompt: str, key: Mapping[str, str], extra: Iterable[str] = (), **settings: Unpack[Settings]) -> Ask:
     """Give each item an option. `key` maps items to options; `extra` options may fit no item."""
     texts = sorted({*key.values(), *extra})
     listed = _options([(text, "") for text in texts], right=texts)
@@ -119,9 +117,7 @@ def with_options_shuffled(answer: L, rng: np.random.Generator) -> L:
         return answer
     options = tuple(shuffled(rng, answer.options))
     key = letters_of(options, (answer.option(letter).text for letter in answer.key))
-    return attrs.evolve(
-        answer, options=options, key="".join(sorted(key)) if isinstance(answer, Multiple) else key
-    )
+    return attrs.evolve(answer, options=options, key="".join(sorted(key)) if isinstance(answer, Multiple) else key)
 
 
 def _options(options: Options, right: Iterable[str]) -> tuple[Option, ...]:

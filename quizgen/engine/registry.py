@@ -53,16 +53,12 @@ def load(folders: Iterable[str | Path] = ()) -> Registry:
     for folder in map(Path, folders):
         if not folder.is_dir():
             raise QuizgenError(f"{folder}: no such folder of question types. `quizgen new` makes one.")
-        roots.append(
-            (f"quizgen_types_{hashlib.sha256(bytes(folder.resolve())).hexdigest()[:8]}", folder.resolve())
-        )
+        roots.append((f"quizgen_types_{hashlib.sha256(bytes(folder.resolve())).hexdigest()[:8]}", folder.resolve()))
     types: dict[str, QuestionType] = {}
     for package, root in roots:
         for found in _types_in(package, root):
             if types.setdefault(found.id, found).file != found.file:
-                raise QuizgenError(
-                    f"{found.file}: the id {found.id} is taken by {types[found.id].file}. Rename one."
-                )
+                raise QuizgenError(f"{found.file}: the id {found.id} is taken by {types[found.id].file}. Rename one.")
     return Registry(dict(sorted(types.items())))
 
 
@@ -72,9 +68,7 @@ def _installed_folders() -> tuple[tuple[str, Path], ...]:
     for entry in entry_points(group=ENTRY_POINTS):
         spec = find_spec(entry.module)
         if spec is None or not spec.submodule_search_locations:
-            raise QuizgenError(
-                f"The {ENTRY_POINTS} entry point {entry.name!r} must name an installed package."
-            )
+            raise QuizgenError(f"The {ENTRY_POINTS} entry point {entry.name!r} must name an installed package.")
         folders += [(entry.module, Path(folder)) for folder in spec.submodule_search_locations]
     return tuple(folders)
 

@@ -121,9 +121,7 @@ def _agrees(ask: Ask, finding: Finding) -> bool:
     if isinstance(answer, Numeric):
         # Two calculations must agree far more closely than a student has to.
         allowed = answer.tolerance if isinstance(finding, Seen) else 0.1 * 10.0**-answer.decimals
-        return bool(abs(found - ask.unrounded) <= allowed + 1e-9) and answer.accepts(
-            round(found, answer.decimals)
-        )
+        return bool(abs(found - ask.unrounded) <= allowed + 1e-9) and answer.accepts(round(found, answer.decimals))
     if isinstance(answer, Choice):
         return bool([found] == _key(ask))
     if isinstance(answer, Multiple):

@@ -33,7 +33,8 @@ def number(value: Any) -> str:
     """Short values as they are; others to three decimals, or two significant digits if tiny."""
     if not isinstance(value, float | np.floating):
         return str(value)
-    decimals = EXACT_DECIMALS if is_exact(float(value)) else max(3, 1 - int(np.floor(np.log10(abs(value)))))
+    value = float(value)
+    decimals = EXACT_DECIMALS if is_exact(value) else max(3, 1 - int(np.floor(np.log10(abs(value)))))
     return dp(value, decimals).rstrip("0").rstrip(".")
 
 
@@ -57,7 +58,7 @@ def _guarded(value: Any, decimals: int | None) -> str:
 
 
 def _vec(values: Iterable[Any], decimals: int | None = None) -> str:
-    return "(" + r",\, ".join(_guarded(value, decimals) for value in values) + ")"
+    return "(" + ", ".join(_guarded(value, decimals) for value in values) + ")"
 
 
 def _matrix(rows: Iterable[Any], decimals: int | None = None) -> str:

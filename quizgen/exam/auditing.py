@@ -12,18 +12,14 @@ from quizgen.exam.workers import Workers
 _SEEDS_PER_JOB = 50
 
 
-def audit_types(
-    patterns: Sequence[str], seeds: int, folders: Sequence[Path], workers: Workers
-) -> Iterator[Report]:
+def audit_types(patterns: Sequence[str], seeds: int, folders: Sequence[Path], workers: Workers) -> Iterator[Report]:
     limits.check_range("The number of seeds", seeds, 1, limits.MAX_AUDIT_SEEDS)
     types = registry.load(folders).select(patterns)
     batches = [range(start, min(seeds, start + _SEEDS_PER_JOB)) for start in range(0, seeds, _SEEDS_PER_JOB)]
     jobs = [(question_type.id, batch, folders) for question_type in types for batch in batches]
     results = workers.map("Auditing", _trials, jobs, len(types) * seeds // 4)
     for question_type in types:
-        yield report(
-            question_type, [trial for batch in islice(results, len(batches)) for trial in batch], len(types)
-        )
+        yield report(question_type, [trial for batch in islice(results, len(batches)) for trial in batch], len(types))
     next(results, None)
 
 

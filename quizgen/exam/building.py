@@ -58,9 +58,7 @@ def export_exam(folder: Path, formats: Sequence[str], workers: Workers) -> Recor
     return Record(index, (folder,))
 
 
-def _draw(
-    exam: Exam, seat: Seat, formats: Sequence[str]
-) -> tuple[Listed, list[Sequence[object]], list[File]]:
+def _draw(exam: Exam, seat: Seat, formats: Sequence[str]) -> tuple[Listed, list[Sequence[object]], list[File]]:
     paper: Paper = draw_paper(exam, seat, registry.load())
     listed = Listed(seat, paper.code)
     return (

@@ -28,6 +28,7 @@ _BUILT = (
     "print-[0-9]*.pdf",
 )
 _RESPONSES = ("responses*", "grades*")
+_ELSEWHERE = "Choose another folder with -o."
 _LOCK, _STAGING, _REPLACED = ".quizgen-lock", ".quizgen-new", ".quizgen-old"
 
 
@@ -64,9 +65,7 @@ class Staging:
                     f"{clash[0]} is in the way and is not part of a build. Choose another folder with -o."
                 )
         elif responses := _matching(self.folder, _RESPONSES):
-            raise QuizgenError(
-                f"{self.folder} holds {responses[0].name}, so its exam is never replaced. Choose another folder with -o."
-            )
+            raise QuizgenError(f"{self.folder} holds {responses[0].name}, so its exam is never replaced. {_ELSEWHERE}")
         elif not force:
             raise QuizgenError(
                 f"{self.folder} already holds an exam. Choose another folder with -o, or replace it with --force."
@@ -109,9 +108,7 @@ def staging(folder: Path | None, stem: str = "exam") -> Iterator[Staging]:
             f"Another quizgen is writing to {folder}. Wait for it, or choose another folder with -o."
         ) from None
     except OSError as error:
-        raise QuizgenError(
-            f"Cannot write to {folder or 'output'}: {error.strerror or error}. Fix that, or choose another folder with -o."
-        ) from error
+        raise QuizgenError(f"Cannot write to {folder or 'output'}: {error.strerror or error}. {_ELSEWHERE}") from error
     finally:
         if folder:
             with suppress(OSError):
@@ -134,9 +131,4 @@ def _recover(folder: Path) -> None:
 
 def _matching(folder: Path, patterns: Iterable[str]) -> list[Path]:
     """Entries in the order of the patterns."""
-    return [
-        entry
-        for pattern in patterns
-        for entry in sorted(folder.iterdir())
-        if fnmatch(entry.name.lower(), pattern)
-    ]
+    return [entry for pattern in patterns for entry in sorted(folder.iterdir()) if fnmatch(entry.name.lower(), pattern)]

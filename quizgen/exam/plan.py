@@ -53,9 +53,7 @@ def from_patterns(registry: Registry, patterns: Sequence[str], count: int | None
     if not patterns:
         chosen.sort(key=lambda question_type: question_type.style != "figure")
     planner = Planner(seed)
-    return Exam(
-        seed, tuple(planner.slot(question_type, {}) for question_type in islice(cycle(chosen), count))
-    )
+    return Exam(seed, tuple(planner.slot(question_type, {}) for question_type in islice(cycle(chosen), count)))
 
 
 def spread(types: Sequence[QuestionType], count: int, rng: np.random.Generator) -> list[QuestionType]:
@@ -63,7 +61,5 @@ def spread(types: Sequence[QuestionType], count: int, rng: np.random.Generator) 
     topics = defaultdict(list)
     for question_type in shuffled(rng, types):
         topics[question_type.topic].append(question_type)
-    in_turn = [
-        question_type for turn in zip_longest(*topics.values()) for question_type in turn if question_type
-    ]
+    in_turn = [question_type for turn in zip_longest(*topics.values()) for question_type in turn if question_type]
     return [question_type for question_type in types if question_type in in_turn[:count]]

@@ -34,12 +34,8 @@ class Workers:
         parallel = joblib.Parallel(n_jobs=max(1, min(jobs, len(arguments))), return_as="generator")
         self.progress(activity, 0, len(arguments))
         try:
-            for done, result in enumerate(
-                parallel(joblib.delayed(function)(*each) for each in arguments), start=1
-            ):
+            for done, result in enumerate(parallel(joblib.delayed(function)(*each) for each in arguments), start=1):
                 yield result
                 self.progress(activity, done, len(arguments))
         except BrokenExecutor as error:
-            raise QuizgenError(
-                "A worker process died, perhaps out of memory. Try again with -j 1."
-            ) from error
+            raise QuizgenError("A worker process died, perhaps out of memory. Try again with -j 1.") from error

@@ -27,7 +27,7 @@ def level(grid: Grid, values: Floats, height: float = 0.0) -> list[Floats]:
 def above(grid: Grid, values: Floats, height: float = 0.0) -> list[Floats]:
     """The rings around the area where the function exceeds `height`."""
     generator = contourpy.contour_generator(*grid, values, fill_type="OuterOffset")
-    polygons: Iterable[tuple[Floats, Floats]] = zip(*generator.filled(height, np.inf), strict=True)  # type: ignore[assignment]
+    polygons: Iterable[tuple[Floats, Floats]] = zip(*generator.filled(height, np.inf), strict=True)
     rings = (ring for points, offsets in polygons for ring in np.split(points, offsets[1:-1].astype(int)))
     return [thinned(ring, grid) for ring in rings]
 

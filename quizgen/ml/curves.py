@@ -27,6 +27,4 @@ def sample(rng: np.random.Generator, function: Curve, count: int, noise: float |
     """Rounded (x, y) rows, spread evenly along x. `noise` is a standard deviation, or gives one for each x."""
     x = np.interp(np.arange(count) + rng.random(count), (0, count), X_RANGE)
     spread = noise(x) if callable(noise) else noise
-    return np.round(
-        np.column_stack([x, function(x) + spread * rng.standard_normal(count).clip(-2.5, 2.5)]), 2
-    )
+    return np.round(np.column_stack([x, function(x) + spread * rng.standard_normal(count).clip(-2.5, 2.5)]), 2)

@@ -46,14 +46,10 @@ def polygon(rng: np.random.Generator, corners: int, side: float, jitter: float =
     """Centres for clusters: a regular polygon at a random angle, with each corner nudged."""
     start = rng.uniform(0, 360)
     points = np.array([direction(start + 360 * corner / corners) for corner in range(corners)])
-    return np.asarray(
-        points * side / (2 * np.sin(np.pi / corners)) + rng.uniform(-jitter, jitter, points.shape)
-    )
+    return np.asarray(points * side / (2 * np.sin(np.pi / corners)) + rng.uniform(-jitter, jitter, points.shape))
 
 
-def arc(
-    rng: np.random.Generator, count: int, radius: ArrayLike, degrees: tuple[float, float], noise: float
-) -> Floats:
+def arc(rng: np.random.Generator, count: int, radius: ArrayLike, degrees: tuple[float, float], noise: float) -> Floats:
     """Evenly spread along an arc about the origin; an array of radii makes it a spiral."""
     angles = np.radians(np.interp(np.arange(count) + rng.random(count), (0, count), degrees))
     points = np.reshape(radius, (-1, 1)) * np.column_stack([np.cos(angles), np.sin(angles)])
@@ -67,15 +63,11 @@ def moons(rng: np.random.Generator, count: int, noise: float = 0.16) -> Labelled
 
 def rings(rng: np.random.Generator, count: int, noise: float = 0.12) -> Labelled:
     inner = round(count * 0.36)
-    return turned(
-        rng, labelled([arc(rng, inner, 1.5, (0, 360), noise), arc(rng, count - inner, 3.0, (0, 360), noise)])
-    )
+    return turned(rng, labelled([arc(rng, inner, 1.5, (0, 360), noise), arc(rng, count - inner, 3.0, (0, 360), noise)]))
 
 
 def spirals(rng: np.random.Generator, count: int, noise: float = 0.1) -> Labelled:
-    first, second = (
-        arc(rng, count // 2, np.linspace(0.9, 3.2, count // 2), (0, 280), noise) for _ in range(2)
-    )
+    first, second = (arc(rng, count // 2, np.linspace(0.9, 3.2, count // 2), (0, 280), noise) for _ in range(2))
     return turned(rng, labelled([first, -second]))
 
 
@@ -89,9 +81,7 @@ def wave(rng: np.random.Generator, count: int, noise: float = 0.3) -> Labelled:
 
 def blobs(rng: np.random.Generator, count: int, groups: int = 2, apart: float = 3.4) -> Labelled:
     """Round Gaussian clouds with unit standard deviation."""
-    return labelled(
-        [gaussian(rng, count // groups, centre) for centre in polygon(rng, groups, apart, apart / 12)]
-    )
+    return labelled([gaussian(rng, count // groups, centre) for centre in polygon(rng, groups, apart, apart / 12)])
 
 
 def stripes(rng: np.random.Generator, count: int, groups: int = 2, apart: float = 1.9) -> Labelled:
@@ -111,3 +101,10 @@ def crossing(rng: np.random.Generator, count: int) -> Labelled:
 def discs(rng: np.random.Generator, count: int, groups: int = 3, apart: float = 2.0) -> Labelled:
     """Evenly filled discs of radius one, which touch when `apart` is 2."""
     return labelled([disc(rng, count // groups, centre) for centre in polygon(rng, groups, apart)])
+
+
+def lattice(rng: np.random.Generator, count: int, xlim: tuple[int, int], ylim: tuple[int, int]) -> Floats:
+    """Distinct grid crossings within the limits, both ends included."""
+    columns, rows = xlim[1] - xlim[0] + 1, ylim[1] - ylim[0] + 1
+    y, x = np.divmod(rng.choice(columns * rows, count, replace=False), columns)
+    return np.column_stack([x + xlim[0], y + ylim[0]]).astype(float)

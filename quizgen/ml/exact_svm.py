@@ -28,9 +28,7 @@ def hard_margin(positive: Sequence[Point], negative: Sequence[Point]) -> Separat
         low = min(x * point[0] + y * point[1] for point in positive)
         high = max(x * point[0] + y * point[1] for point in negative)
         if (gap := low - high) > 0:
-            candidates.append(
-                Separator(Fraction(2 * x, gap), Fraction(2 * y, gap), Fraction(-low - high, gap))
-            )
+            candidates.append(Separator(Fraction(2 * x, gap), Fraction(2 * y, gap), Fraction(-low - high, gap)))
     return min(candidates, key=lambda separator: separator.squared_norm, default=None)
 
 

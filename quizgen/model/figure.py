@@ -79,11 +79,11 @@ class View:
     @property
     def scale(self) -> Floats:
         """Millimetres per data unit, in x and in y."""
-        return np.array(self.size) / (self.xlim[1] - self.xlim[0], self.ylim[1] - self.ylim[0])
+        return np.array([self.size[0] / (self.xlim[1] - self.xlim[0]), self.size[1] / (self.ylim[1] - self.ylim[0])])
 
     def mm(self, xy: ArrayLike) -> Floats:
         """Where data coordinates fall on paper, from the panel's lower left corner."""
-        return (np.asarray(xy, dtype=float) - (self.xlim[0], self.ylim[0])) * self.scale
+        return np.asarray(np.subtract(xy, (self.xlim[0], self.ylim[0])) * self.scale)
 
     def grid(self, steps: int = 80) -> tuple[Floats, Floats]:
         """Evenly spaced x and y values across the window."""

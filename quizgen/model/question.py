@@ -2,7 +2,7 @@
 
 from importlib import import_module
 from string import ascii_lowercase
-from typing import Literal
+from typing import Literal, SupportsFloat
 
 import attrs
 
@@ -12,8 +12,8 @@ from quizgen.model.figure import Figure
 OptionValue = str | int | bool
 
 
-def _short(value: float) -> float:
-    return float(f"{value:.4g}")
+def _short(value: SupportsFloat) -> float:
+    return float(f"{float(value):.4g}")
 
 
 @attrs.frozen

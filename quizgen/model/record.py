@@ -61,9 +61,7 @@ class Record:
         return self.index.exam
 
     def path(self, name: str) -> Path:
-        return next(
-            (folder / name for folder in self.folders if (folder / name).exists()), self.folders[-1] / name
-        )
+        return next((folder / name for folder in self.folders if (folder / name).exists()), self.folders[-1] / name)
 
     def paper(self, listed: Listed) -> Paper:
         return _read(self.path(listed.file), Paper)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from base64 import b64decode, b64encode
+from operator import attrgetter
 from typing import Any, TypeVar
 
 import cattrs
@@ -22,7 +23,7 @@ _converter.register_unstructure_hook(bytes, lambda data: b64encode(data).decode(
 _converter.register_structure_hook(bytes, lambda text, _: b64decode(text))
 configure_union_passthrough(str | int | bool | float | None, _converter)
 configure_tagged_union(Mark, _converter, tag_name="mark", tag_generator=lambda kind: kind.__name__.lower())
-configure_tagged_union(Answer, _converter, tag_name="kind", tag_generator=lambda kind: kind.kind)
+configure_tagged_union(Answer, _converter, tag_name="kind", tag_generator=attrgetter("kind"))
 
 
 def to_plain(value: object, kind: Any = None) -> Any:

@@ -36,7 +36,7 @@ def _phrase(mark: Mark, exact: bool) -> str:
             if exact and 0 < len(mark.xy) <= _MOST_LISTED:
                 where = " at " + _positions(mark.names or [""] * len(mark.xy), mark.xy.tolist())
         case Lines() | Ellipse() | Arrow():
-            dash = mark.role if mark.role in ("dashed", "dotted") else "solid"
+            dash: str = mark.role if mark.role in ("dashed", "dotted") else "solid"
             if mark.role == "main" and mark.group is not None:
                 dash = DASH_NAMES[mark.group]
             what = f"{dash} {type(mark).__name__.lower().removesuffix('s')} {_spoken(mark.name)}".strip()

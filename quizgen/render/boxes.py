@@ -43,11 +43,7 @@ class Box:
         """Down from the top; a box without text sits on the baseline."""
         if self.baseline is not None:
             return self.baseline
-        return (
-            self.children[0][1] + self.children[0][2].first_baseline * self.scale
-            if self.children
-            else self.height
-        )
+        return self.children[0][1] + self.children[0][2].first_baseline * self.scale if self.children else self.height
 
     @property
     def smallest_scale(self) -> float:
@@ -56,11 +52,7 @@ class Box:
 
     def shrunk_to(self, width: float, height: float = float("inf")) -> "Box":
         scale = min(width / max(self.width, 1e-9), height / max(self.height, 1e-9))
-        return (
-            self
-            if scale > 0.9999
-            else Box(self.width * scale, self.height * scale, [(0, 0, self)], scale=scale)
-        )
+        return self if scale > 0.9999 else Box(self.width * scale, self.height * scale, [(0, 0, self)], scale=scale)
 
     def draw(self, canvas: Canvas, x: float, top: float) -> None:
         if self.scale != 1:
@@ -93,9 +85,7 @@ def column(boxes: Sequence[Box], gap: float = 0.0) -> Box:
     return Box(max((box.width for box in boxes), default=0), max(0, y - gap), children)
 
 
-def row(
-    boxes: Sequence[Box], gap: float = 0.0, align: Literal["baseline", "top", "middle"] = "baseline"
-) -> Box:
+def row(boxes: Sequence[Box], gap: float = 0.0, align: Literal["baseline", "top", "middle"] = "baseline") -> Box:
     anchors = [{"baseline": box.first_baseline, "top": 0, "middle": box.height / 2}[align] for box in boxes]
     children, x = [], 0.0
     for box, anchor in zip(boxes, anchors, strict=True):

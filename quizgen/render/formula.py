@@ -47,9 +47,7 @@ def typeset(tex: str, display: bool = False) -> Formula:
     except MissingGlyph:
         raise
     except Exception as error:
-        raise mathml.TexError(
-            tex, "it uses something that cannot be typeset. Write it more simply."
-        ) from error
+        raise mathml.TexError(tex, "it uses something that cannot be typeset. Write it more simply.") from error
     text = unicodedata.normalize("NFKC", "".join(root.itertext()))
     box = top.bbox
     return Formula(tuple(glyphs), tuple(rules), box.xmax / _EM, box.ymax / _EM, -box.ymin / _EM, text)

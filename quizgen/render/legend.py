@@ -33,9 +33,7 @@ def _swatch(mark: Mark) -> Drawing:
     sample: Mark
     match mark:
         case Points() if len(mark.shade):
-            sample = attrs.evolve(
-                mark, xy=[(3, middle), (10, middle), (17, middle)], shade=[0, 0.5, 1], names=()
-            )
+            sample = attrs.evolve(mark, xy=[(3, middle), (10, middle), (17, middle)], shade=[0, 0.5, 1], names=())
         case Points():
             width = min(style.marker_size(mark, _POINT_SIZE), _HEIGHT) + 2
             role = "start" if mark.role == "node" else mark.role

@@ -17,8 +17,8 @@ from quizgen.render.formula import label
 MATH = {"math_inline": False, "math_inline_double": True, "math_block": True}
 
 _parser = (
-    MarkdownIt("commonmark", {"html": False})
-    .enable("table")
+    MarkdownIt("commonmark", {"html": False, "typographer": True})
+    .enable(["table", "smartquotes"])
     .disable(["link", "autolink", "reference", "code"])
 )
 _parser.use(dollarmath_plugin, allow_labels=False, allow_space=True, allow_digits=True, double_inline=True)

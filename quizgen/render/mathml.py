@@ -37,9 +37,7 @@ def element(tex: str, display: bool = False) -> Element:
     if re.findall(r"\\begin\{(.*?)\}", tex) != [] and tex.count(r"\begin{") != tex.count(r"\end{"):
         raise TexError(tex, r"a \begin has no \end.")
     try:
-        root = convert_to_element(
-            tex.replace("{aligned}", "{align*}"), display="block" if display else "inline"
-        )
+        root = convert_to_element(tex.replace("{aligned}", "{align*}"), display="block" if display else "inline")
     except Exception as error:
         raise TexError(tex, r"check that every command, ^, _ and \left has what must follow it.") from error
     for node in root.iter():
@@ -64,12 +62,7 @@ def _space_as_tex_does(parent: Element) -> None:
         after_operator = (
             before is None or before.tag == "mspace" or (before.tag == "mo" and before.text not in _CLOSERS)
         )
-        if (
-            node.tag in ("mo", "mi")
-            and node.text in ("−", "+", "±")
-            and after_operator
-            and parent.tag != "mtd"
-        ):
+        if node.tag in ("mo", "mi") and node.text in ("−", "+", "±") and after_operator and parent.tag != "mtd":
             node.tag = "mo"
             node.attrib.update(form="prefix", lspace="0", rspace="0")
         elif node.tag == "mo" and node.text in {*_FENCES, "/"}:

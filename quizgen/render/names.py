@@ -45,9 +45,7 @@ def place(names: Sequence[Name], ink: Floats, size: tuple[float, float]) -> list
         gaps = np.maximum(np.abs(centres[:, None] - others[:, :2]) - half, 0)
         clearance = (np.hypot(gaps[..., 0], gaps[..., 1]) - others[:, 2]).min(axis=1, initial=_CLEAR_ENOUGH)
         overhang = np.maximum(half + 1 - centres, centres + half + 1 - size).clip(min=0).sum(axis=1)
-        x, y = centres[
-            np.argmax(clearance - 3 * overhang - 0.02 * np.arange(len(centres)) / len(name.anchors))
-        ]
+        x, y = centres[np.argmax(clearance - 3 * overhang - 0.02 * np.arange(len(centres)) / len(name.anchors))]
         items += centred(name.text, x, y, SIZE, name.colour)
         along = np.linspace(x - half[0], x + half[0], 2 + len(name.text))
         ink = np.vstack([ink, np.column_stack([along, np.full_like(along, y), np.full_like(along, half[1])])])

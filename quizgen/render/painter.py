@@ -22,9 +22,7 @@ def paint_marks(panel: Panel) -> tuple[list[Item], list[Item]]:
     """What goes under the grid lines and what goes over them, from the panel's lower left corner."""
     base = point_size(panel)
     # A fixed order, so that a file's structure cannot tell which mark the author added first.
-    marks = sorted(
-        panel.marks, key=lambda mark: (_layer(panel, mark), getattr(mark, "name", ""), mark.group or 0)
-    )
+    marks = sorted(panel.marks, key=lambda mark: (_layer(panel, mark), getattr(mark, "name", ""), mark.group or 0))
     under = [item for mark in marks if isinstance(mark, Region) for item in paint(mark, panel.view, base)]
     over = [item for mark in marks if not isinstance(mark, Region) for item in paint(mark, panel.view, base)]
     if wanted := [name for mark in marks for name in _names(mark, panel.view, base)]:
@@ -57,12 +55,11 @@ def paint(mark: Mark, view: View, base: float) -> list[Item]:
             rings = [view.mm(ring) * MM for ring in mark.paths]
             return [Shape(polylines(rings, closed=True), style.region_pen(mark.group))] if rings else []
         case Arrow():
-            return _arrow(*_paths(mark, view)[0], style.line_pen(mark.role, mark.group))
+            start, end = _paths(mark, view)[0]
+            return _arrow(start, end, style.line_pen(mark.role, mark.group))
         case Bars():
             half = mark.width / 2
-            boxes = [
-                view.mm([(x - half, 0), (x + half, 0), (x + half, y), (x - half, y)]) * MM for x, y in mark.xy
-            ]
+            boxes = [view.mm([(x - half, 0), (x + half, 0), (x + half, y), (x - half, y)]) * MM for x, y in mark.xy]
             return [Shape(polylines(boxes, closed=True), style.bar_pen(mark.group))]
         case Image():
             return [Bitmap(_png(mark.pixels), width, height)]
@@ -70,9 +67,7 @@ def paint(mark: Mark, view: View, base: float) -> list[Item]:
             return [Bitmap(mark.png, width, height)]
         case Label():
             x, y = view.mm(mark.xy) * MM
-            return names.centred(
-                mark.text, x, y, names.SIZE, style.ACCENT if mark.reveal else INK, backed=True
-            )
+            return names.centred(mark.text, x, y, names.SIZE, style.ACCENT if mark.reveal else INK, backed=True)
 
 
 def _points(mark: Points, positions: Floats, base: float) -> Iterator[Item]:
@@ -114,9 +109,7 @@ def _png(pixels: Floats) -> bytes:
     # Enlarged here, because viewers would blur the pixels.
     factor = max(1, 256 // max(image.size))
     file = BytesIO()
-    image.resize((image.width * factor, image.height * factor), PIL.Image.Resampling.NEAREST).save(
-        file, "PNG"
-    )
+    image.resize((image.width * factor, image.height * factor), PIL.Image.Resampling.NEAREST).save(file, "PNG")
     return file.getvalue()
 
 
@@ -128,11 +121,12 @@ def _paths(mark: Lines | Ellipse | Arrow, view: View) -> list[Floats]:
 
 def _visible_samples(mark: Lines | Ellipse | Arrow, view: View, inset: float = 0.0) -> Floats:
     samples = np.vstack([np.empty((0, 2)), *(resample(path, 2.0) for path in _paths(mark, view))])
-    return samples[((samples >= inset) & (samples <= np.array(view.size) * MM - inset)).all(axis=1)]
+    return np.asarray(samples[((samples >= inset) & (samples <= np.array(view.size) * MM - inset)).all(axis=1)])
 
 
 def _ink(mark: Mark, view: View, base: float) -> Floats:
-    spots, radius = np.empty((0, 2)), 0.0
+    spots: Floats = np.empty((0, 2))
+    radius = 0.0
     if isinstance(mark, Points):
         spots, radius = view.mm(mark.xy) * MM, style.marker_size(mark, base) / 2
     elif isinstance(mark, Lines | Ellipse | Arrow):
@@ -146,17 +140,13 @@ def _names(mark: Mark, view: View, base: float) -> Iterator[names.Name]:
     colour = style.ACCENT if mark.reveal else INK
     if isinstance(mark, Points) and mark.role != "node":
         radius = style.marker_size(mark, base) / 2 + 0.6
-        for text, position in sorted(
-            zip(mark.names, view.mm(mark.xy) * MM, strict=False), key=lambda pair: pair[0]
-        ):
+        for text, position in sorted(zip(mark.names, view.mm(mark.xy) * MM, strict=False), key=lambda pair: pair[0]):
             if text:
                 yield names.Name(text, position[None], radius, colour)
     elif isinstance(mark, Arrow) and mark.name:
         start, end = _paths(mark, view)[0]
         beyond = end + (end - start) / max(1e-9, float(np.hypot(*(end - start)))) * 2
         yield names.Name(mark.name, beyond[None], 1.0, colour)
-    elif (
-        isinstance(mark, Lines | Ellipse) and mark.name and len(samples := _visible_samples(mark, view, 6.0))
-    ):
+    elif isinstance(mark, Lines | Ellipse) and mark.name and len(samples := _visible_samples(mark, view, 6.0)):
         stops = np.array([0.97, 0.03, 0.9, 0.1, 0.8, 0.2, 0.7, 0.3, 0.6, 0.4, 0.5]) * (len(samples) - 1)
         yield names.Name(mark.name, samples[stops.astype(int)], 1.5, colour)

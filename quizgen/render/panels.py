@@ -37,9 +37,7 @@ def draw_panel(panel: Panel) -> Drawing:
     heading += [(label(panel.caption), HEADING_SIZE, INK)] * bool(panel.caption)
     heading += [(label(panel.note), HEADING_SIZE, style.ACCENT)] * bool(panel.note)
     gaps = 6.0 * (len(heading) - 1)
-    shrink = (
-        min(1.0, (width - gaps) / sum(formula.width * size for formula, size, _ in heading)) if heading else 1
-    )
+    shrink = min(1.0, (width - gaps) / sum(formula.width * size for formula, size, _ in heading)) if heading else 1
     baseline, x = height + max([4.0, *(formula.descent * size + 1.5 for formula, size, _ in heading)]), 0.0
     for formula, size, colour in heading:
         items.append(Text(formula, x, baseline, size * shrink, colour))
@@ -53,9 +51,7 @@ def _ticks(limits: tuple[float, float], step: float, length_mm: float) -> list[f
     if step:
         values = np.arange(ceil(low / step - 1e-9), high / step + 1e-9) * step
     else:
-        values = np.asarray(
-            MaxNLocator(max(3, int(length_mm / 8)), steps=[1, 2, 5, 10]).tick_values(low, high)
-        )
+        values = np.asarray(MaxNLocator(max(3, int(length_mm / 8)), steps=[1, 2, 5, 10]).tick_values(low, high))
     return [round(float(value), 8) + 0.0 for value in values if low - 1e-9 <= value <= high + 1e-9]
 
 
@@ -83,24 +79,18 @@ def _axes(view: View) -> _Axes:
             frame.append(Text(label(text), min(x - half, width - 2 * half), -_TICK - TICK_SIZE, TICK_SIZE))
         for text, y in _numbered(ys, across=False):
             reach = _TICK + 1.5 + label(text).width * TICK_SIZE
-            frame.append(
-                Text(label(text), -reach, min(y - 0.32 * TICK_SIZE, height - 0.7 * TICK_SIZE), TICK_SIZE)
-            )
+            frame.append(Text(label(text), -reach, min(y - 0.32 * TICK_SIZE, height - 0.7 * TICK_SIZE), TICK_SIZE))
             left = max(left, reach + 0.5)
         bottom = _TICK + TICK_SIZE + 1
     x_name, y_name = (label(text) if text else None for text in view.labels)
     if x_name:
-        frame.append(
-            Text(x_name, (width - x_name.width * AXIS_SIZE) / 2, -bottom - 0.85 * AXIS_SIZE, AXIS_SIZE)
-        )
+        frame.append(Text(x_name, (width - x_name.width * AXIS_SIZE) / 2, -bottom - 0.85 * AXIS_SIZE, AXIS_SIZE))
         bottom += 1.15 * AXIS_SIZE
     if y_name and y_name.width < 1.3:
         left += y_name.width * AXIS_SIZE + 2.5
         frame.append(Text(y_name, 0.5 - left, height / 2 - 0.25 * AXIS_SIZE, AXIS_SIZE))
     elif y_name:
-        frame.append(
-            Text(y_name, -left - 3.5, (height - y_name.width * AXIS_SIZE) / 2, AXIS_SIZE, upright=False)
-        )
+        frame.append(Text(y_name, -left - 3.5, (height - y_name.width * AXIS_SIZE) / 2, AXIS_SIZE, upright=False))
         left += 3.5 + 0.8 * AXIS_SIZE
     return _Axes(grid, frame, left, bottom)
 

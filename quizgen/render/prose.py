@@ -86,18 +86,11 @@ class Setter:
             case "table":
                 return self._table(node, width)
             case "blockquote":
-                return [
-                    indented(line, _LIST_INDENT)
-                    for line in self._blocks(node.children, width - 2 * _LIST_INDENT)
-                ]
+                return [indented(line, _LIST_INDENT) for line in self._blocks(node.children, width - 2 * _LIST_INDENT)]
             case "fence":
                 code = self.but(size=self.size * 0.85)
                 texts = node.content.expandtabs(4).rstrip("\n").split("\n")
-                return [
-                    line
-                    for text in texts
-                    for line in code._break([list(code._runs(text or " ", "code"))], width)
-                ]
+                return [line for text in texts for line in code._break([list(code._runs(text or " ", "code"))], width)]
             case "hr":
                 return [rule(width)]
         return self._blocks(node.children, width)
@@ -130,13 +123,10 @@ class Setter:
             widths = [min(natural, cap) for natural in widths]
             boxes = set_cells([limit + 0.01 for limit in widths])
         shares = [
-            {"text-align:center": 0.5, "text-align:right": 1.0}.get(str(c.attrs.get("style")), 0.0)
-            for c in cells[0]
+            {"text-align:center": 0.5, "text-align:right": 1.0}.get(str(c.attrs.get("style")), 0.0) for c in cells[0]
         ]
         total = sum(widths) + 2 * padding * len(widths)
-        head, *body = (
-            indented(row(list(map(widened, line, widths, shares)), 2 * padding), padding) for line in boxes
-        )
+        head, *body = (indented(row(list(map(widened, line, widths, shares)), 2 * padding), padding) for line in boxes)
         lines = [column([rule(total, 0.8), head, rule(total, 0.4), *body[:1]], 1.2), *body[1:]]
         lines[-1] = column([lines[-1], rule(total, 0.8), space()], 1.5)
         return [widened(widened(line, total), width, 0.5) for line in lines]
@@ -156,9 +146,7 @@ class Setter:
 
     def image(self, name: str, width: float) -> Box:
         if name not in self.assets:
-            raise QuizgenError(
-                f"the image {name!r} is not part of the exam. Images belong in an exam file's own text."
-            )
+            raise QuizgenError(f"the image {name!r} is not part of the exam. Images belong in an exam file's own text.")
         image = PIL.Image.open(BytesIO(self.assets[name]))
         scale = 72 / max(96.0, float(image.info.get("dpi", (96,))[0]))
         bitmap = Bitmap(self.assets[name], image.width * scale, image.height * scale)
@@ -258,9 +246,7 @@ def _fitting(word: Word, width: float) -> Iterator[Word]:
         return
     line: Word = []
     used = 0.0
-    for letter in (
-        attrs.evolve(p, text=character) for p in word if isinstance(p, Words) for character in p.text
-    ):
+    for letter in (attrs.evolve(p, text=character) for p in word if isinstance(p, Words) for character in p.text):
         if line and used + _width(letter) > width:
             yield line
             line, used = [], 0.0
@@ -276,6 +262,4 @@ def _split_at_relations(tex: str) -> list[str]:
         depth += (found[0] in ("{", r"\left", r"\begin")) - (found[0] in ("}", r"\right", r"\end"))
         if depth == 0 and found[0] in ("=", r"\approx") and not tex[: found.start()].endswith("\\not"):
             cuts.append(found.end())
-    return [
-        piece for start, end in zip(cuts, [*cuts[1:], None], strict=True) if (piece := tex[start:end].strip())
-    ]
+    return [piece for start, end in zip(cuts, [*cuts[1:], None], strict=True) if (piece := tex[start:end].strip())]

@@ -35,9 +35,7 @@ NODE_SIZE = 19.0
 
 def point_size(count: int) -> float:
     """The diameter of a data marker in a panel that holds `count` of them."""
-    return next(
-        size for most, size in [(24, 5.4), (60, 4.0), (160, 3.2), (float("inf"), 2.5)] if count <= most
-    )
+    return next(size for most, size in [(24, 5.4), (60, 4.0), (160, 3.2), (float("inf"), 2.5)] if count <= most)
 
 
 def marker_size(mark: Points, base: float) -> float:
@@ -51,7 +49,7 @@ def marker(mark: Points, base: float) -> tuple[Path, Pen]:
     fill, edge = ("#555555", "#222222") if group is None else (_FILLS[group], _EDGES[group])
     match mark.role:
         case "faint":
-            return _outline(shape, size), Pen("#9a9a9a", "#d6d6d6", 0.3)
+            return _outline(shape, size), Pen("#7d7d7d", "#c9c9c9", 0.35)
         case "noise":
             return _outline("x", size * 0.9), Pen(INK, width=0.6)
         case "ring":

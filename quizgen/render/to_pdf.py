@@ -49,10 +49,7 @@ def _text(canvas: Canvas, text: Text) -> None:
         writer.setTextOrigin(round(x * text.size, 2), round(y * text.size, 2))
         writer.textOut(_character(index))
     canvas.drawText(writer)
-    rules = (
-        "{:.2f} {:.2f} {:.2f} {:.2f} re f ".format(*(v * text.size for v in rule))
-        for rule in text.formula.rules
-    )
+    rules = ("{:.2f} {:.2f} {:.2f} {:.2f} re f ".format(*(v * text.size for v in rule)) for rule in text.formula.rules)
     canvas.addLiteral(f"EMC {''.join(rules)}Q")
 
 
@@ -73,9 +70,7 @@ def _character(index: int) -> str:
 
 
 def _operators(path: Path) -> str:
-    return " ".join(
-        _OPERATORS[code] % tuple(values) if code in _OPERATORS else "h" for code, values in segments(path)
-    )
+    return " ".join(_OPERATORS[code] % tuple(values) if code in _OPERATORS else "h" for code, values in segments(path))
 
 
 @lru_cache(maxsize=256)
@@ -90,11 +85,7 @@ def rgb(colour: str) -> str:
 
 @cache
 def _pen(pen: Pen) -> str:
-    stroke = (
-        f"{rgb(pen.stroke)} RG {pen.width} w 1 j 1 J [{' '.join(map(str, pen.dash))}] 0 d"
-        if pen.stroke
-        else ""
-    )
+    stroke = f"{rgb(pen.stroke)} RG {pen.width} w 1 j 1 J [{' '.join(map(str, pen.dash))}] 0 d" if pen.stroke else ""
     return f"{stroke} {rgb(pen.fill)} rg" if pen.fill else stroke
 
 

@@ -71,12 +71,8 @@ def _draw(renderer: RendererAgg, items: Sequence[Item], place: Affine2D, clip: B
                 for rule in item.formula.rules:
                     _path(renderer, rectangle(*rule), pen, at, clip)
             case Bitmap():
-                (left, bottom), (right, top) = (
-                    place.transform([(0, 0), (item.width, item.height)]).round().astype(int)
-                )
-                image = (
-                    PIL.Image.open(BytesIO(item.data)).convert("RGBA").resize((right - left, top - bottom))
-                )
+                (left, bottom), (right, top) = place.transform([(0, 0), (item.width, item.height)]).round().astype(int)
+                image = PIL.Image.open(BytesIO(item.data)).convert("RGBA").resize((right - left, top - bottom))
                 renderer.draw_image(renderer.new_gc(), left, bottom, np.asarray(image)[::-1])
             case Group():
                 inner = _moved(item.x, item.y, place)

@@ -51,9 +51,7 @@ class _Writer:
                     yield f'<path d="{_data(item.path, 1)}" {_paint(item.pen)}/>'
                 case Stamps():
                     name = self.define(f'<path id="{{id}}" d="{_data(item.path, 2)}"/>')
-                    uses = (
-                        f'<use href="#{name}" x="{x:.1f}" y="{y:.1f}"/>' for x, y in item.positions.tolist()
-                    )
+                    uses = (f'<use href="#{name}" x="{x:.1f}" y="{y:.1f}"/>' for x, y in item.positions.tolist())
                     yield f"<g {_paint(item.pen)}>{''.join(uses)}</g>"
                 case Text():
                     yield from self._text(item)

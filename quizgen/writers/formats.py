@@ -34,19 +34,13 @@ def parse_formats(formats: str | Iterable[str]) -> tuple[str, ...]:
 
 def paper_files(exam: Exam, paper: Paper, formats: Iterable[str]) -> list[File]:
     name = paper_name(paper.seat, paper.code)
-    return [
-        (path.format(name), write(exam, paper))
-        for kind, (path, write) in _PER_PAPER.items()
-        if kind in formats
-    ]
+    return [(path.format(name), write(exam, paper)) for kind, (path, write) in _PER_PAPER.items() if kind in formats]
 
 
 def exam_files(record: Record, formats: Iterable[str]) -> Iterator[File]:
     """The files that span all papers."""
     if "pdf" in formats:
-        handouts = [
-            record.path(f"handout/{paper_name(paper.seat, paper.code)}.pdf") for paper in record.index.papers
-        ]
+        handouts = [record.path(f"handout/{paper_name(paper.seat, paper.code)}.pdf") for paper in record.index.papers]
         for volume, start in enumerate(range(0, len(handouts), PAPERS_PER_VOLUME), start=1):
             name = "print.pdf" if volume == 1 else f"print-{volume}.pdf"
             yield name, print_pdf(handouts[start : start + PAPERS_PER_VOLUME])

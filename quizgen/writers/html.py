@@ -26,9 +26,7 @@ from quizgen.writers.explain import slip_lines, stated_key
 
 def quiz_html(exam: Exam, paper: Paper) -> bytes:
     settings = {"scoring": to_plain(exam.sheet.scoring), "labels": to_plain(exam.sheet.labels)}
-    page = _render(
-        "quiz.html", exam.assets, exam=exam, paper=paper, labels=exam.sheet.labels, settings=settings
-    )
+    page = _render("quiz.html", exam.assets, exam=exam, paper=paper, labels=exam.sheet.labels, settings=settings)
     return page.encode()
 
 
@@ -65,9 +63,7 @@ def _render(template: str, assets: Mapping[str, bytes], **values: Any) -> str:
     def inline(text: str) -> Markup:
         return Markup(markdown.to_html(text, image_url, inline=markdown.is_one_line(text)))
 
-    return (
-        _environment().get_template(template).render(values, block=block, inline=inline, image_url=image_url)
-    )
+    return _environment().get_template(template).render(values, block=block, inline=inline, image_url=image_url)
 
 
 def _image(drawing: Drawing) -> dict[str, Any]:

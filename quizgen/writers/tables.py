@@ -17,9 +17,7 @@ def key_rows(paper: Paper) -> Iterator[Sequence[object]]:
     for number, question in enumerate(paper.questions, start=1):
         for letter, part in question.lettered_parts():
             answer = part.answer
-            tolerance = (
-                f"{answer.tolerance:.12f}".rstrip("0").rstrip(".") if isinstance(answer, Numeric) else ""
-            )
+            tolerance = f"{answer.tolerance:.12f}".rstrip("0").rstrip(".") if isinstance(answer, Numeric) else ""
             yield (
                 paper.code,
                 number,

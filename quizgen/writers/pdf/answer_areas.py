@@ -15,9 +15,7 @@ def field(width: float, height: float = _LETTER_BOX, content: Box | None = None)
     """A frame to write in, centred on the text beside it."""
     frame = Shape(rectangle(0, 0, width, height), Pen(INK, width=0.6))
     inner = (
-        [(5.0, (height - fitted.height) / 2, fitted)]
-        if content and (fitted := content.shrunk_to(width - 10))
-        else []
+        [(5.0, (height - fitted.height) / 2, fitted)] if content and (fitted := content.shrunk_to(width - 10)) else []
     )
     return Box(width, height, inner, [frame], baseline=height / 2 + 3.4)
 
@@ -28,9 +26,7 @@ def answer_area(text: Setter, answer: Answer, width: float) -> list[Box]:
             return option_list(text, answer, width, ticks=True)
         case Ordering():
             first, last = (text.phrase(end, width / 4) for end in answer.ends)
-            places = flowed(
-                [field(_LETTER_BOX)] * len(answer.key), width - first.width - last.width - 12, 4, 4
-            )
+            places = flowed([field(_LETTER_BOX)] * len(answer.key), width - first.width - last.width - 12, 4, 4)
             return [*option_list(text, answer, width), row([first, places, last], 6)]
         case Matching():
             items = [text.phrase(prompt, width - _LETTER_BOX - 6) for prompt in answer.prompts]
@@ -40,9 +36,7 @@ def answer_area(text: Setter, answer: Answer, width: float) -> list[Box]:
             symbol = [text.phrase(f"${answer.symbol} =$")] if answer.symbol else []
             return [row([*symbol, field(_NUMBER_BOX), text.plain(answer.unit)], 5).shrunk_to(width)]
         case Open():
-            return [
-                column([space(height=_LINE_SPACING - _ROW_GAP), rule(width, 0.3, "#808080")])
-            ] * answer.lines
+            return [column([space(height=_LINE_SPACING - _ROW_GAP), rule(width, 0.3, "#808080")])] * answer.lines
 
 
 def option_list(text: Setter, answer: Lettered, width: float, ticks: bool = False) -> list[Box]:
@@ -52,18 +46,14 @@ def option_list(text: Setter, answer: Lettered, width: float, ticks: bool = Fals
     for letter, option in zip(answer.letters, answer.options, strict=True):
         name = widened(text.but(style="b").plain(letter), 10)
         lead = row([field(_TICK_BOX, _TICK_BOX), name], 4) if ticks else name
-        entries.append(
-            lead if answer.bare else row([lead, text.phrase(option.text, width - lead.width - 4)], 4)
-        )
+        entries.append(lead if answer.bare else row([lead, text.phrase(option.text, width - lead.width - 4)], 4))
     return _arranged(entries, width)
 
 
 def _arranged(entries: Sequence[Box], width: float) -> list[Box]:
     """Side by side where they fit; otherwise one box each, so that a very long list can break."""
     together = flowed(entries, width, _GAP, _ROW_GAP)
-    return (
-        list(entries) if len(together.children) == len(entries) and together.height > 60 * MM else [together]
-    )
+    return list(entries) if len(together.children) == len(entries) and together.height > 60 * MM else [together]
 
 
 def workspace(text: Setter, label: str, width: float, height: float) -> Box:

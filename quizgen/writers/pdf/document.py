@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from io import BytesIO
+from typing import Any
 
 import attrs
 from reportlab import rl_config
@@ -45,19 +46,13 @@ class Document:
 
     def title_block(self, subtitle: str = "") -> Box:
         sheet, text, labels = self.exam.sheet, self.text, self.labels
-        logo = (
-            text.image(sheet.logo, self.width).shrunk_to(self.width * 0.22, 18 * MM)
-            if sheet.logo
-            else space()
-        )
+        logo = text.image(sheet.logo, self.width).shrunk_to(self.width * 0.22, 18 * MM) if sheet.logo else space()
         room = self.width - 2 * logo.width - 8 * bool(sheet.logo)
         counts = [labels.for_questions(len(self.paper.questions)), labels.for_points(self.paper.points)]
         lines = [
             text.but(size=12).plain(sheet.course, room, 0.5),
             text.but(size=18, style="b").plain(": ".join(filter(None, [sheet.title, subtitle])), room, 0.5),
-            text.but(colour=MUTED).plain(
-                " · ".join(filter(None, [sheet.date, sheet.duration, *counts])), room, 0.5
-            ),
+            text.but(colour=MUTED).plain(" · ".join(filter(None, [sheet.date, sheet.duration, *counts])), room, 0.5),
         ]
         centre = column([widened(line, self.width - 2 * logo.width, 0.5) for line in lines if line.height], 1)
         return column([row([logo, centre], align="middle"), rule(self.width, 1.0)], 6)
@@ -68,9 +63,8 @@ class Document:
         pages = paginate(blocks, (page_height - TOP - BOTTOM) / self.zoom)
         file = BytesIO()
         font(ROMAN)
-        canvas = Canvas(
-            file, (page_width, page_height), invariant=True, initialFontName=ROMAN, lang=sheet.language
-        )
+        settings: dict[str, Any] = {"invariant": True, "initialFontName": ROMAN, "lang": sheet.language}
+        canvas = Canvas(file, (page_width, page_height), **settings)
         canvas.setTitle(sheet.title)
         canvas.setAuthor(sheet.course)
         canvas.setSubject("")

@@ -47,21 +47,15 @@ def _identity(document: Document) -> Box:
     for label, value, share in [(labels.name, seat.name, 0.62), (labels.student_id, seat.student_id, 0.38)]:
         width = document.width * share - 5 if document.zoom == 1 else document.width
         caption = text.plain(label, width / 2)
-        fields.append(
-            row([caption, field(width - caption.width - 5, 9 * MM, text.but(size=12).plain(value))], 5)
-        )
+        fields.append(row([caption, field(width - caption.width - 5, 9 * MM, text.but(size=12).plain(value))], 5))
     return row(fields, 10) if document.zoom == 1 else column(fields, 4)
 
 
 def _question(document: Document, number: int, question: Question) -> list[Block]:
-    followers: list[Follower] = [
-        partial(_part, document, letter, part) for letter, part in question.lettered_parts()
-    ]
+    followers: list[Follower] = [partial(_part, document, letter, part) for letter, part in question.lettered_parts()]
     if question.workspace:
         followers.append(partial(_workspace, document, question.workspace * MM))
-    return question_blocks(
-        document, number, question, question.figure and question.figure.unsolved(), followers
-    )
+    return question_blocks(document, number, question, question.figure and question.figure.unsolved(), followers)
 
 
 def _part(document: Document, letter: str, part: Part, width: float) -> list[Block]:
@@ -78,7 +72,5 @@ def _part(document: Document, letter: str, part: Part, width: float) -> list[Blo
 
 
 def _workspace(document: Document, height: float, width: float) -> list[Block]:
-    grow = partial(
-        workspace, document.text.but(size=8, style="i", colour=MUTED), document.labels.workspace, width
-    )
+    grow = partial(workspace, document.text.but(size=8, style="i", colour=MUTED), document.labels.workspace, width)
     return [Block(grow(height), PART_GAP, LAST_RESORT / 10, grow=grow)]

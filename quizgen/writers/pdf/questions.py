@@ -58,10 +58,7 @@ def question_blocks(
 
     body = _beside(document, question, figure, followers) or _stacked(document, question, figure, followers)
     resumes = column([heading(labels.continued, space()), space(height=3)])
-    body = [
-        attrs.evolve(block, resumes=resumes, gap=block.gap if index else 4.0)
-        for index, block in enumerate(body)
-    ]
+    body = [attrs.evolve(block, resumes=resumes, gap=block.gap if index else 4.0) for index, block in enumerate(body)]
     return [Block(heading(note, points), _QUESTION_GAP, FREE), *body]
 
 
@@ -79,11 +76,7 @@ def _beside(
     document: Document, question: Question, figure: Figure | None, followers: Sequence[Follower]
 ) -> list[Block]:
     """A lone narrow panel on the right with the text beside it, or nothing if that would squeeze either."""
-    if (
-        figure is None
-        or len(figure.panels) > 1
-        or figure.panels[0].view.size[0] * MM > document.width - _MIN_COLUMN
-    ):
+    if figure is None or len(figure.panels) > 1 or figure.panels[0].view.size[0] * MM > document.width - _MIN_COLUMN:
         return []
     rows = figure_rows(figure, max(figure.panels[0].view.size[0] * MM + 20, _MIN_SIDE_LEGEND))
     side = max(drawing.width for drawing in rows)

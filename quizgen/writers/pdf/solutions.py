@@ -69,19 +69,13 @@ def _question(document: Document, number: int, question: Question) -> list[Block
 def _breakable(lines: list[Box], gap: float) -> list[Block]:
     """No paragraph leaves just its first or last line on a page."""
     costs = [
-        LAST_RESORT / 100 if index in (1, len(lines) - 1) and index else BETWEEN_LINES
-        for index in range(len(lines))
+        LAST_RESORT / 100 if index in (1, len(lines) - 1) and index else BETWEEN_LINES for index in range(len(lines))
     ]
-    return [
-        Block(line, 0 if index else gap, cost)
-        for index, (line, cost) in enumerate(zip(lines, costs, strict=True))
-    ]
+    return [Block(line, 0 if index else gap, cost) for index, (line, cost) in enumerate(zip(lines, costs, strict=True))]
 
 
 def _prose(document: Document, markdown: str, width: float) -> list[Block]:
-    lines = document.text.lines(f"**{escape(document.labels.solution)}**", width) + document.text.lines(
-        markdown, width
-    )
+    lines = document.text.lines(f"**{escape(document.labels.solution)}**", width) + document.text.lines(markdown, width)
     return _breakable(lines, PART_GAP)
 
 
@@ -92,9 +86,7 @@ def _part(document: Document, letter: str, part: Part, width: float) -> list[Blo
     first, *rest = prompt_lines(document, letter, part, "", width)
     if isinstance(answer, Lettered) and not isinstance(answer, Choice | Multiple):
         rest += [indented(box, indent) for box in option_list(text, answer, inner)]
-    key = text.phrase(
-        f"**{escape(document.labels.answer)}:** {stated_key(answer, document.labels)}", inner - 8
-    )
+    key = text.phrase(f"**{escape(document.labels.answer)}:** {stated_key(answer, document.labels)}", inner - 8)
     band = Shape(rectangle(0, 0, inner, key.height + 4), _HIGHLIGHT)
     highlighted = Box(inner, key.height + 4, [(4, 2, key)], [band])
     worked = [indented(line, indent) for line in text.lines(part.explanation, inner)]
