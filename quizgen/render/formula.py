@@ -37,8 +37,6 @@ def typeset(tex: str, display: bool = False) -> Formula:
     for node in root.iter():
         if node.tag == "mo" and node.text in _ACCENTS:
             node.text = _ACCENTS[node.text]
-        if node.get("columnspacing") == "0em 2em":
-            node.set("columnspacing", "0em 0.3em")
     glyphs: list[Any] = []
     rules: list[Any] = []
     try:

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, tostring
 from latex2mathml.converter import convert_to_element
 
 from quizgen.errors import QuizgenError
+from quizgen.render.math_spacing import respace
 
 _CHARACTER_REFERENCE = re.compile(r"&#x([0-9A-Fa-f]{1,5});")
 _ARITY = {
@@ -19,8 +20,6 @@ _ARITY = {
     "munder": 2,
     "munderover": 3,
 }
-_CLOSERS = set(")]}|‖⟩!′%")
-_FENCES = set("()[]{}|‖⟨⟩")
 # TeX can set links and styles; a formula is text and must not.
 _UNSAFE_ATTRIBUTES = ("href", "style", "class", "id", "src")
 
@@ -34,7 +33,7 @@ def element(tex: str, display: bool = False) -> Element:
     bare = re.sub(r"\\.", "", tex)
     if bare.count("{") != bare.count("}"):
         raise TexError(tex, "its braces do not pair up.")
-    if re.findall(r"\\begin\{(.*?)\}", tex) != [] and tex.count(r"\begin{") != tex.count(r"\end{"):
+    if tex.count(r"\begin{") != tex.count(r"\end{"):
         raise TexError(tex, r"a \begin has no \end.")
     try:
         root = convert_to_element(tex.replace("{aligned}", "{align*}"), display="block" if display else "inline")
@@ -49,29 +48,8 @@ def element(tex: str, display: bool = False) -> Element:
             node.text = _CHARACTER_REFERENCE.sub(lambda found: chr(int(found[1], 16)), node.text)
         for name in _UNSAFE_ATTRIBUTES:
             node.attrib.pop(name, None)
-    for node in root.iter():
-        _space_as_tex_does(node)
+    respace(root, display)
     return root
-
-
-def _space_as_tex_does(parent: Element) -> None:
-    """MathML spaces an operator by its place in the row; TeX looks at its neighbours."""
-    for before, node in zip([None, *parent], parent, strict=False):
-        if node.tag == "mspace":
-            continue
-        after_operator = (
-            before is None or before.tag == "mspace" or (before.tag == "mo" and before.text not in _CLOSERS)
-        )
-        if node.tag in ("mo", "mi") and node.text in ("−", "+", "±") and after_operator and parent.tag != "mtd":
-            node.tag = "mo"
-            node.attrib.update(form="prefix", lspace="0", rspace="0")
-        elif node.tag == "mo" and node.text in {*_FENCES, "/"}:
-            node.attrib.update(lspace="0", rspace="0")
-            node.attrib.setdefault("stretchy", "true" if _encloses_table(parent) else "false")
-
-
-def _encloses_table(parent: Element) -> bool:
-    return any(child.tag == "mtable" for child in parent)
 
 
 @lru_cache(maxsize=8192)

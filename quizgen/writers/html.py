@@ -1,5 +1,6 @@
 """Self-contained web pages: the self-marking quiz, the gallery, and a question in a notebook."""
 
+import re
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -22,6 +23,8 @@ from quizgen.render.legend import legend_entries
 from quizgen.render.panels import draw_panel
 from quizgen.render.to_svg import to_svg
 from quizgen.writers.explain import slip_lines, stated_key
+
+_FORMULA_AND_STOP = re.compile(r"<math(?:(?!</math>).)*</math>[,.;:?)]+")
 
 
 def quiz_html(exam: Exam, paper: Paper) -> bytes:
@@ -58,12 +61,17 @@ def _render(template: str, assets: Mapping[str, bytes], **values: Any) -> str:
         return data_url(assets[name], f"image/{name.rpartition('.')[2]}")
 
     def block(text: str) -> Markup:
-        return Markup(markdown.to_html(text, image_url))
+        return _unbroken(markdown.to_html(text, image_url))
 
     def inline(text: str) -> Markup:
-        return Markup(markdown.to_html(text, image_url, inline=markdown.is_one_line(text)))
+        return _unbroken(markdown.to_html(text, image_url, inline=markdown.is_one_line(text)))
 
     return _environment().get_template(template).render(values, block=block, inline=inline, image_url=image_url)
+
+
+def _unbroken(html: str) -> Markup:
+    """Browsers would start a line with the comma that follows a formula."""
+    return Markup(_FORMULA_AND_STOP.sub(r'<span class="unbroken">\g<0></span>', html))
 
 
 def _image(drawing: Drawing) -> dict[str, Any]:

@@ -104,11 +104,12 @@ function focusUnreadable(root) {
 
 /** On a narrow screen, let what cannot wrap scroll by touch and by keyboard. @param {ParentNode} root */
 function scrollWideContent(root) {
+  for (const scroller of root.querySelectorAll(".wide")) scroller.replaceWith(...scroller.childNodes);
   for (const element of root.querySelectorAll("math, table, .panels")) {
-    const room = element.parentElement?.closest("p, li, div, figure, label, form");
-    if (!room || element.closest(".wide")) continue;
-    const width = Math.max(element.getBoundingClientRect().width, element.scrollWidth);
-    if (width <= room.clientWidth + 1) continue;
+    const card = element.closest(".question") ?? document.body;
+    const edge = card.getBoundingClientRect().right - parseFloat(getComputedStyle(card).paddingRight);
+    const { left, width } = element.getBoundingClientRect();
+    if (left + Math.max(width, element.scrollWidth) <= edge + 1 || element.closest(".wide")) continue;
     const scroller = Object.assign(document.createElement("span"), { className: "wide", tabIndex: 0 });
     element.replaceWith(scroller);
     scroller.append(element);
