@@ -15,6 +15,7 @@ from quizgen.render.fonts import ROMAN, MissingGlyph, font
 
 # ziamath clamps script sizes in absolute units, so everything is set at one size and scaled.
 _EM = 24.0
+_SUBSCRIPT_DROP = 0.21
 _ACCENTS = {"^": "\u02c6", "~": "\u02dc"}
 
 
@@ -54,6 +55,8 @@ def typeset(tex: str, display: bool = False) -> Formula:
 def _collect(node: Any, x: float, y: float, glyphs: list[Any], rules: list[Any]) -> None:
     if isinstance(node, Mnode):
         for (dx, dy), child in zip(node.nodexy, node.nodes, strict=False):
+            if node.element.tag == "msub" and node.element[0].tag in ("mi", "mtext"):
+                dy = min(dy, _SUBSCRIPT_DROP * node.glyphsize)  # as in TeX, a letter's tail does not lower it
             _collect(child, x + dx / _EM, y - dy / _EM, glyphs, rules)
     elif node.phantom:
         return

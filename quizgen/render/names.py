@@ -10,7 +10,8 @@ from quizgen.render.drawing import Item, Pen, Shape, Text, rectangle
 from quizgen.render.formula import label
 
 SIZE = 9.0
-_CLEAR_ENOUGH = 4.0
+_CLEAR_ENOUGH = 3.0
+_EXTRA_REACH = (0.0, 5.0, 10.0)  # to step out of a clump of points
 _ANGLES = np.radians([45, 135, -45, -135, 90, 0, 180, -90, 20, 160, -20, -160, 70, 110, -70, -110])
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
@@ -39,13 +40,16 @@ def place(names: Sequence[Name], ink: Floats, size: tuple[float, float]) -> list
     for name in names:
         half = np.array([label(name.text).width * SIZE / 2, 0.38 * SIZE])
         reach = name.radius + 1.2 + np.abs(_DIRECTIONS) @ half * 0.92
-        centres = (name.anchors[:, None] + _DIRECTIONS * reach[:, None]).reshape(-1, 2)
+        offsets = np.vstack([_DIRECTIONS * (reach[:, None] + extra) for extra in _EXTRA_REACH])
+        centres = (name.anchors[:, None] + offsets).reshape(-1, 2)
+        remoteness = np.tile(np.repeat(_EXTRA_REACH, len(_DIRECTIONS)), len(name.anchors))
         # A name must not sit nearer to other ink than to its own mark, so that mark is left out.
         others = ink[np.hypot(*(ink[:, :2] - name.anchors[0]).T) > 0.01]
         gaps = np.maximum(np.abs(centres[:, None] - others[:, :2]) - half, 0)
         clearance = (np.hypot(gaps[..., 0], gaps[..., 1]) - others[:, 2]).min(axis=1, initial=_CLEAR_ENOUGH)
         overhang = np.maximum(half + 1 - centres, centres + half + 1 - size).clip(min=0).sum(axis=1)
-        x, y = centres[np.argmax(clearance - 3 * overhang - 0.02 * np.arange(len(centres)) / len(name.anchors))]
+        order = np.arange(len(centres)) / len(centres)
+        x, y = centres[np.argmax(clearance - 3 * overhang - 0.4 * remoteness - 0.6 * order)]
         items += centred(name.text, x, y, SIZE, name.colour)
         along = np.linspace(x - half[0], x + half[0], 2 + len(name.text))
         ink = np.vstack([ink, np.column_stack([along, np.full_like(along, y), np.full_like(along, half[1])])])

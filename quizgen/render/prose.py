@@ -142,7 +142,9 @@ class Setter:
         formula = typeset(tex, display)
         ascent, descent = formula.ascent * self.size, formula.descent * self.size
         text = Text(formula, 0, descent, self.size, self.colour)
-        return Box(formula.width * self.size, ascent + descent, items=[text], baseline=ascent)
+        # A piece that ends in a relation gets its space from the line, which may break there.
+        width = formula.width - _SPACE * tex.endswith(("=", r"\approx"))
+        return Box(width * self.size, ascent + descent, items=[text], baseline=ascent)
 
     def image(self, name: str, width: float) -> Box:
         if name not in self.assets:

@@ -25,6 +25,7 @@ from quizgen.render.to_svg import to_svg
 from quizgen.writers.explain import slip_lines, stated_key
 
 _FORMULA_AND_STOP = re.compile(r"<math(?:(?!</math>).)*</math>[,.;:?)]+")
+_FORMULA_HEADER = re.compile(r"<th[^>]*>(<math(?:(?!</math>).)*</math>)(?=</th>)")
 
 
 def quiz_html(exam: Exam, paper: Paper) -> bytes:
@@ -61,16 +62,20 @@ def _render(template: str, assets: Mapping[str, bytes], **values: Any) -> str:
         return data_url(assets[name], f"image/{name.rpartition('.')[2]}")
 
     def block(text: str) -> Markup:
-        return _unbroken(markdown.to_html(text, image_url))
+        return _polished(markdown.to_html(text, image_url))
 
     def inline(text: str) -> Markup:
-        return _unbroken(markdown.to_html(text, image_url, inline=markdown.is_one_line(text)))
+        return _polished(markdown.to_html(text, image_url, inline=markdown.is_one_line(text)))
 
     return _environment().get_template(template).render(values, block=block, inline=inline, image_url=image_url)
 
 
-def _unbroken(html: str) -> Markup:
-    """Browsers would start a line with the comma that follows a formula."""
+def _polished(html: str) -> Markup:
+    """Keep a comma with the formula before it, and give each table header a name or make it a plain cell."""
+    html = re.sub(r"<th([^>]*)></th>", r"<td\1></td>", html)
+    html = _FORMULA_HEADER.sub(
+        lambda cell: f'{cell[0]}<span class="spoken">{re.sub("<[^>]*>", "", cell[1])}</span>', html
+    )
     return Markup(_FORMULA_AND_STOP.sub(r'<span class="unbroken">\g<0></span>', html))
 
 

@@ -20,6 +20,8 @@ from quizgen.writers.pdf.questions import (
     question_blocks,
 )
 
+_LONGEST_UNBROKEN = 30
+
 
 def handout_pdf(exam: Exam, paper: Paper) -> bytes:
     document = Document(exam, paper, _zoom(paper))
@@ -59,8 +61,10 @@ def _question(document: Document, number: int, question: Question) -> list[Block
 
 
 def _part(document: Document, letter: str, part: Part, width: float) -> list[Block]:
-    how = document.labels.how_to_answer(part.answer)
-    first, *rest = prompt_lines(document, letter, part, f"*{escape(how)}*" if how else "", width)
+    how = escape(document.labels.how_to_answer(part.answer))
+    if len(how) < _LONGEST_UNBROKEN:
+        how = how.replace(" ", "\N{NO-BREAK SPACE}")
+    first, *rest = prompt_lines(document, letter, part, f"*{how}*" if how else "", width)
     indent = PART_INDENT if letter else 0
     area = [indented(box, indent) for box in answer_area(document.text, part.answer, width - indent)]
     later = BEFORE_FIRST_PART if isinstance(part.answer, Open) else LAST_RESORT / 10

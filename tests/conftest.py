@@ -1,0 +1,54 @@
+import os
+import shutil
+
+import pytest
+from click.testing import CliRunner
+
+from quizgen.cli import main
+
+
+def pytest_sessionfinish(session):
+    """In CI a skipped test is a failure, unless it needs the reference files that live outside the project."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    skipped = reporter.stats.get("skipped", []) if reporter else []
+    if os.environ.get("CI") and any("shared/" not in str(report.longrepr) for report in skipped):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Runs a command in an empty folder. A traceback fails the test."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0):
+        result = CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path:
+        pytest.skip("Chromium is not on PATH, and CHROMIUM is not set")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--disable-component-update"]
+        chromium = playwright.chromium.launch(executable_path=path, args=flags)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser):
+    """An offline page that fails the test on any script error or request for another file."""
+    context = browser.new_context(offline=True)
+    page, problems = context.new_page(), []
+    page.on("pageerror", lambda error: problems.append(error))
+    page.on("request", lambda request: request.is_navigation_request() or problems.append(request.url))
+    yield page
+    context.close()
+    assert [problem for problem in problems if not str(problem).startswith("data:")] == []

@@ -1,0 +1,78 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import PIL.Image
+import pytest
+from support import QUICK_TYPE, page_texts
+
+import quizgen as qg
+
+
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "quizgen", "--help"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert "click" in imported
+    assert not imported & {"sklearn", "matplotlib", "numpy"}
+
+
+def test_every_public_name_loads():
+    assert all(getattr(qg, name) is not None for name in qg.__all__)
+
+
+def test_list_takes_ids_topics_and_globs(cli):
+    def ids(*patterns):
+        return [entry["id"] for entry in json.loads(cli("list", *patterns, "--json").stdout)]
+
+    assert ids("SVM") == ids("svm.*") == [name for name in ids() if name.startswith("svm.")]
+    assert ids("svm.order-c", QUICK_TYPE, "svm.order-c") == ["svm.order-c", QUICK_TYPE]
+    assert "panels = 3 | 4  (default 3)" in cli("list", "svm.order-c").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["build", "-t", "svm.kernel-widht"], "Did you mean 'svm.kernel-width'"),
+        (["show", "svm.order-k"], "'svm.order-c'"),
+        (["build", "-f", "pdf,htlm"], "Did you mean 'html'"),
+        (["build", "--versions", "10000000"], "from 1 to 10,000"),
+        (["build", "-n", "0"], "from 1 to 500"),
+        (["build", "--seed", "-1"], "The seed must be"),
+        (["export", "nowhere", "-f", "pdf"], "nowhere holds no record"),
+        (["show", QUICK_TYPE, "-f", "png"], "has no figure"),
+        (["show", "svm.order-c", "--set", "ask=biggest"], "'largest'"),
+    ],
+)
+def test_bad_input_gets_a_short_error_and_writes_nothing(cli, arguments, message):
+    result = cli(*arguments, status=1)
+    assert message in result.stderr
+    assert len(result.stderr.splitlines()) == 1
+    assert list(Path().iterdir()) == []
+
+
+def test_show_writes_each_format(cli):
+    def show(file_format):
+        return cli("show", "svm.order-c", "--seed", 5, "--set", "panels=4", "-f", file_format).stdout.strip()
+
+    question = qg.generate("svm.order-c", seed=5, panels=4)
+    assert json.loads(show("json"))["parts"][0]["answer"]["key"] == question.key[0]
+    first, *rest = page_texts(show("pdf").removeprefix("Open "))
+    assert "Answer:" not in first
+    assert "Answer:" in " ".join(rest)
+    with PIL.Image.open(show("png").removeprefix("Open ")) as image:
+        assert image.convert("L").getextrema()[0] < 50 < image.convert("L").getpixel((0, 0)) == 255
+    assert "<math" in Path(show("html").removeprefix("Open ")).read_text(encoding="utf-8")
+
+
+def test_gallery_shows_three_variants_of_each_type(cli):
+    cli("gallery", QUICK_TYPE, "svr.what-changed", "-o", "shown")
+    assert Path("shown/index.html").read_text(encoding="utf-8").count("<article") == 6
+
+
+def test_a_question_displays_itself_in_a_notebook():
+    html = qg.generate("svm.order-c", seed=1)._repr_html_()
+    assert html.count("data:image/svg+xml") >= 6
+    assert "<details" in html
+    assert "<script" not in html

@@ -1,0 +1,78 @@
+"""Our own algorithms and measurements, each against a second method."""
+
+import numpy as np
+import pytest
+from matplotlib.path import Path
+from scipy.optimize import minimize
+from scipy.special import logsumexp
+from scipy.stats import multivariate_normal
+from sklearn.cluster import KMeans
+from sklearn.svm import SVC
+
+from quizgen.ml import contours, datasets, geometry, gmr, kernels, soft_kmeans
+from quizgen.ml.exact_svm import hard_margin
+
+GRID = (np.linspace(-4, 4, 80), np.linspace(-3, 3, 60))
+
+
+@pytest.fixture
+def points():
+    return datasets.blobs(np.random.default_rng(0), 60, 3, 4.0)[0]
+
+
+@pytest.mark.parametrize(("distance", "factor"), [("squared", 1), ("halved", 0.5)])
+def test_soft_kmeans_minimises_the_free_energy(points, distance, factor):
+    def energy(flat):
+        return -logsumexp(-0.6 * factor * ((points[:, None] - flat.reshape(3, 2)) ** 2).sum(axis=2), axis=1).sum()
+
+    start = points[::20]
+    direct = minimize(energy, start.ravel()).x.reshape(3, 2)
+    assert soft_kmeans.converge(points, start, 0.6, distance) == pytest.approx(direct, abs=2e-3)
+
+
+def test_stiff_soft_kmeans_is_kmeans(points):
+    hard = KMeans(3, init=points[::20], n_init=1, tol=0).fit(points).cluster_centers_
+    assert soft_kmeans.converge(points, points[::20], 1e4, "plain") == pytest.approx(hard, abs=1e-3)
+
+
+def test_stiff_soft_kmeans_matches_the_dtu_02450_spring_2019_exam():
+    x = np.array([1.0, 1.2, 1.8, 2.3, 2.6, 3.4, 4.0, 4.1, 4.2, 4.6])[:, None]
+    assert soft_kmeans.step(x, np.array([[1.8], [3.3], [3.6]]), 1e3).ravel() == pytest.approx([1.575, 3, 4.225])
+
+
+def test_centres_merge_only_below_the_critical_stiffness(points):
+    critical = soft_kmeans.critical_beta(points)
+    below, above = (soft_kmeans.converge(points, points[::20], factor * critical) for factor in (0.8, 1.5))
+    assert np.ptp(below, axis=0).max() < 0.01 < 1 < np.ptp(above, axis=0).max()
+
+
+def test_gmr_matches_numerical_integration_of_the_joint_density():
+    weights, means = np.array([0.3, 0.7]), np.array([[0.0, 1.0], [2.0, -1.0]])
+    covariances = np.array([[[1.0, 0.5], [0.5, 0.8]], [[0.6, -0.2], [-0.2, 0.3]]])
+    xs, y = np.array([-1.0, 0.9, 3.0]), np.linspace(-12, 12, 4001)
+    for x, mean, variance in zip(xs, *gmr.conditional(weights, means, covariances, xs), strict=True):
+        line = np.column_stack([np.full_like(y, x), y])
+        density = sum(
+            w * multivariate_normal(m, c).pdf(line) for w, m, c in zip(weights, means, covariances, strict=True)
+        )
+        assert mean == pytest.approx(np.average(y, weights=density))
+        assert variance == pytest.approx(np.average((y - mean) ** 2, weights=density))
+
+
+def test_the_factorised_kernel_equals_decision_function():
+    model = SVC(gamma=kernels.gamma(0.7)).fit(*datasets.moons(np.random.default_rng(0), 40))
+    assert kernels.decision_on_grid(model, GRID) == pytest.approx(contours.evaluate(model.decision_function, GRID))
+
+
+def test_the_exact_svm_on_a_triangle_and_on_xor():
+    assert tuple(hard_margin([(0, 2), (2, 0), (4, 4)], [(0, 0)])) == (1, 1, -1)
+    assert hard_margin([(0, 0), (1, 1)], [(0, 1), (1, 0)]) is None
+
+
+def test_contours_and_measurements_of_an_ellipse():
+    values = contours.evaluate(lambda xy: 1 - (((xy @ geometry.rotation(30)) / (3, 1)) ** 2).sum(axis=1), GRID)
+    (outline,) = contours.level(GRID, values)
+    assert geometry.turning([outline], 0.2) == pytest.approx(2 * np.pi, rel=0.02)
+    assert geometry.ellipse_shape(outline) == pytest.approx((3, 30), rel=0.05)
+    expected = contours.evaluate(Path(outline).contains_points, GRID)
+    assert (geometry.inside(contours.above(GRID, values), *GRID) != expected).mean() < 0.002
