@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from quizgen.engine.parts import multiple as multiple
     from quizgen.engine.parts import numeric as numeric
     from quizgen.engine.parts import ordering as ordering
+    from quizgen.engine.picture import picture as picture
     from quizgen.engine.verify import Computed as Computed
     from quizgen.engine.verify import Finding as Finding
     from quizgen.engine.verify import Seen as Seen
@@ -51,6 +52,7 @@ _EXPORTS = {
     "engine.draw": "Draw require",
     "engine.ladder": "Contrast Cue Ladder",
     "engine.parts": "Ask choice matching multiple numeric ordering",
+    "engine.picture": "picture",
     "engine.verify": "Computed Finding Seen Shown",
     "engine.wording": "text",
     "model.figure": "Figure Panel View",

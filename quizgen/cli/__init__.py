@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from quizgen.cli import catalogue, checking, exams
+from quizgen.cli import catalogue, checking, exams, starting
 from quizgen.errors import QuizgenError
 
 
@@ -36,5 +36,7 @@ for _command in (
     catalogue.show,
     catalogue.gallery,
     checking.audit,
+    starting.init,
+    starting.new,
 ):
     main.add_command(_command)

@@ -5,17 +5,18 @@ from pathlib import Path
 
 import click
 
-from quizgen.cli.shared import PATH, jobs_option, patterns_argument, progress_bar
+from quizgen.cli.shared import PATH, folders_option, jobs_option, patterns_argument, progress_bar
 
 
 @click.command("list")
 @patterns_argument
 @click.option("--json", "as_json", is_flag=True, help="Print an array of objects, options included.")
-def list_types(patterns: tuple[str, ...], as_json: bool) -> None:
+@folders_option
+def list_types(patterns: tuple[str, ...], as_json: bool, type_folders: tuple[Path, ...]) -> None:
     """List the question types; with a PATTERN, their options too."""
     from quizgen.engine import registry
 
-    types = registry.load().select(patterns)
+    types = registry.load(type_folders).select(patterns)
     if as_json:
         click.echo(json.dumps([question_type.summary() for question_type in types], indent=2))
         return
@@ -47,7 +48,15 @@ def list_types(patterns: tuple[str, ...], as_json: bool) -> None:
     metavar="FILE",
     help="Where to write. [default: under output/; JSON is printed]",
 )
-def show(type_id: str, seed: int | None, file_format: str, settings: tuple[str, ...], output: Path | None) -> None:
+@folders_option
+def show(
+    type_id: str,
+    seed: int | None,
+    file_format: str,
+    settings: tuple[str, ...],
+    output: Path | None,
+    type_folders: tuple[Path, ...],
+) -> None:
     """Preview one question with its solution."""
     import secrets
 
@@ -56,7 +65,9 @@ def show(type_id: str, seed: int | None, file_format: str, settings: tuple[str, 
     from quizgen.exam.previews import preview
 
     seed = secrets.randbelow(10_000) if seed is None else seed
-    content = preview(generate(type_id, seed=seed, **dict(map(_setting, settings))), file_format)
+    content = preview(
+        generate(type_id, seed=seed, type_folders=type_folders, **dict(map(_setting, settings))), file_format
+    )
     if file_format == "json" and output is None:
         click.echo(content)
         return
@@ -72,14 +83,15 @@ def _setting(text: str) -> tuple[str, str | int | bool]:
 @patterns_argument
 @click.option("-o", "--output", type=PATH, metavar="DIR", help="Where to write. [default: a new folder under output/]")
 @jobs_option
-def gallery(patterns: tuple[str, ...], output: Path | None, jobs: int | None) -> None:
+@folders_option
+def gallery(patterns: tuple[str, ...], output: Path | None, jobs: int | None, type_folders: tuple[Path, ...]) -> None:
     """Write a web page with three variants of each type."""
     with progress_bar() as progress:
         from quizgen.exam import previews
         from quizgen.exam.folder import unused_name
         from quizgen.exam.workers import Workers
 
-        page = previews.gallery(patterns, (), Workers(jobs, progress))
+        page = previews.gallery(patterns, type_folders, Workers(jobs, progress))
     _save((output or unused_name("gallery")) / "index.html", page)
 
 

@@ -1,11 +1,12 @@
 """The audit command."""
 
 import json
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from quizgen.cli.shared import jobs_option, patterns_argument, progress_bar
+from quizgen.cli.shared import folders_option, jobs_option, patterns_argument, progress_bar
 
 if TYPE_CHECKING:
     from quizgen.engine.audit import Report
@@ -16,14 +17,17 @@ if TYPE_CHECKING:
 @click.option("--seeds", type=int, default=200, show_default=True, metavar="N", help="Questions drawn of each type.")
 @click.option("--json", "as_json", is_flag=True, help="Print an array of reports.")
 @jobs_option
-def audit(patterns: tuple[str, ...], seeds: int, as_json: bool, jobs: int | None) -> None:
+@folders_option
+def audit(
+    patterns: tuple[str, ...], seeds: int, as_json: bool, jobs: int | None, type_folders: tuple[Path, ...]
+) -> None:
     """Check types for wrong keys, thin margins, repeats and guessable answers."""
     with progress_bar() as progress:
         from quizgen.exam.auditing import audit_types
         from quizgen.exam.workers import Workers
         from quizgen.model.serial import to_plain
 
-        reports = list(audit_types(patterns, seeds, (), Workers(jobs, progress)))
+        reports = list(audit_types(patterns, seeds, type_folders, Workers(jobs, progress)))
     failed = [report.id for report in reports if report.problems]
     if as_json:
         extras = ({"passed": not r.problems, "smallest_margin": r.smallest_margin} for r in reports)

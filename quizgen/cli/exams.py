@@ -6,60 +6,62 @@ from typing import Any
 
 import click
 
-from quizgen.cli.shared import PATH, jobs_option, progress_bar
+from quizgen.cli.shared import PATH, folders_option, jobs_option, progress_bar
 
-_FORMATS = "pdf, solutions, html"
+_EXPORTS = "pdf, solutions, html, json, moodle, canvas, qti21"
 _WORTH_OPENING = {
-    "print.pdf": "all handouts, ready to print double-sided",
+    "print*.pdf": "handouts, ready to print double-sided",
+    "lms/*-notes.txt": "how to import the file beside it",
+    "lms/*.apkg": "a practice deck for students",
     "solutions": "keys and worked solutions",
     "quiz": "self-marking web pages, which hold the answers",
+    "questions.json": "every variant, for other programs",
     "key.csv": "every key",
+    "papers.csv": "who has which paper",
 }
 
 
 @click.command()
+@click.argument("exam", type=PATH, required=False, metavar="[EXAM.toml]")
 @click.option(
-    "-t",
-    "--type",
-    "types",
-    multiple=True,
-    metavar="PATTERN",
-    help="An id, a topic or a glob such as 'svm.*'.",
+    "-t", "--type", "types", multiple=True, metavar="PATTERN", help="An id, a topic or a glob such as 'svm.*'."
 )
 @click.option("-n", "--questions", type=int, metavar="N", help="Questions per paper. [default: one of each type named]")
-@click.option("--versions", type=int, default=1, metavar="N", help="How many different papers. [default: 1]")
-@click.option("--seed", type=int, metavar="N", help="Repeats a build. [default: long and random]")
+@click.option("--versions", type=int, metavar="N", help="Different papers, or variants per pool. [default: 1]")
+@click.option("--roster", type=PATH, metavar="FILE", help="A CSV or xlsx list of students, who each get a named paper.")
+@click.option("--spares", type=int, default=0, metavar="N", help="Unnamed papers in addition to the roster's.")
+@click.option("--seed", type=int, metavar="N", help="Repeats a build. [default: the exam file's, or long and random]")
 @click.option(
     "-f",
     "--format",
     "formats",
     multiple=True,
-    default=["pdf,solutions,html"],
     metavar="FORMAT,...",
-    help=f"Any of {_FORMATS}. [default: pdf,solutions,html]",
+    help=f"Any of {_EXPORTS}, anki. [default: pdf,solutions,html]",
 )
 @click.option("-o", "--output", type=PATH, metavar="DIR", help="Where to write. [default: a new folder under output/]")
 @jobs_option
+@click.option("--add", is_flag=True, help="Add the roster's new students, or more versions, to the exam in DIR.")
 @click.option("--force", is_flag=True, help="Replace the exam in DIR, unless it has responses.")
+@folders_option
 def build(**arguments: Any) -> None:
     """Build an exam; with no arguments, a sample across the topics."""
     with progress_bar() as progress:
         from quizgen.exam import api
+        from quizgen.model.record import Record
 
+        before = len(Record.open(arguments["output"]).index.papers) if arguments["add"] and arguments["output"] else 0
         folder = api.build(**arguments, progress=progress)
-    _summarise(folder)
+    if arguments["add"]:
+        _name_additions(folder, before)
+    else:
+        _summarise(folder)
 
 
 @click.command()
 @click.argument("folder", type=PATH, metavar="DIR")
 @click.option(
-    "-f",
-    "--format",
-    "formats",
-    multiple=True,
-    required=True,
-    metavar="FORMAT,...",
-    help=f"Any of {_FORMATS}.",
+    "-f", "--format", "formats", multiple=True, required=True, metavar="FORMAT,...", help=f"Any of {_EXPORTS}."
 )
 @jobs_option
 def export(folder: Path, formats: tuple[str, ...], jobs: int | None) -> None:
@@ -71,18 +73,41 @@ def export(folder: Path, formats: tuple[str, ...], jobs: int | None) -> None:
     _summarise(folder)
 
 
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
 def _summarise(folder: Path) -> None:
     from quizgen.model.record import Record
 
     record = Record.open(folder)
-    paper, count, slots = next(record.papers()), len(record.index.papers), record.exam.slots
-    levels = Counter(slot.difficulty for slot in slots)
-    mix = ", ".join(f"{levels[level]} {level}" for level in ("easy", "medium", "hard") if levels[level])
+    slots = record.exam.slots
+    levels = Counter(slot.difficulty or "unrated" for slot in slots)
+    mix = ", ".join(f"{levels[level]} {level}" for level in ("easy", "medium", "hard", "unrated") if levels[level])
     click.echo(
-        f"{count} paper{'s' * (count != 1)} of {len(slots)} question{'s' * (len(slots) != 1)} ({mix}), "
-        f"{paper.points:g} points, about {sum(slot.minutes for slot in slots):g} minutes."
+        f"{_counted(len(record.index.papers), 'paper')} of {_counted(len(slots), 'question')} ({mix}), "
+        f"{next(record.papers()).points:g} points, about {sum(slot.minutes for slot in slots):g} minutes."
     )
-    present = [folder / name for name in _WORTH_OPENING if (folder / name).exists()]
-    for path in present:
-        click.echo(f"  {path!s:<{max(len(str(other)) for other in present)}}  {_WORTH_OPENING[path.name]}")
-    click.echo(f"Open {min(present[0].iterdir()) if present[0].is_dir() else present[0]}")
+    present = {
+        path: what
+        for pattern, what in _WORTH_OPENING.items()
+        for path in sorted(folder.glob(pattern), key=lambda p: p.stem)
+    }
+    for path, what in present.items():
+        click.echo(f"  {path!s:<{max(len(str(other)) for other in present)}}  {what}")
+    first = next(iter(present))
+    click.echo(f"Open {min(first.iterdir()) if first.is_dir() else first}")
+
+
+def _name_additions(folder: Path, before: int) -> None:
+    from quizgen.model.record import Record
+    from quizgen.writers.names import paper_name
+
+    index = Record.open(folder).index
+    added = index.papers[before:]
+    if not added:
+        click.echo("Everyone on the roster already has a paper. Nothing was added.")
+        return
+    click.echo(f"Added {_counted(len(added), 'paper')}. The {_counted(before, 'earlier paper')} did not change.")
+    for listed in added if "pdf" in index.formats else ():
+        click.echo(f"Open {folder / 'handout' / paper_name(listed.seat, listed.code)}.pdf")

@@ -16,6 +16,14 @@ jobs_option = click.option(
     metavar="N",
     help="Worker processes. [default: as many as pay off]",
 )
+folders_option = click.option(
+    "--type-folder",
+    "type_folders",
+    type=click.Path(path_type=Path, resolve_path=True),
+    multiple=True,
+    metavar="DIR",
+    help="A folder of your own question types. Its Python files are run.",
+)
 _LOG_STEPS = 4
 
 

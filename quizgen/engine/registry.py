@@ -54,6 +54,8 @@ def load(folders: Iterable[str | Path] = ()) -> Registry:
         if not folder.is_dir():
             raise QuizgenError(f"{folder}: no such folder of question types. `quizgen new` makes one.")
         roots.append((f"quizgen_types_{hashlib.sha256(bytes(folder.resolve())).hexdigest()[:8]}", folder.resolve()))
+        # A package of its own lets the folder's files share code through relative imports.
+        sys.modules.setdefault(roots[-1][0], ModuleType(roots[-1][0])).__path__ = [str(folder.resolve())]
     types: dict[str, QuestionType] = {}
     for package, root in roots:
         for found in _types_in(package, root):

@@ -13,6 +13,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from quizgen.model.marks import DASH_NAMES, SHAPE_NAMES
 
 EXACT_DECIMALS = 4
+_FORMULA = re.compile(r"(?<!\\)(\$\$?)(?:(?!\n\n)[^$])+\1")
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
@@ -121,12 +122,17 @@ def names_used(source: str) -> frozenset[str]:
     return _compiled(source)[1]
 
 
+def _joined(markdown: str) -> str:
+    """With each formula on one line, since Markdown would read a line that starts with + or - as a list."""
+    return _FORMULA.sub(lambda found: found[0].replace("\n", " "), markdown.strip())
+
+
 def render(source: str, values: Mapping[str, Any]) -> str:
     if "{{" not in source and "{%" not in source:
-        return source.strip()
+        return _joined(source)
     template = _compiled(source)[0]
     try:
-        return template.render(values).strip()
+        return _joined(template.render(values))
     except Exception as error:
         known = ", ".join(sorted(values))
         raise WordingError(f"{error} in a template, which can use: {known}", source) from error

@@ -1,63 +1,97 @@
 """What the command line does, as functions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from quizgen.engine import registry
 from quizgen.engine.draw import generator
 from quizgen.engine.generate import Job
+from quizgen.errors import QuizgenError
 from quizgen.exam import limits
-from quizgen.exam.building import build_exam, export_exam
-from quizgen.exam.plan import fresh_seed, from_patterns
+from quizgen.exam.building import add_papers, build_exam, export_exam
+from quizgen.exam.file.loading import load_plan
+from quizgen.exam.plan import Plan, fresh_seed, from_patterns
+from quizgen.exam.seating import new_seats
 from quizgen.exam.workers import Progress, Workers
 from quizgen.model.exam import Seat
 from quizgen.model.question import OptionValue, Question
+from quizgen.model.record import Record
 from quizgen.writers.formats import DEFAULT, parse_formats
 
+Folders = str | Path | Iterable[str | Path]
 
-def generate(type: str, *, seed: int | None = None, **options: OptionValue) -> Question:
+
+def generate(type: str, *, seed: int | None = None, type_folders: Folders = (), **options: OptionValue) -> Question:
     """One verified question. Further keywords are the type's options."""
-    seed = fresh_seed() if seed is None else seed
-    question_type = registry.load().get(type)
+    seed = fresh_seed() if seed is None else int(seed)
+    question_type = registry.load(_paths(type_folders)).get(type)
     settled = question_type.settle(options, generator(seed, "form", type))
     return Job(question_type, settled, (seed, "single", type)).run()
 
 
 def build(
+    exam: str | Path | None = None,
     *,
     types: str | Iterable[str] = (),
     questions: int | None = None,
-    versions: int = 1,
+    versions: int | None = None,
+    roster: str | Path | None = None,
+    spares: int = 0,
     seed: int | None = None,
-    formats: str | Iterable[str] = DEFAULT,
+    formats: str | Iterable[str] | None = None,
     output: str | Path | None = None,
     jobs: int | None = None,
+    add: bool = False,
     force: bool = False,
+    type_folders: Folders = (),
     progress: Progress | None = None,
 ) -> Path:
     """Build an exam and return its folder. The arguments are the flags of `quizgen build`."""
-    seed = fresh_seed() if seed is None else seed
-    limits.check_range("The seed", seed, 0, limits.MAX_SEED)
-    limits.check_range("The number of versions", versions, 1, limits.MAX_PAPERS)
-    if questions is not None:
-        limits.check_range("The number of questions", questions, 1, limits.MAX_QUESTIONS)
-    wanted = parse_formats(formats)
-    exam = from_patterns(registry.load(), [types] if isinstance(types, str) else list(types), questions, seed)
-    seats = [Seat(number) for number in range(1, versions + 1)]
-    folder = None if output is None else Path(output)
-    return build_exam(exam, seats, wanted, folder, force, _workers(jobs, progress)).folders[0]
+    patterns, folders = [types] if isinstance(types, str) else list(types), _paths(type_folders)
+    for name, value, low, high in [
+        ("The seed", seed, 0, limits.MAX_SEED),
+        ("The number of versions", versions, 1, limits.MAX_PAPERS),
+        ("The number of spares", spares, 0, limits.MAX_PAPERS),
+        ("The number of questions", questions, 1, limits.MAX_QUESTIONS),
+    ]:
+        if value is not None:
+            limits.check_range(name, value, low, high)
+    for clash, message in [
+        (exam and (patterns or questions), "An exam file names its own questions. Leave out -t and -n."),
+        (roster and versions, "A roster sets the number of papers. Use --spares, not --versions, for unnamed ones."),
+        (add and force, "--add keeps the exam and --force replaces it. Choose one."),
+        (add and output is None, "--add needs the folder to add to. Give it with -o."),
+        (add and formats, "--add writes the formats that the folder already has. For others, use `quizgen export`."),
+    ]:
+        if clash:
+            raise QuizgenError(message)
+    copies = spares + (versions or (0 if roster or (add and spares) else 1))
+
+    def prepare(record: Record | None) -> tuple[Plan, Sequence[Seat]]:
+        fallback = record.exam.seed if record else fresh_seed()
+        if exam:
+            plan = load_plan(Path(exam), seed, fallback, folders)
+        elif record and not (patterns or questions or seed is not None):
+            plan = Plan(record.exam, {}, folders)
+        else:
+            plan = from_patterns(folders, patterns, questions, fallback if seed is None else seed)
+        seated = [listed.seat for listed in record.index.papers] if record else []
+        return plan, new_seats(plan, Path(roster) if roster else None, copies, seated)
+
+    workers, folder = Workers(jobs, progress), None if output is None else Path(output)
+    if add and folder:
+        return add_papers(folder, prepare, workers)
+    wanted = parse_formats(formats or DEFAULT)
+    return build_exam(*prepare(None), wanted, folder, force, workers)
 
 
 def export(
-    folder: str | Path,
-    formats: str | Iterable[str],
-    *,
-    jobs: int | None = None,
-    progress: Progress | None = None,
+    folder: str | Path, formats: str | Iterable[str], *, jobs: int | None = None, progress: Progress | None = None
 ) -> Path:
     """Write more formats from a build's record, without drawing any question again."""
-    return export_exam(Path(folder), parse_formats(formats), _workers(jobs, progress)).folders[0]
+    return export_exam(Path(folder), parse_formats(formats), Workers(jobs, progress))
 
 
-def _workers(jobs: int | None, progress: Progress | None) -> Workers:
-    return Workers(jobs, progress) if progress else Workers(jobs)
+def _paths(folders: Folders) -> tuple[Path, ...]:
+    """Absolute, because a worker may have started in another directory."""
+    return tuple(Path(folder).absolute() for folder in ([folders] if isinstance(folders, str | Path) else folders))

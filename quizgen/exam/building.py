@@ -1,73 +1,124 @@
-"""Build papers into a folder, and write further formats from its record."""
+"""Build papers into a folder, add to them, and write further formats from the record."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
 import attrs
 
 from quizgen.engine import registry
+from quizgen.errors import QuizgenError
 from quizgen.exam.folder import Staging, staging
 from quizgen.exam.papers import draw_paper
+from quizgen.exam.plan import Plan
+from quizgen.exam.practice_bank import draw_bank
 from quizgen.exam.workers import Workers
-from quizgen.model.exam import Exam, Paper, Seat
+from quizgen.model.exam import Exam, Seat
 from quizgen.model.record import FORMAT, INDEX, Index, Listed, Record
 from quizgen.model.serial import to_json
-from quizgen.writers.formats import File, exam_files, paper_files, parse_formats
-from quizgen.writers.tables import KEY_COLUMNS, key_rows, to_csv
+from quizgen.writers import formats as writers
+from quizgen.writers.files import File
+from quizgen.writers.lms import pools
+from quizgen.writers.tables import KEY_COLUMNS, key_rows, papers_csv, to_csv
 
 _LIBRARIES = ("quizgen", "numpy", "scipy", "scikit-learn")
+_PRACTICE_WITH_A_ROSTER = 20
+
+
+@attrs.frozen
+class _Drawn:
+    listed: Listed
+    keys: list[Sequence[object]]
+    fingerprints: set[bytes]
+    files: list[File]
 
 
 def build_exam(
-    exam: Exam,
-    seats: Sequence[Seat],
-    formats: Sequence[str],
-    output: Path | None,
-    force: bool,
-    workers: Workers,
-) -> Record:
+    plan: Plan, seats: Sequence[Seat], formats: Sequence[str], output: Path | None, force: bool, workers: Workers
+) -> Path:
     with staging(output) as stage:
         stage.check_replaceable(force)
-        papers: list[Listed] = []
-        keys: list[Sequence[object]] = []
-        jobs = [(exam, seat, formats) for seat in seats]
-        for listed, rows, files in workers.map("Drawing papers", _draw, jobs, len(seats) * len(exam.slots)):
-            stage.write(files)
-            papers.append(listed)
-            keys += rows
-        libraries = {name: version(name) for name in _LIBRARIES}
-        index = Index(FORMAT, libraries, tuple(formats), exam, tuple(papers))
-        stage.write([("key.csv", to_csv(KEY_COLUMNS, keys))])
-        _finish(stage, index, formats)
+        index = Index(FORMAT, {name: version(name) for name in _LIBRARIES}, tuple(formats), plan.exam, ())
+        on_the_exam = _draw_papers(stage, Record(index, ()), plan, seats, workers)
+        if writers.wanted(formats, writers.FOR_STUDENTS):
+            size = _PRACTICE_WITH_A_ROSTER if seats[0].student_id else len(seats)
+            stage.write(writers.student_files(plan.exam.sheet, draw_bank(plan, size, on_the_exam, workers), formats))
         stage.replace()
-    return Record(index, (stage.folder,))
+    return stage.folder
 
 
-def export_exam(folder: Path, formats: Sequence[str], workers: Workers) -> Record:
-    if not folder.is_dir():
-        Record.open(folder)
+def add_papers(folder: Path, prepare: Callable[[Record], tuple[Plan, Sequence[Seat]]], workers: Workers) -> Path:
+    """`prepare` runs under the folder's lock, so that two runs cannot add the same student."""
+    Record.open(folder)
     with staging(folder) as stage:
         record = Record.open(folder)
-        jobs = [(record.exam, paper, formats) for paper in record.papers()]
-        for files in workers.map("Writing papers", paper_files, jobs, len(jobs) * len(record.exam.slots)):
-            stage.write(files)
-        index = attrs.evolve(record.index, formats=parse_formats([*record.index.formats, *formats]))
-        _finish(stage, index, formats)
+        plan, seats = prepare(record)
+        if plan.exam != record.exam:
+            raise QuizgenError(
+                f"This is not the exam in {folder}: its questions, wording or seed differ. "
+                "To add papers to the recorded exam, leave out the exam file, -t, -n and --seed."
+            )
+        if seats:
+            _draw_papers(stage, record, plan, seats, workers)
+            stage.merge()
+    return folder
+
+
+def export_exam(folder: Path, formats: Sequence[str], workers: Workers) -> Path:
+    if for_students := writers.wanted(formats, writers.FOR_STUDENTS):
+        raise QuizgenError(
+            f"{for_students[0]} draws new practice questions, so it comes from `quizgen build -f {for_students[0]}`."
+        )
+    Record.open(folder)
+    with staging(folder) as stage:
+        record = Record.open(folder)
+        if writers.wanted(formats, writers.PER_PAPER):
+            jobs = [(record.exam, paper, formats) for paper in record.papers()]
+            for files in workers.map("Writing papers", writers.paper_files, jobs, len(jobs) * len(record.exam.slots)):
+                stage.write(files)
+        index = attrs.evolve(record.index, formats=writers.parse_formats([*record.index.formats, *formats]))
+        _finish(stage, index, formats, workers)
         stage.merge()
-    return Record(index, (folder,))
+    return folder
 
 
-def _draw(exam: Exam, seat: Seat, formats: Sequence[str]) -> tuple[Listed, list[Sequence[object]], list[File]]:
-    paper: Paper = draw_paper(exam, seat, registry.load())
+def _draw_papers(stage: Staging, earlier: Record, plan: Plan, seats: Sequence[Seat], workers: Workers) -> set[bytes]:
+    """Stage the new papers and every file that spans all papers. Returns the new questions' fingerprints."""
+    formats, papers = earlier.index.formats, {listed.code: listed for listed in earlier.index.papers}
+    keys = [row for paper in earlier.papers() for row in key_rows(paper)]
+    fingerprints: set[bytes] = set()
+    jobs = [(plan.exam, seat, formats, plan.folders) for seat in seats]
+    for drawn in workers.map("Drawing papers", _draw, jobs, len(seats) * len(plan.exam.slots)):
+        if papers.setdefault(drawn.listed.code, drawn.listed) is not drawn.listed:
+            raise QuizgenError(f"By rare chance two papers have the code {drawn.listed.code}. Build with another seed.")
+        stage.write(drawn.files)
+        keys += drawn.keys
+        fingerprints |= drawn.fingerprints
+    stage.write([("key.csv", to_csv(KEY_COLUMNS, keys))])
+    if any(listed.seat.student_id for listed in papers.values()):
+        stage.write([("papers.csv", papers_csv(papers.values()))])
+    _finish(stage, attrs.evolve(earlier.index, papers=tuple(papers.values())), formats, workers)
+    return fingerprints
+
+
+def _draw(exam: Exam, seat: Seat, formats: Sequence[str], folders: Sequence[Path]) -> _Drawn:
+    paper, fingerprints = draw_paper(exam, seat, registry.load(folders))
     listed = Listed(seat, paper.code)
-    return (
-        listed,
-        list(key_rows(paper)),
-        [(listed.file, to_json(paper).encode()), *paper_files(exam, paper, formats)],
-    )
+    files = [(listed.file, to_json(paper).encode()), *writers.paper_files(exam, paper, formats)]
+    return _Drawn(listed, list(key_rows(paper)), fingerprints, files)
 
 
-def _finish(stage: Staging, index: Index, formats: Sequence[str]) -> None:
+def _finish(stage: Staging, index: Index, formats: Sequence[str], workers: Workers) -> None:
     stage.write([(INDEX, index.to_bytes())])
-    stage.write(exam_files(Record(index, (stage.root, stage.folder)), formats))
+    record = Record(index, (stage.root, stage.folder))
+    if "pdf" in formats:
+        stage.write(writers.print_files(record))
+    if writers.wanted(formats, writers.POOLED):
+        stage.write(writers.pooled_files(record.exam, list(_pools(record, workers)), formats))
+
+
+def _pools(record: Record, workers: Workers) -> Iterator[pools.Pool]:
+    entries = pools.questions_by_entry(record)
+    jobs = [(question, code) for _, questions in entries for code, question in questions.items()]
+    variants = iter(list(workers.map("Drawing figures", pools.variant_of, jobs, len(jobs))))
+    return (pools.Pool(name, tuple(next(variants) for _ in questions)) for name, questions in entries)

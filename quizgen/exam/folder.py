@@ -23,7 +23,7 @@ _BUILT = (
     "site",
     "key.csv",
     "papers.csv",
-    "exam.json",
+    "questions.json",
     "print.pdf",
     "print-[0-9]*.pdf",
 )

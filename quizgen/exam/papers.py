@@ -1,17 +1,75 @@
-"""Draw one paper from an exam's plan. It depends on the exam and the seat alone."""
+"""Draw one paper from an exam's plan. It depends on the exam and the seat's stream alone."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+
+from quizgen.engine.draw import Stream, generator, shuffled
 from quizgen.engine.generate import Job
+from quizgen.engine.parts import with_options_shuffled
 from quizgen.engine.registry import Registry
 from quizgen.exam.codes import version_code
-from quizgen.model.exam import Exam, Paper, Seat
+from quizgen.model.answers import Lettered, Matching, Ordering
+from quizgen.model.exam import Exam, Paper, Seat, Slot
+from quizgen.model.question import Question
+
+_EVERYONE = "everyone"
 
 
-def draw_paper(exam: Exam, seat: Seat, registry: Registry) -> Paper:
-    questions = []
+def draw_paper(exam: Exam, seat: Seat, registry: Registry) -> tuple[Paper, set[bytes]]:
+    """The paper, and the fingerprints of its generated questions."""
+    drawn: dict[int, Question] = {}
     used: set[bytes] = set()
-    for slot in exam.slots:
-        job = Job(registry.get(slot.type), slot.options, (exam.seed, seat.stream, slot.stream), avoid=used)
-        questions.append(job.run())
-        used.add(job.tally.fingerprint)
-    code = version_code(exam.seed, seat.stream, questions)
-    return Paper(seat, code, tuple(questions), tuple(range(len(questions))))
+    # Shared questions come first, so that no student's own draws can push one aside.
+    for index, slot in sorted(enumerate(exam.slots), key=lambda pair: not pair[1].same_for_all):
+        stream = exam.seed, _EVERYONE if slot.same_for_all else seat.stream, slot.stream
+        if slot.fixed:
+            question = _with_shuffled_options(slot.fixed, slot, stream)
+        else:
+            job = Job(registry.get(slot.type), slot.options, stream, slot.wording, slot.shuffle_options, used)
+            question = job.run()
+            used.add(job.tally.fingerprint)
+        drawn[index] = question if slot.points is None else _worth(question, slot.points)
+    order = list(range(len(drawn)))
+    if exam.shuffle_questions:
+        order = _shuffled_order(exam.slots, drawn, generator(exam.seed, seat.stream, "question order"))
+    questions = tuple(drawn[index] for index in order)
+    return Paper(seat, version_code(exam.seed, seat.stream, questions), questions, tuple(order)), used
+
+
+def _with_shuffled_options(question: Question, slot: Slot, stream: Stream) -> Question:
+    parts = []
+    for index, part in enumerate(question.parts):
+        answer = part.answer
+        if isinstance(answer, Lettered) and slot.shuffle_options:
+            answer = with_options_shuffled(answer, generator(*stream, index))
+        elif isinstance(answer, Ordering | Matching):  # as written, they would spell out the key
+            answer = with_options_shuffled(answer, generator(stream[0], slot.stream, index))
+        parts.append(attrs.evolve(part, answer=answer))
+    return attrs.evolve(question, parts=tuple(parts))
+
+
+def _worth(question: Question, points: float) -> Question:
+    """Share `points` among the parts by their weights, in halves or quarters where that is near enough."""
+    exact = np.array([part.points for part in question.parts]) * points / question.points
+    for step in (0.5, 0.25, 0.05, 0.01):
+        shares = np.diff(np.round(exact.cumsum()[:-1] / step) * step, prepend=0, append=points)
+        if (np.abs(shares - exact) <= 0.21 * exact).all():
+            break
+    else:
+        shares = exact
+    parts = (
+        attrs.evolve(part, points=round(float(share), 6)) for part, share in zip(question.parts, shares, strict=True)
+    )
+    return attrs.evolve(question, parts=tuple(parts))
+
+
+def _shuffled_order(slots: Sequence[Slot], questions: dict[int, Question], rng: np.random.Generator) -> list[int]:
+    """Questions swap only within a section and with the same points per part, so all papers keep their columns."""
+    alike = defaultdict(list)
+    for index, slot in enumerate(slots):
+        alike[slot.section, tuple(part.points for part in questions[index].parts)].append(index)
+    moves = {old: new for places in alike.values() for old, new in zip(places, shuffled(rng, places), strict=True)}
+    return [moves[index] for index in range(len(slots))]

@@ -4,13 +4,14 @@ import secrets
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import cycle, islice, zip_longest
+from pathlib import Path
 
 import attrs
 import numpy as np
 
+from quizgen.engine import registry
 from quizgen.engine.authoring import QuestionType
 from quizgen.engine.draw import generator, shuffled
-from quizgen.engine.registry import Registry
 from quizgen.exam.limits import MAX_SEED
 from quizgen.model.exam import Exam, Slot
 from quizgen.model.question import OptionValue
@@ -21,6 +22,20 @@ SAMPLE_SIZE = 10
 def fresh_seed() -> int:
     """Long enough that a student who installs quizgen cannot search for it."""
     return 10**18 + secrets.randbelow(MAX_SEED - 10**18)
+
+
+@attrs.frozen
+class Plan:
+    """An exam, and what building it needs beyond the record.
+
+    `practice` has every type that could be on the exam, with the course's conventions for it.
+    `large_print` is for everyone or no one, or names student IDs and copy numbers.
+    """
+
+    exam: Exam
+    practice: Mapping[str, Mapping[str, OptionValue]]
+    folders: tuple[Path, ...]
+    large_print: bool | frozenset[str] = False
 
 
 @attrs.define
@@ -36,9 +51,10 @@ class Planner:
 
     def slot(self, question_type: QuestionType, options: Mapping[str, OptionValue], redraw: int = 0) -> Slot:
         stream = self.stream(question_type.id)
+        stream += f" redraw {redraw}" * bool(redraw)
         settled = question_type.settle(options, generator(self.seed, "form", stream))
         return Slot(
-            f"{stream} redraw {redraw}" if redraw else stream,
+            stream,
             question_type.id,
             settled,
             minutes=float(question_type.minutes),
@@ -46,14 +62,15 @@ class Planner:
         )
 
 
-def from_patterns(registry: Registry, patterns: Sequence[str], count: int | None, seed: int) -> Exam:
-    types = registry.select(patterns)
+def from_patterns(folders: tuple[Path, ...], patterns: Sequence[str], count: int | None, seed: int) -> Plan:
+    types = registry.load(folders).select(patterns)
     count = count or (len(types) if patterns else min(SAMPLE_SIZE, len(types)))
     chosen = spread(types, min(count, len(types)), generator(seed, "sample"))
     if not patterns:
         chosen.sort(key=lambda question_type: question_type.style != "figure")
     planner = Planner(seed)
-    return Exam(seed, tuple(planner.slot(question_type, {}) for question_type in islice(cycle(chosen), count)))
+    slots = tuple(planner.slot(question_type, {}) for question_type in islice(cycle(chosen), count))
+    return Plan(Exam(seed, slots), {question_type.id: {} for question_type in types}, folders)
 
 
 def spread(types: Sequence[QuestionType], count: int, rng: np.random.Generator) -> list[QuestionType]:

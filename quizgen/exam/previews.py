@@ -32,7 +32,7 @@ def preview(question: Question, file_format: str) -> bytes:
     if file_format == "pdf":
         document = Document(exam, paper)
         first, *rest = solution_blocks(document)
-        return document.to_bytes([*handout_blocks(document), attrs.evolve(first, gap=1e4, cost=FREE), *rest])
+        return document.to_bytes([*handout_blocks(document), attrs.evolve(first, gap=1e5, cost=FREE), *rest])
     if file_format == "html":
         return quiz_html(exam, paper)
     if file_format == "json":
@@ -50,4 +50,4 @@ def gallery(patterns: Sequence[str], folders: Sequence[Path], workers: Workers) 
 
 
 def _variants(type_id: str, folders: Sequence[Path]) -> list[Question]:
-    return [generate(type_id, seed=seed) for seed in GALLERY_SEEDS]
+    return [generate(type_id, seed=seed, type_folders=folders) for seed in GALLERY_SEEDS]

@@ -16,26 +16,23 @@ Progress = Callable[[str, int, int], None]
 _QUESTIONS_PER_WORKER = 60
 
 
-def _silent(activity: str, done: int, total: int) -> None:
-    """Scripts get no progress output."""
-
-
 @attrs.frozen
 class Workers:
     """`jobs` of None uses as many cores as the work is worth."""
 
     jobs: int | None = None
-    progress: Progress = _silent
+    progress: Progress | None = None
 
     def map(
         self, activity: str, function: Callable[..., T], arguments: Sequence[Iterable[Any]], questions: int
     ) -> Iterator[T]:
         jobs = self.jobs or max(1, min(joblib.cpu_count(), questions // _QUESTIONS_PER_WORKER))
         parallel = joblib.Parallel(n_jobs=max(1, min(jobs, len(arguments))), return_as="generator")
-        self.progress(activity, 0, len(arguments))
+        report = self.progress or (lambda *_: None)
+        report(activity, 0, len(arguments))
         try:
             for done, result in enumerate(parallel(joblib.delayed(function)(*each) for each in arguments), start=1):
                 yield result
-                self.progress(activity, done, len(arguments))
+                report(activity, done, len(arguments))
         except BrokenExecutor as error:
             raise QuizgenError("A worker process died, perhaps out of memory. Try again with -j 1.") from error

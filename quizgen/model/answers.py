@@ -135,8 +135,11 @@ class Numeric:
     def format(self, value: float) -> str:
         return f"{round(value, self.decimals) + 0.0:.{self.decimals}f}"
 
+    def tolerance_spelling(self) -> str:
+        return f"{Decimal(repr(self.tolerance)).normalize():f}"
+
     def bounds(self) -> tuple[Decimal, Decimal]:
-        key, tolerance = Decimal(self.spelling()), Decimal(repr(self.tolerance))
+        key, tolerance = Decimal(self.spelling()), Decimal(self.tolerance_spelling())
         return key - tolerance, key + tolerance
 
     def accepts(self, number: float) -> bool:

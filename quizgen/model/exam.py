@@ -63,7 +63,7 @@ class Slot:
 
 @attrs.frozen
 class Exam:
-    """`assets` holds images and fonts under names derived from their content."""
+    """`assets` holds the font, and each image under the name that the text uses for it."""
 
     seed: int
     slots: tuple[Slot, ...]
@@ -75,17 +75,20 @@ class Exam:
 
 @attrs.frozen
 class Seat:
-    """Whom a paper is for: a student, or else the unnamed copy with this `number`."""
+    """Whom a paper is for: a student, or else the unnamed copy with this `number`.
+
+    `identity` keeps the roster's cells by which a gradebook knows the student.
+    """
 
     number: int = 0
     student_id: str = ""
     name: str = ""
-    email: str = ""
+    identity: dict[str, str] = attrs.field(factory=dict)
     large_print: bool = False
 
     @property
     def stream(self) -> str:
-        return f"student {self.student_id}" if self.student_id else f"version {self.number}"
+        return f"student {self.student_id.casefold()}" if self.student_id else f"version {self.number}"
 
 
 @attrs.frozen

@@ -34,6 +34,8 @@ class Labels:
     whole_number: str = "Give a whole number."
     one_decimal: str = "Give 1 decimal place."
     decimals: str = "Give {decimals} decimal places."
+    number_format: str = "Type it with a decimal point, like -0.75, and no unit."
+    asked_apart: str = "(This part is asked separately.)"
     workspace: str = "Space for working (not marked)"
     end: str = "End of the paper"
     partial: str = (

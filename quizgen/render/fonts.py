@@ -1,5 +1,6 @@
 """The fonts that get embedded. All come with quizgen's dependencies; none is taken from the system."""
 
+import unicodedata
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
@@ -62,13 +63,19 @@ class Typeface:
         names = _STYLES[style]
         if self.own:
             names = (*names, self.own) if style else (self.own, *names)
-        for name in names:
-            if all(map(font(name).face.charToGlyph.get, map(ord, word))):
-                return [(word, name)]
-        if len(word) == 1:
-            raise MissingGlyph(word, word)
-        try:
-            return [run for character in word for run in self.runs(character, style)]
-        except MissingGlyph as error:
-            missing = next(c for c in word if not any(font(n).face.charToGlyph.get(ord(c)) for n in names))
-            raise MissingGlyph(missing, word) from error
+        if any(unicodedata.bidirectional(character) in ("R", "AL") for character in word if character.isalpha()):
+            raise QuizgenError(
+                f"{word[:60]!r} runs right to left, which would print backwards. Respell it in Latin letters."
+            )
+
+        def font_for(text: str) -> str | None:
+            return next((name for name in names if all(map(font(name).face.charToGlyph.get, map(ord, text)))), None)
+
+        if whole := font_for(word):
+            return [(word, whole)]
+        runs = []
+        for character in word:
+            if not (name := font_for(character)):
+                raise MissingGlyph(character, word)
+            runs.append((character, name))
+        return runs

@@ -1,17 +1,22 @@
 """Typeset a question without writing it, to find broken TeX early."""
 
+import re
 from collections.abc import Iterator
 
+from quizgen.errors import QuizgenError
 from quizgen.model.answers import Lettered, Matching, Numeric, Ordering
 from quizgen.model.question import Question
 from quizgen.render.formula import typeset
-from quizgen.render.markdown import formulas
+from quizgen.render.markdown import formulas, tree
 from quizgen.render.panels import draw_figure
 
 
 def check_text(text: str) -> None:
     for tex, display in formulas(text):
         typeset(tex, display)
+    for node in tree(text).walk():
+        if node.type == "text" and re.search(r"\\[A-Za-z]{2}|[_^]\{", node.content):
+            raise QuizgenError(f"TeX would print as it is typed in {node.content[:60]!r}. Put it between $ signs.")
 
 
 def check_question(question: Question) -> None:

@@ -50,7 +50,7 @@ class Setter:
 
     def plain(self, text: str, width: float = 1e6, align: float = 0.0) -> Box:
         """Text with no markup at all."""
-        lines = self._break([list(self._runs(word, self.style)) for word in text.split()], width)
+        lines = self._break([list(self._runs(word, self.style)) for word in re.findall(r"[\S\xa0]+", text)], width)
         widest = max((line.width for line in lines), default=0)
         return column([widened(line, widest, align) for line in lines])
 
@@ -76,7 +76,8 @@ class Setter:
     def _block(self, node: SyntaxTreeNode, width: float) -> list[Box]:
         match node.type:
             case "inline":
-                return self._inline(node, width)
+                alone = [child.type for child in node.children] == ["image"]
+                return [widened(line, width, 0.5) if alone else line for line in self._inline(node, width)]
             case "heading":
                 return self.but(style="b")._blocks(node.children, width)
             case "math_block":

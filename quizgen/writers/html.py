@@ -59,7 +59,7 @@ def marking_data(answer: Answer) -> dict[str, Any]:
 
 def _render(template: str, assets: Mapping[str, bytes], **values: Any) -> str:
     def image_url(name: str) -> str:
-        return data_url(assets[name], f"image/{name.rpartition('.')[2]}")
+        return data_url(assets[name], "image/png")
 
     def block(text: str) -> Markup:
         return _polished(markdown.to_html(text, image_url))

@@ -7,6 +7,8 @@ from io import StringIO
 
 from quizgen.model.answers import Numeric
 from quizgen.model.exam import Paper
+from quizgen.model.record import Listed
+from quizgen.writers.names import paper_name
 
 KEY_COLUMNS = ("version", "question", "part", "type", "kind", "answer", "tolerance", "points")
 _FORMULA = re.compile(r"\s*[=+\-@]")
@@ -17,7 +19,7 @@ def key_rows(paper: Paper) -> Iterator[Sequence[object]]:
     for number, question in enumerate(paper.questions, start=1):
         for letter, part in question.lettered_parts():
             answer = part.answer
-            tolerance = f"{answer.tolerance:.12f}".rstrip("0").rstrip(".") if isinstance(answer, Numeric) else ""
+            tolerance = answer.tolerance_spelling() if isinstance(answer, Numeric) else ""
             yield (
                 paper.code,
                 number,
@@ -28,6 +30,14 @@ def key_rows(paper: Paper) -> Iterator[Sequence[object]]:
                 tolerance,
                 f"{part.points:g}",
             )
+
+
+def papers_csv(papers: Iterable[Listed]) -> bytes:
+    """Who has which paper. The byte-order mark makes spreadsheets read the accents rightly."""
+    rows = (
+        (paper.seat.student_id, paper.seat.name, paper.code, paper_name(paper.seat, paper.code)) for paper in papers
+    )
+    return to_csv(("student", "name", "version", "file"), rows, "utf-8-sig")
 
 
 def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]], encoding: str = "utf-8") -> bytes:

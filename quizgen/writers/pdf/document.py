@@ -49,6 +49,7 @@ class Document:
         logo = text.image(sheet.logo, self.width).shrunk_to(self.width * 0.22, 18 * MM) if sheet.logo else space()
         room = self.width - 2 * logo.width - 8 * bool(sheet.logo)
         counts = [labels.for_questions(len(self.paper.questions)), labels.for_points(self.paper.points)]
+        counts = [count.replace(" ", "\N{NO-BREAK SPACE}") for count in counts]
         lines = [
             text.but(size=12).plain(sheet.course, room, 0.5),
             text.but(size=18, style="b").plain(": ".join(filter(None, [sheet.title, subtitle])), room, 0.5),

@@ -10,6 +10,7 @@ from quizgen.render.drawing import MM
 # What a break costs, in units where a page left half empty costs 25.
 FREE, BETWEEN_LINES, BETWEEN_PARTS, BEFORE_FIRST_PART, LAST_RESORT = 0.0, 8.0, 24.0, 80.0, 1e5
 _EMPTY_PAGE, _EXTRA_PAGE, _LAST_PAGE_WEIGHT = 100.0, 20.0, 0.15
+_GIVE, _TIGHT_PAGE = 0.35, 3.0  # gaps may shrink by this share, at this cost
 _MOST_GROWTH, _MOST_EXTRA_GAP = 70 * MM, 9 * MM
 
 
@@ -35,11 +36,13 @@ def paginate(blocks: Sequence[Block], height: float) -> list[Page]:
     best: list[tuple[float, int]] = [(0.0, 0)] + [(float("inf"), 0)] * len(blocks)
     for start, first in enumerate(blocks):
         used = (first.resumes.height + first.gap if first.resumes else 0) - first.gap
+        give = 0.0
         for end in range(start + 1, len(blocks) + 1):
             used += blocks[end - 1].gap + blocks[end - 1].box.height
-            if used > height and end > start + 1:
+            give += _GIVE * blocks[end - 1].gap * (end > start + 1)
+            if used - give > height and end > start + 1:
                 break
-            emptiness = _EMPTY_PAGE * (1 - used / height) ** 2
+            emptiness = _EMPTY_PAGE * (1 - used / height) ** 2 + _TIGHT_PAGE * (used > height)
             cost = emptiness + blocks[end].cost if end < len(blocks) else emptiness * _LAST_PAGE_WEIGHT
             best[end] = min(best[end], (best[start][0] + cost + _EXTRA_PAGE, start))
     pages, end = [], len(blocks)
@@ -54,7 +57,10 @@ def _fill(blocks: Sequence[Block], height: float, last: bool) -> Page:
     first = blocks[0]
     opening = [Block(first.resumes), first] if first.resumes else [attrs.evolve(first, gap=0.0)]
     blocks = [*opening, *blocks[1:]]
-    spare = max(0.0, height - sum(block.gap + block.box.height for block in blocks))
+    spare = height - sum(block.gap + block.box.height for block in blocks)
+    if spare < 0 and (gaps := sum(block.gap for block in blocks)):
+        blocks = [attrs.evolve(block, gap=block.gap * max(0.0, 1 + spare / gaps)) for block in blocks]
+    spare = max(0.0, spare)
     growing = sum(block.grow is not None for block in blocks)
     growth = min(_MOST_GROWTH, spare / growing) if growing else 0.0
     openings = sum(block.cost == FREE for block in blocks[1:])

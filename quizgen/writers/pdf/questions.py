@@ -12,11 +12,13 @@ from quizgen.render.boxes import Box, column, indented, row, space, spread, wide
 from quizgen.render.drawing import MM
 from quizgen.render.panels import ROW_GAP, figure_rows
 from quizgen.render.prose import rule
-from quizgen.writers.pdf.document import MUTED, Document
+from quizgen.writers.pdf.document import MUTED, TEXT_WIDTH, Document
 from quizgen.writers.pdf.pages import FREE, Block
 
 PART_INDENT, PART_GAP = 18.0, 6.0
 _QUESTION_GAP, _GUTTER, _MIN_COLUMN, _MIN_SIDE_LEGEND = 15.0, 6 * MM, 84 * MM, 62 * MM
+
+_TALLEST_FIGURE = 195 * MM
 
 # Something that follows the stem, set at whatever width is free for it.
 Follower = Callable[[float], list[Block]]
@@ -67,9 +69,18 @@ def _stacked(
 ) -> list[Block]:
     width = document.width
     blocks = [Block(line) for line in document.text.lines(question.stem, width)]
-    for index, drawing in enumerate(figure_rows(figure, width) if figure else []):
-        blocks.append(Block(widened(Box.of(drawing), width, 0.5), ROW_GAP / 2 if index else ROW_GAP))
+    for index, box in enumerate(_figure_boxes(document, figure) if figure else []):
+        blocks.append(Block(widened(box, width, 0.5), ROW_GAP / 2 if index else ROW_GAP))
     return blocks + [block for follower in followers for block in follower(width)]
+
+
+def _figure_boxes(document: Document, figure: Figure) -> list[Box]:
+    """In large print, a figure is magnified less than the text if that keeps it on one page with its stem."""
+    for zoom in (zoom for zoom in (document.zoom, 1.5, 1.25, 1.0) if zoom <= document.zoom):
+        rows = figure_rows(figure, TEXT_WIDTH / zoom)
+        if sum(drawing.height for drawing in rows) * zoom <= _TALLEST_FIGURE:
+            break
+    return [Box.of(drawing).shrunk_to(drawing.width * zoom / document.zoom) for drawing in rows]
 
 
 def _beside(

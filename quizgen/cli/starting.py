@@ -1,0 +1,38 @@
+"""Commands that write a file to start from."""
+
+from pathlib import Path
+
+import click
+
+from quizgen.cli.shared import PATH
+
+
+@click.command()
+@click.argument("folder", type=PATH, default=".", metavar="[DIR]")
+@click.option("--exam", "starter", default="starter", show_default=True, metavar="NAME", help="The exam to start from.")
+def init(folder: Path, starter: str) -> None:
+    """Write a commented exam.toml with a fresh seed."""
+    from quizgen.exam.scaffolding import write_exam_file
+
+    path = write_exam_file(folder, starter)
+    click.echo(f"Wrote {path}. Edit it, then run: quizgen build {path}")
+
+
+@click.command()
+@click.argument("type_id", metavar="TYPE")
+@click.option(
+    "--type-folder",
+    "folder",
+    type=PATH,
+    default="question_types",
+    show_default=True,
+    metavar="DIR",
+    help="Where to write it.",
+)
+def new(type_id: str, folder: Path) -> None:
+    """Write a working question type to edit."""
+    from quizgen.exam.scaffolding import write_question_type
+
+    click.echo(f"Wrote {write_question_type(type_id, folder)}. Edit it, then run:")
+    for command in ("show", "audit"):
+        click.echo(f"  quizgen {command} {type_id} --type-folder {folder}")

@@ -1,0 +1,1 @@
+"""The exam file: TOML in, an exam plan out."""

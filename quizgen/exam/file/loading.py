@@ -1,0 +1,157 @@
+"""Turn an exam file into a plan, finding every mistake in it before anything is written."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import attrs
+
+from quizgen.engine import registry
+from quizgen.engine.authoring import AS_CHOICE, QuestionType
+from quizgen.engine.generate import Job
+from quizgen.errors import suggestion
+from quizgen.exam import limits
+from quizgen.exam.file import picks
+from quizgen.exam.file.assets import Assets
+from quizgen.exam.file.fixed import FIXED_TYPE, FixedReader
+from quizgen.exam.file.schema import ExamFile, QuestionTable, validate
+from quizgen.exam.file.source import Place, Source
+from quizgen.exam.plan import Plan, Planner
+from quizgen.model.exam import Exam, Section, Sheet, Slot, Wording
+from quizgen.model.labels import PLACEHOLDER, Labels
+from quizgen.model.question import OptionValue
+from quizgen.model.scoring import Scoring
+from quizgen.model.serial import digest
+from quizgen.render import markdown
+from quizgen.render.proof import texts_of
+
+_MINUTES_PER_OWN_PART = 2.0
+
+
+def load_plan(path: Path, seed: int | None, fallback_seed: int, folders: Sequence[Path]) -> Plan:
+    """`seed` overrides the file's, and `fallback_seed` stands in if it has none."""
+    source = Source.read(path)
+    file = validate(source)
+    seed = next(value for value in (seed, file.seed, fallback_seed) if value is not None)
+    folders = (*folders, *(path.parent.absolute() / folder for folder in file.type_folders))
+    with source.at("type_folders"):
+        known = registry.load(folders)
+    return _Loader(source, file, known, Assets(path.parent), Planner(seed)).plan(folders)
+
+
+@attrs.frozen
+class _Loader:
+    source: Source
+    file: ExamFile
+    known: registry.Registry
+    assets: Assets
+    planner: Planner
+
+    def plan(self, folders: Sequence[Path]) -> Plan:
+        file, sheet = self.file, self._sheet()
+        sections = [Section()]
+        entries: dict[Place, tuple[int, QuestionTable]] = {("question", n): (0, q) for n, q in enumerate(file.question)}
+        for index, heading in enumerate(file.section):
+            title = self._plain(heading.title, "section", index, "title")
+            sections.append(Section(title, self._markdown(heading.instructions, "section", index, "instructions")))
+            entries |= {("section", index, "question", n): (index + 1, q) for n, q in enumerate(heading.question)}
+        with self.source.at():
+            total = sum(table.pick or table.count for _, table in entries.values())
+            limits.check_range("The number of questions", total, 1, limits.MAX_QUESTIONS)
+
+        types, possible = self._types({place: table for place, (_, table) in entries.items()})
+        slots = []
+        for place, (section, table) in entries.items():
+            made = (
+                [self._generated(found, table, place) for found in types[place]]
+                if place in types
+                else [self._fixed(table, place)]
+            )
+            shuffle = file.shuffle_options if table.shuffle_options is None else table.shuffle_options
+            slots += [
+                attrs.evolve(slot, points=table.points, section=section, shuffle_options=shuffle) for slot in made
+            ]
+        exam = Exam(self.planner.seed, tuple(slots), sheet, tuple(sections), file.shuffle_questions, self.assets.files)
+        large = file.large_print if isinstance(file.large_print, bool) else frozenset(map(str, file.large_print))
+        return Plan(exam, {found.id: self._conventions(found) for found in possible}, tuple(folders), large)
+
+    def _plain(self, text: str, *place: str | int) -> str:
+        with self.source.at(*place):
+            self.assets.setter.plain(text)
+        return text
+
+    def _markdown(self, text: str, *place: str | int) -> str:
+        with self.source.at(*place):
+            return self.assets.proofread(text)
+
+    def _sheet(self) -> Sheet:
+        file = self.file
+        for key, name, load in [
+            ("font", file.font, self.assets.load_font),
+            ("logo", file.logo, self.assets.load_image),
+        ]:
+            with self.source.at(key):
+                if name:
+                    load(name)
+        for name, text in file.labels.items():
+            needed = sorted(set(PLACEHOLDER.findall(getattr(Labels(), name))))
+            if sorted(set(PLACEHOLDER.findall(self._plain(text, "labels", name)))) != needed:
+                wanted = " and ".join(f"{{{word}}}" for word in needed) or "no {placeholder}"
+                raise self.source.error(("labels", name), f"this label must hold {wanted}.")
+        return Sheet(
+            **{key: self._plain(getattr(file, key), key) for key in ("title", "course", "date", "duration")},
+            instructions=self._markdown(file.instructions, "instructions"),
+            logo=file.logo,
+            font=self.assets.font,
+            paper=file.paper,
+            language=file.language,
+            labels=Labels(**file.labels),
+            scoring=Scoring(**file.scoring.model_dump()),
+        )
+
+    def _types(self, tables: dict[Place, QuestionTable]) -> tuple[dict[Place, list[QuestionType]], list[QuestionType]]:
+        """The types of each generated entry, and all that could have been picked."""
+        named, wanted = {}, {}
+        for place, table in tables.items():
+            if table.pick:
+                with self.source.at(*place, "from"):
+                    candidates = picks.candidates(table, self.known)
+                offered = {AS_CHOICE, *(name for found in candidates for name in found.options)}
+                if candidates and (unknown := sorted(set(table.options or ()) - offered)):
+                    message = f"none of these types has the option {unknown[0]!r}. {suggestion(unknown[0], offered)}"
+                    raise self.source.error((*place, "options"), message)
+                stream = self.planner.seed, self.planner.stream(f"pick {table.patterns}")
+                wanted[place] = picks.Pick(candidates, table.pick, stream, table.redraw)
+            elif "type" in table.given():
+                with self.source.at(*place, "type"):
+                    named[place] = [self.known.get(table.type)] * table.count
+        certain = [types[0] for types in named.values()]
+        picked = picks.resolve(self.source, wanted, {found.id for found in certain})
+        return named | picked, certain + [found for pick in wanted.values() for found in pick.candidates]
+
+    def _conventions(self, question_type: QuestionType) -> dict[str, OptionValue]:
+        conventions = self.file.conventions.model_dump(exclude_none=True)
+        return {name: value for name, value in conventions.items() if name in question_type.options}
+
+    def _generated(self, question_type: QuestionType, table: QuestionTable, place: Place) -> Slot:
+        options = table.options or {}
+        if table.pick:
+            options = {name: value for name, value in options.items() if name in (AS_CHOICE, *question_type.options)}
+        with self.source.at(*place, "options"):
+            slot = self.planner.slot(question_type, self._conventions(question_type) | options, table.redraw)
+        wording = Wording(table.wording.stem, tuple(table.wording.parts), table.wording.solution)
+        if wording != Wording():
+            with self.source.at(*place, "wording"):
+                for text in texts_of(Job(question_type, slot.options, ("trial",), wording).run()):
+                    self.assets.proofread(text)
+                for template in (wording.stem, *wording.parts, wording.solution):
+                    for name in markdown.image_names(template):  # also those in branches that the trial missed
+                        self.assets.load_image(name)
+        return attrs.evolve(slot, same_for_all=table.same_for_all, wording=wording)
+
+    def _fixed(self, table: QuestionTable, place: Place) -> Slot:
+        question = FixedReader(self.source, self.assets).question(table, place)
+        if not question.stem and not table.part:
+            raise self.source.error((*place, "text"), "the text is empty. Write the question.")
+        minutes = _MINUTES_PER_OWN_PART * len(question.parts) if table.minutes is None else table.minutes
+        stream = self.planner.stream(f"{FIXED_TYPE} {digest(question.stem).hex()[:8]}")
+        return Slot(stream, FIXED_TYPE, fixed=question, minutes=minutes, difficulty=table.difficulty or "")

@@ -1,0 +1,93 @@
+"""Read an exam file, and turn a path within it into a place that its author can find."""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from quizgen.errors import QuizgenError
+from quizgen.exam import limits
+
+Place = tuple[str | int, ...]
+
+_HEADER = re.compile(r"\s*(\[\[?)\s*([\w.]+)\s*\]")
+_KEY = re.compile(r"""\s*["']?([\w-]+)["']?\s*[.=]""")
+_QUOTES = "TeX needs single quotes, as in '$\\sigma$', because a backslash is special inside double quotes."
+# What TOML makes of \beta, \frac, \rho, \theta or \nu inside double quotes.
+_MANGLED_TEX = re.compile(r"[\x00-\x08\x0b-\x1f]|\t(?:heta|imes|ext|au|op|o\b|anh?|ilde|frac)")
+_MANGLED_NEWLINE = re.compile(r"\n(?:u|abla|eq|e|ot|otin)(?![a-zA-Z^_])|\nu[_^]")
+
+
+@attrs.frozen
+class Source:
+    path: Path
+    text: str
+
+    @classmethod
+    def read(cls, path: Path) -> "Source":
+        if not path.is_file():
+            raise QuizgenError(f"{path}: no such exam file. `quizgen init` writes one; to name types, use -t.")
+        return cls(path, limits.read_text(path, limits.MAX_EXAM_FILE_MB, "Save it as UTF-8"))
+
+    def parse(self) -> dict[str, Any]:
+        try:
+            data = tomllib.loads(self.text)
+        except tomllib.TOMLDecodeError as error:
+            escape = "Unescaped '\\'" in str(error) or "hex value" in str(error)
+            fix = _QUOTES if escape else "Text needs quotes, and each key may appear once."
+            raise QuizgenError(f"{self.path}: not valid TOML: {error}. {fix}") from error
+        except RecursionError as error:
+            raise QuizgenError(f"{self.path}: its brackets are nested too deeply.") from error
+        for place, text in _strings(data, ()):
+            if _MANGLED_TEX.search(text) or any(map(_MANGLED_NEWLINE.search, text.split("$")[1:-1:2])):
+                raise self.error(place, f"the text holds a control character. {_QUOTES}")
+        return data
+
+    def error(self, place: Place, message: str) -> QuizgenError:
+        words = ", ".join(f"{step + 1}" if isinstance(step, int) else step for step in place)
+        where = re.sub(r", (\d+)", r" \1", words)
+        line = self._line(place)
+        return QuizgenError(f"{self.path}{f', line {line}' if line else ''}{f' ({where})' if where else ''}: {message}")
+
+    @contextmanager
+    def at(self, *place: str | int) -> Iterator[None]:
+        """Give any error raised inside this place."""
+        try:
+            yield
+        except QuizgenError as error:
+            if str(error).startswith(str(self.path)):
+                raise
+            raise self.error(place, str(error)) from error
+
+    def _line(self, place: Place) -> int | None:
+        """tomllib keeps no positions, so look for the deepest table or key on the way to `place`."""
+        lines: dict[Place, int] = {}
+        counts: Counter[Place] = Counter()
+        table: Place = ()
+        for number, line in enumerate(self.text.split("\n"), start=1):
+            if header := _HEADER.match(line):
+                table = ()
+                for depth, name in enumerate(names := header[2].split("."), start=1):
+                    table += (name,)
+                    if header[1] == "[[" and depth == len(names):
+                        counts[table] += 1
+                    table += (counts[table] - 1,) if counts[table] else ()
+                lines.setdefault(table, number)
+                lines.setdefault(table[:-1], number)
+            elif key := _KEY.match(line):
+                lines.setdefault((*table, key[1]), number)
+        return next((lines[place[:depth]] for depth in range(len(place), 0, -1) if place[:depth] in lines), None)
+
+
+def _strings(value: Any, place: Place) -> Iterator[tuple[Place, str]]:
+    if isinstance(value, str):
+        yield place, value
+    elif isinstance(value, dict | list):
+        for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _strings(step, place)
+            yield from _strings(inner, (*place, step))

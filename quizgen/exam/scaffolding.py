@@ -1,0 +1,40 @@
+"""Starter files: an exam to edit, and a question type to edit."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from quizgen.engine import registry
+from quizgen.engine.authoring import TYPE_ID
+from quizgen.errors import QuizgenError, suggestion
+from quizgen.exam.plan import fresh_seed
+
+_STARTERS = files("quizgen.exam") / "starters"
+_EXAMPLE_ID = "tree.depth"
+
+
+def ready_made() -> list[str]:
+    return sorted(entry.name.removesuffix(".toml") for entry in _STARTERS.iterdir() if entry.name.endswith(".toml"))
+
+
+def write_exam_file(folder: Path, starter: str) -> Path:
+    if starter.lower() not in ready_made():
+        raise QuizgenError(f"There is no ready-made exam {starter!r}. {suggestion(starter, ready_made())}")
+    text = (_STARTERS / f"{starter.lower()}.toml").read_text(encoding="utf-8")
+    return _create(folder / "exam.toml", text.replace("\nseed = 0\n", f"\nseed = {fresh_seed()}\n"))
+
+
+def write_question_type(type_id: str, folder: Path) -> Path:
+    if not TYPE_ID.fullmatch(type_id):
+        raise QuizgenError(f"{type_id!r} is no type id. Write it like 'topic.short-name', in lower case.")
+    if type_id in (known := registry.load([folder] if folder.is_dir() else []).types):
+        raise QuizgenError(f"{type_id} already exists, in {known[type_id].file}. Choose another id.")
+    text = (_STARTERS / "question_type.py.txt").read_text(encoding="utf-8")
+    return _create(folder / f"{type_id.replace('.', '_').replace('-', '_')}.py", text.replace(_EXAMPLE_ID, type_id))
+
+
+def _create(path: Path, text: str) -> Path:
+    if path.exists():
+        raise QuizgenError(f"{path} already exists. Rename it, or name another folder.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    return path

@@ -1,0 +1,78 @@
+"""Read a CSV or xlsx file as numbered rows of text."""
+
+import csv
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from io import BytesIO, StringIO
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import openpyxl
+
+from quizgen.errors import QuizgenError
+from quizgen.exam import limits
+
+Rows = list[tuple[int, list[str]]]
+
+_MOST_ROWS, _MOST_COLUMNS = 5 * limits.MAX_PAPERS, 1000
+_UNZIPPED_FACTOR = 10
+
+
+def readings(path: Path) -> Iterator[Rows]:
+    """The ways to read the file as a table: one for each sheet of a workbook, or for each CSV delimiter."""
+    if not path.is_file():
+        raise QuizgenError(f"{path}: no such file. Give the path of a CSV or xlsx file.")
+    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+        raise QuizgenError(f"{path}: this format cannot be read. Save it as .xlsx or as CSV UTF-8.")
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        yield from _workbook(path)
+        return
+    text = limits.read_text(path, limits.MAX_ROSTER_MB, "Save it as CSV UTF-8 or as .xlsx")
+    for delimiter in ",;\t|":
+        reader = csv.reader(StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+        try:
+            yield _numbered(path, reader)
+        except csv.Error as error:
+            raise QuizgenError(f"{path}, line {reader.line_num}: {error}. Look for an unclosed quote.") from error
+
+
+def _workbook(path: Path) -> list[Rows]:
+    content = BytesIO(limits.read_bytes(path, limits.MAX_ROSTER_MB))
+    try:
+        if (
+            sum(entry.file_size for entry in zipfile.ZipFile(content).infolist())
+            > _UNZIPPED_FACTOR * limits.MAX_ROSTER_MB * 1e6
+        ):
+            raise QuizgenError(f"{path} is too large once unpacked. Save just the list of students as CSV UTF-8.")
+        with warnings.catch_warnings(action="ignore"):  # openpyxl remarks on styles that it does not need
+            book = openpyxl.load_workbook(content, read_only=True, data_only=True)
+            sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            for sheet in sheets:
+                sheet.reset_dimensions()  # some exporters state them wrongly
+            return [
+                _numbered(path, ([_shown(cell) for cell in row[:_MOST_COLUMNS]] for row in sheet.rows))
+                for sheet in sheets
+            ]
+    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError) as error:
+        raise QuizgenError(
+            f"{path} cannot be opened as a workbook. Save it again as .xlsx, with no password."
+        ) from error
+
+
+def _shown(cell: Any) -> str:
+    """What the spreadsheet displays, which for a format like 000000 includes leading zeros."""
+    value = cell.value
+    if isinstance(value, int | float) and not isinstance(value, bool) and value == int(value):
+        return str(int(value)).zfill(len(cell.number_format) if re.fullmatch("0+", cell.number_format or "") else 0)
+    return "" if value is None else str(value)
+
+
+def _numbered(path: Path, rows: Iterator[list[str]]) -> Rows:
+    cleaned = ([cell.strip(" \t\xa0") for cell in row] for row in islice(rows, 2**20))
+    filled = list(islice(((number, row) for number, row in enumerate(cleaned, start=1) if any(row)), _MOST_ROWS + 1))
+    if len(filled) > _MOST_ROWS:
+        raise QuizgenError(f"{path} has more than {_MOST_ROWS:,} rows. Keep only this exam's students.")
+    return filled

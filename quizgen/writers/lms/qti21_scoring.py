@@ -1,0 +1,96 @@
+"""An exam's marking rules as QTI 2.1 response processing."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from quizgen.model.answers import Answer, Choice, Closed, Matching, Multiple, Numeric, Open, Ordering
+from quizgen.model.scoring import Scoring
+from quizgen.writers.lms.package import maker
+
+E = maker("http://www.imsglobal.org/xsd/imsqti_v2p1")
+
+
+def item_id(index: int) -> str:
+    """The identifier of an item to be matched; options go by their letters."""
+    return f"item{index + 1}"
+
+
+def declaration(name: str, answer: Answer, points: float) -> Any:
+    entries: dict[str, float] = {}
+    match answer:
+        case Open():
+            return E.responseDeclaration(identifier=name, cardinality="single", baseType="string")
+        case Numeric():
+            cardinality, base, values = "single", "float", [answer.spelling()]
+        case Choice() | Ordering():
+            cardinality, base, values = (
+                "single" if isinstance(answer, Choice) else "ordered",
+                "identifier",
+                list(answer.key),
+            )
+        case Multiple():
+            cardinality, base, values = "multiple", "identifier", list(answer.key)
+            wrong = len(answer.options) - len(values)
+            entries = {
+                letter: points / len(values) if letter in values else -points / wrong for letter in answer.letters
+            }
+        case Matching():
+            cardinality, base = "multiple", "directedPair"
+            values = [f"{item_id(index)} {letter}" for index, letter in enumerate(answer.key)]
+            entries = dict.fromkeys(values, points / len(values))
+    mapped = (E.mapEntry(mapKey=key, mappedValue=repr(value)) for key, value in entries.items())
+    mapping = [E.mapping(*mapped, lowerBound="0", defaultValue="0")] if entries else []
+    return E.responseDeclaration(
+        E.correctResponse(*map(E.value, values)), *mapping, identifier=name, cardinality=cardinality, baseType=base
+    )
+
+
+def part_rules(name: str, answer: Closed, points: float, scoring: Scoring) -> Iterator[Any]:
+    """Rules that add this part's points to SCORE, working in the outcome PART."""
+
+    def response() -> Any:
+        return E.variable(identifier=name)
+
+    yield set_outcome("PART", number(0))
+    if isinstance(answer, Numeric):
+        # Some players ignore the tolerance of `equal`, so the bounds are explicit.
+        low, high = (E.baseValue(f"{bound:f}", baseType="float") for bound in answer.bounds())
+        yield when(E("and", E.gte(response(), low), E.lte(response(), high)), set_outcome("PART", number(points)))
+    else:
+        if scoring.rule == "partial" and isinstance(answer, Multiple | Matching):
+            yield when(E("not", E.isNull(response())), set_outcome("PART", E.mapResponse(identifier=name)))
+        elif scoring.rule == "partial" and isinstance(answer, Ordering):
+            for place, letter in enumerate(answer.key, start=1):
+                in_place = E.match(E.index(response(), n=str(place)), E.baseValue(letter, baseType="identifier"))
+                yield when(in_place, _add("PART", number(points / len(answer.key))))
+        yield when(E.match(response(), E.correct(identifier=name)), set_outcome("PART", number(points)))
+        if scoring.penalty:
+            earned_nothing = E("and", E("not", E.isNull(response())), E.lt(E.variable(identifier="PART"), number(1e-9)))
+            yield when(earned_nothing, set_outcome("PART", number(-scoring.penalty * points)))
+    yield _add("SCORE", E.variable(identifier="PART"))
+
+
+def floor_at_zero() -> Any:
+    return when(E.lt(E.variable(identifier="SCORE"), number(0)), set_outcome("SCORE", number(0)))
+
+
+def outcome(name: str, default: float) -> Any:
+    return E.outcomeDeclaration(
+        E.defaultValue(E.value(f"{default:g}")), identifier=name, cardinality="single", baseType="float"
+    )
+
+
+def number(value: float) -> Any:
+    return E.baseValue(repr(float(value)), baseType="float")
+
+
+def set_outcome(name: str, value: Any) -> Any:
+    return E.setOutcomeValue(value, identifier=name)
+
+
+def when(condition: Any, rule: Any) -> Any:
+    return E.responseCondition(E.responseIf(condition, rule))
+
+
+def _add(name: str, value: Any) -> Any:
+    return set_outcome(name, E.sum(E.variable(identifier=name), value))

@@ -1,0 +1,28 @@
+import json
+
+from export_support import ESSAY, export, with_figure
+from support import EVERY_KIND, QUICK_TYPE, ROOT
+
+import quizgen as qg
+from quizgen.writers.lms.plain_json import json_files
+
+
+def names_in(value):
+    if isinstance(value, dict):
+        return {*value, *(name for inner in value.values() for name in names_in(inner))}
+    return {name for inner in value for name in names_in(inner)} if isinstance(value, list) else set()
+
+
+def test_every_field_is_documented():
+    document = json.loads(export(json_files, EVERY_KIND, ESSAY, with_figure())["questions.json"])
+    assert [part["key"] for part in document["pools"][0]["variants"][0]["parts"]] == ["B", "AC", "CAB", "DA", "0.75"]
+    manual = (ROOT / "docs/exports.md").read_text(encoding="utf-8")
+    assert [name for name in names_in(document) if f"`{name}`" not in manual] == []
+
+
+def test_each_entry_is_a_pool_of_versions_even_when_questions_are_shuffled(tmp_path):
+    entry = f'[[question]]\ntype = "{QUICK_TYPE}"\n'
+    (tmp_path / "exam.toml").write_text("shuffle_questions = true\n" + entry + entry + "same_for_all = true\n")
+    folder = qg.build(tmp_path / "exam.toml", versions=6, seed=1, formats="json", output=tmp_path / "out")
+    pools = json.loads((folder / "questions.json").read_bytes())["pools"]
+    assert [len({variant["stem"] for variant in pool["variants"]}) for pool in pools] == [6, 1]

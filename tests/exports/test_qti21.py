@@ -1,0 +1,103 @@
+import operator
+from functools import cache
+from itertools import product
+
+import attrs
+import pytest
+from export_support import ESSAY, HOSTILE, export, unzipped, with_figure, without_namespaces
+from lxml import etree
+from support import EVERY_KIND, shared
+
+import quizgen as qg
+from quizgen.engine import registry
+from quizgen.model.scoring import Scoring
+from quizgen.writers.lms.qti21 import qti21_files
+
+RICH = f"# Title\n\n{HOSTILE}\n\n| a | $b$ |\n|:-:|--:|\n| 1 | 2 |\n\n3. *x*\n4. `y`\n\n> $$\\min_w \\bar{{x}}$$\n\n---"
+
+
+@cache
+def schema(name):
+    return etree.XMLSchema(etree.parse(shared(f"qti-schemas/{name}")))
+
+
+def package(*questions, **settings):
+    return unzipped(export(qti21_files, *questions, **settings)["lms/qti21.zip"])
+
+
+def assert_valid(files):
+    for name, content in files.items():
+        if name.endswith(".xml"):
+            standard = "imscp_v1p1.xsd" if name == "imsmanifest.xml" else "qtiv2p1/imsqti_v2p1.xsd"
+            schema(standard).assertValid(etree.fromstring(content))
+
+
+def test_every_kind_and_rich_text_validate():
+    assert_valid(package(attrs.evolve(EVERY_KIND, stem=RICH), ESSAY, title=HOSTILE, scoring=Scoring(penalty=0.5)))
+
+
+@pytest.mark.parametrize("type_id", registry.load().types)
+def test_every_type_validates(type_id):
+    schema("qtiv2p1/imsqti_v2p1.xsd")
+    assert_valid(package(qg.generate(type_id, seed=3)))
+
+
+def test_the_manifest_lists_every_file_and_each_pool_selects_one_item():
+    files = package(with_figure(), EVERY_KIND, copies=2)
+    assert set(without_namespaces(files["imsmanifest.xml"]).xpath("//file/@href")) == set(files) - {"imsmanifest.xml"}
+    sections = without_namespaces(files["test.xml"]).xpath("//assessmentSection[selection/@select='1']")
+    references = [section.xpath("assessmentItemRef/@href") for section in sections]
+    assert list(map(len, references)) == [2, 2]
+    assert set(without_namespaces(files[references[0][0]]).xpath("//img[@alt!='']/@src")) < set(files)
+    assert all(name.count(".") == 1 and name[0].isalpha() and " " not in name for name in files)
+
+
+def score(item, responses):
+    """Follows the standard's response processing, for the operators that the export uses."""
+    values = dict(responses)
+
+    def declared(node, path):
+        return item.xpath(f"responseDeclaration[@identifier='{node.get('identifier')}']/{path}")
+
+    def evaluate(node):
+        operands, name = [evaluate(child) for child in node], node.get("identifier")
+        match node.tag:
+            case "baseValue":
+                return float(node.text) if node.get("baseType") == "float" else [node.text]
+            case "variable":
+                return values.get(name)
+            case "correct":
+                key = declared(node, "correctResponse/value/text()")
+                return set(key) if declared(node, "@cardinality") == ["multiple"] else key
+            case "mapResponse":
+                entries = declared(node, "mapping/mapEntry")
+                earned = sum(float(e.get("mappedValue")) for e in entries if e.get("mapKey") in values[name])
+                return max(float(declared(node, "mapping/@lowerBound")[0]), earned)
+            case "isNull":
+                return operands[0] is None
+            case _ if None in operands:
+                return None
+            case "index":
+                return [operands[0][int(node.get("n")) - 1]]
+        binary = {"match": operator.eq, "gte": operator.ge, "lte": operator.le, "lt": operator.lt, "sum": operator.add}
+        return (binary | {"and": operator.and_, "not": operator.not_})[node.tag](*operands)
+
+    for rule in item.find("responseProcessing"):
+        condition, action = rule[0] if rule.tag == "responseCondition" else (None, rule)
+        if condition is None or evaluate(condition):
+            values[action.get("identifier")] = evaluate(action[0])
+    return values["SCORE"]
+
+
+@pytest.mark.parametrize("scoring", [Scoring(), Scoring(penalty=0.25), Scoring("all-or-nothing", 0.5)])
+def test_items_score_as_the_exam_does(scoring):
+    files = package(EVERY_KIND, scoring=scoring)
+    item = without_namespaces(next(content for name, content in files.items() if name.startswith("q")))
+    readers = [list, set, list, lambda text: {f"item{n} {letter}" for n, letter in enumerate(text, start=1)}, float]
+    tries = [("B", "A", ""), ("AC", "A", "ABCD"), ("CAB", "CBA", "ABC", ""), ("DA", "DB", "AD"), ("0.76", "0.77")]
+    for typed in product(*tries):
+        responses = {f"RESPONSE_{n}": read(text) for n, read, text in zip("abcde", readers, typed, strict=True) if text}
+        parts = [
+            scoring.part(part.answer, part.points, text) for part, text in zip(EVERY_KIND.parts, typed, strict=True)
+        ]
+        assert score(item, responses) == pytest.approx(scoring.total([parts]))

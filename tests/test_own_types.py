@@ -1,0 +1,95 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+from pypdf import PdfReader
+from support import ROOT
+
+import quizgen as qg
+from quizgen.engine import registry
+
+WITH_A_PICTURE = """
+from matplotlib.figure import Figure
+import quizgen as qg
+from ._shared import FACTOR
+
+@qg.question_type("own.scale", title="Scale", stem="The bar is {{ x }} high.", style="calculation")
+def scale(draw):
+    x = int(draw.rng.integers(1, 999))
+    figure = Figure(figsize=(2, 1.5))
+    figure.subplots().bar([0], [x])
+    part = qg.numeric("Scale it.", FACTOR * x, decimals=0, slips={"Unscaled.": x})
+    return qg.Draft([part], qg.picture(figure, "One bar."), given={"x": x})
+
+@scale.verifier
+def by_adding(shown):
+    return qg.Computed(shown["x"] + shown["x"])
+"""
+
+
+def test_new_writes_a_type_that_shows_lists_and_passes_the_audit(cli):
+    cli("new", "trees.by-depth")
+    folder = ["--type-folder", "question_types"]
+    assert json.loads(cli("list", "trees", "--json", *folder).stdout)[0]["id"] == "trees.by-depth"
+    assert cli("show", "trees.by-depth", *folder).stdout.startswith("Open output")
+    assert "1 of 1 types pass" in cli("audit", "trees", "--seeds", 30, *folder).stdout
+    assert "already exists" in cli("new", "trees.by-depth", status=1).stderr
+    assert "already exists" in cli("new", "svm.order-c", status=1).stderr
+    assert "no type id" in cli("new", "../x", status=1).stderr
+
+
+def test_the_tutorial_runs(cli):
+    code = re.search(r"```python\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+    cli("new", "tree.depth")
+    assert Path("question_types/tree_depth.py").read_text(encoding="utf-8") == code
+    assert len(code.splitlines()) <= 45
+    (part,) = qg.generate("tree.depth", seed=1, type_folders="question_types").parts
+    assert part.margins
+
+
+def test_a_matplotlib_figure_is_stored_as_an_image_and_workers_find_the_folder(cli):
+    Path("mine").mkdir()
+    Path("mine/scale.py").write_text(WITH_A_PICTURE)
+    Path("mine/_shared.py").write_text("FACTOR = 2")
+    cli("build", "-t", "own", "--type-folder", "mine", "--versions", 2, "-j", 2, "-f", "html", "-o", "out")
+    Path("mine/scale.py").unlink()
+    cli("export", "out", "-f", "pdf,moodle")
+    assert len(PdfReader("out/print.pdf").pages[0].images) == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("np.linspace(0, 10, 400)", "np.linspace(0, 10, 400", "never closed"),
+        ("import numpy as np", "import numpi as np", "No module named 'numpi'"),
+        ("view = qg.View.around(points", "view = qg.View.around(pints", "NameError"),
+        ("panel.paths()[0]", "panel.paths()[5]", "IndexError"),
+        ("{{ table }}", "{{ table | tabel }}", "broken template"),
+        ("a different maximum depth.", "depth {{ dept }}.", "'dept' is undefined"),
+    ],
+)
+def test_an_error_points_at_the_authors_line(cli, old, new, message):
+    cli("new", "tree.depth")
+    path = Path("question_types/tree_depth.py")
+    code = path.read_text(encoding="utf-8")
+    path.write_text(code.replace(old, new), encoding="utf-8")
+    error = cli("show", "tree.depth", "--type-folder", "question_types", status=1).stderr
+    assert f"tree_depth.py, line {code.partition(old)[0].count(chr(10)) + 1}: " in error
+    assert message in error
+
+
+def test_an_id_cannot_be_taken_twice(cli):
+    cli("new", "tree.depth")
+    Path("question_types/copy.py").write_bytes(Path("question_types/tree_depth.py").read_bytes())
+    assert "is taken by" in cli("list", "--type-folder", "question_types", status=1).stderr
+
+
+def test_a_package_offers_types_through_an_entry_point(cli, monkeypatch, tmp_path):
+    cli("new", "plugin.depth", "--type-folder", "course_types")
+    Path("course-1.dist-info").mkdir()
+    Path("course-1.dist-info/METADATA").write_text("Name: course\nVersion: 1\n")
+    Path("course-1.dist-info/entry_points.txt").write_text("[quizgen.types]\ncourse = course_types\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(registry, "_installed_folders", registry._installed_folders.__wrapped__)
+    assert qg.generate("plugin.depth", seed=1).type == "plugin.depth"
