@@ -32,7 +32,7 @@ $y = {{ axis[0] }} \cdot {{ centred[0][0] | paren }} {{ axis[1] | signed }} \cdo
 """
 REBUILT = r"$\hat{\mathbf{x}} = {{ mean | vec }} {{ stored | signed }} \cdot {{ axis | vec }} = {{ rebuilt | vec }}$."
 ERROR = r"""
-Q is reconstructed as ${{ image | vec }}$, which leaves
+Its score is ${{ along }}$, so it is reconstructed as ${{ image | vec }}$, which leaves
 $\mathbf{x} - \hat{\mathbf{x}} = {{ residual | vec }}$, of squared length ${{ (residual**2).sum() }}$.
 """
 SUM = r"%s: $({{ %s | terms }}) / {{ over }} = {{ (%s.sum() / over) | dp }}$."
@@ -57,9 +57,12 @@ def about_points(draw: qg.Draw, points: Floats, fit: Principal) -> qg.Draft:
     """Three parts about three different points, so that no answer needs another."""
     (e, other), scores = fit.axes, fit.scores(points)
     index, stored = draw.key([0, 1]), draw.pick([-4.5, -3.5, -2.5, -2, -1.5, 1.5, 2, 2.5, 3.5, 4.5])
-    rebuilt, image = fit.rebuilt(np.array([stored])), fit.rebuilt(scores[1, :1])
-    residual = points[1] - image
-    qg.require(abs(scores[1, 1]) > 0.3, "the point lies on the component")
+    # The fitted points all lie near the component, so their errors take too few values to be asked for.
+    fresh = np.round(fit.mean) + draw.rng.integers(-6, 7, size=2)
+    along, across = fit.scores(fresh)
+    rebuilt, image = fit.rebuilt(np.array([stored])), fit.rebuilt(np.array([along]))
+    residual = fresh - image
+    qg.require(abs(across) > 0.3, "the point lies on the component")
     parts = [
         qg.numeric(
             "Find the score of point P.",
@@ -89,19 +92,20 @@ def about_points(draw: qg.Draw, points: Floats, fit: Principal) -> qg.Draft:
             explain=REBUILT,
         ),
         qg.numeric(
-            r"Find the squared reconstruction error $\|\mathbf{x} - \hat{\mathbf{x}}\|^2$ of point Q.",
-            residual @ residual,
-            tolerance=0.02,
+            r"Another new point is $\mathbf{x} = {{ fresh | vec }}$. Find its squared reconstruction error "
+            r"$\|\mathbf{x} - \hat{\mathbf{x}}\|^2$.",
+            float(residual @ residual),
+            tolerance=0.05,
             slips={
-                "Gives the distance, not its square.": abs(scores[1, 1]),
-                "Gives the squared score, which is the part that is kept.": scores[1, 0] ** 2,
-                "Projects onto a line through the origin, not the mean.": (points[1] @ other) ** 2,
+                "Gives the distance, not its square.": abs(across),
+                "Gives the squared score, which is the part that is kept.": along**2,
+                "Projects onto a line through the origin, not the mean.": (fresh @ other) ** 2,
             },
             explain=ERROR,
         ),
     ]
-    work = {"y": scores[0, 0], "rebuilt": rebuilt, "image": image, "residual": residual}
-    return qg.Draft(parts, given={"stored": stored, "coordinate": index + 1}, work=work)
+    work = {"y": scores[0, 0], "rebuilt": rebuilt, "along": along, "image": image, "residual": residual}
+    return qg.Draft(parts, given={"stored": stored, "coordinate": index + 1, "fresh": fresh}, work=work)
 
 
 def about_variance(draw: qg.Draw, points: Floats, fit: Principal, divisor: Divisor) -> qg.Draft:
@@ -183,6 +187,7 @@ def in_fractions(shown: qg.Shown) -> list[qg.Computed]:
         answers = [sum(d[i] * d[j] for d in centred) / over, sum(y * y for y in scores) / over]
     else:
         start, step = [(m1, e1), (m2, e2)][shown["coordinate"] - 1]
-        pythagoras = centred[1][0] ** 2 + centred[1][1] ** 2 - scores[1] ** 2
+        d1, d2 = Fraction(shown["fresh"][0]) - m1, Fraction(shown["fresh"][1]) - m2
+        pythagoras = d1**2 + d2**2 - (e1 * d1 + e2 * d2) ** 2
         answers = [scores[0], start + Fraction(shown["stored"]) * step, pythagoras]
     return [qg.Computed(float(answer)) for answer in answers]
