@@ -1,0 +1,33 @@
+import re
+import runpy
+
+import pytest
+from support import ROOT
+
+import quizgen as qg
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def text_of(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def test_the_catalogue_page_is_up_to_date():
+    assert text_of("catalogue.md") == runpy.run_path(ROOT / "docs/generate.py")["catalogue_page"](), "run docs/generate.py"
+
+
+def test_the_python_example_runs(cli, tmp_path):
+    exec(re.search(r"```python\n(.*?)```", text_of("commands.md"), re.DOTALL)[1], {})
+    assert len(list(tmp_path.glob("output/*/lms/moodle.xml"))) == 1
+
+
+def test_every_public_name_is_documented():
+    manual = text_of("commands.md") + text_of("question-types.md")
+    assert [name for name in qg.__all__ if not re.search(rf"(qg\.|quizgen\.|`){name}\b", manual)] == []
+
+
+@pytest.mark.parametrize("document", PAGES, ids=lambda path: path.name)
+def test_links_lead_somewhere(document):
+    prose = re.sub(r"`[^`]*`", "", document.read_text(encoding="utf-8"))
+    assert [link for link in re.findall(r"\]\(([^)#]+)", prose) if not (document.parent / link).exists()] == []
