@@ -83,16 +83,16 @@ def dimensionality(
     rungs = LADDER.pick(draw, {n: qg.Panel(view, [mark]) for n, mark in bars.items()}, panels)
 
     # Powers of two, so that a square-root key is enough.
-    features, total, k = (
-        draw.pick([4, 8, 16]),
-        draw.pick([500, 1000, 2000, 5000, 10000]),
-        draw.pick([5, 10, 20, 25, 50]),
+    features = draw.pick([4, 8, 16])
+    total, k = (
+        draw.pick([200, 500, 1000, 2000, 5000]),
+        draw.pick([3, 5, 7, 9, 11, 15, 21, 25]),
     )
     side = (k / total) ** (1 / features)
     slips = {
-        "Gives the cube's volume.": k / total,
-        "Takes one square root, as in the plane.": sqrt(k / total),
         "Gives half the side, from the centre to a face.": side / 2,
+        "Takes one square root too few.": side**2,
+        "Gives the cube's volume.": k / total,
     }
     return qg.Draft(
         [rungs.ask(ask), qg.numeric(CUBE, side, slips=slips, explain=CUBE_WORKING)],

@@ -1,6 +1,8 @@
 from functools import partial
 from typing import Literal
 
+import numpy as np
+
 import quizgen as qg
 from question_templates import _cues, _drawing
 from question_templates._asking import Claim, two_claims
@@ -23,22 +25,29 @@ def boundary_length(panel: qg.Panel) -> float:
     return sum(map(geometry.length, _cues.on_paper(panel)))
 
 
+def meander(rng: np.random.Generator, count: int) -> datasets.Labelled:
+    """Two classes that interlock in deep, narrow lobes, which a small K follows and a large K misses."""
+    points = datasets.disc(rng, count, (0, 0), 3.0)
+    upper = points[:, 1] > rng.uniform(1.7, 2.1) * np.sin(rng.uniform(1.6, 1.9) * points[:, 0] + rng.uniform(0, 7))
+    return datasets.turned(rng, datasets.labelled([points[upper], points[~upper]]))
+
+
 LADDER = qg.Ladder(
     "number of neighbours",
     "K",
     [
-        qg.Cue("boundary length", boundary_length, rises=False, ratio=1.3, show="{:.0f} mm"),
+        qg.Cue("boundary length", boundary_length, rises=False, ratio=1.4, show="{:.0f} mm"),
         qg.Cue("islands", _cues.islands, rises=False),
     ],
-    [qg.Contrast("share of the area that changes class", _cues.area_changed, 0.05)],
+    [qg.Contrast("share of the area that changes class", _cues.area_changed, 0.08)],
 )
 FAMILIES: tuple[datasets.Sampler, ...] = (
     partial(datasets.moons, noise=0.35),
-    partial(datasets.wave, noise=0.2),
+    meander,
     partial(datasets.spirals, noise=0.28),
 )
 # One K comes from each band. Within a band, chance decides which boundary is the longer.
-BANDS = ((1,), (5, 7, 9), (51, 55, 61))
+BANDS = ((1,), (5, 7), (51, 55, 61))
 
 
 @qg.question_type(
