@@ -29,7 +29,9 @@ def catalogue_page() -> str:
             options = []
             for name, option in found.options.items():
                 values = {json.dumps(value).strip('"'): value == option.default for value in option.values}
-                options.append(f"`{name}`: " + ", ".join(f"**{text}**" if bold else text for text, bold in values.items()))
+                options.append(
+                    f"`{name}`: " + ", ".join(f"**{text}**" if bold else text for text, bold in values.items())
+                )
             lines.append(f"| `{found.id}` | {found.title} | {', '.join(style)} | {'<br>'.join(options)} |")
         lines.append("")
     return "\n".join(lines)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from quizgen.engine.authoring import question_type as question_type
     from quizgen.engine.draw import Draw as Draw
     from quizgen.engine.draw import require as require
+    from quizgen.engine.explore import Slider as Slider
     from quizgen.engine.ladder import Contrast as Contrast
     from quizgen.engine.ladder import Cue as Cue
     from quizgen.engine.ladder import Ladder as Ladder
@@ -44,12 +45,14 @@ if TYPE_CHECKING:
     from quizgen.model.marks import Region as Region
     from quizgen.model.question import Margin as Margin
     from quizgen.model.question import Question as Question
+    from quizgen.practice.app import practice_app as practice_app
 
 _EXPORTS = {
     "errors": "QuizgenError",
     "exam.api": "build export generate",
     "engine.authoring": "Draft question_type",
     "engine.draw": "Draw require",
+    "engine.explore": "Slider",
     "engine.ladder": "Contrast Cue Ladder",
     "engine.parts": "Ask choice matching multiple numeric ordering",
     "engine.picture": "picture",
@@ -58,6 +61,7 @@ _EXPORTS = {
     "model.figure": "Figure Panel View",
     "model.marks": "Arrow Bars Ellipse Image Label Lines Mark Points Region",
     "model.question": "Margin Question",
+    "practice.app": "practice_app",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 

@@ -14,7 +14,9 @@ def text_of(name):
 
 
 def test_the_catalogue_page_is_up_to_date():
-    assert text_of("catalogue.md") == runpy.run_path(ROOT / "docs/generate.py")["catalogue_page"](), "run docs/generate.py"
+    assert text_of("catalogue.md") == runpy.run_path(ROOT / "docs/generate.py")["catalogue_page"](), (
+        "run docs/generate.py"
+    )
 
 
 def test_the_python_example_runs(cli, tmp_path):

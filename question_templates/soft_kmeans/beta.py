@@ -56,17 +56,21 @@ def beta(
     points, labels = sampler(draw.rng, 60, clusters, apart)
     view, critical = qg.View.around(points), soft_kmeans.critical_beta(points, distance)
     start = np.array([points[labels == label].mean(axis=0) for label in range(clusters)])
-    fits = {}
-    for stiffness in [
-        *geometric(1.05 * critical, 3.2 * critical, 9),
-        *geometric(6 * critical, 40 * critical, 2, 1),
-    ]:
+
+    def fit(stiffness: float) -> qg.Panel | None:
         centres = soft_kmeans.converge(points, start, stiffness, distance)
-        if centres is not None and smallest_gap(view.mm(centres)) >= CENTRES_APART_MM:
-            top = soft_kmeans.responsibilities(points, centres, stiffness, distance).max(axis=1)
-            shade = np.round((top - 1 / clusters) / (1 - 1 / clusters), 2)
-            shaded = qg.Points(points, shade=shade, legend="largest responsibility, from $1/K$ to $1$")
-            fits[stiffness] = qg.Panel(view, [shaded, qg.Points(centres, "centre", legend="centre")])
+        if centres is None:
+            return None
+        top = soft_kmeans.responsibilities(points, centres, stiffness, distance).max(axis=1)
+        shade = np.round((top - 1 / clusters) / (1 - 1 / clusters), 2)
+        shaded = qg.Points(points, shade=shade, legend="largest responsibility, from $1/K$ to $1$")
+        return qg.Panel(view, [shaded, qg.Points(centres, "centre", legend="centre")])
+
+    fits = {
+        stiffness: panel
+        for stiffness in [*geometric(1.05 * critical, 3.2 * critical, 9), *geometric(6 * critical, 40 * critical, 2, 1)]
+        if (panel := fit(stiffness)) and smallest_gap(view.mm(panel.points("centre"))) >= CENTRES_APART_MM
+    }
     rungs = LADDER.pick(draw, fits)
     why = two_claims(
         r"What happens in the limit $\beta \to " + (r"\infty$?" if to_infinity else "0$?"),
@@ -84,7 +88,8 @@ def beta(
         ),
     )
     figure = qg.Figure(rungs.panels, "Soft k-means results on one dataset, with points in shades of grey.")
-    return qg.Draft([rungs.ask(ask), why], figure, given={"clusters": clusters}, work={"table": rungs.table})
+    slider = qg.Slider(r"Stiffness $\beta$", geometric(0.6 * critical, 15 * critical, 9), fit)
+    return qg.Draft([rungs.ask(ask), why], figure, {"clusters": clusters}, {"table": rungs.table}, [slider])
 
 
 @beta.verifier

@@ -10,7 +10,7 @@ from question_templates import _cues, _drawing
 from question_templates._asking import Claim, two_claims
 from question_templates._conventions import RBF_KERNEL
 from quizgen.ml import datasets, kernels
-from quizgen.ml.rounding import significant
+from quizgen.ml.rounding import geometric, significant
 
 STEM = rf"""
 Each panel shows an SVM with the RBF kernel {RBF_KERNEL}. The data and the penalty $C$ are the same throughout;
@@ -67,13 +67,13 @@ def kernel_width(
     view = qg.View.around(points, pad=0.1)
     grid, data = view.grid(), _drawing.classes(points, labels, _drawing.SIGNED_CLASSES)
     typical_distance = np.median(pdist(points))
-    fits = {}
-    for multiple in WIDTHS[panels]:
-        width = significant(multiple * typical_distance)
+
+    def fit(width: float) -> qg.Panel:
         model = SVC(kernel="rbf", C=10, gamma=kernels.gamma(width), tol=1e-5).fit(points, labels)
-        panel = qg.Panel(view, [*data, *_drawing.decision_regions(grid, kernels.decision_on_grid(model, grid))])
-        if panel.paths():
-            fits[width] = panel
+        return qg.Panel(view, [*data, *_drawing.decision_regions(grid, kernels.decision_on_grid(model, grid))])
+
+    widths = [significant(multiple * typical_distance) for multiple in WIDTHS[panels]]
+    fits = {width: panel for width in widths if (panel := fit(width)).paths()}
     rungs = LADDER.pick(draw, fits, panels)
     why = two_claims(
         rf"What happens when $\sigma$ is made much {'larger' if widened else 'smaller'}?",
@@ -91,7 +91,8 @@ def kernel_width(
         ),
     )
     figure = qg.Figure(rungs.panels, "The decision regions of RBF SVMs on one dataset with two classes.")
-    return qg.Draft([rungs.ask(ask), why], figure, work={"table": rungs.table})
+    slider = qg.Slider(r"Kernel width $\sigma$", geometric(widths[0], widths[-1], 9), fit)
+    return qg.Draft([rungs.ask(ask), why], figure, work={"table": rungs.table}, explore=[slider])
 
 
 @kernel_width.verifier

@@ -1,6 +1,5 @@
 from typing import Literal
 
-import numpy as np
 from sklearn.svm import SVC
 
 import quizgen as qg
@@ -38,6 +37,10 @@ def two_classes(draw: qg.Draw, count: int) -> datasets.Labelled:
     return datasets.turned(draw.rng, datasets.labelled(clouds))
 
 
+def margin_is_visible(panel: qg.Panel) -> bool:
+    return len(panel.paths("dashed")) == 2 and NARROWEST_MARGIN_MM <= _cues.margin_width(panel) <= WIDEST_MARGIN_MM
+
+
 @qg.question_type(
     "svm.order-c",
     title="Soft-margin SVMs by their penalty C",
@@ -57,13 +60,15 @@ def order_c(
     points, labels = two_classes(draw, count)
     view = qg.View.around(points)
     data = _drawing.classes(points, labels, _drawing.SIGNED_CLASSES)
-    fits = {}
-    for c in PENALTIES:
-        model = SVC(kernel="linear", C=c, tol=1e-6).fit(points, labels)
+    factor = count if penalty == "C/M" else 1
+
+    def fit(c: float) -> qg.Panel:
+        model = SVC(kernel="linear", C=c / factor, tol=1e-6).fit(points, labels)
         lines = _drawing.linear_margin(view, model.coef_[0], model.intercept_[0])
-        panel = qg.Panel(view, [*data, *lines, qg.Points(model.support_vectors_, "ring", legend="support vector")])
-        if len(panel.paths("dashed")) == 2 and NARROWEST_MARGIN_MM <= _cues.margin_width(panel) <= WIDEST_MARGIN_MM:
-            fits[float(np.round(c * (count if penalty == "C/M" else 1), 3))] = panel
+        return qg.Panel(view, [*data, *lines, qg.Points(model.support_vectors_, "ring", legend="support vector")])
+
+    values = [round(c * factor, 3) for c in PENALTIES]
+    fits = {c: panel for c in values if margin_is_visible(panel := fit(c))}
     rungs = LADDER.pick(draw, fits, panels)
     why = two_claims(
         f"What happens to the optimum when $C$ is {'raised' if raised else 'lowered'} by a large factor?",
@@ -81,7 +86,13 @@ def order_c(
         ),
     )
     figure = qg.Figure(rungs.panels, "Linear SVMs on one dataset, with margin lines and ringed support vectors.")
-    return qg.Draft([rungs.ask(ask), why], figure, given={"count": count}, work={"table": rungs.table})
+    return qg.Draft(
+        [rungs.ask(ask), why],
+        figure,
+        given={"count": count},
+        work={"table": rungs.table},
+        explore=[qg.Slider("Penalty $C$", values[1:-1], fit)],
+    )
 
 
 @order_c.verifier

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from quizgen.cli import catalogue, checking, exams, starting
+from quizgen.cli import catalogue, checking, exams, practising, starting
 from quizgen.errors import QuizgenError
 
 
@@ -38,5 +38,6 @@ for _command in (
     checking.audit,
     starting.init,
     starting.new,
+    practising.practice,
 ):
     main.add_command(_command)

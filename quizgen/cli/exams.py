@@ -13,6 +13,7 @@ _WORTH_OPENING = {
     "print*.pdf": "handouts, ready to print double-sided",
     "lms/*-notes.txt": "how to import the file beside it",
     "lms/*.apkg": "a practice deck for students",
+    "site/index.html": "a practice site for students; share its whole folder",
     "solutions": "keys and worked solutions",
     "quiz": "self-marking web pages, which hold the answers",
     "questions.json": "every variant, for other programs",
@@ -37,7 +38,7 @@ _WORTH_OPENING = {
     "formats",
     multiple=True,
     metavar="FORMAT,...",
-    help=f"Any of {_EXPORTS}, anki. [default: pdf,solutions,html]",
+    help=f"Any of {_EXPORTS}, anki, site. [default: pdf,solutions,html]",
 )
 @click.option("-o", "--output", type=PATH, metavar="DIR", help="Where to write. [default: a new folder under output/]")
 @jobs_option

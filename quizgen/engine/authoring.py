@@ -9,6 +9,7 @@ import attrs
 import numpy as np
 
 from quizgen.engine.draw import pick
+from quizgen.engine.explore import Slider
 from quizgen.engine.parts import Ask
 from quizgen.engine.verify import Findings, Shown
 from quizgen.errors import QuizgenError, suggestion
@@ -31,6 +32,7 @@ class Draft:
     figure: Figure | None = None
     given: Mapping[str, Any] = attrs.field(factory=dict)
     work: Mapping[str, Any] = attrs.field(factory=dict)
+    explore: Sequence[Slider] = ()
 
 
 @attrs.frozen

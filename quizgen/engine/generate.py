@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import islice
@@ -19,12 +19,14 @@ from quizgen.engine.as_choice import OPTIONS, as_choice
 from quizgen.engine.authoring import AS_CHOICE, Draft, QuestionType
 from quizgen.engine.blame import blame
 from quizgen.engine.draw import Draw, Redraw, Stream, generator, require
+from quizgen.engine.explore import Slider
 from quizgen.engine.legibility import check_figure
 from quizgen.engine.parts import Ask, with_options_shuffled
 from quizgen.engine.verify import CueDisagrees, Shown, WrongKey, check, hide_key
 from quizgen.errors import QuizgenError
 from quizgen.model.answers import Lettered, Numeric
 from quizgen.model.exam import Wording
+from quizgen.model.figure import Sweep
 from quizgen.model.question import OptionValue, Part, Question
 from quizgen.model.serial import digest
 
@@ -55,6 +57,7 @@ class Job:
     shuffle: bool = True
     avoid: Container[bytes] = ()
     tally: Tally = attrs.field(factory=Tally, init=False)
+    sliders: Sequence[Slider] = attrs.field(default=(), init=False)
     _other_drafts: list[Draft | None] = attrs.field(factory=list, init=False)
 
     def run(self) -> Question:
@@ -78,6 +81,14 @@ class Job:
                     raise blame(error, self.type.file, self.type.sampler.__code__.co_firstlineno) from error
         reasons = "; ".join(f"{reason} ({count})" for reason, count in self.tally.rejections.most_common())
         raise QuizgenError(f"{self.type.id} gave no fair question in {attempt + 1} attempts: {reasons}")
+
+    def sweeps(self) -> list[Sweep]:
+        """The fits behind the sliders of the question that `run` returned."""
+        with _reproducible_fits():
+            try:
+                return [sweep for slider in self.sliders if (sweep := slider.sweep()).stops]
+            except Exception as error:
+                raise blame(error, self.type.file) from error
 
     def _sample(self, draw: Draw) -> Draft:
         draft = self.type.sampler(draw, **{name: self.options[name] for name in self.type.options})
@@ -112,6 +123,7 @@ class Job:
             basis: Any = "theory" if ask.theory else "verified"
             explanation = wording.render(ask.explain, known)
             parts.append(Part(prompt, answer, float(ask.points), explanation, basis, margins[index]))
+        self.sliders = draft.explore
         return Question(
             type=self.type.id,
             title=self.type.title,
@@ -170,6 +182,12 @@ class Job:
             with suppress(Redraw, ConvergenceWarning):
                 self._other_drafts[-1] = self._sample(Draw((*self.stream, "other", number), 0))
         return self._other_drafts[number]
+
+
+def single_job(question_type: QuestionType, seed: int, options: Mapping[str, OptionValue]) -> Job:
+    """A question outside any exam, with its form drawn from the same seed."""
+    settled = question_type.settle(options, generator(seed, "form", question_type.id))
+    return Job(question_type, settled, (seed, "single", question_type.id))
 
 
 def _printable(value: Any) -> bool:

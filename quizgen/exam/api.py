@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from quizgen.engine import registry
-from quizgen.engine.draw import generator
-from quizgen.engine.generate import Job
+from quizgen.engine.generate import single_job
 from quizgen.errors import QuizgenError
 from quizgen.exam import limits
 from quizgen.exam.building import add_papers, build_exam, export_exam
@@ -24,9 +23,7 @@ Folders = str | Path | Iterable[str | Path]
 def generate(type: str, *, seed: int | None = None, type_folders: Folders = (), **options: OptionValue) -> Question:
     """One verified question. Further keywords are the type's options."""
     seed = fresh_seed() if seed is None else int(seed)
-    question_type = registry.load(_paths(type_folders)).get(type)
-    settled = question_type.settle(options, generator(seed, "form", type))
-    return Job(question_type, settled, (seed, "single", type)).run()
+    return single_job(registry.load(_paths(type_folders)).get(type), seed, options).run()
 
 
 def build(
@@ -82,7 +79,7 @@ def build(
     if add and folder:
         return add_papers(folder, prepare, workers)
     wanted = parse_formats(formats or DEFAULT)
-    return build_exam(*prepare(None), wanted, folder, force, workers)
+    return build_exam(*prepare(None), wanted, folder, force, workers, versions)
 
 
 def export(

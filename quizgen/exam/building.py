@@ -11,7 +11,7 @@ from quizgen.errors import QuizgenError
 from quizgen.exam.folder import Staging, staging
 from quizgen.exam.papers import draw_paper
 from quizgen.exam.plan import Plan
-from quizgen.exam.practice_bank import draw_bank
+from quizgen.exam.practice_bank import student_files
 from quizgen.exam.workers import Workers
 from quizgen.model.exam import Exam, Seat
 from quizgen.model.record import FORMAT, INDEX, Index, Listed, Record
@@ -22,7 +22,7 @@ from quizgen.writers.lms import pools
 from quizgen.writers.tables import KEY_COLUMNS, key_rows, papers_csv, to_csv
 
 _LIBRARIES = ("quizgen", "numpy", "scipy", "scikit-learn")
-_PRACTICE_WITH_A_ROSTER = 20
+_USUAL_BANK_SIZE = 10
 
 
 @attrs.frozen
@@ -34,15 +34,20 @@ class _Drawn:
 
 
 def build_exam(
-    plan: Plan, seats: Sequence[Seat], formats: Sequence[str], output: Path | None, force: bool, workers: Workers
+    plan: Plan,
+    seats: Sequence[Seat],
+    formats: Sequence[str],
+    output: Path | None,
+    force: bool,
+    workers: Workers,
+    bank_size: int | None,
 ) -> Path:
     with staging(output) as stage:
         stage.check_replaceable(force)
         index = Index(FORMAT, {name: version(name) for name in _LIBRARIES}, tuple(formats), plan.exam, ())
         on_the_exam = _draw_papers(stage, Record(index, ()), plan, seats, workers)
         if writers.wanted(formats, writers.FOR_STUDENTS):
-            size = _PRACTICE_WITH_A_ROSTER if seats[0].student_id else len(seats)
-            stage.write(writers.student_files(plan.exam.sheet, draw_bank(plan, size, on_the_exam, workers), formats))
+            stage.write(student_files(plan, bank_size or _USUAL_BANK_SIZE, formats, on_the_exam, workers))
         stage.replace()
     return stage.folder
 

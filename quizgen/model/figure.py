@@ -138,3 +138,11 @@ class Figure:
 
     def labelled(self) -> dict[str, Panel]:
         return {panel.label: panel for panel in self.panels if panel.label}
+
+
+@attrs.frozen
+class Sweep:
+    """One dataset fitted at each value of a parameter, by the value as printed."""
+
+    name: str
+    stops: dict[str, Panel]

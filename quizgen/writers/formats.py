@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from quizgen.errors import QuizgenError, suggestion
-from quizgen.model.exam import Exam, Paper, Sheet
+from quizgen.model.exam import Exam, Paper
 from quizgen.model.record import Record
 from quizgen.writers.files import File
 from quizgen.writers.html import quiz_html
-from quizgen.writers.lms.anki import anki_files
 from quizgen.writers.lms.canvas import canvas_files
 from quizgen.writers.lms.moodle import moodle_files
 from quizgen.writers.lms.plain_json import json_files
@@ -26,7 +25,7 @@ PER_PAPER = {
     "html": ("quiz/{}.html", quiz_html),
 }
 POOLED = {"json": json_files, "moodle": moodle_files, "canvas": canvas_files, "qti21": qti21_files}
-FOR_STUDENTS = {"anki": anki_files}
+FOR_STUDENTS = ("anki", "site")
 KNOWN = (*PER_PAPER, *POOLED, *FOR_STUDENTS)
 
 
@@ -60,7 +59,3 @@ def print_files(record: Record) -> Iterator[File]:
 
 def pooled_files(exam: Exam, pools: Sequence[Pool], formats: Sequence[str]) -> Iterator[File]:
     return (file for name in wanted(formats, POOLED) for file in POOLED[name](exam, pools))
-
-
-def student_files(sheet: Sheet, bank: Sequence[Pool], formats: Sequence[str]) -> Iterator[File]:
-    return (file for name in wanted(formats, FOR_STUDENTS) for file in FOR_STUDENTS[name](sheet, bank))

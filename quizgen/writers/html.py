@@ -42,6 +42,10 @@ def notebook_view(question: Question) -> str:
     return _render("notebook.html", {}, question=question, labels=Labels())
 
 
+def practice_card(question: Question, element_id: str, labels: Labels) -> str:
+    return _render("card.html", {}, question=question, id=element_id, labels=labels)
+
+
 def data_url(content: bytes, media_type: str) -> str:
     return f"data:{media_type};base64,{b64encode(content).decode()}"
 
@@ -79,7 +83,7 @@ def _polished(html: str) -> Markup:
     return Markup(_FORMULA_AND_STOP.sub(r'<span class="unbroken">\g<0></span>', html))
 
 
-def _image(drawing: Drawing) -> dict[str, Any]:
+def image_of(drawing: Drawing) -> dict[str, Any]:
     return {
         "url": data_url(to_svg(drawing).encode(), "image/svg+xml"),
         "width": round(drawing.width * 96 / 72) + 1,
@@ -106,7 +110,7 @@ def _environment() -> jinja2.Environment:
         describe_panel=describe_panel,
         draw_panel=draw_panel,
         fill=fill,
-        image=_image,
+        image=image_of,
         label_html=_label_html,
         legend_entries=legend_entries,
         marking_data=marking_data,

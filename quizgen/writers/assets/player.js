@@ -29,6 +29,11 @@ function responseOf({ element }) {
   return given.map((input) => input.value).join("");
 }
 
+/** Null if the response is unreadable. @param {Part} part @param {Scoring} scoring */
+function scoreOf(part, scoring) {
+  return part.answer.kind === "open" ? 0 : scorePart(scoring, part.answer, part.points, responseOf(part));
+}
+
 /** @param {Part} part @param {string} text @param {string} tone */
 function say({ element }, text, tone) {
   const verdict = /** @type {HTMLElement} */ (element.querySelector(".verdict"));
@@ -76,8 +81,8 @@ function showVerdict(part, score, worked, { labels }) {
  */
 function readQuestion(form, { scoring, labels }) {
   const scores = partsOf(form).map((part) => {
-    const { answer, element, points } = part;
-    const score = answer.kind === "open" ? 0 : scorePart(scoring, answer, points, responseOf(part));
+    const { answer, element } = part;
+    const score = scoreOf(part, scoring);
     const complaint = answer.kind === "numeric" ? labels.unreadable_number : labels[answer.kind];
     say(part, score === null ? complaint : "", "wrong");
     for (const control of element.querySelectorAll("input[type=text], select")) {
@@ -97,6 +102,19 @@ function revealQuestion(form, scores, settings) {
   scrollWideContent(form);
 }
 
+/** Enter in one part must not hand in the parts after it. @param {HTMLFormElement} form */
+function holdEnter(form) {
+  form.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.target instanceof HTMLInputElement) event.preventDefault();
+  });
+}
+
+/** For when the control that had the focus is gone. @param {HTMLElement} element */
+function focusOn(element) {
+  element.tabIndex = -1;
+  element.focus();
+}
+
 /** @param {ParentNode} root */
 function focusUnreadable(root) {
   /** @type {HTMLElement | null} */ (root.querySelector("[aria-invalid=true]"))?.focus();
@@ -114,4 +132,11 @@ function scrollWideContent(root) {
     element.replaceWith(scroller);
     scroller.append(element);
   }
+}
+
+function keepWideContentScrollable() {
+  const update = () => scrollWideContent(document);
+  update();
+  document.fonts.addEventListener("loadingdone", update);
+  addEventListener("resize", update);
 }

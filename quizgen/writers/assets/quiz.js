@@ -24,30 +24,19 @@ function startQuiz() {
     return true;
   }
 
-  /** The button that had the focus is gone, so move it to the result. @param {HTMLElement} result */
-  function focusOn(result) {
-    result.tabIndex = -1;
-    result.focus();
-  }
-
   for (const form of forms) {
     form.addEventListener("submit", (event) => {
       event.preventDefault();
       if (check([form])) focusOn(/** @type {HTMLElement} */ (form.querySelector(".solution h3")));
       else focusUnreadable(form);
     });
-    // Enter in one part must not hand in the parts after it.
-    form.addEventListener("keydown", (event) => {
-      if (event.key === "Enter" && event.target instanceof HTMLInputElement) event.preventDefault();
-    });
+    holdEnter(form);
   }
   checkAll.addEventListener("click", () => {
     if (check(forms.filter((form) => !marked.has(form)))) focusOn(total);
     else focusUnreadable(document);
   });
-  scrollWideContent(document);
-  document.fonts.ready.then(() => scrollWideContent(document));
-  addEventListener("resize", () => scrollWideContent(document));
+  keepWideContentScrollable();
 }
 
 startQuiz();

@@ -1,0 +1,34 @@
+"""The practice command."""
+
+from pathlib import Path
+
+import click
+
+from quizgen.cli.shared import folders_option, patterns_argument
+
+
+@click.command()
+@patterns_argument
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8642,
+    show_default=True,
+    help="Browsers keep progress separately for each port.",
+)
+@click.option("--no-browser", is_flag=True, help="Do not open the page.")
+@folders_option
+def practice(patterns: tuple[str, ...], host: str, port: int, no_browser: bool, type_folders: tuple[Path, ...]) -> None:
+    """Practise on endless fresh questions in the browser."""
+    import threading
+    import webbrowser
+
+    from quizgen.practice.app import practice_app
+    from quizgen.practice.server import listen
+
+    server, address = listen(practice_app(patterns, type_folders), host, port)
+    click.echo(f"Open {address} (Ctrl-C stops the server)")
+    if not no_browser:  # in a thread, since some browsers do not return until they are closed
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    server.run()

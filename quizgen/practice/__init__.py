@@ -1,0 +1,1 @@
+"""The practice server, which draws a fresh question for every request."""

@@ -1,0 +1,71 @@
+"""A WSGI app with no state and no accounts: a question is a function of its type and seed."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+from threading import Lock
+from typing import Any
+
+import flask
+from werkzeug.exceptions import BadRequest, HTTPException, NotFound, UnprocessableEntity
+
+from quizgen.engine import registry
+from quizgen.engine.generate import single_job
+from quizgen.errors import QuizgenError
+from quizgen.model.labels import Labels
+from quizgen.writers import site
+
+_SEED = re.compile(r"[0-9]{1,15}")  # exact in JavaScript
+_LONGEST_ID = 100
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".woff2": "font/woff2"}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src data:; style-src 'self' 'unsafe-inline'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+# Warning filters, BLAS limits and the font objects belong to the whole process.
+_one_at_a_time = Lock()
+
+
+def practice_app(types: str | Iterable[str] = (), type_folders: Iterable[str | Path] = ()) -> flask.Flask:
+    """The app behind `quizgen practice`, for any WSGI server. `types` are patterns; without any, all are offered."""
+    chosen = registry.load(type_folders).select([types] if isinstance(types, str) else list(types))
+    offered, labels = registry.Registry({found.id: found for found in chosen}), Labels()
+    files = site.app_files("Machine learning", [found.summary() for found in chosen], None, labels)
+    app = flask.Flask(__name__, static_folder=None)
+
+    @app.get("/")
+    @app.get("/<name>")
+    def file(name: str = "index.html") -> flask.Response:
+        if name not in files:
+            raise NotFound("There is no such page.")
+        return flask.Response(files[name], mimetype=_MEDIA_TYPES[PurePosixPath(name).suffix])
+
+    @app.get("/api/<any(question, explore):kind>/<type_id>/<seed>")
+    def question(kind: str, type_id: str, seed: str) -> flask.Response:
+        if not _SEED.fullmatch(seed):
+            raise BadRequest("The seed must be a whole number of at most 15 digits.")
+        try:
+            job = single_job(offered.get(type_id[:_LONGEST_ID]), int(seed), {})
+        except QuizgenError as error:
+            raise NotFound(str(error)) from error
+        with _one_at_a_time:
+            try:
+                drawn = job.run()
+                if kind == "explore":
+                    return flask.jsonify(site.sliders(job.sweeps()))
+                return flask.jsonify(site.card(drawn, int(seed), labels, bool(job.sliders)))
+            except QuizgenError as error:
+                app.logger.error("%s", error)  # it names files on the server, so students get less
+                raise UnprocessableEntity("This seed gives no fair question. Try another.") from error
+
+    @app.errorhandler(HTTPException)
+    def as_json(error: HTTPException) -> tuple[dict[str, Any], int]:
+        return {"error": error.description}, error.code or 500
+
+    @app.after_request
+    def with_headers(response: flask.Response) -> flask.Response:
+        response.headers.update(_HEADERS)
+        return response
+
+    return app

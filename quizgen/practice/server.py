@@ -1,0 +1,30 @@
+"""Serve the practice app with waitress."""
+
+import errno
+import logging
+import socket
+from typing import Any
+
+import flask
+import waitress
+
+from quizgen.errors import QuizgenError
+
+
+def listen(app: flask.Flask, host: str, port: int) -> tuple[Any, str]:
+    """A server that is ready to `run`, and its address."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise QuizgenError(
+                f"Port {port} is in use, perhaps by another `quizgen practice`. Stop that, or choose another with --port."
+            ) from error
+        raise QuizgenError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Check --host and --port."
+        ) from error
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal in a class
+    server = waitress.create_server(app, sockets=[listener], max_request_body_size=1024, connection_limit=500)
+    shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    return server, f"http://{shown}:{listener.getsockname()[1]}/"
