@@ -15,8 +15,8 @@ INTRODUCTION = """# Catalogue
 
 <!-- Written by docs/generate.py from the registry. -->
 
-`quizgen show TYPE` previews a type and `quizgen gallery` shows them all. A default value is in bold; an option without one
-is drawn once per exam. Every type also takes `numeric_as_choice`. Difficulties and minutes are model-labelled estimates.
+`quizgen show TYPE` previews a type and `quizgen gallery` shows them all. A default value is in bold; an option without
+one is drawn once per exam. Every type also takes `numeric_as_choice`. Difficulties and minutes are model-labelled.
 """
 
 

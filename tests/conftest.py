@@ -38,6 +38,7 @@ def browser():
     with sync_playwright() as playwright:
         flags = ["--disable-background-networking", "--disable-component-update"]
         chromium = playwright.chromium.launch(executable_path=path, args=flags)
+        chromium.executable, chromium.flags = path, flags
         yield chromium
         chromium.close()
 

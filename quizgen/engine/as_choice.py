@@ -11,14 +11,14 @@ OPTIONS = 4
 _NO_ROUTE = "No step of the calculation leads to this value."
 
 
-def as_choice(answer: Numeric, rank: int, other_keys: Iterable[float]) -> Choice:
+def as_choice(answer: Numeric, rank: int, other_values: Iterable[float]) -> Choice:
     """Options in rising order with the key at `rank`.
 
-    Named slips come first. Where one side lacks them, keys of other variants fill in: they look like the key.
+    Named slips come first. Where one side lacks them, values from other variants fill in: they look like the key.
     """
     wanted = {False: rank, True: OPTIONS - 1 - rank}
     chosen = [Slip(answer.value, "")]
-    for slip in chain(answer.slips, (Slip(value, _NO_ROUTE) for value in other_keys)):
+    for slip in chain(answer.slips, (Slip(value, _NO_ROUTE) for value in other_values)):
         above = slip.value > answer.value
         if wanted[above] and all(apart(slip.value, other.value, answer.tolerance) for other in chosen):
             wanted[above] -= 1

@@ -119,7 +119,7 @@ class Job:
             answer = ask.answer
             if isinstance(answer, Numeric) and self.options.get(AS_CHOICE):
                 rank = int(generator(*self.stream, "rank", index).integers(OPTIONS))
-                answer = as_choice(answer, rank, self._other_keys(index))
+                answer = as_choice(answer, rank, self._other_values(index))
             basis: Any = "theory" if ask.theory else "verified"
             explanation = wording.render(ask.explain, known)
             parts.append(Part(prompt, answer, float(ask.points), explanation, basis, margins[index]))
@@ -172,9 +172,14 @@ class Job:
                 raise QuizgenError(f"{self.type.id}, replaced wording: {error}") from error
             raise
 
-    def _other_keys(self, index: int) -> Iterator[float]:
-        drafts = islice(filter(None, map(self._other_draft, range(MAX_ATTEMPTS))), MAX_OTHER_KEYS)
-        return (answer.value for draft in drafts if isinstance(answer := draft.parts[index].answer, Numeric))
+    def _other_values(self, index: int) -> Iterator[float]:
+        """The keys of other variants' parts and, once those run out, their slips."""
+        others = []
+        for draft in islice(filter(None, map(self._other_draft, range(MAX_ATTEMPTS))), MAX_OTHER_KEYS):
+            if isinstance(answer := draft.parts[index].answer, Numeric):
+                others.append(answer)
+                yield answer.value
+        yield from (slip.value for other in others for slip in other.slips)
 
     def _other_draft(self, number: int) -> Draft | None:
         if number == len(self._other_drafts):

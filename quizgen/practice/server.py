@@ -19,7 +19,7 @@ def listen(app: flask.Flask, host: str, port: int) -> tuple[Any, str]:
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise QuizgenError(
-                f"Port {port} is in use, perhaps by another `quizgen practice`. Stop that, or choose another with --port."
+                f"Port {port} is in use, perhaps by quizgen itself. Stop that program, or choose another with --port."
             ) from error
         raise QuizgenError(
             f"Cannot listen on {host}, port {port}: {error.strerror}. Check --host and --port."

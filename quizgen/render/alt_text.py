@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from quizgen.model.figure import Figure, Panel
-from quizgen.model.marks import DASH_NAMES, SHAPE_NAMES, Arrow, Bars, Ellipse, Lines, Mark, Points, Region
+from quizgen.model.marks import DASH_NAMES, SHAPE_NAMES, Arrow, Bars, Ellipse, Label, Lines, Mark, Points, Region
 from quizgen.render.formula import label
 
 _MOST_LISTED = 20
@@ -44,6 +44,8 @@ def _phrase(mark: Mark, exact: bool) -> str:
             what = "tinted area"
         case Bars():
             what = "bars"
+        case Label():
+            what = f"label {_spoken(mark.text)}"
         case _:
             return ""
     return f"{what} ({_spoken(mark.legend)}){where}" if mark.legend else f"{what}{where}"

@@ -39,12 +39,12 @@ def place(names: Sequence[Name], ink: Floats, size: tuple[float, float]) -> list
     items: list[Item] = []
     for name in names:
         half = np.array([label(name.text).width * SIZE / 2, 0.38 * SIZE])
-        reach = name.radius + 1.2 + np.abs(_DIRECTIONS) @ half * 0.92
+        own = np.hypot(*(ink[:, :2] - name.anchors[0]).T) < 0.01  # the named mark, and any ring around it
+        others = ink[~own]
+        reach = ink[own, 2].max(initial=name.radius) + 1.2 + np.abs(_DIRECTIONS) @ half * 0.92
         offsets = np.vstack([_DIRECTIONS * (reach[:, None] + extra) for extra in _EXTRA_REACH])
         centres = (name.anchors[:, None] + offsets).reshape(-1, 2)
         remoteness = np.tile(np.repeat(_EXTRA_REACH, len(_DIRECTIONS)), len(name.anchors))
-        # A name must not sit nearer to other ink than to its own mark, so that mark is left out.
-        others = ink[np.hypot(*(ink[:, :2] - name.anchors[0]).T) > 0.01]
         gaps = np.maximum(np.abs(centres[:, None] - others[:, :2]) - half, 0)
         clearance = (np.hypot(gaps[..., 0], gaps[..., 1]) - others[:, 2]).min(axis=1, initial=_CLEAR_ENOUGH)
         overhang = np.maximum(half + 1 - centres, centres + half + 1 - size).clip(min=0).sum(axis=1)

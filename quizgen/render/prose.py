@@ -24,6 +24,7 @@ MAX_IMAGE_HEIGHT = 110 * MM
 _ASCENT, _DESCENT, _SPACE = 0.92, 0.36, 0.25
 _LIST_INDENT, _CELL_PADDING = 15.0, 6.0
 _RELATION = re.compile(r"\\left\b|\\begin\b|\{|\\right\b|\\end\b|\}|\\[{}]|=|\\approx\b")
+_UNBROKEN_ROWS = 12
 _LONG_FORMULA = 11.0
 
 Word = list[Words | Box]
@@ -127,9 +128,13 @@ class Setter:
             {"text-align:center": 0.5, "text-align:right": 1.0}.get(str(c.attrs.get("style")), 0.0) for c in cells[0]
         ]
         total = sum(widths) + 2 * padding * len(widths)
+        tall = any(box.height > 2 * self.size for line in boxes for box in line)
         head, *body = (indented(row(list(map(widened, line, widths, shares)), 2 * padding), padding) for line in boxes)
+        body = [column([space(), line, space()], 2 * tall) for line in body]
         lines = [column([rule(total, 0.8), head, rule(total, 0.4), *body[:1]], 1.2), *body[1:]]
         lines[-1] = column([lines[-1], rule(total, 0.8), space()], 1.5)
+        if len(lines) <= _UNBROKEN_ROWS:
+            lines = [column(lines)]
         return [widened(widened(line, total), width, 0.5) for line in lines]
 
     def _display(self, tex: str, width: float) -> Box:

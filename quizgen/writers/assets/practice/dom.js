@@ -2,11 +2,11 @@
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {Partial<HTMLElementTagNameMap[Tag]>} properties @param {(Node | string)[]} children
+ * @param {Tag} tag @param {object} properties @param {(Node | string)[]} children
  */
 function make(tag, properties = {}, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
+  const element = document.createElement(tag);
+  Object.assign(element, properties).append(...children);
   return element;
 }
 
