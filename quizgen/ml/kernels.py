@@ -3,14 +3,37 @@
 from typing import Any
 
 import numpy as np
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.svm import SVC, SVR
 
-from quizgen.ml.arrays import Floats
+from quizgen.ml.arrays import Floats, Ints
 from quizgen.ml.contours import Grid
 
 
 def gamma(width: float) -> float:
     """scikit-learn's parameter for a kernel of this width."""
     return 1 / (2 * width**2)
+
+
+def similarities(points: Floats, centres: Floats, width: float) -> Floats:
+    """Kernel values, with a row for each point and a column for each centre."""
+    return np.asarray(rbf_kernel(points, centres, gamma=gamma(width)))
+
+
+def fit_svc(points: Floats, labels: Ints, c: float, width: float) -> Any:
+    return SVC(kernel="rbf", C=c, gamma=gamma(width), tol=1e-5).fit(points, labels)
+
+
+def fit_svr(points: Floats, c: float, epsilon: float, width: float) -> Any:
+    """An `SVR` fitted to (x, y) rows."""
+    return SVR(kernel="rbf", C=c, epsilon=epsilon, gamma=gamma(width), tol=1e-6).fit(points[:, :1], points[:, 1])
+
+
+def signed_multipliers(model: Any) -> Floats:
+    """Each training point's weight in the kernel sum: α y for an `SVC`, α - α* for an `SVR`."""
+    weights = np.zeros(model.shape_fit_[0])
+    weights[model.support_] = model.dual_coef_[0]
+    return weights
 
 
 def decision_on_grid(model: Any, grid: Grid) -> Floats:
