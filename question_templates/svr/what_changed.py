@@ -1,20 +1,18 @@
-import numpy as np
-from sklearn.svm import SVR
-
 import quizgen as qg
-from question_templates import _cues, _drawing
+from question_templates import _cues
+from question_templates.svr._tubes import KERNEL, tube_panels
 from quizgen.ml import curves, kernels
-from quizgen.ml.arrays import Floats
 
-STEM = r"""
-Support vector regression with the kernel $k(x, x') = \exp(-(x - x')^2 / 2\sigma^2)$ was fitted twice to the same data.
+STEM = rf"""
+Support vector regression with the kernel {KERNEL} was fitted twice to the same data.
 Between the two fits, exactly one of the tolerance $\varepsilon$ and the kernel width $\sigma$ was changed.
 """
 SOLUTION = r"""
 The dashed lines lie $\varepsilon$ above and below the prediction, so the tube's height, measured vertically, shows
 $\varepsilon$ and nothing else. The kernel width decides how quickly the curve can bend.
 {% if "varepsilon" in key %}Here the tube's height goes from ${{ 2 * before[0] }}$ to ${{ 2 * after[0] }}$.
-Only points on or outside the tube are support vectors, and their number goes from {{ supports[0] }} to {{ supports[1] }}.
+Only points on or outside the tube are support vectors, and their number goes from
+{{ supports[0] }} to {{ supports[1] }}.
 {% else %}Here the tube keeps its height of ${{ 2 * before[0] }}$, while the curve becomes
 {{ "smoother" if after[1] > before[1] else "more wiggly" }}:
 $\sigma$ went from ${{ before[1] }}$ to ${{ after[1] }}$.{% endif %}
@@ -31,11 +29,6 @@ EFFECTS = {
     ("width", True): "That would smooth the curve and leave the tube's height alone.",
     ("width", False): "That would make the curve more wiggly and leave the tube's height alone.",
 }
-X = np.linspace(*curves.X_RANGE, 141)
-
-
-def fit(points: Floats, epsilon: float, width: float) -> SVR:
-    return SVR(C=5, epsilon=epsilon, gamma=kernels.gamma(width), tol=1e-6).fit(points[:, :1], points[:, 1])
 
 
 @qg.question_type(
@@ -57,19 +50,12 @@ def what_changed(draw: qg.Draw, *, support_vectors: bool = True) -> qg.Draft:
         epsilon = draw.pick([0.12, 0.15, 0.2])
         settings = [(epsilon, draw.pick([0.2, 0.25])), (epsilon, draw.pick([1.2, 1.5]))]
     before, after = settings if increased else settings[::-1]
-    models = [fit(points, *setting) for setting in (before, after)]
-    predictions = [model.predict(X[:, None]) for model in models]
-    reach = [y + side * model.epsilon for y, model in zip(predictions, models, strict=True) for side in (-1, 1)]
-    extent = np.vstack([points, [(0, np.min(reach)), (10, np.max(reach))]])
-    view = qg.View.around(extent, (74, 46), equal=False, pad=0.03, axes="ticks", labels=("$x$", "$y$"))
-    panels = []
-    for name, model, y, (epsilon, width) in zip(("Before", "After"), models, predictions, (before, after), strict=True):
-        marks = [
-            qg.Points(points, legend="data"),
-            *_drawing.banded_curve(X, y, epsilon, r"$\varepsilon$-tube"),
-            qg.Points(points[model.support_], "ring", legend="support vector", reveal=not support_vectors),
-        ]
-        panels.append(qg.Panel(view, marks, name, note=rf"$\varepsilon = {epsilon:g}$, $\sigma = {width:g}$"))
+    models = [kernels.fit_svr(points, 5, *setting) for setting in (before, after)]
+    fits = tube_panels(points, models, (74, 46), "ticks", rings=support_vectors, steps=141)
+    panels = [
+        qg.Panel(fit.view, fit.marks, name, note=rf"$\varepsilon = {epsilon:g}$, $\sigma = {width:g}$")
+        for name, fit, (epsilon, width) in zip(("Before", "After"), fits, (before, after), strict=True)
+    ]
     key = CHANGES[parameter, increased]
     options = {text: "" if text == key else EFFECTS[change] for change, text in CHANGES.items()}
     return qg.Draft(

@@ -1,0 +1,88 @@
+from typing import Literal
+
+import numpy as np
+
+import quizgen as qg
+from question_templates import _cues
+from question_templates._asking import Claim, two_claims
+from question_templates._conventions import Penalty
+from question_templates.svr._tubes import KERNEL, OBJECTIVE, tube_panels
+from quizgen.ml import curves, kernels
+
+STEM = rf"""
+Support vector regression with the kernel {KERNEL}, which minimises {OBJECTIVE}, was fitted to the same
+$M = {{{{ count }}}}$ points in each panel. Only the penalty $C$ differs; $\varepsilon$ and $\sigma$ are fixed.
+"""
+SOLUTION = r"""
+$C$ is the price of slack, the vertical distance by which a point lies outside the tube. When $C$ is small,
+$\|\mathbf{w}\|^2$ dominates the objective: the curve stays close to the constant $b$ and leaves many points far
+outside. As $C$ grows, the curve reaches further towards the peaks and troughs of the data, and the slack falls.
+{{ table }}
+"""
+
+
+def swing(panel: qg.Panel) -> float:
+    return float(np.ptp(_cues.on_paper(panel)[0][:, 1]))
+
+
+def mean_slack(panel: qg.Panel) -> float:
+    x, y = panel.view.mm(panel.points()).T
+    lower, upper = (np.interp(x, *edge.T) for edge in _cues.on_paper(panel, "dashed"))
+    return float(np.abs(y - y.clip(lower, upper)).mean())
+
+
+LADDER = qg.Ladder(
+    "penalty",
+    "C",
+    [
+        qg.Cue("rise from trough to peak", swing, rises=True, ratio=1.25, gap=5, show="{:.0f} mm"),
+        qg.Cue("mean slack", mean_slack, rises=False, ratio=1.4, gap=0.7, show="{:.1f} mm"),
+    ],
+    [qg.Contrast("mm between the curves", _cues.curve_distance, 2)],
+)
+PENALTIES = (0.01, 0.02, 0.03, 0.05, 0.08, 0.1, 0.15, 0.2, 10)
+
+
+@qg.question_type(
+    "svr.order-c",
+    title="SVR fits by their penalty C",
+    stem=STEM,
+    solution=SOLUTION,
+    hint="Which curve would the objective choose if points outside the tube cost almost nothing?",
+    difficulty="easy",
+)
+def order_c(
+    draw: qg.Draw,
+    *,
+    ask: Literal["decreasing", "increasing", "largest", "smallest", "match"],
+    panels: Literal[3, 4] = 3,
+    penalty: Penalty = "C",
+) -> qg.Draft:
+    family, count, raised = draw.key(curves.FAMILIES), draw.key([30, 40]), draw.key([True, False])
+    points = curves.sample(draw.rng, curves.curve(draw.rng, family), count, 0.14)
+    epsilon, width = draw.pick([0.12, 0.15, 0.18]), draw.pick([0.8, 1.0, 1.2])
+    models = [kernels.fit_svr(points, c, epsilon, width) for c in PENALTIES]
+    printed = [round(c * (count if penalty == "C/M" else 1), 3) for c in PENALTIES]
+    fits = tube_panels(points, models, (55, 48) if panels == 3 else (70, 46), "box", rings=False, steps=61)
+    rungs = LADDER.pick(draw, dict(zip(printed, fits, strict=True)), panels)
+    why = two_claims(
+        f"What happens when $C$ is {'raised' if raised else 'lowered'} by a large factor?",
+        Claim(
+            "The tube keeps its height",
+            f"The tube becomes {'thinner' if raised else 'taller'}",
+            r"Unlike a classifier's margin, the tube is set by hand: its height is $2\varepsilon$ whatever $C$ is.",
+        ),
+        Claim.either(
+            "the total slack %s",
+            ("falls", "rises"),
+            raised,
+            "The larger $C$ is, the more each unit of slack costs, so the less of it the optimum accepts.",
+        ),
+    )
+    figure = qg.Figure(rungs.panels, "Regression curves on the same points, each inside a tube.")
+    return qg.Draft([rungs.ask(ask), why], figure, given={"count": count}, work={"table": rungs.table})
+
+
+@order_c.verifier
+def by_flatness(shown: qg.Shown) -> list[qg.Seen | None]:
+    return [LADDER.read(shown, shown["ask"]), None]
