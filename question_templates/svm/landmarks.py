@@ -65,7 +65,7 @@ def landmarks(draw: qg.Draw, *, ask: Literal["score", "classes"]) -> qg.Draft:
     centres = add_spot(draw, add_spot(draw, draw.pick(inner)[None], inner, 2.5), inner, 2.5)
     everywhere = features(LATTICE, centres, width)
     reach, scores = everywhere[:, 1 + index], everywhere @ theta
-    spots = add_spot(draw, centres, LATTICE[(reach > 0.07) & (reach < 0.75)], 1.2)
+    spots = add_spot(draw, centres, LATTICE[(reach > 0.04) & (reach < 0.75)], 1.2)
     if ask == "score":
         names = ["P", "Q"]
         spots = add_spot(
@@ -82,11 +82,14 @@ def landmarks(draw: qg.Draw, *, ask: Literal["score", "classes"]) -> qg.Draft:
     values = features(points, centres, width)
     scores = values @ theta
 
+    # This slip comes first because it yields middling values, which would otherwise be good guesses.
+    slips = {r"Divides by $(2\sigma)^2$ instead of $2\sigma^2$.": np.sqrt(values[0, 1 + index])}
+    slips |= {why: wrong[index] for why, wrong in sums.mistaken_gaussians(points[0], centres, width).items()}
     first = qg.numeric(
         "Compute $f_{{ landmark }}$ for P.",
         values[0, 1 + index],
         symbol=f"f_{index + 1}",
-        slips={why: wrong[index] for why, wrong in sums.mistaken_gaussians(points[0], centres, width).items()},
+        slips=slips,
         explain=SIMILARITY,
     )
     if ask == "score":
