@@ -15,10 +15,10 @@ fitted by EM to that class's points. The panels show the same training data with
 SOLUTION = """
 With one Gaussian per class, the boundary is a single conic section, such as an ellipse or a hyperbola. More components
 let each density follow the shape of its class and, in the end, a few stray points. So the boundary bends more as $K$
-grows, and here the number of misclassified training points never rises.
+grows, and here the number of misclassified training points falls.
 {{ table }}
 """
-FEW, MANY = (2, 3, 4), (10, 12, 15)
+FEW, MANY = (2, 3), (10, 12, 15)
 COUNT, SWAPPED = 120, 5
 SPECK_MM = 7
 
@@ -46,7 +46,7 @@ LADDER = qg.Ladder(
             gap=60,
             show="{:.0f}°",
         ),
-        qg.Cue("training errors", training_errors, rises=False),
+        qg.Cue("training errors", training_errors, rises=False, gap=2),
     ],
     [qg.Contrast("share of the area that differs", _cues.area_changed, 0.05)],
 )
