@@ -26,5 +26,5 @@ def two_claims(prompt: str, first: Claim, second: Claim) -> qg.Ask:
     for holds in product([True, False], repeat=2):
         halves = [claim.true if ok else claim.false for claim, ok in zip((first, second), holds, strict=True)]
         reasons = [claim.because for claim, ok in zip((first, second), holds, strict=True) if not ok]
-        options[f"{halves[0]}, and {halves[1]}."] = "Both halves are wrong." if len(reasons) == 2 else "".join(reasons)
+        options[f"{halves[0]}, and {halves[1]}."] = " ".join(reasons)
     return qg.choice(prompt, options, next(iter(options)), theory=True)

@@ -94,14 +94,18 @@ def eps(
     family, least, why = draw.key(["blobs", "stripes", "hook", "arcs"]), draw.key([4, 5]), certainty(draw)
     points = fading_groups(draw.rng, family)
     view = qg.View.around(points, pad=0.04)
-    fits = {}
-    for radius in dbscan.radii_leaving(points, least, NOISE_SHARES):
-        fit = dbscan.cluster(points, radius, least)
-        if fit and 1 <= fit.clusters <= len(GROUPS):
-            fits[radius] = qg.Panel(view, _drawing.classes(points, np.where(fit.labels < 0, -1, GROUPS[fit.labels])))
+
+    def fit(radius: float) -> qg.Panel | None:
+        found = dbscan.cluster(points, radius, least)
+        if not found or not 1 <= found.clusters <= len(GROUPS):
+            return None
+        return qg.Panel(view, _drawing.classes(points, np.where(found.labels < 0, -1, GROUPS[found.labels])))
+
+    fits = {radius: panel for radius in dbscan.radii_leaving(points, least, NOISE_SHARES) if (panel := fit(radius))}
     rungs = LADDER.pick(draw, fits, panels)
     figure = qg.Figure(rungs.panels, "Several DBSCAN clusterings of one dataset.")
-    return qg.Draft([rungs.ask(ask), why], figure, given={"least": least}, work={"table": rungs.table})
+    slider = qg.Slider(r"Radius $\varepsilon$", [*fits, *(round(max(fits) * n, 2) + 0.003 for n in (1.3, 2))], fit)
+    return qg.Draft([rungs.ask(ask), why], figure, {"least": least}, {"table": rungs.table}, [slider])
 
 
 @eps.verifier

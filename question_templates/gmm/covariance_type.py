@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -52,6 +53,13 @@ def fit_in_turn(points: Floats, means: Floats) -> dict[str, tuple[Any, Floats]]:
     return fits
 
 
+def refitted(view: qg.View, data: qg.Points, components: int) -> qg.Panel:
+    model = mixtures.fit_from_groups(np.array_split(data.xy, components))
+    return qg.Panel(
+        view, [data, *(qg.Ellipse(*shape, group=0) for shape in zip(model.means_, model.covariances_, strict=True))]
+    )
+
+
 @qg.question_type(
     "gmm.covariance-type",
     title="Spherical, diagonal and full covariances",
@@ -102,6 +110,7 @@ def covariance_type(draw: qg.Draw, *, ask: Literal["match", "identify"], compone
         qg.Figure(panels, "Three Gaussian mixtures on one dataset, each component drawn as an ellipse."),
         given={"extreme": extreme} | ({"wanted": wanted} if ask == "identify" else {}),
         work={"panel": panel, "score": score},
+        explore=[qg.Slider("Number of full components $K$", range(1, 10), partial(refitted, view, data))],
     )
 
 

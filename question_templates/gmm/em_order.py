@@ -102,9 +102,13 @@ def em_order(draw: qg.Draw, *, ask: Literal["order", "likelihood"], components: 
         for iteration, fit in run.items()
     }
     view = qg.View.around(np.vstack([points, *(e.outline() for some in ellipses.values() for e in some)]), pad=0.02)
+
+    def snapshot(iteration: int) -> qg.Panel:
+        return qg.Panel(view, [qg.Points(points, "faint"), *ellipses[iteration]])
+
     fits: dict[float, qg.Panel] = {}
-    for iteration, marks in ellipses.items():
-        fits[iteration] = qg.Panel(view, [qg.Points(points, "faint"), *marks])
+    for iteration in ITERATIONS:
+        fits[iteration] = snapshot(iteration)
         if misfit(fits[iteration]) < SETTLED_MM:
             break
     else:
@@ -122,7 +126,9 @@ def em_order(draw: qg.Draw, *, ask: Literal["order", "likelihood"], components: 
         part = qg.matching("Which panel has each log-likelihood?", pairs)
     table = [["Panel", *scores], ["Iteration $t$", *rungs.values.values()], [r"$\ln L$", *scores.values()]]
     figure = qg.Figure(rungs.panels, "One dataset under three Gaussian mixtures, each component drawn as an ellipse.")
-    return qg.Draft([part, why], figure, work={"table": table})
+    return qg.Draft(
+        [part, why], figure, work={"table": table}, explore=[qg.Slider("EM iteration", ITERATIONS, snapshot)]
+    )
 
 
 @em_order.verifier

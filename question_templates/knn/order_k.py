@@ -66,10 +66,11 @@ def order_k(draw: qg.Draw, *, ask: Literal["increasing", "decreasing", "largest"
     grid, data = view.grid(70), _drawing.classes(points, labels, ("class 1", "class 2"))
     ks = [draw.pick(band) for band in BANDS]
     leads = contours.evaluate(partial(knn.leads, points, labels, largest_k=ks[-1]), grid)
-    fits: dict[float, qg.Panel] = {
-        k: qg.Panel(view, [*data, *_drawing.decision_regions(grid, leads[..., k // 2])]) for k in ks
-    }
-    rungs = LADDER.pick(draw, {k: panel for k, panel in fits.items() if panel.paths()})
+
+    def fit(k: int) -> qg.Panel:
+        return qg.Panel(view, [*data, *_drawing.decision_regions(grid, leads[..., k // 2])])
+
+    rungs = LADDER.pick(draw, {k: panel for k in ks if (panel := fit(k)).paths()})
     why = two_claims(
         f"What tends to happen when $K$ is made much {'larger' if raised else 'smaller'}?",
         Claim.either(
@@ -86,7 +87,8 @@ def order_k(draw: qg.Draw, *, ask: Literal["increasing", "decreasing", "largest"
         ),
     )
     figure = qg.Figure(rungs.panels, "The decision regions of k-NN classifiers on one dataset with two classes.")
-    return qg.Draft([rungs.ask(ask), why], figure, given={"count": count}, work={"table": rungs.table})
+    slider = qg.Slider("Number of neighbours $K$", (1, 3, 5, 7, 11, 17, 25, 37, ks[-1]), fit)
+    return qg.Draft([rungs.ask(ask), why], figure, {"count": count}, {"table": rungs.table}, [slider])
 
 
 @order_k.verifier

@@ -65,15 +65,17 @@ def width(draw: qg.Draw, *, ask: Literal["increasing", "decreasing", "largest", 
     points = curves.sample(draw.rng, function, draw.key([45, 55]), draw.key([0.22, 0.3]))
     view = qg.View.around(points, (55, 48), equal=False, pad=0.06)
     data = qg.Points(points, "faint", legend="data")
-    fits = {}
-    for choices in [(0.12, 0.15, 0.18), (0.5, 0.6, 0.8), (2.5, 3, 4, 5)]:
-        sigma = draw.pick(choices)
+
+    def fit(sigma: float) -> qg.Panel:
         curve = np.round(np.column_stack([X, least_squares.local_predictions(points, X, sigma)]), 3)
         qg.require(view.ylim[0] < curve[:, 1].min() and curve[:, 1].max() < view.ylim[1], "a curve leaves the panel")
-        fits[sigma] = qg.Panel(view, [data, qg.Lines([curve], legend="prediction")])
+        return qg.Panel(view, [data, qg.Lines([curve], legend="prediction")])
+
+    fits = {sigma: fit(sigma) for sigma in map(draw.pick, [(0.12, 0.15, 0.18), (0.5, 0.6, 0.8), (2.5, 3, 4, 5)])}
     rungs = LADDER.pick(draw, fits)
     figure = qg.Figure(rungs.panels, "Three regression curves through the same noisy points.")
-    return qg.Draft([rungs.ask(ask), why], figure, work={"table": rungs.table})
+    slider = qg.Slider(r"Kernel width $\sigma$", (0.12, 0.2, 0.3, 0.5, 0.8, 1.2, 2, 4, 10), fit)
+    return qg.Draft([rungs.ask(ask), why], figure, work={"table": rungs.table}, explore=[slider])
 
 
 @width.verifier

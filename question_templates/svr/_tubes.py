@@ -7,10 +7,10 @@ import numpy as np
 
 import quizgen as qg
 from question_templates import _drawing
-from quizgen.ml import curves
+from quizgen.ml import curves, kernels
 from quizgen.ml.arrays import Floats
 
-KERNEL = r"$k(x, x') = \exp(-(x - x')^2 / 2\sigma^2)$"
+KERNEL = r"$k(x, x') = \exp(-(x - x')^2 / (2\sigma^2))$"
 _SLACK_PRICE = r"{% if penalty == 'C' %}C{% else %}\frac{C}{M}{% endif %}"
 OBJECTIVE = rf"$\frac{{1}}{{2}}\|\mathbf{{w}}\|^2 + {_SLACK_PRICE} \sum_i (\xi_i + \xi_i^*)$"
 TUBE = r"$\varepsilon$-tube"
@@ -31,9 +31,16 @@ def tube_panels(
     extent = np.vstack([points, [(x[0], np.min(reach)), (x[-1], np.max(reach))]])
     labels = ("$x$", "$y$") if axes == "ticks" else ("", "")
     view = qg.View.around(extent, size, equal=False, pad=0.03, axes=axes, labels=labels)
-    panels = []
-    for model, y in zip(models, predictions, strict=True):
-        support = qg.Points(points[model.support_], "ring", legend="support vector", reveal=not rings)
-        tube = _drawing.banded_curve(x, y, model.epsilon, TUBE)
-        panels.append(qg.Panel(view, [qg.Points(points, legend="data"), *tube, support]))
-    return panels
+    return [_in_tube(view, points, model, x, y, rings) for model, y in zip(models, predictions, strict=True)]
+
+
+def refitted(view: qg.View, points: Floats, c: float, epsilon: float, width: float) -> qg.Panel:
+    """One stop of a slider."""
+    model, x = kernels.fit_svr(points, c, epsilon, width), np.linspace(*curves.X_RANGE, 141)
+    return _in_tube(view, points, model, x, model.predict(x[:, None]), rings=True)
+
+
+def _in_tube(view: qg.View, points: Floats, model: Any, x: Floats, y: Floats, rings: bool) -> qg.Panel:
+    support = qg.Points(points[model.support_], "ring", legend="support vector", reveal=not rings)
+    tube = _drawing.banded_curve(x, y, model.epsilon, "edge of the tube")
+    return qg.Panel(view, [qg.Points(points, legend="data"), *tube, support])

@@ -6,8 +6,9 @@ import quizgen as qg
 from question_templates import _cues
 from question_templates._asking import Claim, two_claims
 from question_templates._conventions import Penalty
-from question_templates.svr._tubes import KERNEL, OBJECTIVE, tube_panels
+from question_templates.svr._tubes import KERNEL, OBJECTIVE, refitted, tube_panels
 from quizgen.ml import curves, kernels
+from quizgen.ml.rounding import geometric
 
 STEM = rf"""
 Support vector regression with the kernel {KERNEL}, which minimises {OBJECTIVE}, was fitted to the same
@@ -62,7 +63,8 @@ def order_c(
     points = curves.sample(draw.rng, curves.curve(draw.rng, family), count, 0.14)
     epsilon, width = draw.pick([0.12, 0.15, 0.18]), draw.pick([0.8, 1.0, 1.2])
     models = [kernels.fit_svr(points, c, epsilon, width) for c in PENALTIES]
-    printed = [round(c * (count if penalty == "C/M" else 1), 3) for c in PENALTIES]
+    factor = count if penalty == "C/M" else 1
+    printed = [round(c * factor, 3) for c in PENALTIES]
     fits = tube_panels(points, models, (55, 48) if panels == 3 else (70, 46), "box", rings=False, steps=61)
     rungs = LADDER.pick(draw, dict(zip(printed, fits, strict=True)), panels)
     why = two_claims(
@@ -80,7 +82,9 @@ def order_c(
         ),
     )
     figure = qg.Figure(rungs.panels, "Regression curves on the same points, each inside a tube.")
-    return qg.Draft([rungs.ask(ask), why], figure, given={"count": count}, work={"table": rungs.table})
+    stops = geometric(0.005 * factor, 20 * factor, 9, 1)
+    slider = qg.Slider("Penalty $C$", stops, lambda c: refitted(fits[0].view, points, c / factor, epsilon, width))
+    return qg.Draft([rungs.ask(ask), why], figure, {"count": count}, {"table": rungs.table}, [slider])
 
 
 @order_c.verifier

@@ -1,11 +1,14 @@
+from functools import partial
+
 import quizgen as qg
 from question_templates import _cues
-from question_templates.svr._tubes import KERNEL, tube_panels
+from question_templates.svr._tubes import KERNEL, refitted, tube_panels
 from quizgen.ml import curves, kernels
+from quizgen.ml.rounding import geometric
 
 STEM = rf"""
 Support vector regression with the kernel {KERNEL} was fitted twice to the same data.
-Between the two fits, exactly one of the tolerance $\varepsilon$ and the kernel width $\sigma$ was changed.
+Between the two fits, either the tolerance $\varepsilon$ or the kernel width $\sigma$ was changed, but not both.
 """
 SOLUTION = r"""
 The dashed lines lie $\varepsilon$ above and below the prediction, so the tube's height, measured vertically, shows
@@ -56,6 +59,7 @@ def what_changed(draw: qg.Draw, *, support_vectors: bool = True) -> qg.Draft:
         qg.Panel(fit.view, fit.marks, name, note=rf"$\varepsilon = {epsilon:g}$, $\sigma = {width:g}$")
         for name, fit, (epsilon, width) in zip(("Before", "After"), fits, (before, after), strict=True)
     ]
+    refit = partial(refitted, fits[0].view, points, 5)
     key = CHANGES[parameter, increased]
     options = {text: "" if text == key else EFFECTS[change] for change, text in CHANGES.items()}
     return qg.Draft(
@@ -67,6 +71,10 @@ def what_changed(draw: qg.Draw, *, support_vectors: bool = True) -> qg.Draft:
             "after": after,
             "supports": [len(model.support_) for model in models],
         },
+        explore=[
+            qg.Slider(r"Tolerance $\varepsilon$", geometric(0.03, 0.9, 9, 1), lambda e: refit(e, before[1])),
+            qg.Slider(r"Kernel width $\sigma$", geometric(0.15, 8, 9), lambda width: refit(before[0], width)),
+        ],
     )
 
 
