@@ -7,7 +7,7 @@ import numpy as np
 import quizgen as qg
 from quizgen.ml.em import Mixture
 
-DENSITY = r"$\mathcal{N}(x \mid \mu, \sigma^2) = \exp(-(x - \mu)^2 / 2\sigma^2) / \sqrt{2\pi\sigma^2}$"
+DENSITY = r"$\mathcal{N}(x \mid \mu, \sigma^2) = \exp(-(x - \mu)^2 / (2\sigma^2)) / \sqrt{2\pi\sigma^2}$"
 PARAMETERS = r"""
 $$\pi_1 = {{ weights[0] }},\quad \mu_1 = {{ means[0] }},\quad \sigma_1^2 = {{ variances[0] }}, \qquad
 \pi_2 = {{ weights[1] }},\quad \mu_2 = {{ means[1] }},\quad \sigma_2^2 = {{ variances[1] }}.$$

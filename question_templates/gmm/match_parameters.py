@@ -13,14 +13,15 @@ STEM = r"""
 {% if ask == "parameters" %}The {{ count }} points shown were drawn from one of these Gaussian mixtures.
 {% elif ask == "sample" %}One of the panels shows {{ count }} points drawn from this Gaussian mixture.
 {% else %}Each panel shows {{ count }} points drawn from one of these Gaussian mixtures.
-{% endif %}Component $k$ has the weight $\pi_k$, the mean $\boldsymbol{\mu}_k$ and the covariance matrix $\Sigma_k$.
+{% endif %}Component $k$ has the weight $\pi_k$, the mean $\boldsymbol{\mu}_k$ and the covariance matrix
+$\boldsymbol{\Sigma}_k$.
 
 |{% if mixtures | length > 1 %} Mixture |{% endif %}
-{%- for k in (1, 2) %} $\pi_{{ k }}$ | $\boldsymbol{\mu}_{{ k }}$ | $\Sigma_{{ k }}$ |{% endfor %}
+{%- for k in (1, 2) %} $\pi_{{ k }}$ | $\boldsymbol{\mu}_{{ k }}$ | $\boldsymbol{\Sigma}_{{ k }}$ |{% endfor %}
 |{% if mixtures | length > 1 %}:-:|{% endif %}:-:|:-:|:-:|:-:|:-:|:-:|
 {% for mixture in mixtures %}|{% if mixtures | length > 1 %} {{ loop.index }} |{% endif %}
 {%- for weight, mean, ((a, c), (_, b)) in mixture %} {{ weight }} | ${{ mean | vec }}$ |
-{{- "" }} $\begin{pmatrix} {{ a }}\;\; & {{ c }} \\ {{ c }}\;\; & {{ b }} \end{pmatrix}$ |
+{{- "" }} $\begin{pmatrix} {{ a }} & {{ c }} \\ {{ c }} & {{ b }} \end{pmatrix}$ |
 {%- endfor %}
 {% endfor %}
 """

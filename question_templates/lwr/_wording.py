@@ -4,5 +4,5 @@ from question_templates.ols._lines import WEIGHTED_COST
 
 METHOD = (
     f"To predict at a query $x_q$, locally weighted regression fits the line $wx + b$ that minimises {WEIGHTED_COST}, "
-    r"where $\beta_i = \exp(-(x_i - x_q)^2 / 2\sigma^2)$, and evaluates it at $x_q$."
+    r"where $\beta_i = \exp(-(x_i - x_q)^2 / (2\sigma^2))$, and evaluates it at $x_q$."
 )

@@ -10,7 +10,7 @@ from quizgen.ml.arrays import Floats
 
 STEM = r"""
 A point $\mathbf{x}$ is described by its similarities
-$f_j = \exp(-\|\mathbf{x} - \mathbf{l}_j\|^2 / 2\sigma^2)$ to three landmarks, with $\sigma = {{ width }}$.
+$f_j = \exp(-\|\mathbf{x} - \mathbf{l}_j\|^2 / (2\sigma^2))$ to three landmarks, with $\sigma = {{ width }}$.
 A linear classifier on these features predicts the positive class where its score
 $$s = {{ theta[0] }} {% for weight in theta[1:] %}{{ weight | signed }}\, f_{{ loop.index }} {% endfor %}$$
 is at least 0. All points lie on grid crossings.
