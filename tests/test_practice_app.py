@@ -124,7 +124,7 @@ def test_hint_misconception_mastery_and_a_mistake_stored_whole(tab, either):
 
     later = tab(either)
     expect(later.locator(".topic", has_text="PCA")).to_contain_text("50%")
-    later.evaluate("load = () => Promise.reject(new Error('no source'))")
+    later.evaluate("() => { load = () => Promise.reject(new Error('no source')) }")
     later.get_by_role("link", name="Mistakes").click()
     later.get_by_role("link", name="Explained variance").click()
     expect(later.locator("form > p").first).to_have_text(stem, use_inner_text=True)

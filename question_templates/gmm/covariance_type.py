@@ -54,7 +54,7 @@ def fit_in_turn(points: Floats, means: Floats) -> dict[str, tuple[Any, Floats]]:
 
 
 def refitted(view: qg.View, data: qg.Points, components: int) -> qg.Panel:
-    model = mixtures.fit_from_groups(np.array_split(data.xy, components))
+    model = mixtures.fit_from_groups(np.array_split(data.xy, components), reg_covar=0.02)
     return qg.Panel(
         view, [data, *(qg.Ellipse(*shape, group=0) for shape in zip(model.means_, model.covariances_, strict=True))]
     )
