@@ -1,16 +1,12 @@
-from itertools import product
 from math import sqrt
 from string import ascii_uppercase
 from typing import Literal
 
 import numpy as np
-from sklearn.svm import SVC
 
 import quizgen as qg
-from question_templates import _drawing
-from quizgen.ml.arrays import Floats, Ints
-from quizgen.ml.exact_svm import hard_margin
-from quizgen.ml.geometry import nearest_distances
+from question_templates.svm import _grid
+from quizgen.ml.linear_classifiers import Line, svm
 
 STEM = r"""
 A hard-margin linear SVM $f(\mathbf{x}) = w_1 x_1 + w_2 x_2 + b$ is trained on the points shown, which all lie on grid
@@ -34,31 +30,9 @@ WIDTH = r"""
 $2/\|\mathbf{w}\| = {{ high - low }}/\|\mathbf{n}\|
 = {{ high - low }}/\sqrt{ {{ (normal**2).sum() }} } = {{ width | dp }}$.
 """
-LIMITS = (-1, 7)
-LATTICE = np.array(list(product(range(LIMITS[0], LIMITS[1] + 1), repeat=2)))
 # Steps in n · x between the margin lines, by ‖n‖² and the number of support vectors.
 GAPS = {(2, 2): (2, 4, 6), (2, 3): (2, 3, 4, 5), (5, 2): (5, 10), (5, 3): (4, 5, 8)}
 NORMALS = [(a * x, b * y) for x, y in [(1, 1), (1, 1), (1, 2), (2, 1)] for a in (1, -1) for b in (1, -1)]
-
-
-def lay_out(draw: qg.Draw, normal: Ints, supports: int, count: int) -> Floats:
-    """Points on two margin lines, the lone one first, and then the others well behind the lines."""
-    lone, side = draw.rng.integers(1, 6, size=2), draw.pick([1, -1])
-    depth = side * (LATTICE - lone) @ normal
-    along = (LATTICE - lone) @ (-normal[1], normal[0])
-    gap = draw.pick(GAPS[int(normal @ normal), supports])
-    chosen = [lone]
-    for wanted in [along == 0] if supports == 2 else [along < 0, along > 0]:
-        spots = LATTICE[(depth == gap) & wanted & (np.abs(along) <= 10)]
-        qg.require(len(spots), "no grid crossing for a support vector")
-        chosen.append(draw.pick(spots))
-    nearest, farthest = np.linalg.norm(normal) * np.array([0.7, 3.5])
-    for beyond in [-depth] * (count // 2 - 1) + [depth - gap] * (count // 2 - supports + 1):
-        free = nearest_distances(LATTICE, np.array(chosen)) > 1
-        spots = LATTICE[(beyond >= nearest) & (beyond <= farthest) & free]
-        qg.require(len(spots), "no room behind a margin line")
-        chosen.append(draw.pick(spots))
-    return np.array(chosen, dtype=float)
 
 
 @qg.question_type(
@@ -75,11 +49,9 @@ def solve_by_hand(
 ) -> qg.Draft:
     normal, supports = np.array(draw.key(NORMALS)), draw.key([2, 3, 3])
     names = draw.shuffled(ascii_uppercase[:points])
-    xy = lay_out(draw, normal, supports, points)
-    levels = (xy @ normal).astype(int)
-    low, high = sorted(levels[:2].tolist())
-    labels = (levels >= high).astype(int)
-    model = SVC(kernel="linear", C=1e6, tol=1e-9).fit(xy, labels)
+    xy, labels = _grid.lay_out(draw, normal, GAPS[int(normal @ normal), supports], supports, points)
+    low, high = sorted((xy[:2] @ normal).astype(int).tolist())
+    model = svm(xy, labels)
     w, b, values = model.coef_[0], model.intercept_[0], np.abs(model.decision_function(xy))
     width, support = 2 / np.linalg.norm(w), sorted(names[index] for index in model.support_)
 
@@ -122,30 +94,25 @@ def solve_by_hand(
     )
     asked = {"weights": weights, "offset-and-margin": [offset, margin], "all": [*weights, offset, margin]}
 
-    view = qg.View.squared(LIMITS, LIMITS)
     marks: list[qg.Mark] = [
-        *_drawing.classes(xy, labels, ("$y = -1$", "$y = +1$"), names),
-        *_drawing.linear_margin(view, w, b, reveal=True),
+        *_grid.data(xy, labels, names),
+        *_grid.margin_lines(Line.of(model), reveal=True),
         qg.Points(model.support_vectors_, "ring", legend="support vector", reveal=True),
     ]
     work = {"normal": normal, "low": low, "high": high, "w": w, "b": b, "width": width, "support": support}
     return qg.Draft(
         [qg.multiple("Which points are support vectors?", options, support), *asked[ask]],
-        qg.Figure([qg.Panel(view, marks)], "Named points of two classes on squared paper."),
+        _grid.figure(marks),
         work=work | {"lone": names[0], "pair": sorted(names[1:3]) if supports == 3 else None},
     )
 
 
 @solve_by_hand.verifier
 def in_exact_arithmetic(shown: qg.Shown) -> list[qg.Computed]:
-    f = hard_margin(*(shown.panel.points(group=group).astype(int).tolist() for group in (1, 0)))
+    read = _grid.Reading.of(shown.panel)
+    f = read.hard_margin()
     assert f is not None
-    named = [
-        pair
-        for mark in shown.panel.find(qg.Points)
-        for pair in zip(mark.names, mark.xy.astype(int).tolist(), strict=True)
-    ]
     weights, rest = [float(f.w1), float(f.w2)], [float(f.b), 2 / sqrt(f.squared_norm)]
     numbers = {"weights": weights, "offset-and-margin": rest, "all": [*weights, *rest]}[shown["ask"]]
-    support = [name for name, point in named if abs(f(point)) == 1]
+    support = [name for name, point in zip(read.names, read.points, strict=True) if abs(f(point)) == 1]
     return [qg.Computed(support), *map(qg.Computed, numbers)]
