@@ -90,7 +90,6 @@ def loss_of_example(draw: qg.Draw, name: str, f: Line) -> qg.Ask:
         slips = {
             "Uses the loss of the other class.": value + y * score,
             "Takes the logarithm to base 10.": value / np.log(10),
-            "Leaves out the logarithm.": np.exp(value),
         }
     prompt = qg.text(
         r"Find the **{{ name }}** of the {{ kind }} example $\mathbf{x} = {{ x | vec }}$.",

@@ -63,10 +63,10 @@ def which_multipliers(draw: qg.Draw, alphas: Floats, xy: Floats, y: Ints, f: Lin
 
 def find_weights(alphas: Floats, xy: Floats, y: Ints, f: Line) -> Form:
     mistaken = {
-        "Leaves out the labels $y_i$.": alphas @ xy,
         "Takes the circles as the positive class.": -f.w,
-        "Leaves out the multipliers of the support vectors.": (alphas > 0) * y @ xy,
         r"Carries the objective's factor $\frac{1}{2}$ over to $\mathbf{w}$.": f.w / 2,
+        r"Differentiates $\frac{1}{2}\|\mathbf{w}\|^2$ to $\frac{1}{2}\mathbf{w}$.": 2 * f.w,
+        "Leaves out the labels $y_i$.": alphas @ xy,
     }
     parts = [
         qg.numeric(
@@ -82,16 +82,15 @@ def find_weights(alphas: Floats, xy: Floats, y: Ints, f: Line) -> Form:
 
 
 def find_offset(draw: qg.Draw, alphas: Floats, xy: Floats, y: Ints, f: Line) -> Form:
-    # A multiplier that equals a printed one could be found by copying.
-    hidden = draw.pick(index for index in np.flatnonzero(alphas) if (alphas == alphas[index]).sum() == 1)
-    used = draw.pick(index for index in np.flatnonzero(alphas) if index != hidden)
+    qg.require(len(set(alphas[alphas > 0])) == 3, "a multiplier could be found by copying or doubling another")
+    hidden, used = draw.rng.permutation(np.flatnonzero(alphas))[:2]
     sides = [np.flatnonzero((alphas > 0) & (y == side)) for side in (1, -1)]
     balance = " = ".join(" + ".join(rf"\alpha_{NAMES[index]}" for index in side) for side in sides)
-    wrong = {
-        "Assumes that the multipliers themselves sum to 0.": alphas[hidden] - alphas.sum(),
-        "Assumes that the multipliers sum to 1.": 1 + alphas[hidden] - alphas.sum(),
-        r"Gives the multiplier of a problem that minimises $\|\mathbf{w}\|^2$.": 2 * alphas[hidden],
-    }
+    first, second = np.delete(alphas, hidden)[np.delete(alphas, hidden) > 0]
+    if (y[alphas > 0] == y[hidden]).sum() == 1:
+        wrong = {"Subtracts two multipliers that belong to the same class.": abs(first - second)}
+    else:
+        wrong = {"Adds two multipliers that belong to different classes.": first + second}
     missing = qg.numeric(
         rf"Find $\alpha_{NAMES[hidden]}$.",
         alphas[hidden],

@@ -117,7 +117,7 @@ def one_vs_all(draw: qg.Draw, *, ask: Literal["match", "predict"], classes: Lite
             }
             parts.append(qg.choice(f"Which class is predicted for {name}?", options, winner, shuffle=False))
         marks += [qg.Points(probes, "query", names=names), *class_regions(models)]
-    count = draw.pick(range(5, 26))
+    count = draw.pick(range(5, 41))
     parts.append(how_many_models(draw.key([True, False]), count))
     table = [["Model", "$w_1$", "$w_2$", "$b$"], *([s, *f.w, f.b] for s, f in zip(symbols, models, strict=True))]
     scores = [

@@ -78,7 +78,7 @@ def add_violators(draw: qg.Draw, xy: Floats, labels: Ints) -> tuple[Floats, Ints
 )
 def slack(draw: qg.Draw, *, ask: Literal["point", "total", "objective"], penalty: Penalty = "C") -> qg.Draft:
     wanted, violators, names = draw.key(RANGES), draw.key([2, 3, 4]), draw.shuffled(ascii_uppercase[:COUNT])
-    normal, gap = _grid.friendly_margin(draw, 3, least_gap=4)
+    normal, gap = _grid.friendly_margin(draw, 3, least_gap=draw.pick([4, 5, 5]))
     xy, labels, price = add_violators(draw, *_grid.lay_out(draw, normal, [gap], 3, COUNT - violators))
     model = svm(xy, labels, price)
     f, alphas = Line.of(model).rounded(4), multipliers(model)
@@ -90,10 +90,12 @@ def slack(draw: qg.Draw, *, ask: Literal["point", "total", "objective"], penalty
     counted = [asked] if ask == "point" else slice(None)
     mistaken = {
         "Measures slack as a distance, not in units of $f$.": xi * f.width / 2,
-        "Measures from the boundary, not from the margin line.": np.abs(values) * (xi > 0),
         "Gives slack to misclassified points only.": xi * (values < 0),
-        "Measures to the nearer margin line, whatever the label.": np.maximum(0, 1 - np.abs(values)),
-    } | ({"Lets the slack be negative beyond the margin line.": 1 - values} if ask == "point" else {})
+    }
+    if ask == "point":
+        mistaken["Measures from the boundary, not from the margin line."] = np.abs(values) * (xi > 0)
+        mistaken["Measures to the nearer margin line, whatever the label."] = np.maximum(0, 1 - np.abs(values))
+        mistaken["Lets the slack be negative beyond the margin line."] = 1 - values
     start, rate = (f.w @ f.w / 2, price) if ask == "objective" else (0, 1)
     value = start + rate * xi[counted].sum()
     slips = {why: start + rate * wrong[counted].sum() for why, wrong in mistaken.items()}
