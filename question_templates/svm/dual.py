@@ -83,7 +83,7 @@ def find_weights(alphas: Floats, xy: Floats, y: Ints, f: Line) -> Form:
 
 def find_offset(draw: qg.Draw, alphas: Floats, xy: Floats, y: Ints, f: Line) -> Form:
     qg.require(len(set(alphas[alphas > 0])) == 3, "a multiplier could be found by copying or doubling another")
-    hidden, used = draw.rng.permutation(np.flatnonzero(alphas))[:2]
+    hidden, used = map(int, draw.rng.permutation(np.flatnonzero(alphas))[:2])
     sides = [np.flatnonzero((alphas > 0) & (y == side)) for side in (1, -1)]
     balance = " = ".join(" + ".join(rf"\alpha_{NAMES[index]}" for index in side) for side in sides)
     first, second = np.delete(alphas, hidden)[np.delete(alphas, hidden) > 0]
