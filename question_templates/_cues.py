@@ -1,6 +1,7 @@
 """What a student can see in a panel, measured on its marks in millimetres."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 import quizgen as qg
 from quizgen.ml import geometry
@@ -36,17 +37,47 @@ def band_heights(panel: qg.Panel) -> Floats:
     return np.abs(upper[:, 1] - lower[:, 1])
 
 
+def ink(panel: qg.Panel, role: str = "main", spacing: float = 0.5) -> Floats:
+    """Points along the lines with this role, `spacing` millimetres apart."""
+    return geometry.samples_along(on_paper(panel, role), spacing)
+
+
+def clearance(panel: qg.Panel, points: Floats, role: str = "main", spacing: float = 0.5) -> Floats:
+    """The millimetres from each of these data positions to the nearest line with this role."""
+    return geometry.nearest_distances(panel.view.mm(points), ink(panel, role, spacing))
+
+
 def curve_distance(first: qg.Panel, second: qg.Panel) -> float:
     """How far one panel's main lines stray from the other's."""
-    one, other = (np.vstack([geometry.resample(path, 0.5) for path in on_paper(panel)]) for panel in (first, second))
-    return geometry.hausdorff(one, other)
+    return geometry.hausdorff(ink(first), ink(second))
+
+
+def _tinted_rings(panel: qg.Panel) -> list[Floats]:
+    """The outline of the top tint, which for two classes is that of group 1."""
+    return list(panel.find(qg.Region)[-1].paths)
+
+
+def tinted(panel: qg.Panel, points: Floats) -> NDArray[np.bool_]:
+    """Whether each position lies on the top tint."""
+    return geometry.contains(_tinted_rings(panel), points)
+
+
+def tint_mask(panel: qg.Panel) -> Floats:
+    """The top tint on an even grid over the panel."""
+    xs, ys = (axis[1::2] for axis in panel.view.grid(81))
+    return geometry.inside(_tinted_rings(panel), xs, ys)
+
+
+def misclassified(panel: qg.Panel) -> Floats:
+    """The points of two classes that lie on the other class's tint."""
+    classes = [panel.points(group=group) for group in (0, 1)]
+    return np.vstack([points[tinted(panel, points) != group] for group, points in enumerate(classes)])
+
+
+def training_errors(panel: qg.Panel) -> int:
+    return len(misclassified(panel))
 
 
 def area_changed(first: qg.Panel, second: qg.Panel) -> float:
-    """The share of the panel that is tinted as group 1 in only one of the two."""
-    xs, ys = (axis[1::2] for axis in first.view.grid(81))
-    one, other = (
-        geometry.inside([ring for region in panel.find(qg.Region, group=1) for ring in region.paths], xs, ys)
-        for panel in (first, second)
-    )
-    return float(np.mean(one != other))
+    """The share of the panel whose class differs between the two."""
+    return float(np.mean(tint_mask(first) != tint_mask(second)))

@@ -60,7 +60,7 @@ def bends(panel: qg.Panel, spacing: float = 1.5) -> list[Floats]:
 
 
 def _off_straight(panel: qg.Panel) -> float:
-    ink = np.vstack([geometry.resample(path, 1.0) for path in _cues.on_paper(panel)])
+    ink = _cues.ink(panel, spacing=1.0)
     across = np.linalg.eigh(np.cov(ink.T))[1][:, 0]
     return float(np.ptp(ink @ across))
 

@@ -23,17 +23,6 @@ COUNT, SWAPPED = 120, 5
 SPECK_MM = 7
 
 
-def training_errors(panel: qg.Panel) -> float:
-    """The number of points that lie on the other class's tint."""
-    rings = [ring for region in panel.find(qg.Region, group=1) for ring in region.paths]
-    errors = 0
-    for group in range(2):
-        x, y = panel.points(group=group).T
-        xs, columns = np.unique(x, return_inverse=True)
-        errors += int(np.sum(geometry.inside(rings, xs, y)[np.arange(len(y)), columns] != group))
-    return errors
-
-
 LADDER = qg.Ladder(
     "number of components",
     "K",
@@ -46,7 +35,7 @@ LADDER = qg.Ladder(
             gap=60,
             show="{:.0f}°",
         ),
-        qg.Cue("training errors", training_errors, rises=False, gap=2),
+        qg.Cue("training errors", _cues.training_errors, rises=False, gap=2),
     ],
     [qg.Contrast("share of the area that differs", _cues.area_changed, 0.05)],
 )

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates.gmm._two_gaussians import DENSITY, PARAMETERS, posterior_by_hand, posterior_part
+from question_templates._two_gaussians import DENSITY, PARAMETERS, posterior_by_hand, posterior_part
 from quizgen.ml.em import Mixture
 
 STEM = rf"""
@@ -38,7 +38,7 @@ BELOW, ABOVE, BETWEEN, OUTSIDE, ALWAYS, NEVER = REGIONS = (
     "Only below one threshold",
     "Only above one threshold",
     "Only between two thresholds",
-    "Except between two thresholds",
+    "Everywhere except between two thresholds",
     "For every $x$",
     "For no $x$",
 )

@@ -30,9 +30,7 @@ VIEW = qg.View((-3.6, 3.6), (-3.6, 3.6))
 
 def share(panel: qg.Panel, group: int) -> float:
     """The percentage of the panel in which this group is predicted. Group 1 is tinted over group 0."""
-    xs, ys = (axis[1::2] for axis in panel.view.grid(81))
-    second = geometry.inside([ring for region in panel.find(qg.Region, group=1) for ring in region.paths], xs, ys)
-    return float(100 * np.mean(second == group))
+    return float(100 * np.mean(_cues.tint_mask(panel) == group))
 
 
 def ladder(k: int) -> qg.Ladder:

@@ -94,7 +94,7 @@ def drawn(draw: qg.Draw, truth: Ints, predicted: Ints) -> qg.Figure:
     values = contours.evaluate(score, grid)
     boundary = contours.level(grid, values)
     spots = np.round(datasets.disc(draw.rng, 70, (0, 0), 3.8), 2)
-    depth = geometry.nearest_distances(spots, np.vstack([geometry.resample(path, 0.05) for path in boundary]))
+    depth = geometry.nearest_distances(spots, geometry.samples_along(boundary, 0.05))
     order = np.argsort(depth + draw.rng.uniform(0, 2.5, len(spots)))
     spots = spots[order][((depth > 0.3) & (np.abs(spots).max(axis=1) < 2.8))[order]]
     points = np.zeros((len(truth), 2))
@@ -160,12 +160,10 @@ def tally(shown: qg.Shown) -> tuple[Counter[tuple[bool, bool]], list[qg.Margin]]
         return counts, []
     panel = shown.panel
     for mark in panel.find(qg.Points):
-        for x, y in mark.xy[:, :, None]:
-            counts[mark.legend == "truly positive", bool(geometry.inside(panel.find(qg.Region)[0].paths, x, y))] += 1
-    boundary = np.vstack([geometry.resample(path, 0.5) for path in _cues.on_paper(panel)])
+        counts.update((mark.legend == "truly positive", shaded) for shaded in _cues.tinted(panel, mark.xy).tolist())
     points = panel.view.mm(panel.points())
     return counts, [
-        qg.Margin("mm from a point to the boundary", geometry.nearest_distances(points, boundary).min(), CLEAR_MM),
+        qg.Margin("mm from a point to the boundary", _cues.clearance(panel, panel.points()).min(), CLEAR_MM),
         qg.Margin("mm between points", geometry.smallest_gap(points), 3),
     ]
 

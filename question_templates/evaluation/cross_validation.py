@@ -7,7 +7,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 import quizgen as qg
-from quizgen.ml import datasets
+from quizgen.ml import datasets, kernels
 from quizgen.ml.arrays import Floats, Ints
 
 STEM = """
@@ -69,7 +69,7 @@ def neighbours_study(draw: qg.Draw, winner: int) -> Study:
 
 def width_study(draw: qg.Draw, winner: int) -> Study:
     values = draw.key(WIDTHS)
-    models = [SVC(kernel="rbf", C=10, gamma=1 / (2 * sigma**2), tol=1e-6) for sigma in values]
+    models = [SVC(kernel="rbf", C=10, gamma=kernels.gamma(sigma), tol=1e-6) for sigma in values]
     points, labels = datasets.moons(draw.rng, COUNT, noise=0.6)
     # Scaling the data lets any width be the best, so that no value is a good guess in itself.
     data = np.round(points * values[winner] / 1.2, 4), labels

@@ -3,10 +3,9 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _cues
+from question_templates import _cues, _regression
 from question_templates.evaluation import _fit_pictures
 from question_templates.evaluation._fit_pictures import TRAINING, VALIDATION
-from question_templates.ols import _lines
 from quizgen.ml import curves
 
 STEM = r"""
@@ -88,7 +87,7 @@ def fit_diagnosis(draw: qg.Draw, *, ask: Literal["fits", "validation-curve", "le
 
 def from_the_fits(shown: qg.Shown) -> qg.Seen:
     bends = {label: _cues.turning(panel) for label, panel in shown.panels.items()}
-    misses = {label: _lines.mean_miss(panel, panel.points()) for label, panel in shown.panels.items()}
+    misses = {label: _regression.mean_miss(panel, panel.points()) for label, panel in shown.panels.items()}
     under, good, over = order = sorted(bends, key=bends.__getitem__)
     return qg.Seen(
         order,

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.metrics import mean_squared_error
 
 import quizgen as qg
-from question_templates.ols import _lines
+from question_templates import _regression
 from quizgen.ml.arrays import Floats
 from quizgen.ml.least_squares import Line
 
@@ -47,8 +47,10 @@ def row(name: str, points: Floats, line: Line) -> list[object]:
 
 
 def panel(view: qg.View, line: Line, data: list[qg.Points], label: str = "") -> qg.Panel:
-    strokes = _lines.residual_marks(np.vstack([mark.xy for mark in data]), line)
-    return qg.Panel(view, [*data, _lines.across(view, line), strokes], label, f"$f(x) = {_lines.equation(line)}$")
+    strokes = _regression.residual_marks(np.vstack([mark.xy for mark in data]), line)
+    return qg.Panel(
+        view, [*data, _regression.across(view, line), strokes], label, f"$f(x) = {_regression.equation(line)}$"
+    )
 
 
 def compute(draw: qg.Draw) -> qg.Draft:
@@ -70,7 +72,9 @@ def compute(draw: qg.Draw) -> qg.Draft:
         }
         parts.append(qg.numeric(f"Find the MSE on the {name} set.", value, slips=slips))
     data = [qg.Points(points, group=group, legend=name) for group, (name, points) in enumerate(sets.items())]
-    figure = qg.Figure([panel(_lines.squared_paper(LIMITS, LIMITS, 6), line, data)], "A line and two sets of points.")
+    figure = qg.Figure(
+        [panel(_regression.squared_paper(LIMITS, LIMITS, 6), line, data)], "A line and two sets of points."
+    )
     table = [["Set", *HEADER], *(row(name, points, line) for name, points in sets.items())]
     return qg.Draft(parts, figure, work={"table": table})
 
@@ -90,7 +94,7 @@ def rank(draw: qg.Draw) -> qg.Draft:
     qg.require(triples, "absolute and squared errors rank all lines alike")
     lines = dict(zip(letters, sorted(draw.pick(triples), key=lambda line: error(points, line)), strict=True))
     misleading = next((b, a) for a, b in pairwise(letters) if absolute[lines[b]] < absolute[lines[a]])
-    step, view = 1 if rising else -1, _lines.squared_paper(LIMITS, LIMITS, 5.3)
+    step, view = 1 if rising else -1, _regression.squared_paper(LIMITS, LIMITS, 5.3)
     first, last = ["smallest MSE", "largest MSE"][::step]
     prompt = f"Sort the models by **{'increasing' if rising else 'decreasing'}** MSE."
     panels = [panel(view, lines[letter], [qg.Points(points)], letter) for letter in "ABC"]

@@ -4,12 +4,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
-from sklearn.svm import SVC, SVR
 
 import quizgen as qg
 from question_templates import _cues, _drawing
 from question_templates._elimination import STRAIGHT, Limit, bends, only_pairing, ruled_out
-from quizgen.ml import contours, curves, datasets, geometry, kernels
+from quizgen.ml import contours, curves, datasets, kernels
 from quizgen.ml import nearest_neighbours as knn
 
 STEM = """
@@ -32,15 +31,7 @@ def counter_bend(panel: qg.Panel) -> float:
 
 def clear_mistakes(panel: qg.Panel) -> float:
     """Training points on the wrong tint, a millimetre or more from the boundary."""
-    rings = panel.find(qg.Region, group=1)[0].paths
-    boundary = np.vstack([geometry.resample(path, 0.5) for path in _cues.on_paper(panel)])
-    count = 0
-    for group in (0, 1):
-        points = panel.points(group=group)
-        x, y = points[np.argsort(points[:, 0])].T
-        wrong = geometry.inside(rings, x, y).diagonal() != group
-        count += np.sum(wrong & (geometry.nearest_distances(panel.view.mm(np.column_stack([x, y])), boundary) >= 1))
-    return count
+    return int((_cues.clearance(panel, _cues.misclassified(panel)) >= 1).sum())
 
 
 def sloping_share(panel: qg.Panel) -> float:
@@ -114,7 +105,7 @@ def boundaries(draw: qg.Draw, size: tuple[int, int]) -> list[qg.Panel]:
         QuadraticDiscriminantAnalysis(reg_param=0.0).fit(points, labels).decision_function,
         lambda rows: knn.leads(points, labels, rows)[:, 0],
     ]
-    svm = SVC(kernel="rbf", C=3, gamma=kernels.gamma(1.2), tol=1e-5).fit(points, labels)
+    svm = kernels.fit_svc(points, labels, 3, 1.2)
     scores = [*(contours.evaluate(function, grid) for function in functions), kernels.decision_on_grid(svm, grid)]
     return [qg.Panel(view, [*data, *_drawing.decision_regions(grid, values)]) for values in scores]
 
@@ -122,7 +113,7 @@ def boundaries(draw: qg.Draw, size: tuple[int, int]) -> list[qg.Panel]:
 def regression_curves(draw: qg.Draw, size: tuple[int, int]) -> list[qg.Panel]:
     samples = curves.sample(draw.rng, curves.curve(draw.rng, draw.key(curves.FAMILIES)), 22, 0.16)
     x, (inputs, targets) = np.linspace(*curves.X_RANGE, 81), samples.T
-    svr = SVR(kernel="rbf", C=10, epsilon=0.1, gamma=kernels.gamma(1.6), tol=1e-5).fit(inputs[:, None], targets)
+    svr = kernels.fit_svr(samples, 10, 0.1, 1.6)
     line, parabola = (np.column_stack([x, np.polyval(np.polyfit(inputs, targets, degree), x)]) for degree in (1, 2))
     steps = knn.regression_steps(samples, draw.key([1, 3, 4]), curves.X_RANGE)
     paths = [line, parabola, steps, np.column_stack([x, svr.predict(x[:, None])])]

@@ -4,7 +4,7 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates.gmm._two_gaussians import (
+from question_templates._two_gaussians import (
     DENSITY,
     PARAMETERS,
     SHARE_TOLERANCE,
@@ -14,8 +14,8 @@ from question_templates.gmm._two_gaussians import (
 from quizgen.ml.em import Mixture
 
 STEM = rf"""
-A mixture of two Gaussians {DENSITY} is fitted to $M = {{{{ points }}}}$ points by EM. Its current weights, means and
-variances are {PARAMETERS}
+A mixture of two components is fitted to $M = {{{{ points }}}}$ points by EM. Each has a Gaussian density
+{DENSITY}. The current weights, means and variances are {PARAMETERS}
 The E-step gives these responsibilities. Use them as printed for the M-step.
 {{{{ table | table }}}}
 """

@@ -1,14 +1,12 @@
 """The right regression curve and band for a drawn mixture, and those that misconceptions lead to."""
 
-from typing import NamedTuple
-
 import numpy as np
-from scipy.stats import norm
 
 import quizgen as qg
 from question_templates import _drawing
 from quizgen.ml import gmr
 from quizgen.ml.arrays import Floats
+from quizgen.ml.em import Mixture
 
 RIGHT = "GMR"
 WHY_NOT = {
@@ -22,44 +20,41 @@ WHY_NOT = {
 }
 
 
-class Mixture(NamedTuple):
-    priors: Floats
-    means: Floats
-    covariances: Floats
+def shares(mixture: Mixture, x: Floats) -> Floats:
+    """Each component's posterior given x alone, indexed [x, component]."""
+    return Mixture.on_a_line(mixture.weights, mixture.means[:, 0], mixture.covariances[:, 0, 0]).posteriors(x)
 
-    def shares(self, x: Floats) -> Floats:
-        scores = self.priors * norm.pdf(x[:, None], self.means[:, 0], np.sqrt(self.covariances[:, 0, 0]))
-        return np.asarray(scores / scores.sum(axis=1, keepdims=True))
 
-    def lines(self, x: Floats, slopes: Floats) -> Floats:
-        """A line through each centre, indexed [x, component]."""
-        return np.asarray(self.means[:, 1] + slopes * (x[:, None] - self.means[:, 0]))
+def _lines(mixture: Mixture, x: Floats, slopes: Floats) -> Floats:
+    """A line through each centre, indexed [x, component]."""
+    return np.asarray(mixture.means[:, 1] + slopes * (x[:, None] - mixture.means[:, 0]))
 
-    def predictions(self, x: Floats) -> Floats:
-        """Each component's own conditional mean, indexed [x, component]."""
-        return self.lines(x, self.covariances[:, 0, 1] / self.covariances[:, 0, 0])
+
+def predictions(mixture: Mixture, x: Floats) -> Floats:
+    """Each component's own conditional mean, indexed [x, component]."""
+    return _lines(mixture, x, mixture.covariances[:, 0, 1] / mixture.covariances[:, 0, 0])
 
 
 def curves(mixture: Mixture, x: Floats) -> dict[str, list[qg.Mark]]:
     priors, means, covariances = mixture
-    shares, long_axes = mixture.shares(x), np.linalg.eigh(covariances)[1][..., -1]
-    own = mixture.predictions(x)
+    h, long_axes = shares(mixture, x), np.linalg.eigh(covariances)[1][..., -1]
+    own = predictions(mixture, x)
     overall = covariances.T @ priors + np.cov(means.T, aweights=priors, bias=True)
     heights = {
         RIGHT: gmr.conditional(*mixture, x)[0],
-        "long axes": (shares * mixture.lines(x, long_axes[:, 1] / long_axes[:, 0])).sum(axis=1),
-        "no covariance": shares @ means[:, 1],
+        "long axes": (h * _lines(mixture, x, long_axes[:, 1] / long_axes[:, 0])).sum(axis=1),
+        "no covariance": h @ means[:, 1],
         "one line": gmr.conditional(np.ones(1), (priors @ means)[None], overall[None], x)[0],
     }
     paths = {name: [np.column_stack([x, y])] for name, y in heights.items()}
-    paths["no blending"] = [np.column_stack([x, y])[shares.argmax(axis=1) == k] for k, y in enumerate(own.T)]
+    paths["no blending"] = [np.column_stack([x, y])[h.argmax(axis=1) == k] for k, y in enumerate(own.T)]
     return {name: [qg.Lines([np.round(path, 3) for path in pieces])] for name, pieces in paths.items()}
 
 
 def bands(mixture: Mixture, x: Floats) -> dict[str, list[qg.Mark]]:
     mean, variance = gmr.conditional(*mixture, x)
-    shares, (xx, xy, _, yy) = mixture.shares(x), mixture.covariances.reshape(-1, 4).T
-    within, marginal = shares @ (yy - xy**2 / xx), shares @ yy
+    h, (xx, xy, _, yy) = shares(mixture, x), mixture.covariances.reshape(-1, 4).T
+    within, marginal = h @ (yy - xy**2 / xx), h @ yy
     variances = {
         RIGHT: variance,
         "no spread": within,

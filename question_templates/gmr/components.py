@@ -4,12 +4,12 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _cues
+from question_templates import _cues, _regression
 from question_templates.gmr import _candidates
-from question_templates.gmr._candidates import RIGHT, WHY_NOT, Mixture
-from question_templates.ols import _lines
+from question_templates.gmr._candidates import RIGHT, WHY_NOT
 from quizgen.ml import gmr
 from quizgen.ml.arrays import Floats
+from quizgen.ml.em import Mixture
 
 STEM = r"""
 Every panel shows the same mixture of three Gaussians with equal priors, each drawn as its contour at two standard
@@ -62,7 +62,7 @@ def outer_sides(outlines: Floats) -> Floats:
 def followed(mixture: Mixture, x: float) -> int:
     """The component whose own prediction is nearest to that of the mixture."""
     at = np.array([x])
-    own = mixture.predictions(at)
+    own = _candidates.predictions(mixture, at)
     return int(np.abs(own - gmr.conditional(*mixture, at)[0]).argmin())
 
 
@@ -101,7 +101,8 @@ def components(draw: qg.Draw, *, ask: Literal["curve", "band"]) -> qg.Draft:
         place: "It is " + "the nearest, but " * (place == nearest) + "not the widest in $x$." for place in PLACES
     }
     second = qg.choice(
-        "Very far to the {{ side }} of the panel, which component does the prediction follow?",
+        "Far beyond the plotted range, as $x$ goes to the {{ side }} without limit, which component does the "
+        "prediction follow?",
         narrower | {winner: ""},
         winner,
         shuffle=False,
@@ -120,7 +121,7 @@ def curve_fault(panel: qg.Panel, outlines: list[Floats]) -> float:
     if len(panel.paths()) > 1:
         return max(float(abs(b[0, 1] - a[-1, 1])) for a, b in pairwise(_cues.on_paper(panel)))
     landmarks = np.vstack([panel.points(), outer_sides(np.vstack(outlines))])
-    return float(np.abs(_lines.heights_above(panel, landmarks)).max())
+    return float(np.abs(_regression.heights_above(panel, landmarks)).max())
 
 
 def band_fault(panel: qg.Panel, outlines: list[Floats]) -> float:

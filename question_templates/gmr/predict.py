@@ -7,9 +7,10 @@ import numpy as np
 from scipy.stats import norm
 
 import quizgen as qg
-from question_templates.gmr._candidates import Mixture
-from question_templates.ols._lines import AXES
+from question_templates._regression import AXES
+from question_templates.gmr import _candidates
 from quizgen.ml import gmr
+from quizgen.ml.em import Mixture
 
 STEM = r"""
 Gaussian mixture regression uses this mixture over $(x, y)$, drawn at two standard deviations. The weight $h_k(x)$
@@ -82,7 +83,7 @@ def predict(draw: qg.Draw, *, ask: Literal["mean", "variance"]) -> qg.Draft:
     [mean], [variance] = gmr.conditional(priors, means, covariances, np.array([query]))
 
     spots = np.arange(means[0, 0] - 1, means[1, 0] + 1, 0.1).round(1)
-    shares = Mixture(priors, means, covariances).shares(spots)[:, 0]
+    shares = _candidates.shares(Mixture(priors, means, covariances), spots)[:, 0]
     probe, weight = draw.pick(
         (x, share) for x, share in zip(spots, shares, strict=True) if 0.1 < share < 0.9 and abs(share - h[0]) > 0.03
     )

@@ -1,7 +1,6 @@
 from typing import Literal
 
 import numpy as np
-from sklearn.svm import SVR
 
 import quizgen as qg
 from question_templates import _cues, _drawing
@@ -43,7 +42,7 @@ def fit_gmr(points: Floats, components: int) -> tuple[Floats, Floats]:
 
 
 def fit_svr(points: Floats, epsilon: float, width: float) -> tuple[Floats, Floats]:
-    model = SVR(C=3, epsilon=epsilon, gamma=kernels.gamma(width), tol=1e-5).fit(points[:, :1], points[:, 1])
+    model = kernels.fit_svr(points, 3, epsilon, width)
     return model.predict(X[:, None]), np.full(len(X), epsilon)
 
 

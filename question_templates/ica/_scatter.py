@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 import quizgen as qg
-from question_templates.pca._spread import COMPASS, cloud_on_paper
+from question_templates._spread import COMPASS, cloud_on_paper
 from quizgen.ml.arrays import Floats
 from quizgen.ml.geometry import angle_between
 

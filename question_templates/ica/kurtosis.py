@@ -1,5 +1,4 @@
 from collections.abc import Callable
-from fractions import Fraction
 from typing import Literal
 
 import numpy as np
@@ -7,6 +6,7 @@ from scipy import stats
 
 import quizgen as qg
 from quizgen.ml.arrays import Floats
+from quizgen.ml.rounding import exact
 from quizgen.ml.sources import standardised
 
 STEM = r"""
@@ -104,7 +104,7 @@ def kurtosis(
 @kurtosis.verifier
 def by_peak_and_moments(shown: qg.Shown) -> list[qg.Finding]:
     *_, (runner_up, _), (largest, number) = sorted(
-        (abs(Fraction(str(fourth)) / Fraction(str(second)) ** 2 - 3), number)
+        (abs(exact(fourth) / exact(second) ** 2 - 3), number)
         for number, second, fourth in zip(*(row[1:] for row in shown["moments"]), strict=True)
     )
     lead = qg.Margin("lead in absolute excess kurtosis", float(largest - runner_up), 0.25)

@@ -1,4 +1,3 @@
-from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
 from typing import Literal
@@ -11,6 +10,7 @@ from quizgen.ml import sources
 from quizgen.ml.arrays import Floats
 from quizgen.ml.components import independent
 from quizgen.ml.geometry import angle_between
+from quizgen.ml.rounding import exact
 
 STEM = r"""
 Two independent sources, {{ family }}, take values between $-1$ and $1$. The plot shows samples of their mixture
@@ -125,7 +125,7 @@ def by_shape_and_cramers_rule(shown: qg.Shown) -> list[qg.Finding]:
         # A mixing direction is a column of A, and is perpendicular to a row of W.
         implied[text] = np.array([(p, r), (q, t)] if shown["ask"] == "mixing" else [(-q, p), (-t, r)])
     (a, b), (c, d) = ([int(entry) for entry in row] for row in shown["b"])
-    x1, x2 = (Fraction(str(value)) for value in shown["x"])
+    x1, x2 = (exact(value) for value in shown["x"])
     numerator = x1 * d - b * x2 if shown["index"] == 1 else a * x2 - x1 * c
     return [
         best_fitting(implied, seen_directions(shown.panel, shown["family"]), rivals_beyond=20),

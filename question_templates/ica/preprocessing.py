@@ -3,8 +3,8 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
+from question_templates._spread import middle, spread
 from question_templates.ica._scatter import FAMILIES, misfit, seen_directions
-from question_templates.pca._spread import middle, spread
 from quizgen.ml import sources
 from quizgen.ml.components import independent, principal
 from quizgen.ml.geometry import direction

@@ -4,8 +4,8 @@ import numpy as np
 
 import quizgen as qg
 from question_templates._asking import Claim, two_claims
+from question_templates._spread import heading, spread
 from question_templates.ica._scatter import FAMILIES, best_fitting, misfit, seen_directions
-from question_templates.pca._spread import heading, spread
 from quizgen.ml import sources
 from quizgen.ml.components import independent, principal
 from quizgen.ml.geometry import angle_between, rotation

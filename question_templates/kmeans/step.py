@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
+from question_templates._centres import named_centres, written
 from question_templates.kmeans import _by_hand
-from question_templates.kmeans._positions import named_centres, written
 from quizgen.ml import datasets, geometry, kmeans
 from quizgen.ml.arrays import Floats
 

@@ -10,7 +10,7 @@ import quizgen as qg
 from question_templates import _cues, _drawing
 from question_templates._elimination import Limit, only_pairing
 from question_templates.knn._on_the_grid import CLASSES, LIMITS
-from quizgen.ml import contours, datasets, geometry
+from quizgen.ml import contours, datasets
 from quizgen.ml import nearest_neighbours as knn
 from quizgen.ml.arrays import Floats, Ints
 
@@ -80,12 +80,6 @@ def singled_out(compared: list[Rule], xy: Floats, labels: Ints) -> Floats:
     return np.array([(first * middle < 0) & (middle == last), (last * middle < 0) & (middle == first)])
 
 
-def clearance(panel: qg.Panel) -> Floats:
-    """Millimetres from each grid crossing to the boundary."""
-    boundary = np.vstack([geometry.resample(path, 0.5) for path in _cues.on_paper(panel)])
-    return geometry.nearest_distances(panel.view.mm(CROSSINGS), boundary)
-
-
 @qg.question_type(
     "knn.metric",
     title="1-NN under different distances",
@@ -106,7 +100,7 @@ def metric(draw: qg.Draw, *, ask: Literal["norm", "scaling"], points: Literal[3,
         marks = [*_drawing.classes(xy, labels), *regions]
         panels.append(qg.Panel(VIEW, marks, letter, note=rule.name.partition(",")[0]))
 
-    scores = singled_out(compared, xy, labels) * np.min([clearance(panel) for panel in panels], axis=0)
+    scores = singled_out(compared, xy, labels) * np.min([_cues.clearance(panel, CROSSINGS) for panel in panels], axis=0)
     qg.require(scores.max(axis=1).min() > 1, "no crossing that singles out a rule")
     probes = CROSSINGS[scores.argmax(axis=1)]
     table = [["Distance", "P to circle, triangle", "P is a", "Q to circle, triangle", "Q is a", "Panel"]]
@@ -129,9 +123,11 @@ def metric(draw: qg.Draw, *, ask: Literal["norm", "scaling"], points: Literal[3,
 
 def contradictions(distance: Callable[[float, float], float], panel: qg.Panel) -> float:
     """The crossings, clear of the boundary, whose tint is not that of their nearest point under this distance."""
-    axis = np.unique(CROSSINGS)
-    tinted = geometry.inside(panel.find(qg.Region, group=1)[0].paths, axis, axis).T.ravel()
-    classes, clear = [panel.points(group=group).tolist() for group in (0, 1)], clearance(panel) >= CLEAR_MM
+    tinted = _cues.tinted(panel, CROSSINGS)
+    classes, clear = (
+        [panel.points(group=group).tolist() for group in (0, 1)],
+        _cues.clearance(panel, CROSSINGS) >= CLEAR_MM,
+    )
     wrong = 0
     for (x, y), tint in zip(CROSSINGS[clear].tolist(), tinted[clear], strict=True):
         nearest = [min(distance(abs(x - u), abs(y - v)) for u, v in own) for own in classes]

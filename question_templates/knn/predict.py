@@ -114,7 +114,7 @@ def predict(
     share = knn.classifier(xy, labels, k, metric, weights).predict_proba(queries[1:])[0, wanted]
     agree, fractions = labels[near_q] == wanted, np.array([rf"\frac{{1}}{{{d**power:.0f}}}" for d in ranked[1, :k]])
     parts = [
-        qg.matching("Which class does the majority vote give to P for each $K$?", key, explain=VOTES),
+        qg.matching("Which class does the vote give to P for each $K$? Letters repeat.", key, explain=VOTES),
         plain_share(round(share * k), k, counts)
         if ask == "probability"
         else weighted_share(ranked[1, :k], agree, share, power),

@@ -7,8 +7,8 @@ from scipy.special import expit
 from sklearn.metrics import hinge_loss, log_loss
 
 import quizgen as qg
+from question_templates._linear_models import exact_score, score_working
 from question_templates.logistic._model import loss_by_hand, loss_tolerance
-from question_templates.svm._linear import exact_score, score_working
 from quizgen.ml import contours
 from quizgen.ml.arrays import Floats
 from quizgen.ml.linear_classifiers import Line

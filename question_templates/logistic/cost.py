@@ -7,8 +7,8 @@ from sklearn.metrics import log_loss
 
 import quizgen as qg
 from question_templates._conventions import Labels
+from question_templates._linear_models import exact_score, score_working
 from question_templates.logistic._model import MODEL, POSITIVE, label_text, loss_by_hand, loss_tolerance
-from question_templates.svm._linear import exact_score, score_working
 from quizgen.ml.linear_classifiers import Line, logistic
 
 STEM = rf"""

@@ -5,8 +5,8 @@ import numpy as np
 import quizgen as qg
 from question_templates import _cues, _drawing
 from question_templates._asking import Claim, two_claims
+from question_templates._linear_models import across, spaced
 from question_templates.logistic import _losses
-from question_templates.svm._linear import across, spaced
 from quizgen.ml import datasets
 from quizgen.ml.geometry import distances_to_line, nearest_distances, rotation
 from quizgen.ml.linear_classifiers import Line, logistic, signs, svm
@@ -14,7 +14,8 @@ from quizgen.ml.linear_classifiers import Line, logistic, signs, svm
 STEM = r"""
 {% if ask == "boundaries" %}
 A soft-margin linear SVM and unpenalised logistic regression were trained on the same data. Then the ringed points were
-added and both were trained again, with the same cost per unit of slack. The new points all lie outside the SVM's
+added and both were trained again, the SVM with its cost per unit of slack unchanged.
+The new points all lie outside the SVM's
 margin, on the correct side. Each panel shows one method. Where only one line is visible, the two boundaries coincide.
 {% else %}
 A soft-margin SVM is trained with the hinge loss, and logistic regression with the log loss (natural logarithm). Both

@@ -8,8 +8,8 @@ from scipy.special import expit
 import quizgen as qg
 from question_templates._asking import Claim, two_claims
 from question_templates._conventions import Labels
+from question_templates._linear_models import across, exact_score
 from question_templates.logistic._model import MODEL, POSITIVE, label_text
-from question_templates.svm._linear import across, exact_score
 from quizgen.ml import contours
 from quizgen.ml.geometry import inside
 from quizgen.ml.linear_classifiers import Line

@@ -1,6 +1,6 @@
 """How every stem defines locally weighted regression."""
 
-from question_templates.ols._lines import WEIGHTED_COST
+from question_templates._regression import WEIGHTED_COST
 
 METHOD = (
     f"To predict at a query $x_q$, locally weighted regression fits the line $wx + b$ that minimises {WEIGHTED_COST}, "

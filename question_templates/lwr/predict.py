@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
+from question_templates import _regression
 from question_templates.lwr._wording import METHOD
-from question_templates.ols import _lines
 from quizgen.ml import least_squares
 from quizgen.ml.least_squares import Line
 
@@ -33,7 +33,7 @@ PREDICTION = r"""
 The line passes through the weighted means, so it predicts
 ${{ m.y }} {{ line.slope | signed(3) }} \cdot ({{ query }} - {{ m.x }}) = {{ value | dp }}$.
 """
-REWEIGH = r"Which weight would point {{ point }} get with $x_q = {{ moved }}$ and $\sigma = {{ other }}$ instead?"
+REWEIGH = r"What weight would point {{ point }} get with $x_q = {{ moved }}$ and $\sigma = {{ other }}$ instead?"
 REWEIGHED = r"$\exp(-{{ distance }}^2 / (2 \cdot {{ other }}^2)) = {{ weight | dp }}$"
 LIMITS = (0, 10)
 
@@ -97,11 +97,11 @@ def predict(draw: qg.Draw, *, ask: Literal["prediction", "slope"]) -> qg.Draft:
     }
     second = qg.numeric(REWEIGH, weight, symbol=r"\beta", slips=slips, explain=REWEIGHED)
 
-    view = _lines.squared_paper(LIMITS, LIMITS, 4.2)
+    view = _regression.squared_paper(LIMITS, LIMITS, 4.2)
     marks: list[qg.Mark] = [
         qg.Points(points),
         qg.Lines([[(query, end) for end in view.ylim]], "dashed", legend="$x_q$"),
-        _lines.across(view, line, legend="local line", reveal=True),
+        _regression.across(view, line, legend="local line", reveal=True),
         qg.Points([(query, float(line.at(query)))], "query", legend="prediction", reveal=True),
     ]
     columns = {"xs": x.tolist(), "ys": y.tolist(), "weights": weights.tolist()}
@@ -124,6 +124,6 @@ def predict(draw: qg.Draw, *, ask: Literal["prediction", "slope"]) -> qg.Draft:
 def by_normal_equations(shown: qg.Shown) -> list[qg.Computed]:
     # Measured from the query, the local line's intercept is the prediction.
     offsets = [x - shown["query"] for x in shown["xs"]]
-    slope, prediction = _lines.solve_exactly(offsets, shown["ys"], shown["weights"])
+    slope, prediction = _regression.solve_exactly(offsets, shown["ys"], shown["weights"])
     weight = exp(-0.5 * ((shown["xs"][shown["point"] - 1] - shown["moved"]) / shown["other"]) ** 2)
     return [qg.Computed(slope if shown["ask"] == "slope" else prediction), qg.Computed(weight)]

@@ -28,7 +28,7 @@ UP_OR_DOWN = ("rises", "falls")
 def theory(draw: qg.Draw) -> qg.Ask:
     change = draw.key(["limit", "raised", "lowered"])
     variance = Claim.either(
-        "the variance of the predictions %s",
+        "the variance across training sets %s",
         UP_OR_DOWN,
         change == "lowered",
         "The wider the kernel, the more points share each prediction, so the less their noise moves it.",

@@ -4,7 +4,7 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates.ols import _lines
+from question_templates import _regression
 from quizgen.ml import least_squares
 from quizgen.ml.arrays import Floats
 from quizgen.ml.least_squares import Line
@@ -107,12 +107,12 @@ def fit(draw: qg.Draw, *, ask: Literal["slope", "intercept", "prediction"], poin
             explain=NO_INTERCEPT,
         ),
     ]
-    view = _lines.squared_paper(LIMITS, LIMITS, 4.2)
+    view = _regression.squared_paper(LIMITS, LIMITS, 4.2)
     marks: list[qg.Mark] = [
         qg.Points(xy),
-        _lines.across(view, line, legend="$f$", reveal=True),
-        _lines.across(view, tied, role="dashed", legend="$g$", reveal=True),
-        _lines.residual_marks(xy, line),
+        _regression.across(view, line, legend="$f$", reveal=True),
+        _regression.across(view, tied, role="dashed", legend="$g$", reveal=True),
+        _regression.residual_marks(xy, line),
     ]
     table = [["Point", *range(1, points + 1)], [r"$x - \bar{x}$", *(x - m.x)], [r"$y - \bar{y}$", *(y - m.y)]]
     return qg.Draft(
@@ -126,6 +126,6 @@ def fit(draw: qg.Draw, *, ask: Literal["slope", "intercept", "prediction"], poin
 @fit.verifier
 def by_normal_equations(shown: qg.Shown) -> list[qg.Computed]:
     xs, ys = shown["xs"], shown["ys"]
-    w, b = _lines.solve_exactly(xs, ys)
+    w, b = _regression.solve_exactly(xs, ys)
     first = w * shown["query"] + b if shown["ask"] == "prediction" else {"slope": w, "intercept": b}[shown["ask"]]
     return [qg.Computed(first), qg.Computed(sum(x * y for x, y in zip(xs, ys, strict=True)) / sum(x * x for x in xs))]

@@ -3,7 +3,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 import quizgen as qg
-from question_templates.ols import _lines
+from question_templates import _regression
 from quizgen.ml import geometry, least_squares
 from quizgen.ml.arrays import Floats
 from quizgen.ml.least_squares import Line
@@ -129,15 +129,15 @@ def perturb(draw: qg.Draw, *, ask: Literal["add", "remove"]) -> qg.Draft:
     slips = {why: float(other.at(query)) for why, other in (mistaken | {"Keeps the old line.": line}).items()}
     second = qg.numeric(PREDICT, float(new.at(query)), slips=slips, explain=REFIT)
 
-    view = qg.View.around(everything, (62, 56), equal=False, pad=0.09, axes="ticks", labels=_lines.AXES)
+    view = qg.View.around(everything, (62, 56), equal=False, pad=0.09, axes="ticks", labels=_regression.AXES)
     clearance = geometry.nearest_distances(view.mm(outliers), view.mm(cloud)).min()
     qg.require(min(clearance, geometry.smallest_gap(view.mm(outliers))) > 4, "a named point is crowded")
     mean = data.mean(axis=0)
     marks: list[qg.Mark] = [
         qg.Points(cloud),
         qg.Points(outliers[np.argsort(letters)], "start" if adding else "data", names=sorted(letters)),
-        _lines.across(view, line),
-        _lines.across(view, refits[best], role="dashed", legend="new line in (a)", reveal=True),
+        _regression.across(view, line),
+        _regression.across(view, refits[best], role="dashed", legend="new line in (a)", reveal=True),
         qg.Points([mean], "centre", legend="mean", reveal=True),
     ]
     rows = [
@@ -151,7 +151,7 @@ def perturb(draw: qg.Draw, *, ask: Literal["add", "remove"]) -> qg.Draft:
         work={
             "table": [["Point", "Residual", r"$x - \bar{x}$", "New slope"], *sorted(rows)],
             "how": how,
-            "new": _lines.equation(new),
+            "new": _regression.equation(new),
             "value": round(float(new.at(query)), 2),
         },
     )
@@ -164,7 +164,7 @@ def by_leverage(shown: qg.Shown) -> list[qg.Finding]:
     arms = panel.view.mm(named.xy)[:, 0] - panel.view.mm(panel.points())[:, 0].mean()
     sign = (1 if "increase" in shown.parts[0].prompt else -1) * (1 if shown["ask"] == "add" else -1)
     *_, (rival, _), (lead, name) = sorted(
-        zip(sign * arms * _lines.heights_above(panel, named.xy), named.names, strict=True)
+        zip(sign * arms * _regression.heights_above(panel, named.xy), named.names, strict=True)
     )
     leverage = qg.Margin("ratio of residual times offset", lead / max(rival, 1), 2.5)
 

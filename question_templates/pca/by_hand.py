@@ -7,6 +7,7 @@ import quizgen as qg
 from question_templates._conventions import Divisor
 from quizgen.ml.arrays import Floats
 from quizgen.ml.components import Principal, principal
+from quizgen.ml.rounding import exact
 
 STEM = r"""
 PCA is applied to these $M = {{ points }}$ points, whose mean is $\boldsymbol{\mu} = {{ mean | vec }}$.
@@ -178,7 +179,7 @@ def by_hand(
 
 @by_hand.verifier
 def in_fractions(shown: qg.Shown) -> list[qg.Computed]:
-    (m1, m2), (e1, e2) = ([Fraction(str(value)) for value in shown[name]] for name in ("mean", "axis"))
+    (m1, m2), (e1, e2) = ([exact(value) for value in shown[name]] for name in ("mean", "axis"))
     _, across, up = (row[1:] for row in shown["rows"])
     centred = [(Fraction(x1) - m1, Fraction(x2) - m2) for x1, x2 in zip(across, up, strict=True)]
     scores = [e1 * d1 + e2 * d2 for d1, d2 in centred]

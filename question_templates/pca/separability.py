@@ -4,7 +4,7 @@ import numpy as np
 
 import quizgen as qg
 from question_templates import _drawing
-from question_templates.pca._spread import revealed_axis, spread
+from question_templates._spread import revealed_axis, spread
 from quizgen.ml import datasets
 from quizgen.ml.arrays import Floats
 from quizgen.ml.components import principal

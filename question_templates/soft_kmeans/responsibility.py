@@ -4,8 +4,8 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
+from question_templates._centres import named_centres, written
 from question_templates._conventions import SOFT_RESPONSIBILITY, Distance
-from question_templates.kmeans._positions import named_centres, written
 from quizgen.ml import datasets, soft_kmeans
 
 STEM = rf"""

@@ -8,12 +8,12 @@ import numpy as np
 
 import quizgen as qg
 from question_templates import _drawing
-from question_templates.svm._linear import exact
 from quizgen.ml import exact_svm
 from quizgen.ml.arrays import Floats, Ints
 from quizgen.ml.datasets import Labelled
 from quizgen.ml.geometry import nearest_distances
 from quizgen.ml.linear_classifiers import Line
+from quizgen.ml.rounding import exact
 
 LIMITS = (-1, 7)
 LATTICE = np.array(list(product(range(LIMITS[0], LIMITS[1] + 1), repeat=2)))

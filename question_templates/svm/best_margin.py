@@ -6,7 +6,7 @@ import numpy as np
 
 import quizgen as qg
 from question_templates import _cues, _drawing
-from question_templates.svm._linear import across, spaced
+from question_templates._linear_models import across, spaced
 from quizgen.ml import datasets
 from quizgen.ml.arrays import Floats
 from quizgen.ml.datasets import Labelled

@@ -39,17 +39,7 @@ def margin_turns(panel: qg.Panel) -> float:
 
 def violators(panel: qg.Panel) -> int:
     """The ringed points that lie clearly off the margin lines."""
-    lines = np.vstack([geometry.resample(path, 0.3) for path in _cues.on_paper(panel, "dashed")])
-    return int((geometry.nearest_distances(panel.view.mm(panel.points("ring")), lines) > OFF_THE_LINE_MM).sum())
-
-
-def misclassified(panel: qg.Panel) -> int:
-    (positive,) = panel.find(qg.Region, group=1)
-    return sum(
-        int(geometry.inside(positive.paths, point[:1], point[1:]).item() != group)
-        for group in (0, 1)
-        for point in panel.points(group=group)
-    )
+    return int((_cues.clearance(panel, panel.points("ring"), "dashed", 0.3) > OFF_THE_LINE_MM).sum())
 
 
 def setting(c: float, width: float) -> str:
@@ -106,7 +96,8 @@ def c_and_width(draw: qg.Draw, *, ask: Literal["match", "pick"], penalty: Penalt
         }
         part = qg.choice(f"Which panel has {setting(c, width)}?", options | {key: ""}, key, points=2)
     rows = [
-        [p.label, *settings[p.label], f"{margin_turns(p):.1f} turns", violators(p), misclassified(p)] for p in panels
+        [p.label, *settings[p.label], f"{margin_turns(p):.1f} turns", violators(p), _cues.training_errors(p)]
+        for p in panels
     ]
     header = ["Panel", "$C$", r"$\sigma$", "Bending of the margin lines", "Points with slack", "Errors"]
     return qg.Draft(
@@ -127,7 +118,7 @@ def by_margin_lines(shown: qg.Shown) -> qg.Seen:
     slack = {letter: violators(panel) for letter, panel in shown.panels.items()}
     curliest = sorted(turns, key=turns.__getitem__, reverse=True)
     margins = [qg.Margin("ratio of bending between the pairs", turns[curliest[1]] / turns[curliest[2]], 2)]
-    errors = [misclassified(shown.panels[letter]) for letter in sorted(curliest[:2], key=slack.__getitem__)]
+    errors = [_cues.training_errors(shown.panels[letter]) for letter in sorted(curliest[:2], key=slack.__getitem__)]
     margins.append(qg.Margin("errors that the larger C removes in the curly pair", errors[1] - errors[0], 2))
     found: dict[str, str] = {}
     for width, pair in zip(shown["widths"], (curliest[:2], curliest[2:]), strict=True):

@@ -5,10 +5,10 @@ import numpy as np
 
 import quizgen as qg
 from question_templates.svm import _grid
-from question_templates.svm._linear import exact
 from quizgen.ml.arrays import Floats, Ints
 from quizgen.ml.exact_svm import satisfies_kkt, weights_from
 from quizgen.ml.linear_classifiers import Line, multipliers, signs, svm
+from quizgen.ml.rounding import exact
 
 STEM = rf"""
 A hard-margin SVM {_grid.SCORE} minimises $\frac{{1}}{{2}}\|\mathbf{{w}}\|^2$ subject to

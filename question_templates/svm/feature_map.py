@@ -58,7 +58,7 @@ def separator(draw: qg.Draw, feature: str) -> Theta:
 def dataset(draw: qg.Draw, theta: Theta, view: qg.View) -> list[qg.Mark]:
     curve = contours.level(*on_grid(theta, view))
     points = np.round(LATTICE + draw.rng.uniform(-0.15, 0.15, LATTICE.shape), 2)
-    distances = geometry.nearest_distances(points, np.vstack([geometry.resample(path, 0.1) for path in curve]))
+    distances = geometry.nearest_distances(points, geometry.samples_along(curve, 0.1))
     points = points[distances > CLEAR_OF_THE_CURVE]
     labels = (draw.pick([1, -1]) * evaluate(theta, points) > 0).astype(int)
     boundary = qg.Lines(curve, "accent", legend="a separating curve", reveal=True)

@@ -6,7 +6,7 @@ from scipy.spatial import ConvexHull
 import quizgen as qg
 from question_templates import _drawing
 from question_templates._conventions import Penalty
-from question_templates.svm._linear import across, spaced
+from question_templates._linear_models import across, spaced
 from question_templates.svm._problems import PROBLEMS, which_formula
 from quizgen.ml import datasets
 from quizgen.ml.datasets import Labelled, arc, disc

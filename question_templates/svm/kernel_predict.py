@@ -108,12 +108,12 @@ def kernel_predict(draw: qg.Draw, *, ask: Literal["value", "offset"], kernel: Li
         answer, symbol = total + b, r"f(\mathbf{x})"
         prompt = r"Compute $f(\mathbf{x})$ at $\mathbf{x} = {{ query | vec }}$."
         slips = {why: wrong + b for why, wrong in totals.items()} | {"Leaves out $b$.": total}
-        qg.require(abs(answer) > 0.1, "the query is on the boundary")
     else:
         answer, symbol = y[anchor] - total, "b"
         prompt = r"Find the offset $b$ from the support vector $\mathbf{x}_{{ anchor }}$."
         slips = {why: y[anchor] - wrong for why, wrong in totals.items()}
         slips["Sets $f = 0$ at a support vector."] = -total
+    qg.require(abs(answer) > 0.1, "the answer is nearly zero")
     second = qg.numeric(prompt, answer, symbol=symbol, slips=slips, tolerance=sums.TOLERANCE, explain=STEPS, points=2)
     given, first = kernel_value(draw, k, points)
 

@@ -3,7 +3,6 @@ from typing import Literal
 
 import numpy as np
 from scipy.spatial.distance import pdist
-from sklearn.svm import SVC
 
 import quizgen as qg
 from question_templates import _cues, _drawing
@@ -69,7 +68,7 @@ def kernel_width(
     typical_distance = np.median(pdist(points))
 
     def fit(width: float) -> qg.Panel:
-        model = SVC(kernel="rbf", C=10, gamma=kernels.gamma(width), tol=1e-5).fit(points, labels)
+        model = kernels.fit_svc(points, labels, 10, width)
         return qg.Panel(view, [*data, *_drawing.decision_regions(grid, kernels.decision_on_grid(model, grid))])
 
     widths = [significant(multiple * typical_distance) for multiple in WIDTHS[panels]]

@@ -5,7 +5,7 @@ import numpy as np
 
 import quizgen as qg
 from question_templates import _drawing
-from question_templates.svm._linear import across, exact_score, spaced
+from question_templates._linear_models import across, exact_score, spaced
 from quizgen.ml import contours, datasets
 from quizgen.ml.arrays import Floats
 from quizgen.ml.geometry import nearest_distances
@@ -14,7 +14,7 @@ from quizgen.ml.linear_classifiers import Line, one_versus_all
 STEM = r"""
 A one-vs-all classifier for {{ classes }} classes consists of linear SVMs $f_k(\mathbf{x}) = w_1 x_1 + w_2 x_2 + b$,
 each trained with $y = +1$ for one class and $y = -1$ for all the others.
-{% if ask == "match" %}The figure shows the training data, and the table the models in no particular order.
+{% if ask == "match" %}The figure shows the training data. The table lists the models in no particular order.
 {% else %}Model $f_k$ belongs to class $k$, and the scores are used as they are, without rescaling. The figure shows the
 lines $f_k = 0$, and two new points on grid crossings.
 {% endif %}{{ models | table }}

@@ -5,17 +5,18 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
+from question_templates._linear_models import exact_score
 from question_templates.svm import _changes, _grid
 from question_templates.svm._changes import NARROWER, NONE, SAME, WIDER
-from question_templates.svm._linear import exact, exact_score
 from quizgen.ml.arrays import Floats, Ints
 from quizgen.ml.exact_svm import Separator
 from quizgen.ml.linear_classifiers import Line, signs, svm
+from quizgen.ml.rounding import exact
 
 STEM = f"""
 A hard-margin SVM {_grid.SCORE} was trained on the points shown, which lie on grid crossings. It has {_grid.WEIGHTS}.
-Its margin is the band between the dashed lines, of width $2/\\|\\mathbf{{w}}\\|$. Each change below is made on its own
-to the original data, and the SVM is then trained again.
+Its margin is the band between the dashed lines, of width $2/\\|\\mathbf{{w}}\\|$. Every change is made to the original
+data, one at a time, and the SVM is then trained again.
 """
 SOLUTION = r"""
 The margin is as wide as the gap between the convex hulls of the two classes, here {{ width | dp }}.

@@ -6,12 +6,12 @@ import numpy as np
 import quizgen as qg
 from question_templates import _cues
 from question_templates.svm._quadratics import Theta, circle, evaluate, formula, on_grid, swapped
-from quizgen.ml import contours, geometry
+from quizgen.ml import contours
 
 STEM = r"""
-A linear SVM on polynomial features is positive where
+A linear SVM on polynomial features predicts the positive class in the shaded region, where
 $$f(\mathbf{x}) = \theta_0 + \theta_1 x_1 + \theta_2 x_2 + \theta_3 x_1^2 + \theta_4 x_1 x_2 + \theta_5 x_2^2 \geq 0.$$
-Its weights are written $\boldsymbol{\theta} = (\theta_0, \theta_1, \dots, \theta_5)$. That region is shaded.
+Its weights are written $\boldsymbol{\theta} = (\theta_0, \theta_1, \dots, \theta_5)$. 
 """
 SOLUTION = r"""
 Setting $f = 0$ gives the boundary, and the sign of $f$ at one test point gives the shaded side. Negating
@@ -114,14 +114,10 @@ def polynomial_boundary(draw: qg.Draw, *, ask: Literal["region", "weights", "mat
 
 def contradictions(theta: list[float], panel: qg.Panel) -> int:
     """The grid crossings, clear of the drawn boundary, whose shading is at odds with the sign of f."""
-    axis = np.arange(-4.0, 5.0)
-    shaded = geometry.inside(panel.find(qg.Region)[0].paths, axis, axis)
-    boundary = np.vstack([geometry.resample(path, 0.5) for path in _cues.on_paper(panel)])
-    clear = CROSSINGS[geometry.nearest_distances(panel.view.mm(CROSSINGS), boundary) > CLEAR_MM].tolist()
-    t0, t1, t2, t3, t4, t5 = theta
-    return sum(
-        (t0 + t1 * x + t2 * y + t3 * x * x + t4 * x * y + t5 * y * y >= 0) != shaded[y + 4, x + 4] for x, y in clear
-    )
+    clear = CROSSINGS[_cues.clearance(panel, CROSSINGS) > CLEAR_MM]
+    (t0, t1, t2, t3, t4, t5), (x, y) = theta, clear.T
+    positive = t0 + t1 * x + t2 * y + t3 * x * x + t4 * x * y + t5 * y * y >= 0
+    return int((positive != _cues.tinted(panel, clear)).sum())
 
 
 @polynomial_boundary.verifier

@@ -6,11 +6,12 @@ import numpy as np
 
 import quizgen as qg
 from question_templates._conventions import SOFT_MARGIN, Penalty
+from question_templates._linear_models import score_working
 from question_templates.svm import _grid
-from question_templates.svm._linear import exact, score_working
 from quizgen.ml.arrays import Floats, Ints
 from quizgen.ml.exact_svm import soft_multipliers
 from quizgen.ml.linear_classifiers import Line, multipliers, signs, svm
+from quizgen.ml.rounding import exact
 
 STEM = f"""
 A soft-margin SVM {_grid.SCORE} minimises {SOFT_MARGIN} on the $M = 10$ points shown, which lie on grid crossings.

@@ -9,7 +9,7 @@ from quizgen.ml import gmr, kernels, mixtures
 from quizgen.ml.arrays import Floats
 
 STEM = r"""
-Three models were fitted to the data shown, whose mean is $\bar{y} = {{ mean }}$: a straight line by ordinary least
+Three models were fitted to the data shown, whose mean $y$ is $\bar{y} = {{ mean }}$: a straight line by ordinary least
 squares (OLS); support vector regression (SVR) with an RBF kernel of width $\sigma = {{ width }}$, which found the
 offset $b = {{ b }}$; and Gaussian mixture regression (GMR) with the components drawn as ellipses. The lines A to E are
 candidates for their predictions far from the data.

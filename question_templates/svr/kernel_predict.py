@@ -8,6 +8,7 @@ from question_templates import _kernel_sums as sums
 from question_templates._conventions import Penalty
 from question_templates.svr._tubes import KERNEL, OBJECTIVE
 from quizgen.ml import kernels
+from quizgen.ml.rounding import exact
 
 STEM = (
     rf"""
@@ -134,6 +135,6 @@ def term_by_term(shown: qg.Shown) -> list[qg.Computed]:
         index = shown["anchor"] - 1
         answer = y[index] + (-1 if upper[index] else 1) * shown["epsilon"] - total
     bound = Fraction(shown["c"], len(x) if shown["penalty"] == "C/M" else 1)
-    lists = {text: [Fraction(str(value)) for value in shown.numbers(text)] for text in shown.parts[1].options}
+    lists = {text: [exact(value) for value in shown.numbers(text)] for text in shown.parts[1].options}
     admissible = [text for text, values in lists.items() if sum(values) == 0 and max(map(abs, values)) <= bound]
     return [qg.Computed(answer), qg.Computed(admissible)]

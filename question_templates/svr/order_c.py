@@ -70,8 +70,8 @@ def order_c(
     why = two_claims(
         f"What happens when $C$ is {'raised' if raised else 'lowered'} by a large factor?",
         Claim(
-            "The tube keeps its height",
-            f"The tube becomes {'thinner' if raised else 'taller'}",
+            "The tube stays as thick",
+            f"The tube becomes {'thinner' if raised else 'thicker'}",
             r"Unlike a classifier's margin, the tube is set by hand: its height is $2\varepsilon$ whatever $C$ is.",
         ),
         Claim.either(

@@ -119,7 +119,7 @@ def tube(
     ]
     table = [["Point", *names], ["$y$", *points[:, 1]], ["$f(x)$", *fitted], ["Loss", *losses]]
     return qg.Draft(
-        [qg.multiple("Which points are support vectors?", options, support), second],
+        [qg.multiple("Which points are support vectors (have a non-zero multiplier)?", options, support), second],
         qg.Figure([qg.Panel(view, marks)], "Named points and a regression line on squared paper."),
         given={"w": w, "b": b, "epsilon": epsilon, "c": c},
         work={"table": table, "losses": losses[losses > 0], "loss": loss, "cost": cost},

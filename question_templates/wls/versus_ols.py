@@ -4,15 +4,14 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _cues
-from question_templates.ols import _lines
+from question_templates import _cues, _regression
 from quizgen.ml import least_squares
 from quizgen.ml.arrays import Floats
 
 STEM = f"""
 Each measurement $y_i$ of a linear relation has independent Gaussian noise of a known standard deviation $s_i$, drawn as
 a bar from $y_i - s_i$ to $y_i + s_i$. One panel shows ordinary least squares (OLS). Another shows weighted least
-squares (WLS), which minimises {_lines.WEIGHTED_COST} with weights that make it the maximum-likelihood fit.
+squares (WLS), which minimises {_regression.WEIGHTED_COST} with weights that make it the maximum-likelihood fit.
 {{% if panels == 3 %}}A third uses the reciprocals of those weights by mistake.{{% endif %}}
 """
 SOLUTION = r"""
@@ -22,7 +21,7 @@ noisy ones drag it away.{% if panels == 3 %} The reciprocal weights $s_i^2$ trus
 {{ table | table(2) }}
 """
 SUITED = """
-Suppose that WLS gives a point with $s_i = {{ known }}$ the weight {{ weight }}. Which weight does it give one with
+Under WLS, a point with $s_i = {{ known }}$ has the weight {{ weight }}. What is the weight of a point with
 $s_i = {{ other }}$?
 """
 SCALED = r"${{ weight }} \cdot ({{ known }} / {{ other }})^2 = {{ suited | dp }}$"
@@ -65,7 +64,7 @@ def versus_ols(draw: qg.Draw, *, ask: Literal["WLS", "OLS", "match"], panels: Li
     data: list[qg.Mark] = [qg.Lines(bars, "thin"), qg.Points(points)]
     lines = {method: least_squares.fit(points, spreads ** POWERS[method]) for method in methods.values()}
     drawn = [
-        qg.Panel(view, [*data, _lines.across(view, lines[method])], letter, note=method)
+        qg.Panel(view, [*data, _regression.across(view, lines[method])], letter, note=method)
         for letter, method in methods.items()
     ]
     letters = {method: letter for letter, method in methods.items()}
@@ -99,7 +98,7 @@ def by_the_precise_points(shown: qg.Shown) -> list[qg.Finding]:
     bars = np.array(shown.panel.paths("thin"))
     lengths = np.ptp(bars[..., 1], axis=1)
     precise = bars[lengths < lengths.max() / 2].mean(axis=1)
-    misses = {label: _lines.mean_miss(panel, precise) for label, panel in shown.panels.items()}
+    misses = {label: _regression.mean_miss(panel, precise) for label, panel in shown.panels.items()}
     order = sorted(misses, key=misses.__getitem__)
     steps = list(pairwise(order))
     margins = [

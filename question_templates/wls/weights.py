@@ -4,13 +4,12 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _cues
-from question_templates.ols import _lines
+from question_templates import _cues, _regression
 from quizgen.ml import geometry, least_squares
 from quizgen.ml.arrays import Floats
 
 STEM = (
-    f"Weighted least squares minimises {_lines.WEIGHTED_COST}. "
+    f"Weighted least squares minimises {_regression.WEIGHTED_COST}. "
     + r"""Each panel shows the fit to the same data
 under one of these settings of the weights $\beta_i$.
 {{ [["Setting", 1, 2, 3, 4][:panels + 1], ["Each ringed point"] + ringed, ["Each other point"] + others] | table }}
@@ -33,7 +32,7 @@ RATIOS = (0.1, 1, 4, 50)
 LADDER = qg.Ladder(
     "ratio of weights",
     r"\rho",
-    [qg.Cue("mm from the ringed points", lambda p: _lines.mean_miss(p, p.points("ring")), rises=False, gap=2)],
+    [qg.Cue("mm from the ringed points", lambda p: _regression.mean_miss(p, p.points("ring")), rises=False, gap=2)],
     [qg.Contrast("mm between lines", _cues.curve_distance, 3)],
 )
 
@@ -72,7 +71,7 @@ def weights(draw: qg.Draw, *, ask: Literal["match", "line"], panels: Literal[3, 
     fits = {}
     for ratio, *pair in zip(ratios, ringed, others, strict=True):
         line = least_squares.fit(points, np.repeat(pair, [len(marked), len(rest)]))
-        fits[ratio] = qg.Panel(view, [*data, _lines.across(view, line)])
+        fits[ratio] = qg.Panel(view, [*data, _regression.across(view, line)])
     rungs = LADDER.pick(draw, fits, panels)
     letters = [rungs.order[sorted(ratios).index(ratio)] for ratio in ratios]
     if ask == "match":

@@ -9,7 +9,14 @@ from quizgen.cli.shared import PATH
 
 @click.command()
 @click.argument("folder", type=PATH, default=".", metavar="[DIR]")
-@click.option("--exam", "starter", default="starter", show_default=True, metavar="NAME", help="The exam to start from.")
+@click.option(
+    "--exam",
+    "starter",
+    default="starter",
+    show_default=True,
+    metavar="NAME",
+    help="Or a ready-made one: final, svm-quiz, clustering-quiz, regression-quiz.",
+)
 def init(folder: Path, starter: str) -> None:
     """Write a commented exam.toml with a fresh seed."""
     from quizgen.exam.scaffolding import write_exam_file

@@ -4,6 +4,7 @@ import secrets
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import cycle, islice, zip_longest
+from math import ceil
 from pathlib import Path
 
 import attrs
@@ -17,6 +18,7 @@ from quizgen.model.exam import Exam, Slot
 from quizgen.model.question import OptionValue
 
 SAMPLE_SIZE = 10
+FIGURE_SHARE = 0.6
 
 
 def fresh_seed() -> int:
@@ -65,9 +67,14 @@ class Planner:
 def from_patterns(folders: tuple[Path, ...], patterns: Sequence[str], count: int | None, seed: int) -> Plan:
     types = registry.load(folders).select(patterns)
     count = count or (len(types) if patterns else min(SAMPLE_SIZE, len(types)))
-    chosen = spread(types, min(count, len(types)), generator(seed, "sample"))
-    if not patterns:
-        chosen.sort(key=lambda question_type: question_type.style != "figure")
+    rng = generator(seed, "sample")
+    if patterns:
+        chosen = spread(types, count, rng)
+    else:
+        chosen = spread([found for found in types if found.style == "figure"], ceil(FIGURE_SHARE * count), rng)
+        rest = [found for found in types if found.style != "figure"]
+        fresh = [found for found in rest if found.topic not in {other.topic for other in chosen}]
+        chosen += spread(fresh if len(fresh) >= count - len(chosen) else rest, count - len(chosen), rng)
     planner = Planner(seed)
     slots = tuple(planner.slot(question_type, {}) for question_type in islice(cycle(chosen), count))
     return Plan(Exam(seed, slots), {question_type.id: {} for question_type in types}, folders)

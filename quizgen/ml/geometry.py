@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.spatial import KDTree
 
 from quizgen.ml.arrays import Floats
@@ -33,6 +33,10 @@ def resample(path: Floats, spacing: float) -> Floats:
     along = np.concatenate([[0], np.hypot(*np.diff(path, axis=0).T).cumsum()])
     stops = np.linspace(0, along[-1], max(2, round(along[-1] / spacing) + 1))
     return np.column_stack([np.interp(stops, along, path[:, 0]), np.interp(stops, along, path[:, 1])])
+
+
+def samples_along(paths: Iterable[Floats], spacing: float) -> Floats:
+    return np.vstack([resample(path, spacing) for path in paths])
 
 
 def is_closed(path: Floats) -> bool:
@@ -82,6 +86,12 @@ def inside(rings: Sequence[Floats], xs: Floats, ys: Floats) -> Floats:
     crossings = np.zeros((len(ys), len(xs) + 1))
     np.add.at(crossings, (row, np.searchsorted(xs, x0 + (ys[row] - y0) * (x1 - x0) / (y1 - y0))), 1)
     return np.asarray(crossings.cumsum(axis=1)[:, :-1] % 2)
+
+
+def contains(rings: Sequence[Floats], points: Floats) -> NDArray[np.bool_]:
+    """For each point, whether it lies within the rings by the even-odd rule."""
+    xs, columns = np.unique(points[:, 0], return_inverse=True)
+    return np.asarray(inside(rings, xs, points[:, 1])[np.arange(len(points)), columns] == 1)
 
 
 def ellipse_shape(outline: Floats) -> tuple[float, float]:

@@ -1,6 +1,12 @@
-"""Numbers that look chosen by a person."""
+"""Numbers that look chosen by a person, and printed numbers as exact fractions."""
+
+from fractions import Fraction
 
 import numpy as np
+
+
+def exact(printed: float) -> Fraction:
+    return Fraction(str(printed))
 
 
 def significant(value: float, digits: int = 2) -> float:

@@ -6,7 +6,7 @@ import socket
 from typing import Any
 
 import flask
-import waitress
+from waitress.server import create_server
 
 from quizgen.errors import QuizgenError
 
@@ -25,6 +25,6 @@ def listen(app: flask.Flask, host: str, port: int) -> tuple[Any, str]:
             f"Cannot listen on {host}, port {port}: {error.strerror}. Check --host and --port."
         ) from error
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal in a class
-    server = waitress.create_server(app, sockets=[listener], max_request_body_size=1024, connection_limit=500)
+    server = create_server(app, sockets=[listener], max_request_body_size=1024, connection_limit=500)
     shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     return server, f"http://{shown}:{listener.getsockname()[1]}/"

@@ -17,6 +17,15 @@ def legend_entries(figure: Figure) -> list[tuple[Drawing, str]]:
     marks = [mark for panel in figure.panels for mark in panel.marks if mark.legend]
     for mark in sorted(marks, key=lambda mark: mark.reveal):
         looks.setdefault(mark.legend, {}).setdefault((mark.group or 0, getattr(mark, "role", "")), mark)
+    # A tint with no legend of its own joins the points of its group, whose class it predicts.
+    tints = {mark.group: mark for panel in figure.panels for mark in panel.find(Region) if not mark.legend}
+    for by_look in looks.values():
+        if (
+            len(by_look) == 1
+            and isinstance(mark := next(iter(by_look.values())), Points)
+            and mark.group in tints.keys() - {None}
+        ):
+            by_look[mark.group, "tint"] = tints[mark.group]
     entries = []
     for text, by_look in looks.items():
         items, x = [], 0.0

@@ -22,7 +22,7 @@ def respace(node: Element, display: bool) -> None:
     elif node.tag == "mtable":
         node.set("columnspacing", "0em 0.3em" if node.get("columnspacing") == "0em 2em" else "0.8em")
     elif node.text == "∂":
-        node.tag = "mi"
+        node.tag = "mtext"
     elif node.tag in ("mi", "mo") and node.text in (",", ";"):
         _space(node, "0em", _THIN)
     elif node.tag in ("mi", "mo") and node.text == "×":
@@ -45,7 +45,7 @@ def _with_matrices_grouped(row: list[Element]) -> list[Element]:
                 _space(fence, "0em", "0em")
                 fence.set("stretchy", "true")
             group = Element("mrow")
-            group.extend(three)
+            group.extend([three[0], Element("mspace", width=_THIN), three[1], Element("mspace", width=_THIN), three[2]])
             row[index - 1 : index + 2] = [group]
     return row
 

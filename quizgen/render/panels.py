@@ -87,7 +87,7 @@ def _axes(view: View) -> _Axes:
         frame.append(Text(x_name, (width - x_name.width * AXIS_SIZE) / 2, -bottom - 0.85 * AXIS_SIZE, AXIS_SIZE))
         bottom += 1.15 * AXIS_SIZE
     if y_name and y_name.width < 1.3:
-        left += y_name.width * AXIS_SIZE + 2.5
+        left += y_name.width * AXIS_SIZE + 4
         frame.append(Text(y_name, 0.5 - left, height / 2 - 0.25 * AXIS_SIZE, AXIS_SIZE))
     elif y_name:
         frame.append(Text(y_name, -left - 3.5, (height - y_name.width * AXIS_SIZE) / 2, AXIS_SIZE, upright=False))

@@ -9,10 +9,10 @@ from sklearn.mixture import GaussianMixture
 
 import quizgen as qg
 from question_templates import _drawing
+from question_templates._two_gaussians import posterior_by_hand
 from question_templates.bayes import posterior
 from question_templates.dbscan import eps, point_roles
 from question_templates.gmm import choose_model, em_step
-from question_templates.gmm._two_gaussians import posterior_by_hand
 from quizgen.engine.verify import Shown
 from quizgen.ml import dbscan, em
 

@@ -7,7 +7,7 @@ import pytest
 from sklearn.svm import SVC
 
 import quizgen as qg
-from question_templates import _kernel_sums
+from question_templates import _cues, _kernel_sums
 from question_templates.svm import c_and_width, feature_map, kernel_predict, kernel_type, landmarks
 from question_templates.svr import tube
 from quizgen.engine.draw import Draw
@@ -92,7 +92,7 @@ def test_penalty_and_width_each_have_a_cue_that_the_other_does_not_mimic():
         turns, slack = c_and_width.margin_turns, c_and_width.violators
         assert min(turns(soft_narrow), turns(hard_narrow)) >= 2 * max(turns(soft_wide), turns(hard_wide))
         assert min(slack(soft_narrow), slack(soft_wide)) > max(slack(hard_narrow), slack(hard_wide))
-        assert c_and_width.misclassified(soft_narrow) >= c_and_width.misclassified(hard_narrow) + 2
+        assert _cues.training_errors(soft_narrow) >= _cues.training_errors(hard_narrow) + 2
 
 
 def test_crossings_of_known_curves():

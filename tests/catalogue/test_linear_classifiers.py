@@ -18,7 +18,6 @@ from quizgen.ml.exact_svm import Separator, hard_margin, satisfies_kkt, soft_mul
 from quizgen.ml.linear_classifiers import Line, logistic, multipliers, one_versus_all, separable, svm, widest_gap
 
 # ziamath loads its font through a deprecated call.
-pytestmark = pytest.mark.filterwarnings("ignore:path is deprecated:DeprecationWarning")
 
 # Wikipedia's study-hours example, with the coefficients that R's glm reports for it.
 HOURS = np.array([0.5, 0.75, 1, 1.25, 1.5, 1.75, 1.75, 2, 2.25, 2.5, 2.75, 3, 3.25, 3.5, 4, 4.25, 4.5, 4.75, 5, 5.5])

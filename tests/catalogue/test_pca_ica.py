@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 import quizgen as qg
+from question_templates._spread import spread
 from question_templates.ica import _recordings, _scatter
 from question_templates.ica.kurtosis import by_peak_and_moments
 from question_templates.ica.mixing import look_alikes, matrices
 from question_templates.ica.sources import by_shape_or_conditions, traces
-from question_templates.pca._spread import spread
 from question_templates.pca.by_hand import in_fractions
 from question_templates.pca.reconstruction import digits
 from quizgen.ml import sources

@@ -5,8 +5,8 @@ import pytest
 from scipy.stats import multivariate_normal
 
 import quizgen as qg
+from question_templates import _regression
 from question_templates.gmr import _candidates, components
-from question_templates.ols import _lines
 from quizgen.ml import curves, gmr, least_squares, polynomials
 
 # Dataset I of Anscombe, "Graphs in Statistical Analysis" (1973), from copies that quote it: y = 0.5x + 3.
@@ -34,7 +34,7 @@ def table_row(question, name):
 
 def test_both_solvers_find_anscombes_line():
     assert least_squares.fit(ANSCOMBE) == pytest.approx((0.5, 3), abs=1e-3)
-    assert _lines.solve_exactly(*ANSCOMBE.T.tolist()) == pytest.approx((0.5, 3), abs=1e-3)
+    assert _regression.solve_exactly(*ANSCOMBE.T.tolist()) == pytest.approx((0.5, 3), abs=1e-3)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -55,7 +55,7 @@ def test_a_weight_multiplies_the_squared_error_like_copies_of_the_point():
     weights = np.arange(1, 12)
     copied = np.polyfit(*np.repeat(ANSCOMBE, weights, axis=0).T, 1)
     assert least_squares.fit(ANSCOMBE, weights) == pytest.approx(copied)
-    assert _lines.solve_exactly(*ANSCOMBE.T.tolist(), weights.tolist()) == pytest.approx(copied)
+    assert _regression.solve_exactly(*ANSCOMBE.T.tolist(), weights.tolist()) == pytest.approx(copied)
     moments = least_squares.moments(ANSCOMBE, weights)
     assert moments.xy / moments.xx == pytest.approx(copied[0])
 
@@ -65,7 +65,7 @@ def test_each_method_shows_in_its_distance_from_the_short_bars(seed):
     misses = {}
     for panel in qg.generate("wls.versus-ols", seed=seed, panels=3).figure.panels:
         spreads = np.ptp(np.array(panel.paths("thin"))[..., 1], axis=1) / 2
-        misses[panel.note] = _lines.mean_miss(panel, panel.points()[spreads < 1])
+        misses[panel.note] = _regression.mean_miss(panel, panel.points()[spreads < 1])
         if panel.note == "WLS":
             # polyfit's weights multiply the residuals before squaring.
             likeliest = np.polyfit(*panel.points().T, 1, w=1 / spreads)

@@ -31,7 +31,9 @@ def answer_area(text: Setter, answer: Answer, width: float) -> list[Box]:
         case Matching():
             items = [text.phrase(prompt, width - _LETTER_BOX - 6) for prompt in answer.prompts]
             fields = [row([field(_LETTER_BOX), item], 6, align="middle") for item in items]
-            return [*option_list(text, answer, width), *_arranged(fields, width)]
+            # One row or one column, since the key follows the printed order and a grid can be read two ways.
+            in_a_row = row(fields, _GAP)
+            return [*option_list(text, answer, width), *([in_a_row] if in_a_row.width <= width else fields)]
         case Numeric():
             symbol = [text.phrase(f"${answer.symbol} =$")] if answer.symbol else []
             return [row([*symbol, field(_NUMBER_BOX), text.plain(answer.unit)], 5).shrunk_to(width)]

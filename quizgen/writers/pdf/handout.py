@@ -54,13 +54,14 @@ def _identity(document: Document) -> Box:
 
 
 def _question(document: Document, number: int, question: Question) -> list[Block]:
+    cost = BEFORE_FIRST_PART if question.workspace else BETWEEN_PARTS  # a calculation needs its numbers in sight
     followers: list[Follower] = [partial(_part, document, letter, part) for letter, part in question.lettered_parts()]
     if question.workspace:
         followers.append(partial(_workspace, document, question.workspace * MM))
     return question_blocks(document, number, question, question.figure and question.figure.unsolved(), followers)
 
 
-def _part(document: Document, letter: str, part: Part, width: float) -> list[Block]:
+def _part(document: Document, letter: str, part: Part, cost: float, width: float) -> list[Block]:
     how = escape(document.labels.how_to_answer(part.answer))
     if len(how) < _LONGEST_UNBROKEN:
         how = how.replace(" ", "\N{NO-BREAK SPACE}")
@@ -69,7 +70,7 @@ def _part(document: Document, letter: str, part: Part, width: float) -> list[Blo
     area = [indented(box, indent) for box in answer_area(document.text, part.answer, width - indent)]
     later = BEFORE_FIRST_PART if isinstance(part.answer, Open) else LAST_RESORT / 10
     return [
-        Block(first, PART_GAP, BETWEEN_PARTS if letter > "a" else BEFORE_FIRST_PART),
+        Block(first, PART_GAP, cost if letter > "a" else BEFORE_FIRST_PART),
         *map(Block, rest),
         *(Block(box, 2.5, later if index else LAST_RESORT) for index, box in enumerate(area)),
     ]

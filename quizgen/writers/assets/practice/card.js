@@ -54,7 +54,7 @@ function recordsOf(form, card, id) {
 /** @param {Card} card */
 function shareButton(card) {
   const link = new URL(`#/question/${card.type}/${card.seed}/${card.check}`, location.href).href;
-  const field = make("input", { type: "text", readOnly: true, value: link });
+  const field = make("input", { type: "text", readOnly: true, value: link, ariaLabel: "Link to this question" });
   const caption = make("span", { className: "muted", role: "status" });
   const box = make("label", { className: "share" }, caption, field);
   const share = button(

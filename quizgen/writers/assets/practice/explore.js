@@ -11,6 +11,7 @@ function sliderView({ name, stops }) {
     image.style.setProperty("--printed", `${stop.width}px`);
     input.ariaValueText = value.textContent = stop.value;
   }
+  input.ariaLabel = name;
   input.valueAsNumber = Math.floor(stops.length / 2);
   input.oninput = update;
   update();

@@ -1,7 +1,6 @@
 """Wording, marks and cues for straight regression lines, and the verifiers' own way to fit one."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import Any
 
 import attrs
@@ -10,6 +9,7 @@ import numpy as np
 import quizgen as qg
 from quizgen.ml.arrays import Floats
 from quizgen.ml.least_squares import Line
+from quizgen.ml.rounding import exact
 
 AXES = ("$x$", "$y$")
 WEIGHTED_COST = r"$\sum_i\, \beta_i\, (y_i - w x_i - b)^2$"
@@ -52,7 +52,7 @@ def mean_miss(panel: qg.Panel, points: Floats) -> float:
 
 def solve_exactly(xs: Sequence[float], ys: Sequence[float], weights: Sequence[float] = ()) -> tuple[float, float]:
     """The slope and intercept, by Cramer's rule on the normal equations in exact arithmetic."""
-    rows = [[Fraction(str(value)) for value in row] for row in zip(xs, ys, weights or [1] * len(xs), strict=True)]
+    rows = [[exact(value) for value in row] for row in zip(xs, ys, weights or [1] * len(xs), strict=True)]
     total, sum_x, sum_xx = (sum(weight * x**power for x, _, weight in rows) for power in range(3))
     sum_y, sum_xy = (sum(weight * x**power * y for x, y, weight in rows) for power in range(2))
     determinant = total * sum_xx - sum_x**2

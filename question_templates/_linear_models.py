@@ -10,6 +10,7 @@ from quizgen.ml import contours
 from quizgen.ml.arrays import Floats
 from quizgen.ml.datasets import Labelled
 from quizgen.ml.linear_classifiers import Line
+from quizgen.ml.rounding import exact
 
 
 def across(view: qg.View, f: Line) -> list[Floats]:
@@ -24,10 +25,6 @@ def spaced(data: Labelled, gap: float) -> Labelled:
     xy, labels = data
     crowded = np.tril(np.linalg.norm(xy[:, None] - xy, axis=2) < gap, -1).any(axis=1)
     return xy[~crowded], labels[~crowded]
-
-
-def exact(printed: float) -> Fraction:
-    return Fraction(str(printed))
 
 
 def exact_score(w: Iterable[float], b: float, x: Iterable[float]) -> Fraction:
