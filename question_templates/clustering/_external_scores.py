@@ -7,7 +7,7 @@ import numpy as np
 
 from quizgen.ml.arrays import Ints
 
-CLASSES, CLUSTERS = ("class X", "class Y", "class Z"), ("Cluster 1", "Cluster 2", "Cluster 3")
+CLASSES, CLUSTERS = ("class U", "class V", "class W"), ("Cluster 1", "Cluster 2", "Cluster 3")
 PROMPTS = {
     "f1": "Find the clustering's F1 score. For each class, take the highest $2PR/(P + R)$ of any cluster, where $P$ is "
     "precision and $R$ recall. Then average over the classes, weighted by their sizes.",

@@ -42,9 +42,11 @@ def telling_counts(draw: qg.Draw, ask: str, most: int) -> Ints:
     """A table, indexed [class, cluster], on which no slip comes near the right score."""
     kinds = 2 if ask == "f1" else draw.key([2, 3])
     shares = 0.5 * np.eye(kinds)[draw.rng.permutation(np.arange(3) % kinds)] + 0.5 / kinds
-    for counts in draw.rng.multinomial(draw.rng.integers(3, most + 1, (50, 3)), shares).transpose(0, 2, 1):
+    for counts in draw.rng.multinomial(draw.rng.integers(most // 2, most + 1, (50, 3)), shares).transpose(0, 2, 1):
         score, slips, *_ = WORKINGS[ask](counts)
-        if telling := counts.sum(axis=1).min() >= 3 and all(abs(s - score) > 3 * TOLERANCE for s in slips.values()):
+        # Totals that divide by three would make 2/3 a good guess.
+        varied = counts.sum(axis=1).min() >= 3 and counts.sum() % 3 > 0
+        if telling := varied and all(abs(s - score) > 3 * TOLERANCE for s in slips.values()):
             break
     qg.require(telling, "a slip gives the right answer")
     return np.asarray(counts)
@@ -79,7 +81,7 @@ def drawn(draw: qg.Draw, classes: Ints, clusters: Ints) -> qg.Figure:
 def external_score(
     draw: qg.Draw, *, ask: Literal["f1", "purity", "rand"], data: Literal["figure", "table"]
 ) -> qg.Draft:
-    measure, counts = draw.key(["precision", "recall"]), telling_counts(draw, ask, 7 if data == "figure" else 9)
+    measure, counts = draw.key(["precision", "recall"]), telling_counts(draw, ask, 7 if data == "figure" else 13)
     classes, clusters = np.divmod(np.repeat(np.arange(counts.size), counts.ravel()), 3)
     score = {"f1": clustering_f1, "purity": purity, "rand": rand_score}[ask](classes, clusters)
     _, slips, working, work = WORKINGS[ask](counts)

@@ -59,8 +59,7 @@ PROJECTS = {
 }
 
 
-def pose(draw: qg.Draw, key: str, project: Project, name: str) -> tuple[qg.Ask, qg.Panel]:
-    shape = draw.key(project.shapes)
+def pose(draw: qg.Draw, key: str, project: Project, shape: str, name: str) -> tuple[qg.Ask, qg.Panel]:
     points, truth = SHAPES[shape](draw.rng, 108)
     if project.output == OUTLIERS:
         spots = np.round(datasets.disc(draw.rng, 24, (0, 0), np.abs(points).max() + 0.5), 2)
@@ -94,10 +93,12 @@ def pose(draw: qg.Draw, key: str, project: Project, name: str) -> tuple[qg.Ask, 
 )
 def properties(draw: qg.Draw, *, projects: Literal[2, 3] = 3) -> qg.Draft:
     parts, panels, needs = [], [], [["Project", "The number of groups", "Each point must get"]]
+    shapes: list[str] = []
     # A method may come up twice, so that one answer does not rule out another.
     for number, key in enumerate(draw.shuffled(METHODS * 2)[:projects], start=1):
         project = draw.key(PROJECTS[key])
-        part, panel = pose(draw, key, project, f"Project {number}")
+        shapes.append(min(draw.shuffled(project.shapes), key=shapes.count))
+        part, panel = pose(draw, key, project, shapes[-1], f"Project {number}")
         parts.append(part)
         panels.append(panel)
         needs.append([str(number), project.number, project.output])

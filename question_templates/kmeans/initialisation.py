@@ -6,7 +6,7 @@ import numpy as np
 import quizgen as qg
 from question_templates import _drawing
 from question_templates.kmeans import _by_hand
-from quizgen.ml import datasets, kmeans
+from quizgen.ml import datasets, geometry, kmeans
 from quizgen.ml.arrays import Floats
 
 STEM = """
@@ -59,7 +59,8 @@ def run_towards(draw: qg.Draw, points: Floats, middles: Floats, pair: list[int])
     tries = tries[((tries > INSIDE[0] - 0.3) & (tries < INSIDE[1] + 0.3)).all(axis=(1, 2))]
     gaps = np.linalg.norm(tries[:, None] - middles[:, None], axis=3)
     tries = tries[(gaps.argmin(axis=2) == kmeans.assign(middles, goal)).all(axis=1) & (gaps.min(axis=(1, 2)) > 1)]
-    starts = list(islice((start for start in tries if kmeans.clearances(points, start).min() > CLEARANCE), 1))
+    spaced = (start for start in tries if geometry.smallest_gap(start) > 1.5)
+    starts = list(islice((start for start in spaced if kmeans.clearances(points, start).min() > CLEARANCE), 1))
     qg.require(starts, "no clear start")
     return kmeans.fit_from(points, starts[0]), starts[0]
 

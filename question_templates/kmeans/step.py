@@ -26,19 +26,20 @@ third assignment repeats the second, so the centres stay where they are.{% endif
 {{ steps | table }}
 """
 CENTRE = r"$({{ coordinates | terms }}) / {{ coordinates | length }} = {{ position | dp }}$."
-SCATTER = r"The squared distances to its new centre add up to ${{ squares | terms(2) }} = {{ squares.sum() | dp(1) }}$."
+SCATTER = r"The squared distances to its new centre add up to ${{ squares | terms(3) }} = {{ squares.sum() | dp }}$."
 LIMITS = (0, 8)
 LATTICE = np.array(list(product(range(LIMITS[0], LIMITS[1] + 1), repeat=2)), dtype=float)
-SIZES = {8: [(2, 3, 3), (3, 2, 3)], 10: [(3, 3, 4), (3, 4, 3), (4, 3, 3), (4, 2, 4), (2, 4, 4)]}
+# The cluster whose RSS is asked comes last. With four or five points, its mean is a short decimal.
+SIZES = {10: [(3, 3, 4), (2, 4, 4), (2, 3, 5)], 12: [(4, 4, 4), (3, 4, 5), (4, 3, 5)]}
 SYMBOLS = [rf"$\boldsymbol{{\mu}}_{k}$" for k in (1, 2, 3)]
-CLEARANCE = 0.2
+CLEARANCE = {"iteration": 0.2, "convergence": 0.04}
 
 
 def on_grid(draw: qg.Draw, owners: list[int]) -> tuple[Floats, Floats]:
     """Starting centres, and one point for each of `owners` that is clearly nearest to that centre."""
     start = np.round(4 + datasets.polygon(draw.rng, 3, 4.5, 1.0))
     taken, nearest = start, kmeans.assign(LATTICE, start)
-    clear = kmeans.clearances(LATTICE, start) > CLEARANCE
+    clear = kmeans.clearances(LATTICE, start) > CLEARANCE["iteration"]
     for owner in owners:
         spots = LATTICE[clear & (nearest == owner) & (geometry.nearest_distances(LATTICE, taken) > 1)]
         qg.require(len(spots), "no room for a point")
@@ -50,10 +51,10 @@ def on_line(draw: qg.Draw, count: int, roles: list[int]) -> tuple[Floats, Floats
     """Points and starts that settle after two updates, of which the second changes the first two of `roles`."""
     usable = False
     for _ in range(400):
-        points, start = (np.sort(draw.rng.choice(31, size, replace=False))[:, None] * 1.0 for size in (count, 3))
+        points, start = (np.sort(draw.rng.choice(100, size, replace=False))[:, None] / 10 for size in (count, 3))
         path = kmeans.trace(points, start)
         if len(path) == 3 and (path[1] != path[2])[roles[:2]].all():
-            clear = min(kmeans.clearances(points, centres).min() for centres in path) > CLEARANCE
+            clear = min(kmeans.clearances(points, centres).min() for centres in path) > CLEARANCE["convergence"]
             if usable := clear and all(np.bincount(kmeans.assign(points, path[1]))[roles] >= (2, 2, 3)):
                 break
     qg.require(usable, "no run of the right length")
@@ -78,7 +79,7 @@ def steps_table(points: Floats, names: list[str], path: list[Floats]) -> list[li
     difficulty="easy",
     minutes=5,
 )
-def step(draw: qg.Draw, *, ask: Literal["iteration", "convergence"], points: Literal[8, 10] = 10) -> qg.Draft:
+def step(draw: qg.Draw, *, ask: Literal["iteration", "convergence"], points: Literal[10, 12] = 10) -> qg.Draft:
     # Each part is about another cluster, so that a slip in one leaves the others standing.
     listed, moved, scored = roles = draw.shuffled(range(3))
     once, names = ask == "iteration", list(ascii_uppercase[:points])
@@ -98,7 +99,10 @@ def step(draw: qg.Draw, *, ask: Literal["iteration", "convergence"], points: Lit
         ),
         "Leaves the centre where it started.": start[moved, axis],
     }
-    rss_slips = {
+    rss_slips = (
+        {"Counts only the differences in $x_1$.": data[labels == scored, 0].var() * len(squares)} if once else {}
+    )
+    rss_slips |= {
         "Adds the distances without squaring them.": np.sqrt(squares).sum(),
         "Averages the squared distances.": squares.mean(),
         "Measures from the starting centre.": kmeans.rss(data[labels == scored], start[scored]),
@@ -117,7 +121,7 @@ def step(draw: qg.Draw, *, ask: Literal["iteration", "convergence"], points: Lit
     parts = [
         qg.multiple(prompts[0], options, [name for name, why in options.items() if not why]),
         qg.numeric(prompts[1], centres[moved, axis], slips=centre_slips, tolerance=0.02, explain=CENTRE),
-        qg.numeric(prompts[2], squares.sum(), decimals=1, slips=rss_slips, explain=SCATTER),
+        qg.numeric(prompts[2], squares.sum(), slips=rss_slips, tolerance=0.05, explain=SCATTER),
     ]
     marks: list[qg.Mark] = []
     if once:
@@ -133,7 +137,7 @@ def step(draw: qg.Draw, *, ask: Literal["iteration", "convergence"], points: Lit
         qg.Figure([panel], "Named points and three starting centres on squared paper.") if once else None,
         given={"listed": listed + 1, "moved": moved + 1, "scored": scored + 1}
         | {"starts": named_centres(start)}
-        | ({"axis": axis + 1} if once else {"table": [["Point", *names], ["$x$", *data[:, 0]]]}),
+        | ({"axis": axis + 1} if once else {"table": [["Point", *names], ["$x$", *(f"{x:.1f}" for x in data[:, 0])]]}),
         work={"steps": steps_table(data, names, path), "coordinates": coordinates, "squares": squares}
         | {"position": centres[moved, axis]},
     )
@@ -149,7 +153,7 @@ def in_exact_arithmetic(shown: qg.Shown) -> list[qg.Computed]:
     points = [list(map(Fraction, row)) for row in rows]
     start = [list(map(Fraction, shown.numbers(text))) for text in shown["starts"]]
     clusters, centres, clearance = _by_hand.iterate(points, start, iterations)
-    no_tie = qg.Margin("distance from a point to a border", clearance, CLEARANCE)
+    no_tie = qg.Margin("distance from a point to a border", clearance, CLEARANCE[shown["ask"]])
     return [
         qg.Computed([names[index] for index in clusters[shown["listed"] - 1]], no_tie),
         qg.Computed(float(centres[shown["moved"] - 1][axis])),

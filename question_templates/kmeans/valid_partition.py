@@ -55,13 +55,13 @@ def stable_partitions(draw: qg.Draw, points: Floats, clusters: int) -> Iterator[
 def unstable_partitions(draw: qg.Draw, points: Floats, clusters: int, flaw: str, natural: Ints) -> Iterator[Ints]:
     """The natural groups, or borders with the given flaw, where k-means would move many points at once."""
     unit = (points - points.mean(axis=0)) / points.std(axis=0).max()
-    for attempt in range(80):
+    for attempt in range(140):
         x, y = (unit @ geometry.rotation(draw.rng.uniform(0, 360))).T
         warped = {
             "shifted": (x + draw.rng.uniform(0.6, 1.2), y),
             "slanted": (x + draw.rng.uniform(1, 2.5) * y + draw.rng.uniform(0, 1), y),
             "curved": (x + np.sin(draw.rng.uniform(1.2, 2.2) * y + draw.rng.uniform(0, 6)), y),
-        }[flaw]
+        }[flaw if attempt < 70 else "curved"]  # some data allow no straight border that is clearly wrong
         labels = kmeans.assign(np.column_stack(warped), datasets.polygon(draw.rng, clusters, 1.5))
         if attempt == 0 and flaw == "curved" and natural.max() + 1 == clusters:
             labels = natural
