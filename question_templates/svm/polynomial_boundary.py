@@ -11,7 +11,7 @@ from quizgen.ml import contours
 STEM = r"""
 A linear SVM on polynomial features predicts the positive class in the shaded region, where
 $$f(\mathbf{x}) = \theta_0 + \theta_1 x_1 + \theta_2 x_2 + \theta_3 x_1^2 + \theta_4 x_1 x_2 + \theta_5 x_2^2 \geq 0.$$
-Its weights are written $\boldsymbol{\theta} = (\theta_0, \theta_1, \dots, \theta_5)$. 
+Its weights are written $\boldsymbol{\theta} = (\theta_0, \theta_1, \dots, \theta_5)$.
 """
 SOLUTION = r"""
 Setting $f = 0$ gives the boundary, and the sign of $f$ at one test point gives the shaded side. Negating

@@ -54,8 +54,10 @@ def _identity(document: Document) -> Box:
 
 
 def _question(document: Document, number: int, question: Question) -> list[Block]:
-    cost = BEFORE_FIRST_PART if question.workspace else BETWEEN_PARTS  # a calculation needs its numbers in sight
-    followers: list[Follower] = [partial(_part, document, letter, part) for letter, part in question.lettered_parts()]
+    # A calculation needs its numbers in sight.
+    cost = BEFORE_FIRST_PART if question.workspace else BETWEEN_PARTS
+    parts = question.lettered_parts()
+    followers: list[Follower] = [partial(_part, document, letter, part, cost) for letter, part in parts]
     if question.workspace:
         followers.append(partial(_workspace, document, question.workspace * MM))
     return question_blocks(document, number, question, question.figure and question.figure.unsolved(), followers)
