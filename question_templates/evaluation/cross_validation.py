@@ -84,7 +84,7 @@ def held_out_errors(model: Any, points: Floats, labels: Ints, folds: int) -> lis
 
 
 def number_of_fits(draw: qg.Draw, ask: str) -> tuple[qg.Ask, dict[str, Any], dict[str, Any]]:
-    grid, inner = draw.rng.integers(3, 8, 2).tolist(), draw.pick([3, 4, 5, 10])
+    grid, inner = draw.rng.integers(3, 10, 2).tolist(), draw.pick([3, 4, 5, 10])
     size, outer = (
         draw.pick([30, 40, 50, 60, 80] if ask == "leave-one-out" else [300, 600, 900]),
         draw.pick(sorted({3, 5, 10} - {inner})),
@@ -95,7 +95,8 @@ def number_of_fits(draw: qg.Draw, ask: str) -> tuple[qg.Ask, dict[str, Any], dic
     fits = repeats * (settings * rounds + 1)
     slips = {
         "Adds the numbers of values instead of multiplying them.": repeats * (sum(grid) * rounds + 1),
-        "Trains every setting once more, not only the best.": repeats * settings * (rounds + 1),
+        "Trains each setting once, not once in each round.": repeats * (settings + 1),
+        "Also trains every setting with nothing held out.": fits + repeats * settings,
         "Forgets to train the best setting once more.": fits - repeats,
     }
     given = {"grid": grid, "size": size, "inner": inner, "outer": outer}
