@@ -9,14 +9,14 @@ from question_templates.clustering.which_algorithm import CURVED, GOOD, SEPARATE
 from quizgen.ml import datasets, geometry
 
 STEM = """
-Each project below needs a clustering method. Its panel shows the groups to be found, though the method sees only the
-positions; a few mistakes where groups meet do not matter. Choose a method that finds the groups when well tuned and
-meets both needs; taking a point's likeliest cluster is allowed, but adding an outlier test is not. If several methods
-do, choose the one whose fitted model takes the fewest numbers to store. The GMM has full covariances.
+Each project needs a clustering method. Its panel shows the groups to be found, and the table lists two further needs.
 {{ needs | table }}
+Choose a method that meets the needs and, when well tuned, finds the groups apart from a few points where they meet.
+Where several would do, choose the simplest: k-means, then soft k-means, then a GMM (with full covariances), then DBSCAN.
+You may take a point's likeliest cluster, but you may not add an outlier test.
 """
 SOLUTION = r"""
-From the smallest model to the largest:
+From the simplest model to the largest:
 
 | Method | Finds | Must be told | Gives each point | Stores |
 |:-|:-|:-|:-|:-|
@@ -70,7 +70,7 @@ def pose(draw: qg.Draw, key: str, project: Project, shape: str, name: str) -> tu
     for method in METHODS:
         unmet = [why for need, (methods, why) in CANNOT.items() if need in project[1:] and method in methods]
         if unmet or key in options:
-            options[method] = " ".join(unmet) or f"Its model is larger than that of {key}, which already does the job."
+            options[method] = " ".join(unmet) or f"The job is already done by {key}, which is simpler."
             continue
         fitted = method.removeprefix("soft ")  # a stiff soft k-means draws the same borders as k-means
         score = best_clustering(fitted, points, truth)[1]

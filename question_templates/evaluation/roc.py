@@ -9,7 +9,7 @@ from quizgen.ml import geometry
 from quizgen.ml.arrays import Floats, Ints
 
 STEM = """
-Two classifiers, $f$ and $g$, give scores to the same {{ samples }} test samples. A sample is called positive ($+$) if
+Two classifiers, $f$ and $g$, give scores to the same {{ samples }} test samples. A sample is predicted to be positive if
 its score is at least a threshold. A ROC curve plots the true positive rate (TPR) against the false positive rate (FPR)
 for all thresholds.
 {{ table | table }}
@@ -98,7 +98,7 @@ def roc(draw: qg.Draw, *, ask: Literal["area", "rate"], samples: Literal[8, 10] 
     else:
         second, given, work = rate_at_threshold(draw, labels, g)
     table = [
-        ["Class", *signs(labels)],
+        ["True class", *signs(labels)],
         ["$f$", *(f"{score:.2f}" for score in f)],
         ["$g$", *(f"{score:.2f}" for score in g)],
     ]

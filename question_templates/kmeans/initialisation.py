@@ -99,7 +99,7 @@ def initialisation(draw: qg.Draw, *, ask: Literal["match", "predict"], clusters:
     if ask == "match":
         first = qg.matching("Which result does each start lead to?", {n: letters[run] for n, run in starts.items()})
     else:
-        others = dict.fromkeys(letters, "It is stable too, but is reached from other starting centres.")
+        others = dict.fromkeys(letters, "It is stable too, but is reached from different starting centres.")
         first = qg.choice(
             "Which result does the start shown lead to?", others | {letters[order[0]]: ""}, letters[order[0]]
         )

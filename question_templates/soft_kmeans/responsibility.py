@@ -9,14 +9,14 @@ from question_templates._conventions import SOFT_RESPONSIBILITY, Distance
 from quizgen.ml import datasets, soft_kmeans
 
 STEM = rf"""
-Soft k-means with $K = 3$ and $\beta = {{{{ beta }}}}$ uses the responsibilities {SOFT_RESPONSIBILITY}, which add up to
-1 for each point. The centres are now {{{{ centres | listing }}}}. The table holds all the data, and the
+Soft k-means with $K = 3$ and $\beta = {{{{ beta }}}}$ uses the responsibilities {SOFT_RESPONSIBILITY}. Each point's
+responsibilities add up to 1. The centres are now {{{{ centres | listing }}}}. The table holds all the data, and the
 responsibilities of centre {{{{ moved }}}}.
 {{{{ table | table }}}}
 """
 SHARE = r"""
-Find $r_{ {{ point }}{{ asked }} }$, the responsibility of centre {{ asked }} for $\mathbf{x}_{{ point }}$. Keep three
-decimals on the way.
+Find $r_{ {{ point }}{{ asked }} }$, the responsibility of centre {{ asked }} for $\mathbf{x}_{{ point }}$. Round the
+weights to no fewer than three decimals.
 """
 SHARE_WORKING = r"""
 Weigh all three centres for $\mathbf{x}_{{ point }}$, and divide by the sum of the weights.

@@ -21,7 +21,7 @@ Each panel shows the same training points and one straight decision boundary.
 SOLUTION = r"""
 {% if ask != "order" %}A hard-margin SVM classifies every training point correctly, and among such boundaries takes the
 one farthest from its nearest point; that distance is $1/\|\mathbf{w}\|$. {% endif %}Only the nearest point counts, not
-the bulk of a class. Each red stroke joins a boundary to its nearest point.
+the bulk of a class. Each short stroke joins a boundary to its nearest point.
 {% if ask == "outlier" %}One outlier is enough to move the boundary, which is a reason to prefer a soft margin.
 {% endif %}{{ table | table }}
 """

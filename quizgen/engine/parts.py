@@ -9,6 +9,7 @@ import attrs
 import numpy as np
 
 from quizgen.engine.draw import require, shuffled
+from quizgen.ml.rounding import half_up, significant
 from quizgen.model.answers import (
     Choice,
     Closed,
@@ -90,12 +91,13 @@ def numeric(
     """
     if tolerance is None:
         tolerance = 10.0**-decimals if decimals else 0.0
-    rounded = {why: round(float(slip), decimals) + 0.0 for why, slip in slips.items() if math.isfinite(slip)}
+    tolerance = significant(tolerance)
+    rounded = {why: half_up(slip, decimals) for why, slip in slips.items() if math.isfinite(slip)}
     require(math.isfinite(value), "the answer is not a finite number")
-    key = round(float(value), decimals) + 0.0
+    key = half_up(value, decimals)
     require(all(apart(slip, key, tolerance) for slip in rounded.values()), "a slip gives the right answer")
     listed = tuple(Slip(slip, why) for why, slip in rounded.items())
-    answer = Numeric(key, round(tolerance, 12), decimals, listed, symbol, unit)
+    answer = Numeric(key, tolerance, decimals, listed, symbol, unit)
     return Ask(prompt, answer, unrounded=float(value), **settings)
 
 

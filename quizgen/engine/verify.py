@@ -8,6 +8,7 @@ import attrs
 from quizgen.engine.draw import Redraw, require
 from quizgen.engine.parts import Ask
 from quizgen.engine.wording import numbers_in
+from quizgen.ml.rounding import half_up
 from quizgen.model.answers import Choice, Matching, Multiple, Numeric
 from quizgen.model.figure import Figure, Panel
 from quizgen.model.question import Margin
@@ -121,7 +122,7 @@ def _agrees(ask: Ask, finding: Finding) -> bool:
     if isinstance(answer, Numeric):
         # Two calculations must agree far more closely than a student has to.
         allowed = answer.tolerance if isinstance(finding, Seen) else 0.1 * 10.0**-answer.decimals
-        return bool(abs(found - ask.unrounded) <= allowed + 1e-9) and answer.accepts(round(found, answer.decimals))
+        return bool(abs(found - ask.unrounded) <= allowed + 1e-9) and answer.accepts(half_up(found, answer.decimals))
     if isinstance(answer, Choice):
         return bool([found] == _key(ask))
     if isinstance(answer, Multiple):

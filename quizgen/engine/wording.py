@@ -10,6 +10,7 @@ import jinja2.meta
 import numpy as np
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from quizgen.ml.rounding import half_up
 from quizgen.model.marks import DASH_NAMES, SHAPE_NAMES
 
 EXACT_DECIMALS = 4
@@ -40,7 +41,7 @@ def number(value: Any) -> str:
 
 
 def dp(value: float, decimals: int = 2) -> str:
-    return f"{round(float(value), decimals) + 0.0:.{decimals}f}"
+    return f"{half_up(value, decimals):.{decimals}f}"
 
 
 def numbers_in(text: str) -> list[float]:
