@@ -1,10 +1,15 @@
-"""Rewrite the docs that come from the product: the catalogue page and the README's picture."""
+"""Rewrite the docs that come from the product: the catalogue page and the pictures."""
 
 import json
+import shutil
+from io import BytesIO
 from itertools import groupby
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pypdfium2
+from PIL import Image
+from playwright.sync_api import sync_playwright
 
 import quizgen
 from quizgen.engine import registry
@@ -42,6 +47,31 @@ def write_picture() -> None:
         pdf[0].render(scale=2, crop=(42, 372, 42, 186)).to_pil().save(DOCS / "question.png", optimize=True)
 
 
+def write_screenshot() -> None:
+    """The top of a marked question beside its slider."""
+    with TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        site = quizgen.build(types="svm.kernel-width", versions=1, seed=5, formats="site", output=scratch) / "site"
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 760, "height": 700})
+        page.goto(f"{(site / 'index.html').as_uri()}#/practice")
+        key = json.loads(page.locator("fieldset").first.get_attribute("data-answer"))["key"]
+        page.locator("fieldset").first.locator(f"input:not([value={key}])").first.check()
+        page.get_by_role("button", name="Check").click()
+        page.evaluate("scrollTo(0, 0)")
+        shots = [page.screenshot()]
+        page.get_by_text("Explore").click()
+        page.wait_for_selector(".explore input")
+        page.emulate_media(color_scheme="dark")
+        page.set_viewport_size({"width": 360, "height": 700})
+        page.locator(".explore input").evaluate("input => input.scrollIntoView(false)")
+        shots.append(page.screenshot())
+    both = Image.new("RGB", (1140, 700), "white")
+    for left, shot in zip((0, 780), shots, strict=True):
+        both.paste(Image.open(BytesIO(shot)), (left, 0))
+    both.save(DOCS / "practice.png", optimize=True)
+
+
 if __name__ == "__main__":
     (DOCS / "catalogue.md").write_text(catalogue_page(), encoding="utf-8")
     write_picture()
+    write_screenshot()

@@ -142,3 +142,8 @@ def test_generate_repeats_for_a_seed_and_takes_options():
         qg.generate("svm.order-c", panel=4)
     with pytest.raises(qg.QuizgenError, match="Choose from 3, 4"):
         qg.generate("svm.order-c", panels=9)
+
+
+@pytest.mark.parametrize(("value", "key"), [(0.625, "0.63"), (-0.675, "-0.68"), (1.005, "1.01"), (0.62499, "0.62")])
+def test_halves_are_rounded_as_students_round_them(value, key):
+    assert qg.numeric("?", value, slips={}).answer.spelling() == key == qg.text("{{ x | dp }}", x=value)

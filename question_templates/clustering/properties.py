@@ -12,8 +12,8 @@ STEM = """
 Each project needs a clustering method. Its panel shows the groups to be found, and the table lists two further needs.
 {{ needs | table }}
 Choose a method that meets the needs and, when well tuned, finds the groups apart from a few points where they meet.
-Where several would do, choose the simplest: k-means, then soft k-means, then a GMM (with full covariances), then DBSCAN.
-You may take a point's likeliest cluster, but you may not add an outlier test.
+Where several would do, choose the simplest: k-means, then soft k-means, then a GMM (with full covariances), then
+DBSCAN. You may take a point's likeliest cluster, but you may not add an outlier test.
 """
 SOLUTION = r"""
 From the simplest model to the largest:
@@ -23,7 +23,7 @@ From the simplest model to the largest:
 | k-means | round groups | $K$ | one cluster | $K$ centres |
 | soft k-means | round groups | $K$, $\beta$ | degrees | $K$ centres, $\beta$ |
 | GMM | ellipses | $K$ | degrees | $K$ Gaussians, weights |
-| DBSCAN | separate shapes | $\varepsilon$, min. samples | one cluster or none | all core points |
+| DBSCAN | separate shapes | $\varepsilon$, minPts | one cluster or none | all core points |
 """
 METHODS = ("k-means", "soft k-means", "GMM", "DBSCAN")
 KNOWN, UNKNOWN = "is known in advance", "must be found in a single run"

@@ -9,9 +9,9 @@ from quizgen.ml import geometry
 from quizgen.ml.arrays import Floats, Ints
 
 STEM = """
-Two classifiers, $f$ and $g$, give scores to the same {{ samples }} test samples. A sample is predicted to be positive if
-its score is at least a threshold. A ROC curve plots the true positive rate (TPR) against the false positive rate (FPR)
-for all thresholds.
+Two classifiers, $f$ and $g$, give scores to the same {{ samples }} test samples. A sample is predicted to be positive
+if its score is at least a threshold. A ROC curve plots the true positive rate (TPR) against the false positive rate
+(FPR) for all thresholds.
 {{ table | table }}
 """
 CURVE = r"""

@@ -10,7 +10,7 @@ from quizgen.ml import datasets, geometry, kmeans
 from quizgen.ml.arrays import Floats
 
 STEM = """
-k-means with $K = {{ clusters }}$ and the Euclidean distance was run three times on the same data, each time from other
+k-means with $K = {{ clusters }}$ and the Euclidean distance was run three times on the same data, each time from new
 starting centres and until nothing changed. Panels A to C show the results; points with the same marker are in the same
 cluster. The RSS is the sum of the squared distances from the points to their clusters' means.
 """

@@ -72,6 +72,7 @@ def responsibility(draw: qg.Draw, *, dimensions: Literal[1, 2], distance: Distan
         "Drops the minus sign in the exponent.": (1 / weights[:, asked]) / (1 / weights).sum(axis=1),
     }
     telling = (np.abs(np.array(list(rivals.values())) - r[:, asked]) > 0.03).all(axis=0)
+    telling &= np.abs(r[:, moved] - r[:, asked]) > 0.03  # or the table would print the answer
     usable = np.flatnonzero(telling & (np.abs(r[:, asked] - 0.5) < 0.42) & (weights.sum(axis=1) > 0.3))
     qg.require(len(usable), "no point tells the right formula from the slips")
     point = int(draw.pick(usable))

@@ -18,7 +18,8 @@ def legend_entries(figure: Figure) -> list[tuple[Drawing, str]]:
     for mark in sorted(marks, key=lambda mark: mark.reveal):
         looks.setdefault(mark.legend, {}).setdefault((mark.group or 0, getattr(mark, "role", "")), mark)
     # A tint with no legend of its own joins the points of its group, whose class it predicts.
-    tints = {mark.group: mark for panel in figure.panels for mark in panel.find(Region) if not mark.legend}
+    named = {mark.group for mark in marks if isinstance(mark, Region)}
+    tints = {mark.group: mark for panel in figure.panels for mark in panel.find(Region) if mark.group not in named}
     for by_look in looks.values():
         if (
             len(by_look) == 1

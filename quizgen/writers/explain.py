@@ -25,7 +25,10 @@ def stated_key(answer: Answer, labels: Labels) -> str:
 
 def _named(answer: Lettered, letter: str) -> str:
     text = answer.option(letter).text
-    return f"**{letter}**" if answer.bare or not is_one_line(text) else f"**{letter}** ({text.removesuffix('.')})"
+    if answer.bare or not is_one_line(text):
+        return f"**{letter}**"
+    has_brackets = text.startswith(("$(", r"$\begin"))
+    return f"**{letter}**: {text}" if has_brackets else f"**{letter}** ({text.removesuffix('.')})"
 
 
 def slip_lines(answer: Numeric) -> list[str]:
