@@ -52,21 +52,22 @@ def write_screenshot() -> None:
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
         site = quizgen.build(types="svm.kernel-width", versions=1, seed=5, formats="site", output=scratch) / "site"
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 760, "height": 700})
+        page = browser.new_page(viewport={"width": 880, "height": 760})
         page.goto(f"{(site / 'index.html').as_uri()}#/practice")
-        key = json.loads(page.locator("fieldset").first.get_attribute("data-answer"))["key"]
-        page.locator("fieldset").first.locator(f"input:not([value={key}])").first.check()
+        page.wait_for_selector("form")
+        for menu, letter in zip(page.locator("fieldset").first.locator("select").all(), "CBA", strict=True):
+            menu.select_option(letter)
         page.get_by_role("button", name="Check").click()
         page.evaluate("scrollTo(0, 0)")
         shots = [page.screenshot()]
         page.get_by_text("Explore").click()
         page.wait_for_selector(".explore input")
         page.emulate_media(color_scheme="dark")
-        page.set_viewport_size({"width": 360, "height": 700})
+        page.set_viewport_size({"width": 360, "height": 760})
         page.locator(".explore input").evaluate("input => input.scrollIntoView(false)")
         shots.append(page.screenshot())
-    both = Image.new("RGB", (1140, 700), "white")
-    for left, shot in zip((0, 780), shots, strict=True):
+    both = Image.new("RGB", (1260, 760), "white")
+    for left, shot in zip((0, 900), shots, strict=True):
         both.paste(Image.open(BytesIO(shot)), (left, 0))
     both.save(DOCS / "practice.png", optimize=True)
 
