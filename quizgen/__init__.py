@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from quizgen.exam.api import build as build
     from quizgen.exam.api import export as export
     from quizgen.exam.api import generate as generate
+    from quizgen.grading.grade import grade as grade
+    from quizgen.grading.scan.batch import scan as scan
     from quizgen.model.figure import Figure as Figure
     from quizgen.model.figure import Panel as Panel
     from quizgen.model.figure import View as View
@@ -58,6 +60,8 @@ _EXPORTS = {
     "engine.picture": "picture",
     "engine.verify": "Computed Finding Seen Shown",
     "engine.wording": "text",
+    "grading.grade": "grade",
+    "grading.scan.batch": "scan",
     "model.figure": "Figure Panel View",
     "model.marks": "Arrow Bars Ellipse Image Label Lines Mark Points Region",
     "model.question": "Margin Question",

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from quizgen.cli import catalogue, checking, exams, practising, starting
+from quizgen.cli import catalogue, checking, exams, grading, practising, starting
 from quizgen.errors import QuizgenError
 
 
@@ -32,6 +32,8 @@ def main() -> None:
 for _command in (
     exams.build,
     exams.export,
+    grading.scan,
+    grading.grade,
     catalogue.list_types,
     catalogue.show,
     catalogue.gallery,

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from quizgen.cli.shared import PATH, folders_option, jobs_option, progress_bar
+from quizgen.cli.shared import PATH, counted, folders_option, jobs_option, name_files, progress_bar
 
 _EXPORTS = "pdf, solutions, html, json, moodle, canvas, qti21"
 _WORTH_OPENING = {
@@ -19,6 +19,7 @@ _WORTH_OPENING = {
     "questions.json": "every variant, for other programs",
     "key.csv": "every key",
     "papers.csv": "who has which paper",
+    "responses.csv": "to fill in for `quizgen grade`",
 }
 
 
@@ -74,10 +75,6 @@ def export(folder: Path, formats: tuple[str, ...], jobs: int | None) -> None:
     _summarise(folder)
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 def _summarise(folder: Path) -> None:
     from quizgen.model.record import Record
 
@@ -86,7 +83,7 @@ def _summarise(folder: Path) -> None:
     levels = Counter(slot.difficulty or "unrated" for slot in slots)
     mix = ", ".join(f"{levels[level]} {level}" for level in ("easy", "medium", "hard", "unrated") if levels[level])
     click.echo(
-        f"{_counted(len(record.index.papers), 'paper')} of {_counted(len(slots), 'question')} ({mix}), "
+        f"{counted(len(record.index.papers), 'paper')} of {counted(len(slots), 'question')} ({mix}), "
         f"{next(record.papers()).points:g} points, about {sum(slot.minutes for slot in slots):g} minutes."
     )
     present = {
@@ -94,10 +91,7 @@ def _summarise(folder: Path) -> None:
         for pattern, what in _WORTH_OPENING.items()
         for path in sorted(folder.glob(pattern), key=lambda p: p.stem)
     }
-    for path, what in present.items():
-        click.echo(f"  {path!s:<{max(len(str(other)) for other in present)}}  {what}")
-    first = next(iter(present))
-    click.echo(f"Open {min(first.iterdir()) if first.is_dir() else first}")
+    name_files(present)
 
 
 def _name_additions(folder: Path, before: int) -> None:
@@ -109,6 +103,6 @@ def _name_additions(folder: Path, before: int) -> None:
     if not added:
         click.echo("Everyone on the roster already has a paper. Nothing was added.")
         return
-    click.echo(f"Added {_counted(len(added), 'paper')}. The {_counted(before, 'earlier paper')} did not change.")
+    click.echo(f"Added {counted(len(added), 'paper')}. The {counted(before, 'earlier paper')} did not change.")
     for listed in added if "pdf" in index.formats else ():
         click.echo(f"Open {folder / 'handout' / paper_name(listed.seat, listed.code)}.pdf")

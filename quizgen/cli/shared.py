@@ -1,6 +1,6 @@
 """Flags and progress output that several commands share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -25,6 +25,18 @@ folders_option = click.option(
     help="A folder of your own question types. Its Python files are run.",
 )
 _LOG_STEPS = 4
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def name_files(purposes: Mapping[Path, str]) -> None:
+    """List what was written, and end by saying to open the first."""
+    for path, what in purposes.items():
+        click.echo(f"  {path!s:<{max(len(str(other)) for other in purposes)}}  {what}")
+    first = next(iter(purposes))
+    click.echo(f"Open {min(first.iterdir()) if first.is_dir() else first}")
 
 
 @contextmanager

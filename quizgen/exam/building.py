@@ -8,7 +8,7 @@ import attrs
 
 from quizgen.engine import registry
 from quizgen.errors import QuizgenError
-from quizgen.exam.folder import Staging, staging
+from quizgen.exam.folder import Staging, is_unfilled, staging
 from quizgen.exam.papers import draw_paper
 from quizgen.exam.plan import Plan
 from quizgen.exam.practice_bank import student_files
@@ -19,7 +19,7 @@ from quizgen.model.serial import to_json
 from quizgen.writers import formats as writers
 from quizgen.writers.files import File
 from quizgen.writers.lms import pools
-from quizgen.writers.tables import KEY_COLUMNS, key_rows, papers_csv, to_csv
+from quizgen.writers.tables import KEY_COLUMNS, RESPONSES, blank_responses, key_rows, papers_csv, to_csv
 
 _LIBRARIES = ("quizgen", "numpy", "scipy", "scikit-learn")
 _USUAL_BANK_SIZE = 10
@@ -102,7 +102,11 @@ def _draw_papers(stage: Staging, earlier: Record, plan: Plan, seats: Sequence[Se
     stage.write([("key.csv", to_csv(KEY_COLUMNS, keys))])
     if any(listed.seat.student_id for listed in papers.values()):
         stage.write([("papers.csv", papers_csv(papers.values()))])
-    _finish(stage, attrs.evolve(earlier.index, papers=tuple(papers.values())), formats, workers)
+    index, responses = attrs.evolve(earlier.index, papers=tuple(papers.values())), stage.folder / RESPONSES
+    if not responses.exists() or is_unfilled(responses):
+        first = next(Record(index, (stage.root, stage.folder)).papers())
+        stage.write([(RESPONSES, blank_responses(index.papers, first))])
+    _finish(stage, index, formats, workers)
     return fingerprints
 
 

@@ -12,7 +12,8 @@ import attrs
 from filelock import FileLock, Timeout
 
 from quizgen.errors import QuizgenError
-from quizgen.model.record import INDEX
+from quizgen.model.record import INDEX, Record
+from quizgen.writers.tables import RESPONSES, blank_responses
 
 _BUILT = (
     "record",
@@ -23,6 +24,7 @@ _BUILT = (
     "site",
     "key.csv",
     "papers.csv",
+    RESPONSES,
     "questions.json",
     "print.pdf",
     "print-[0-9]*.pdf",
@@ -41,6 +43,17 @@ def unused_name(stem: str, suffix: str = "") -> Path:
             path.touch(exist_ok=False) if suffix else path.mkdir()
             break
     return path
+
+
+def is_unfilled(path: Path) -> bool:
+    """Whether this is a build's blank response file, byte for byte."""
+    if path.name != RESPONSES:
+        return False
+    try:
+        record = Record.open(path.parent)
+        return path.read_bytes() == blank_responses(record.index.papers, next(record.papers()))
+    except QuizgenError:
+        return False
 
 
 @attrs.frozen
@@ -64,7 +77,7 @@ class Staging:
                 raise QuizgenError(
                     f"{clash[0]} is in the way and is not part of a build. Choose another folder with -o."
                 )
-        elif responses := _matching(self.folder, _RESPONSES):
+        elif responses := [path for path in _matching(self.folder, _RESPONSES) if not is_unfilled(path)]:
             raise QuizgenError(f"{self.folder} holds {responses[0].name}, so its exam is never replaced. {_ELSEWHERE}")
         elif not force:
             raise QuizgenError(
@@ -81,10 +94,10 @@ class Staging:
         for entry in reversed(_matching(self.root, _BUILT)):
             entry.rename(self.folder / entry.name)
 
-    def merge(self) -> None:
-        """Add files one by one, the index last, so that it never lists what is not there."""
+    def merge(self, last: str = INDEX) -> None:
+        """Add files one by one, an index `last`, so that it never lists what is not there."""
         files = [path for path in self.root.rglob("*") if path.is_file()]
-        for file in sorted(files, key=lambda path: path == self.root / INDEX):
+        for file in sorted(files, key=lambda path: path == self.root / last):
             target = self.folder / file.relative_to(self.root)
             target.parent.mkdir(parents=True, exist_ok=True)
             file.replace(target)

@@ -1,7 +1,6 @@
 """Read a list of students, as Moodle, Canvas or a spreadsheet wrote it."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import attrs
 
 from quizgen.errors import QuizgenError
 from quizgen.exam import limits
-from quizgen.exam.sheets import Rows, readings
+from quizgen.exam.sheets import Rows, cleaned, readings
 from quizgen.model.exam import Seat
 from quizgen.render.fonts import Typeface
 
@@ -67,12 +66,6 @@ def _plain(heading: str) -> str:
     return re.sub(r"[\W_]", "", heading).casefold()
 
 
-def _clean(cell: str) -> str:
-    """Without invisible characters, and without the wrappers that make a spreadsheet keep leading zeros."""
-    visible = "".join(c for c in " ".join(cell.split()) if unicodedata.category(c) not in ("Cc", "Cf"))
-    return unicodedata.normalize("NFC", re.sub(r"""^="(.*)"$|^'(\d.*)$""", r"\1\2", visible))
-
-
 @attrs.frozen
 class _Table:
     path: Path
@@ -102,7 +95,7 @@ class _Table:
                 if h in _IDENTITY
             ):
                 raise self._error(number, "a cell runs on into the next rows. Look for an unclosed quote.")
-            row = {heading: _clean(cell) for heading, cell in zip(plain, [*cells, *[""] * len(plain)], strict=False)}
+            row = {heading: cleaned(cell) for heading, cell in zip(plain, [*cells, *[""] * len(plain)], strict=False)}
             name = self._name(row, canvas)
             is_extra = _plain(name) in _CANVAS_EXTRAS and not row.get("sisuserid")
             if list(map(_plain, cells)) != plain and not is_extra and (name or any(map(row.get, _ID))):

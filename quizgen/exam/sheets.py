@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -39,6 +40,12 @@ def readings(path: Path) -> Iterator[Rows]:
             raise QuizgenError(f"{path}, line {reader.line_num}: {error}. Look for an unclosed quote.") from error
 
 
+def cleaned(cell: str) -> str:
+    """Without invisible characters, and without the wrappers that make a spreadsheet treat a cell as text."""
+    visible = "".join(c for c in " ".join(cell.split()) if unicodedata.category(c) not in ("Cc", "Cf"))
+    return unicodedata.normalize("NFC", re.sub(r"""^="(.*)"$|^'([\d=+@-].*)$""", r"\1\2", visible))
+
+
 def _workbook(path: Path) -> list[Rows]:
     content = BytesIO(limits.read_bytes(path, limits.MAX_ROSTER_MB))
     try:
@@ -46,7 +53,7 @@ def _workbook(path: Path) -> list[Rows]:
             sum(entry.file_size for entry in zipfile.ZipFile(content).infolist())
             > _UNZIPPED_FACTOR * limits.MAX_ROSTER_MB * 1e6
         ):
-            raise QuizgenError(f"{path} is too large once unpacked. Save just the list of students as CSV UTF-8.")
+            raise QuizgenError(f"{path} is too large once unpacked. Save just this table as CSV UTF-8.")
         with warnings.catch_warnings(action="ignore"):  # openpyxl remarks on styles that it does not need
             book = openpyxl.load_workbook(content, read_only=True, data_only=True)
             sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
@@ -65,14 +72,16 @@ def _workbook(path: Path) -> list[Rows]:
 def _shown(cell: Any) -> str:
     """What the spreadsheet displays, which for a format like 000000 includes leading zeros."""
     value = cell.value
+    if isinstance(value, int | float) and "%" in (cell.number_format or ""):
+        return f"{100 * value:.10g}%"
     if isinstance(value, int | float) and not isinstance(value, bool) and value == int(value):
         return str(int(value)).zfill(len(cell.number_format) if re.fullmatch("0+", cell.number_format or "") else 0)
     return "" if value is None else str(value)
 
 
 def _numbered(path: Path, rows: Iterator[list[str]]) -> Rows:
-    cleaned = ([cell.strip(" \t\xa0") for cell in row] for row in islice(rows, 2**20))
-    filled = list(islice(((number, row) for number, row in enumerate(cleaned, start=1) if any(row)), _MOST_ROWS + 1))
+    trimmed = ([cell.strip(" \t\xa0") for cell in row] for row in islice(rows, 2**20))
+    filled = list(islice(((number, row) for number, row in enumerate(trimmed, start=1) if any(row)), _MOST_ROWS + 1))
     if len(filled) > _MOST_ROWS:
         raise QuizgenError(f"{path} has more than {_MOST_ROWS:,} rows. Keep only this exam's students.")
     return filled

@@ -15,6 +15,7 @@ _DECIMAL = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?"
 _NUMBER = re.compile(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 _FLOAT_NOISE = 1e-9
+_EMPTY_PLACE = "_"  # from paper only; a page asks for every place to be filled
 
 
 class Unreadable(ValueError):
@@ -51,9 +52,18 @@ class Lettered:
     def spelling(self) -> str:
         return self.key
 
-    def _read_letters(self, text: str) -> str:
+    def as_key(self, text: str) -> str:
+        """A typed answer in the spelling of a key."""
+        typed = self._read_letters(text)
+        self.credit(typed)
+        return typed
+
+    def credit(self, text: str) -> float:
+        raise NotImplementedError
+
+    def _read_letters(self, text: str, gap: str = "") -> str:
         typed = re.sub(r"[\s,;>]", "", text).upper()
-        if not typed or set(typed) - set(self.letters):
+        if not typed or set(typed) - set(self.letters + gap):
             raise Unreadable(f"use the letters A to {self.letters[-1]}")
         return typed
 
@@ -76,6 +86,12 @@ class Choice(Lettered):
 class Multiple(Lettered):
     kind: ClassVar[str] = "multiple"
 
+    def as_key(self, text: str) -> str:
+        typed = "".join(sorted(set(self._read_letters(text))))
+        if typed == self.letters:
+            raise Unreadable("at least one option must be wrong")
+        return typed
+
     def credit(self, text: str) -> float:
         """The share of right options ticked less the share of wrong ones, so ticking all earns nothing."""
         ticked, right = set(self._read_letters(text)), set(self.key)
@@ -91,8 +107,9 @@ class Ordering(Lettered):
     ends: tuple[str, str] = ("", "")
 
     def credit(self, text: str) -> float:
-        typed = self._read_letters(text)
-        if sorted(typed) != list(self.letters):
+        typed = self._read_letters(text, _EMPTY_PLACE)
+        given = typed.replace(_EMPTY_PLACE, "")
+        if len(typed) != len(self.key) or len(set(given)) != len(given):
             raise Unreadable(f"use each of the letters A to {self.letters[-1]} once")
         return self._share_in_place(typed)
 
@@ -105,7 +122,7 @@ class Matching(Lettered):
     prompts: tuple[str, ...] = ()
 
     def credit(self, text: str) -> float:
-        typed = self._read_letters(text)
+        typed = self._read_letters(text, _EMPTY_PLACE)
         if len(typed) != len(self.prompts):
             raise Unreadable(f"give {len(self.prompts)} letters, one for each item")
         return self._share_in_place(typed)

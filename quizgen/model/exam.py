@@ -22,6 +22,8 @@ class Sheet:
     font: str = ""
     paper: Literal["a4", "letter"] = "a4"
     language: str = "en"
+    answer_sheet: bool = False
+    id_digits: int = 8
     labels: Labels = attrs.field(factory=Labels)
     scoring: Scoring = attrs.field(factory=Scoring)
 

@@ -66,6 +66,21 @@ class Labels:
     unanswered: str = "Not answered"
     by_hand: str = "Marked by hand"
     unreadable_number: str = "Write a number such as 0.75 or 3/4."
+    feedback: str = "Feedback"
+    grade: str = "Grade: {grade}"
+    your_answer: str = "Your answer"
+    void: str = "This part does not count."
+    credited: str = "This part earns full points, whatever the answer."
+    accepted_later: str = "The instructor accepts a further answer here."
+    use_answer_sheet: str = "Copy every choice and number to the answer sheet at the end. Only that copy is marked."
+    answer_sheet: str = "Answer sheet {page} of {pages}"
+    how_to_mark: str = (
+        "Cross, tick or fill boxes with a dark pen or pencil. Rows 1, 2, … stand for a question’s letter boxes, "
+        "in order. For a number, mark one digit in each row that you need, and “−” if it is negative. "
+        "To correct a mark, do not erase it: write that part’s whole answer in its box “Change”."
+    )
+    change: str = "Change"
+    blank_page: str = "This page is left blank."
 
     def for_points(self, points: float) -> str:
         return self.one_point if points == 1 else fill(self.points, points=f"{points:g}")

@@ -54,7 +54,7 @@ class Record:
     def open(cls, folder: Path) -> "Record":
         if not (folder / INDEX).is_file():
             raise QuizgenError(f"{folder} holds no {INDEX}. Name a folder that `quizgen build` wrote.")
-        return cls(_read(folder / INDEX, Index), (folder,))
+        return cls(read_stored(folder / INDEX, Index, FORMAT), (folder,))
 
     @property
     def exam(self) -> Exam:
@@ -64,16 +64,16 @@ class Record:
         return next((folder / name for folder in self.folders if (folder / name).exists()), self.folders[-1] / name)
 
     def paper(self, listed: Listed) -> Paper:
-        return _read(self.path(listed.file), Paper)
+        return read_stored(self.path(listed.file), Paper)
 
     def papers(self) -> Iterator[Paper]:
         return map(self.paper, self.index.papers)
 
 
-def _read(path: Path, kind: type[T]) -> T:
+def read_stored(path: Path, kind: type[T], newest_format: int | None = None) -> T:
     try:
         plain: Any = json.loads(path.read_bytes())
-        if kind is Index and plain["format"] > FORMAT:
+        if newest_format and plain["format"] > newest_format:
             raise QuizgenError(
                 f"{path} has format {plain['format']}, from a newer quizgen. Upgrade quizgen to open it."
             )

@@ -30,20 +30,20 @@ _FORMULA_HEADER = re.compile(r"<th[^>]*>(<math(?:(?!</math>).)*</math>)(?=</th>)
 
 def quiz_html(exam: Exam, paper: Paper) -> bytes:
     settings = {"scoring": to_plain(exam.sheet.scoring), "labels": to_plain(exam.sheet.labels)}
-    page = _render("quiz.html", exam.assets, exam=exam, paper=paper, labels=exam.sheet.labels, settings=settings)
+    page = render("quiz.html", exam.assets, exam=exam, paper=paper, labels=exam.sheet.labels, settings=settings)
     return page.encode()
 
 
 def gallery_html(variants: Mapping[str, Sequence[Question]]) -> bytes:
-    return _render("gallery.html", {}, variants=variants, labels=Labels()).encode()
+    return render("gallery.html", {}, variants=variants, labels=Labels()).encode()
 
 
 def notebook_view(question: Question) -> str:
-    return _render("notebook.html", {}, question=question, labels=Labels())
+    return render("notebook.html", {}, question=question, labels=Labels())
 
 
 def practice_card(question: Question, element_id: str, labels: Labels) -> str:
-    return _render("card.html", {}, question=question, id=element_id, labels=labels)
+    return render("card.html", {}, question=question, id=element_id, labels=labels)
 
 
 def data_url(content: bytes, media_type: str) -> str:
@@ -61,7 +61,7 @@ def marking_data(answer: Answer) -> dict[str, Any]:
     return data
 
 
-def _render(template: str, assets: Mapping[str, bytes], **values: Any) -> str:
+def render(template: str, assets: Mapping[str, bytes], **values: Any) -> str:
     def image_url(name: str) -> str:
         return data_url(assets[name], "image/png")
 

@@ -8,11 +8,13 @@ from io import StringIO
 from quizgen.model.answers import Numeric
 from quizgen.model.exam import Paper
 from quizgen.model.record import Listed
+from quizgen.model.results import columns
 from quizgen.writers.names import paper_name
 
+RESPONSES = "responses.csv"
 KEY_COLUMNS = ("version", "question", "part", "type", "kind", "answer", "tolerance", "points")
 _FORMULA = re.compile(r"\s*[=+\-@]")
-_NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?")
+_HARMLESS = re.compile(r"-(\d+(\.\d+)?)?")
 
 
 def key_rows(paper: Paper) -> Iterator[Sequence[object]]:
@@ -40,12 +42,19 @@ def papers_csv(papers: Iterable[Listed]) -> bytes:
     return to_csv(("student", "name", "version", "file"), rows, "utf-8-sig")
 
 
+def blank_responses(papers: Iterable[Listed], first: Paper) -> bytes:
+    """A row for each paper. All papers have the same columns."""
+    parts = [column.name for column in columns(first)]
+    rows = ([paper.seat.student_id, paper.code, *[""] * len(parts)] for paper in papers)
+    return to_csv(["student", "version", *parts], rows)
+
+
 def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]], encoding: str = "utf-8") -> bytes:
     file = StringIO()
-    csv.writer(file).writerows([header, *([_as_text(str(cell)) for cell in row] for row in rows)])
+    csv.writer(file).writerows([_as_text(str(cell)) for cell in row] for row in [header, *rows])
     return file.getvalue().encode(encoding)
 
 
 def _as_text(cell: str) -> str:
     """An apostrophe keeps a spreadsheet from running a cell as a formula."""
-    return f"'{cell}" if _FORMULA.match(cell) and not _NEGATIVE_NUMBER.fullmatch(cell) else cell
+    return f"'{cell}" if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell

@@ -104,6 +104,8 @@ class _Loader:
             font=self.assets.font,
             paper=file.paper,
             language=file.language,
+            answer_sheet=file.answer_sheet,
+            id_digits=file.id_digits,
             labels=Labels(**file.labels),
             scoring=Scoring(**file.scoring.model_dump()),
         )

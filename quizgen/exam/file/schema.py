@@ -1,7 +1,7 @@
 """What an exam file may say."""
 
 import datetime
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 import attrs
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
@@ -12,6 +12,8 @@ from quizgen.exam.file.source import Source
 from quizgen.model.labels import Labels
 
 FORMAT = 1
+
+T = TypeVar("T", bound="Table")
 
 
 def _lowered(value: Any) -> Any:
@@ -157,6 +159,8 @@ class ExamFile(Table):
     shuffle_questions: bool = False
     shuffle_options: bool = True
     large_print: Any = False
+    answer_sheet: bool = False
+    id_digits: Annotated[int, Field(ge=1, le=limits.MAX_ID_DIGITS)] = 8
     type_folders: Texts = []
     scoring: ScoringTable = ScoringTable()
     conventions: ConventionsTable = ConventionsTable()
@@ -175,11 +179,20 @@ class ExamFile(Table):
 
 
 def validate(source: Source) -> ExamFile:
+    file = validated(source, ExamFile)
+    known = attrs.fields_dict(Labels)
+    for name in file.labels:
+        if name not in known:
+            raise source.error(("labels", name), f"unknown label {name!r}. {suggestion(name, known)}")
+    return file
+
+
+def validated(source: Source, model: type[T]) -> T:
     data = source.parse()
     if isinstance(data.get("format"), int) and data["format"] > FORMAT:
-        raise source.error(("format",), "this file is for a newer quizgen. Upgrade quizgen to build it.")
+        raise source.error(("format",), "this file is for a newer quizgen. Upgrade quizgen to use it.")
     try:
-        file = ExamFile.model_validate(data)
+        return model.model_validate(data)
     except ValidationError as errors:
         problem = errors.errors()[0]
         cause, place = problem.get("ctx", {}).get("error"), problem["loc"]
@@ -190,15 +203,10 @@ def validate(source: Source) -> ExamFile:
         raise source.error(
             place, f"{_plain_words(problem['msg'], place)}, not {str(problem['input'])[:40]!r}."
         ) from None
-    known = attrs.fields_dict(Labels)
-    for name in file.labels:
-        if name not in known:
-            raise source.error(("labels", name), f"unknown label {name!r}. {suggestion(name, known)}")
-    return file
 
 
 def _plain_words(message: str, place: tuple[str | int, ...]) -> str:
-    if place[-1] in ("question", "section", "part") and "valid list" in message:
+    if place[-1] in ("question", "section", "part", "void", "accept") and "valid list" in message:
         return f"write it with double brackets, as [[{place[-1]}]]"
     for jargon, plain in [
         ("Input should", "it should"),

@@ -58,10 +58,15 @@ class Document:
         centre = column([widened(line, self.width - 2 * logo.width, 0.5) for line in lines if line.height], 1)
         return column([row([logo, centre], align="middle"), rule(self.width, 1.0)], 6)
 
-    def to_bytes(self, blocks: Sequence[Block]) -> bytes:
+    def to_bytes(self, blocks: Sequence[Block], detachable: Sequence[Box] = ()) -> bytes:
+        """`detachable` pages follow on a sheet of their own when printed double-sided."""
         sheet = self.exam.sheet
         page_width, page_height = {"a4": A4, "letter": LETTER}[sheet.paper]
         pages = paginate(blocks, (page_height - TOP - BOTTOM) / self.zoom)
+        if detachable and len(pages) % 2:
+            note = self.text.but(size=9.5, style="i", colour=MUTED).plain(self.labels.blank_page, self.width)
+            pages.append([(100 * MM, widened(note, self.width, 0.5))])
+        pages += [[(0, page)] for page in detachable]
         file = BytesIO()
         font(ROMAN)
         settings: dict[str, Any] = {"invariant": True, "initialFontName": ROMAN, "lang": sheet.language}

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from quizgen.model.answer_sheet import sheet_pages
 from quizgen.model.answers import Open
 from quizgen.model.exam import Exam, Paper
 from quizgen.model.question import Part, Question
@@ -9,6 +10,7 @@ from quizgen.render.boxes import Box, column, indented, row, widened
 from quizgen.render.drawing import MM
 from quizgen.render.markdown import escape
 from quizgen.writers.pdf.answer_areas import answer_area, field, workspace
+from quizgen.writers.pdf.answer_sheet import answer_sheet_pages
 from quizgen.writers.pdf.document import LARGE_PRINT, MUTED, Document
 from quizgen.writers.pdf.pages import BEFORE_FIRST_PART, BETWEEN_LINES, BETWEEN_PARTS, LAST_RESORT, Block
 from quizgen.writers.pdf.questions import (
@@ -25,7 +27,7 @@ _LONGEST_UNBROKEN = 30
 
 def handout_pdf(exam: Exam, paper: Paper) -> bytes:
     document = Document(exam, paper, _zoom(paper))
-    return document.to_bytes(handout_blocks(document))
+    return document.to_bytes(handout_blocks(document), answer_sheet_pages(document))
 
 
 def _zoom(paper: Paper) -> float:
@@ -37,6 +39,8 @@ def handout_blocks(document: Document) -> list[Block]:
     blocks = [Block(document.title_block()), Block(_identity(document), 7)]
     lines = text.lines(sheet.instructions, width)
     blocks += [Block(line, 0 if index else 7, BETWEEN_LINES) for index, line in enumerate(lines)]
+    if sheet_pages(sheet, document.paper):
+        blocks.append(Block(text.but(style="b").plain(document.labels.use_answer_sheet, width), 6, BETWEEN_LINES))
     rules = text.but(size=9.5, colour=MUTED).plain(document.labels.for_scoring(sheet.scoring), width)
     blocks += [Block(rules, 6, BETWEEN_LINES), *all_questions(document, partial(_question, document))]
     end = text.but(size=9.5, style="i", colour=MUTED).plain(document.labels.end, width)

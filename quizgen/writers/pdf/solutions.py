@@ -1,11 +1,12 @@
 """The marker's copy: the key, the annotated figures and the worked reasoning."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from quizgen.model.answers import Choice, Lettered, Multiple, Numeric
 from quizgen.model.exam import Exam, Paper
 from quizgen.model.question import Part, Question
+from quizgen.model.results import columns
 from quizgen.render.boxes import Box, column, flowed, indented, row, space, widened
 from quizgen.render.drawing import INK, Pen, Shape, rectangle
 from quizgen.render.markdown import escape
@@ -32,35 +33,33 @@ def solutions_pdf(exam: Exam, paper: Paper) -> bytes:
 
 
 def solution_blocks(document: Document) -> list[Block]:
-    text, labels = document.text, document.labels
-    keys = [
-        row(
-            [
-                widened(text.but(colour=MUTED).plain(f"{number}{letter}"), 22, 1.0),
-                text.but(style="b").plain(key),
-            ],
-            5,
-        )
-        for number, question in enumerate(document.paper.questions, start=1)
-        for letter, part in question.lettered_parts()
-        for key in [part.answer.spelling().replace("-", "−") or "–"]
-    ]
-    cell = max(key.width for key in keys)
-    tables = (
-        flowed([widened(key, cell) for key in keys[start : start + _KEYS_PER_BLOCK]], document.width, 8, 0)
-        for start in range(0, len(keys), _KEYS_PER_BLOCK)
-    )
+    keys = {each.name: each.part.answer.spelling().replace("-", "−") or "–" for each in columns(document.paper)}
     return [
-        Block(document.title_block(labels.solutions), cost=0),
-        Block(text.but(size=11.5, style="b").plain(labels.key), 6),
-        *(Block(table, 1, BETWEEN_LINES) for table in tables),
-        *all_questions(document, partial(_question, document)),
+        Block(document.title_block(document.labels.solutions), cost=0),
+        Block(document.text.but(size=11.5, style="b").plain(document.labels.key), 6),
+        *overview(document, keys),
+        *worked_questions(document, {}),
     ]
 
 
-def _question(document: Document, number: int, question: Question) -> list[Block]:
+def overview(document: Document, by_part: Mapping[str, str]) -> Iterator[Block]:
+    muted, bold = document.text.but(colour=MUTED), document.text.but(style="b")
+    cells = [row([widened(muted.plain(name), 22, 1.0), bold.plain(text)], 5) for name, text in by_part.items()]
+    width = max(cell.width for cell in cells)
+    for start in range(0, len(cells), _KEYS_PER_BLOCK):
+        some = [widened(cell, width) for cell in cells[start : start + _KEYS_PER_BLOCK]]
+        yield Block(flowed(some, document.width, 8, 0), 1, BETWEEN_LINES)
+
+
+def worked_questions(document: Document, remarks: Mapping[str, str]) -> Iterator[Block]:
+    """`remarks` holds Markdown to set above the keys of parts, by their names."""
+    return all_questions(document, partial(_question, document, remarks))
+
+
+def _question(document: Document, remarks: Mapping[str, str], number: int, question: Question) -> list[Block]:
     followers: list[Follower] = [partial(_prose, document, question.solution)] * bool(question.solution)
-    followers += [partial(_part, document, letter, part) for letter, part in question.lettered_parts()]
+    for letter, part in question.lettered_parts():
+        followers.append(partial(_part, document, letter, part, remarks.get(f"{number}{letter}", "")))
     own = question.parts[0].basis == "instructor"
     note = document.labels.instructor_key if own else f"{question.title} ({question.type})"
     return question_blocks(document, number, question, question.figure, followers, note)
@@ -79,7 +78,7 @@ def _prose(document: Document, markdown: str, width: float) -> list[Block]:
     return _breakable(lines, PART_GAP)
 
 
-def _part(document: Document, letter: str, part: Part, width: float) -> list[Block]:
+def _part(document: Document, letter: str, part: Part, remark: str, width: float) -> list[Block]:
     text, answer = document.text, part.answer
     indent = PART_INDENT if letter else 0
     inner = width - indent
@@ -87,6 +86,10 @@ def _part(document: Document, letter: str, part: Part, width: float) -> list[Blo
     if isinstance(answer, Lettered) and not isinstance(answer, Choice | Multiple):
         rest += [indented(box, indent) for box in option_list(text, answer, inner)]
     key = text.phrase(f"**{escape(document.labels.answer)}:** {stated_key(answer, document.labels)}", inner - 8)
+    if remark:
+        said = text.phrase(remark, inner - 8)
+        frame = Shape(rectangle(0, 0, inner, said.height + 4), Pen(MUTED))
+        rest += [space(height=2), indented(Box(inner, said.height + 4, [(4, 2, said)], [frame]), indent)]
     band = Shape(rectangle(0, 0, inner, key.height + 4), _HIGHLIGHT)
     highlighted = Box(inner, key.height + 4, [(4, 2, key)], [band])
     worked = [indented(line, indent) for line in text.lines(part.explanation, inner)]

@@ -1,0 +1,72 @@
+"""grades.csv, and the files that Moodle's and Canvas's gradebooks import."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from quizgen.model.exam import Seat
+from quizgen.model.results import Result, spelt
+from quizgen.writers.files import File
+from quizgen.writers.tables import to_csv
+
+_CANVAS_IDENTITY = (
+    "LastName",
+    "FirstName",
+    "Student",
+    "ID",
+    "SIS User ID",
+    "SIS Login ID",
+    "Integration ID",
+    "Root Account",
+    "Section",
+)
+_IGNORED_BY_CANVAS = re.compile(r"\b(Final|Current) (?=Score|Grade|Points)", re.IGNORECASE)
+
+
+def grade_files(title: str, results: Sequence[Result]) -> Iterator[File]:
+    """Absent students have no row, since an empty cell would erase a grade in Moodle."""
+    header = ["student", "version", "points", "max_points", "percent", "grade", "name", *results[0].parts]
+    rows = (
+        [
+            *(each.student.student_id, each.code, spelt(each.points), spelt(each.most), f"{each.percent:.2f}"),
+            *(each.grade, each.student.name, *(spelt(mark.points) for mark in each.parts.values())),
+        ]
+        for each in results
+    )
+    yield "grades.csv", to_csv(header, rows)
+    assignment = _IGNORED_BY_CANVAS.sub(r"\1-", title) or "Exam"
+    students, points = [each.student for each in results], [spelt(each.points) for each in results]
+    for name, identity in [("moodle", _moodle(students)), ("canvas", _canvas(students))]:
+        table = zip(*identity.values(), points, strict=True)
+        yield f"gradebook/{name}.csv", to_csv([*identity, assignment], table, "utf-8-sig")
+
+
+def _cells(students: Sequence[Seat], *headings: str) -> list[str]:
+    wanted = {re.sub(r"\W", "", heading).casefold() for heading in headings}
+    return [
+        next((cell for name, cell in seat.identity.items() if re.sub(r"\W", "", name).casefold() in wanted), "")
+        for seat in students
+    ]
+
+
+def _moodle(students: Sequence[Seat]) -> dict[str, list[str]]:
+    ids = [seat.student_id for seat in students]
+    if all("@" in each for each in ids):
+        return {"Email address": ids}
+    emails = _cells(students, "Email address", "Email", "Mail")
+    return {"ID number": ids} | ({"Email address": emails} if all(emails) else {})
+
+
+def _canvas(students: Sequence[Seat]) -> dict[str, list[str]]:
+    """The cells of a Canvas export as they were; for any other roster, its IDs as SIS user IDs or logins."""
+    exported = {name.casefold() for seat in students for name in seat.identity}
+    if {"id", "sis login id", "section"} <= exported:
+        return {name: _cells(students, name) for name in _CANVAS_IDENTITY if name.casefold() in exported}
+    ids, empty = [seat.student_id for seat in students], [""] * len(students)
+    logins = all("@" in each for each in ids)
+    return {
+        "Student": [seat.name or seat.student_id for seat in students],
+        "ID": empty,
+        "SIS User ID": empty if logins else ids,
+        "SIS Login ID": ids if logins else empty,
+        "Section": empty,
+    }

@@ -1,0 +1,50 @@
+"""Tell which paper a typed version code means, and which student a typed ID."""
+
+import re
+from collections import defaultdict
+from difflib import get_close_matches
+
+from quizgen.exam.codes import is_well_formed
+from quizgen.model.answers import Unreadable
+from quizgen.model.exam import Seat
+from quizgen.model.record import Index, Listed
+
+
+def _bare(code: str) -> str:
+    return re.sub(r"[\W_]", "", code).upper()
+
+
+def _digits(student_id: str) -> str:
+    return re.sub(r"\D", "", student_id).lstrip("0")
+
+
+class Register:
+    """An exam's papers and its roster."""
+
+    def __init__(self, index: Index) -> None:
+        self.papers = {_bare(listed.code): listed for listed in index.papers}
+        self.roster = {each.seat.student_id.casefold(): each.seat for each in index.papers if each.seat.student_id}
+        self._by_digits: dict[str, list[Seat]] = defaultdict(list)
+        for student_id, seat in self.roster.items():
+            self._by_digits[_digits(student_id)].append(seat)
+
+    def find_paper(self, code: str) -> Listed | None:
+        return self.papers.get(_bare(code))
+
+    def paper(self, code: str) -> Listed:
+        if found := self.find_paper(code):
+            return found
+        if not code:
+            raise Unreadable("the version code is missing. Copy it from the foot of the paper")
+        if is_well_formed(_bare(code)):
+            raise Unreadable(f"{code!r} is a version code from another build. Grade it in that build's folder")
+        close = get_close_matches(_bare(code)[:20], self.papers, n=1, cutoff=0.7)
+        guess = f"; it may be {self.papers[close[0]].code}" if close else ""
+        raise Unreadable(f"{code[:20]!r} is mistyped. Copy the code from the foot of the paper{guess}")
+
+    def student(self, typed: str) -> Seat | None:
+        """Digits alone will do if they fit one student: spreadsheets drop zeros, and the ID grid has no letters."""
+        if typed.casefold() in self.roster:
+            return self.roster[typed.casefold()]
+        alike = self._by_digits.get(_digits(typed), []) if typed.isdigit() and _digits(typed) else []
+        return alike[0] if len(alike) == 1 else None

@@ -1,0 +1,76 @@
+"""The response file: a row for each student and a column for each part."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import attrs
+
+from quizgen.errors import QuizgenError
+from quizgen.exam.sheets import Rows, cleaned, readings
+
+_HEADER_WITHIN = 30
+_SYNONYMS = {"studentid": "student", "id": "student", "versioncode": "version", "code": "version"}
+
+
+@attrs.define
+class Row:
+    """`cells` is keyed by heading, in the spelling of the blank file where that has the column."""
+
+    number: int
+    cells: dict[str, str]
+
+
+@attrs.frozen
+class Responses:
+    path: Path
+    headings: list[str]
+    rows: list[Row]
+
+
+def read_responses(path: Path, parts: Sequence[str]) -> Responses:
+    found = [table for rows in readings(path) if (table := _below_headings(rows))]
+    if not found:
+        raise QuizgenError(
+            f"{path}: found no row headed 'student' and 'version'. Start from the responses.csv that the build wrote."
+        )
+    if len(found) > 1:
+        raise QuizgenError(f"{path}: {len(found)} sheets hold responses. Keep one, or join them.")
+    (top, written), *rows = found[0]
+    known = {"student", "version", *parts}
+    headings = [_plain(cell) if _plain(cell) in known else cell or f"column {n}" for n, cell in enumerate(written, 1)]
+    stray = [name for name in headings if re.fullmatch(r"\d+[a-z]?", _plain(name)) and name not in known]
+    for names, message in [
+        ([name for name, count in Counter(headings).items() if count > 1], "two columns are headed {}. Delete one."),
+        (stray, "this exam has no part {}. Check that the file belongs to this build."),
+        ([name for name in parts if name not in headings], "the column {} is missing. Add it."),
+    ]:
+        if names:
+            raise QuizgenError(f"{path}, row {top}: {message.format(repr(names[0]))}")
+    table = []
+    for number, cells in rows:
+        if any(cells[len(headings) :]):
+            raise QuizgenError(
+                f"{path}, row {number}: it has more cells than there are headings. "
+                'Put quotes around an answer with a comma, as in "0,75".'
+            )
+        if cells != written:
+            padded = [*cells, *[""] * len(headings)]
+            table.append(Row(number, dict(zip(headings, map(cleaned, padded), strict=False))))
+    return Responses(path, headings, table)
+
+
+def _below_headings(rows: Rows) -> Rows:
+    starts = (index for index, (_, cells) in enumerate(rows[:_HEADER_WITHIN]) if _is_header(cells))
+    return rows[next(starts, len(rows)) :]
+
+
+def _is_header(cells: list[str]) -> bool:
+    return {"student", "version"} <= set(map(_plain, cells))
+
+
+def _plain(heading: str) -> str:
+    """ "Q2 (b)" is "2b", but "1.0" is not "10"."""
+    plain = re.sub(r"[\W_]", "", re.sub(r"(?<=\d)\.0+$", "", heading)).casefold()
+    return _SYNONYMS.get(plain, re.sub(r"^q(uestion)?(?=\d)", "", plain))

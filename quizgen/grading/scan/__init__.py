@@ -1,0 +1,1 @@
+"""Read answer sheets. It needs the optional extra `scan`."""

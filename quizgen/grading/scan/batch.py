@@ -1,0 +1,100 @@
+"""Scan a batch of files into responses.csv and review.html."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from importlib.util import find_spec
+from pathlib import Path
+
+import attrs
+
+from quizgen.errors import QuizgenError
+from quizgen.exam import limits
+from quizgen.exam.folder import is_unfilled, staging
+from quizgen.exam.workers import Progress, Workers
+from quizgen.grading.responses import read_responses
+from quizgen.grading.scan import readings
+from quizgen.grading.scan.entering import Clerk
+from quizgen.grading.scan.readings import KNOWN, Scans
+from quizgen.grading.scan.review import missing_students, open_cells, review_html
+from quizgen.model.record import Record
+from quizgen.model.results import columns
+from quizgen.model.serial import to_json
+from quizgen.writers.tables import RESPONSES, blank_responses, to_csv
+
+_QUESTIONS_PER_PAGE = 3  # what a page costs, in the unit by which workers are started
+
+
+@attrs.frozen
+class Summary:
+    """`fates` accounts for every page of this batch."""
+
+    fates: Counter[str]
+    open_cells: int
+    missing: int
+
+
+def scan(
+    folder: str | Path,
+    files: str | Path | Iterable[str | Path],
+    *,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Path:
+    """Read answer sheets, as `quizgen scan` does, and return the path of responses.csv."""
+    paths = map(Path, [files] if isinstance(files, str | Path) else files)
+    scan_files(Path(folder), paths, Workers(jobs, progress))
+    return Path(folder, RESPONSES)
+
+
+def scan_files(folder: Path, files: Iterable[Path], workers: Workers) -> Summary:
+    if not all(map(find_spec, ("cv2", "pypdfium2", "zxingcpp"))):
+        raise QuizgenError('Scanning needs the extra "scan". In quizgen\'s folder, run: pip install ".[scan]"')
+    from quizgen.grading.scan.pages import read_page
+
+    record = Record.open(folder)
+    if not record.exam.sheet.answer_sheet:
+        raise QuizgenError(f"The exam in {folder} has no answer sheet. Type the answers into {RESPONSES} instead.")
+    pages, first = list(_pages(files)), next(record.papers())
+    parts = [column.name for column in columns(first)]
+    with staging(folder) as stage:
+        stage.write([(RESPONSES, blank_responses(record.index.papers, first))])
+        responses = folder / RESPONSES
+        afresh = not responses.exists() or is_unfilled(responses)
+        scans = Scans() if afresh else Scans.open(folder)
+        table_path = stage.root / RESPONSES if afresh else responses
+        read_responses(table_path, parts)  # to fail early
+        new = {page_id: (record, *place) for page_id, place in pages if page_id not in scans.pages}
+        found = list(workers.map("Reading pages", read_page, list(new.values()), _QUESTIONS_PER_PAGE * len(new)))
+
+        table = read_responses(responses if responses.exists() else table_path, parts)  # it may have been edited
+        clerk = Clerk(record, table, scans)
+        fates = Counter(clerk.enter(page_id, page).fate for page_id, page in zip(new, found, strict=True))
+        fates += Counter({KNOWN: len(pages) - len(new)})
+        cells, missing = open_cells(table, scans), missing_students(table, parts, clerk.register)
+        stage.write(
+            [
+                (RESPONSES, to_csv(table.headings, (list(row.cells.values()) for row in table.rows))),
+                ("review.html", review_html(record.exam.sheet.title, scans, cells, missing)),
+                (readings.NAME, to_json(scans).encode()),
+            ]
+        )
+        stage.merge(last=readings.NAME)
+    return Summary(fates, len(cells), len(missing))
+
+
+def _pages(files: Iterable[Path]) -> Iterator[tuple[str, tuple[Path, int]]]:
+    from quizgen.grading.scan.images import count_pages
+
+    total = 0
+    for given in files:
+        inside = sorted(given.glob("[!.]*")) if given.is_dir() else [given]
+        if not (paths := [path.absolute() for path in inside if path.is_file()]):
+            raise QuizgenError(f"{given}: no such file, or an empty folder. Name the scanned PDFs or images.")
+        for path in paths:
+            count = count_pages(path)
+            if (total := total + count) > limits.MAX_SCANNED_PAGES:
+                raise QuizgenError(f"{path}: that makes over {limits.MAX_SCANNED_PAGES:,} pages. Scan fewer at once.")
+            with path.open("rb") as file:
+                name = hashlib.file_digest(file, "sha256").hexdigest()[:20]
+            yield from ((f"{name}-{index}", (path, index)) for index in range(count))

@@ -1,0 +1,56 @@
+"""What a student answered and earned."""
+
+import attrs
+
+from quizgen.model.exam import Paper, Seat
+from quizgen.model.question import Part
+
+NO_ANSWER = "-"
+
+
+@attrs.frozen
+class Column:
+    """A part as `paper` prints it (`name`), and as the exam's plan orders it (`item`), such as "2b"."""
+
+    name: str
+    item: str
+    question: int
+    part: Part
+
+
+def columns(paper: Paper) -> list[Column]:
+    return [
+        Column(f"{number}{letter}", f"{slot + 1}{letter}", number, part)
+        for number, (question, slot) in enumerate(zip(paper.questions, paper.slots, strict=True), start=1)
+        for letter, part in question.lettered_parts()
+    ]
+
+
+@attrs.frozen
+class Marked:
+    """One part's result. `most` is zero for a part that no longer counts, and `ruling` names the instructor's."""
+
+    response: str
+    points: float
+    most: float
+    ruling: str = ""
+
+
+@attrs.frozen
+class Result:
+    """`parts` is keyed by printed name. `student` need not be the person whom the paper was printed for."""
+
+    student: Seat
+    code: str
+    parts: dict[str, Marked]
+    points: float
+    most: float
+    grade: str = ""
+
+    @property
+    def percent(self) -> float:
+        return round(100 * self.points / self.most, 6)
+
+
+def spelt(points: float) -> str:
+    return f"{round(points, 4) + 0.0:.10g}"

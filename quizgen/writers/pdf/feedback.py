@@ -1,0 +1,49 @@
+"""A student's own answers and points, beside the worked solutions."""
+
+from collections.abc import Iterator
+
+import attrs
+
+from quizgen.model.answers import Numeric, Open
+from quizgen.model.exam import Exam, Paper
+from quizgen.model.labels import Labels, fill
+from quizgen.model.results import Column, Marked, Result, columns, spelt
+from quizgen.render.markdown import escape
+from quizgen.writers.pdf.document import MUTED, Document
+from quizgen.writers.pdf.pages import Block
+from quizgen.writers.pdf.solutions import overview, worked_questions
+
+
+def feedback_pdf(exam: Exam, paper: Paper, result: Result) -> bytes:
+    document = Document(exam, attrs.evolve(paper, seat=result.student))
+    text, labels, width = document.text, document.labels, document.width
+    who = " · ".join(filter(None, [result.student.name, result.student.student_id]))
+    score = fill(labels.score, score=spelt(result.points), points=spelt(result.most))
+    outcome = " · ".join(filter(None, [score, result.grade and fill(labels.grade, grade=result.grade)]))
+    earned = {name: _out_of(mark) if mark.most else "–" for name, mark in result.parts.items()}
+    remarks = {column.name: " · ".join(_remark(column, result.parts[column.name], labels)) for column in columns(paper)}
+    return document.to_bytes(
+        [
+            Block(document.title_block(labels.feedback), cost=0),
+            Block(text.but(size=11.5).plain(who, width), 6),
+            Block(text.but(size=13.5, style="b").plain(outcome, width), 1),
+            *overview(document, earned),
+            Block(text.but(size=9.5, colour=MUTED).plain(labels.for_scoring(exam.sheet.scoring), width), 4),
+            *worked_questions(document, remarks),
+        ]
+    )
+
+
+def _out_of(mark: Marked) -> str:
+    return f"{spelt(round(mark.points, 2))} / {spelt(mark.most)}".replace("-", "−")
+
+
+def _remark(column: Column, mark: Marked, labels: Labels) -> Iterator[str]:
+    answer = column.part.answer
+    if mark.ruling not in ("void", "credited") and not isinstance(answer, Open):
+        given = mark.response if isinstance(answer, Numeric) else mark.response.upper()
+        yield f"**{escape(labels.your_answer)}:** {escape(given.replace('-', '−') or labels.unanswered)}"
+    if mark.most:
+        yield f"**{escape(fill(labels.points, points=_out_of(mark)))}**"
+    if mark.ruling:
+        yield escape(getattr(labels, mark.ruling))
