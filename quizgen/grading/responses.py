@@ -30,7 +30,7 @@ class Responses:
 
 
 def read_responses(path: Path, parts: Sequence[str]) -> Responses:
-    found = [table for rows in readings(path) if (table := _below_headings(rows))]
+    found = [below for rows in readings(path) if (below := _below_headings(rows))]
     if not found:
         raise QuizgenError(
             f"{path}: found no row headed 'student' and 'version'. Start from the responses.csv that the build wrote."

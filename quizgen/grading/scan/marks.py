@@ -17,7 +17,7 @@ from quizgen.model.results import NO_ANSWER
 _EMPTY_BELOW, _MARKED_ABOVE = 0.075, 0.24
 _SHARE_OF_USUAL = 0.55  # a mark much paler than the sheet's others may have been erased
 _WRITING_ABOVE = 0.14
-_LEAST_FRAME, _LEAST_MATCH = 0.12, 0.3
+_LEAST_FRAME, _USUAL_FRAME, _LEAST_MATCH = 0.12, 0.35, 0.3
 _SOLID, _STROKES = 0.85, 0.6  # shares of a box that are covered
 # In pixels: how far a bent sheet may move a line, and how far the frame's blur reaches into a box.
 _SHIFT, _INSET, _BORDER = 12, 6, 3
@@ -92,10 +92,11 @@ class SheetReader:
     def _aligned(self, area: Area, frames: Darkness) -> tuple[Darkness, float]:
         """The area and its border, moved onto the printed frames, and how well they match."""
         around = self.sheet.cut(area, (_SHIFT + _BORDER) / PIXELS_PER_MM)
-        # Only thin lines are kept, so that a filled box does not pull the frames towards itself.
+        # Only thin lines are kept, and none darker than a frame, so that marks do not pull the frames aside.
         lines = cv2.morphologyEx(around, cv2.MORPH_TOPHAT, np.ones((7, 7), np.uint8))
         filled = cv2.morphologyEx(around - lines, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-        _, match, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(lines + filled / 2, frames, cv2.TM_CCOEFF_NORMED))
+        outlines = np.minimum(lines + filled / 2, _USUAL_FRAME)
+        _, match, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(outlines, frames, cv2.TM_CCOEFF_NORMED))
         return around[y : y + frames.shape[0], x : x + frames.shape[1]], float(match)
 
     def _is_written_in(self, area: Area) -> bool:
