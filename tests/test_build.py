@@ -112,7 +112,7 @@ class TestNothingIsLost:
 
     def test_force_replaces_the_build_and_nothing_else(self, tmp_path, earlier):
         now = contents(build(tmp_path, force=True, formats="html"))
-        assert set(now) & set(earlier) == {"notes.txt", "key.csv", "record/exam.json"}
+        assert set(now) & set(earlier) == {"notes.txt", "key.csv", "responses.csv", "record/exam.json"}
         assert now["key.csv"] != earlier["key.csv"]
 
     def test_force_spares_an_exam_with_responses(self, tmp_path, earlier):

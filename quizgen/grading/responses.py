@@ -49,8 +49,10 @@ def read_responses(path: Path, parts: Sequence[str]) -> Responses:
         if names:
             raise QuizgenError(f"{path}, row {top}: {message.format(repr(names[0]))}")
     table = []
+    # In a CSV, a row that is longer than the others has had a cell split in two, even if it ends in empty cells.
+    longest = max(len(headings), min((len(cells) for _, cells in rows), default=0))
     for number, cells in rows:
-        if any(cells[len(headings) :]):
+        if any(cells[len(headings) :]) or (len(cells) > longest and not path.suffix.lower().startswith(".xls")):
             raise QuizgenError(
                 f"{path}, row {number}: it has more cells than there are headings. "
                 'Put quotes around an answer with a comma, as in "0,75".'

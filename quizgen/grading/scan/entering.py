@@ -31,9 +31,10 @@ class Clerk:
         row = self._row(page)
         for name, cell in page.cells.items():
             current, before = row.cells[name], earlier.cells[name].value
-            if not current or current.startswith(AWAITED):
+            was_cleared = earlier is not page and name != STUDENT
+            if current.startswith(AWAITED) or not (current or was_cleared):
                 row.cells[name] = self._query(page_id, name, cell.doubt) if cell.doubt else cell.value
-            elif name != STUDENT and current == before != cell.value:
+            elif name != STUDENT and current and current == before != cell.value:
                 doubt = f"An earlier scan was read as {before}, and this one as {cell.value or 'unclear'}."
                 row.cells[name] = self._query(page_id, name, doubt)
         if earlier is not page:
@@ -58,8 +59,9 @@ class Clerk:
             self.table.rows.append(row)
         # An empty cell would be graded as unanswered, so a page that has not come in must leave a trace.
         for number, fields in enumerate(sheet_pages(self.record.exam.sheet, self.record.paper(listed)), start=1):
-            for field in fields:
-                row.cells[field.name] = row.cells[field.name] or f"{AWAITED} {number}"
+            names = [field.name for field in fields if field.answer]
+            if not any(map(row.cells.get, names)):
+                row.cells.update(dict.fromkeys(names, f"{AWAITED} {number}"))
         return row
 
 
