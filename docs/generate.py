@@ -1,4 +1,4 @@
-"""Rewrite the docs that come from the product: the catalogue page and the pictures."""
+"""Rewrite the files that come from the product: the catalogue page, the index behind `list`, and the pictures."""
 
 import json
 import shutil
@@ -12,7 +12,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 import quizgen
-from quizgen.engine import registry
+from quizgen.engine import listing, registry
 from quizgen.exam.previews import preview
 
 DOCS = Path(__file__).parent
@@ -40,6 +40,11 @@ def catalogue_page() -> str:
             lines.append(f"| `{found.id}` | {found.title} | {', '.join(style)} | {'<br>'.join(options)} |")
         lines.append("")
     return "\n".join(lines)
+
+
+def type_index() -> str:
+    types = ",\n".join(json.dumps(found.summary()) for found in registry.load().types.values())
+    return f'{{"modules": {json.dumps(listing.installed_modules())},\n"types": [\n{types}\n]}}\n'
 
 
 def write_picture() -> None:
@@ -74,5 +79,6 @@ def write_screenshot() -> None:
 
 if __name__ == "__main__":
     (DOCS / "catalogue.md").write_text(catalogue_page(), encoding="utf-8")
+    listing.INDEX.write_text(type_index(), encoding="utf-8")
     write_picture()
     write_screenshot()

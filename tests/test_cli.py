@@ -10,8 +10,9 @@ from support import QUICK_TYPE, page_texts
 import quizgen as qg
 
 
-def test_help_imports_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "quizgen", "--help"]
+@pytest.mark.parametrize("argument", ["--help", "list"])
+def test_help_and_list_import_nothing_heavy(argument):
+    command = [sys.executable, "-X", "importtime", "-m", "quizgen", argument]
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "click" in imported

@@ -5,6 +5,7 @@ import pytest
 from support import ROOT
 
 import quizgen as qg
+from quizgen.engine import listing
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -13,10 +14,10 @@ def text_of(name):
     return (ROOT / "docs" / name).read_text(encoding="utf-8")
 
 
-def test_the_catalogue_page_is_up_to_date():
-    assert text_of("catalogue.md") == runpy.run_path(ROOT / "docs/generate.py")["catalogue_page"](), (
-        "run docs/generate.py"
-    )
+def test_the_catalogue_page_and_the_index_are_up_to_date():
+    generate = runpy.run_path(ROOT / "docs/generate.py")
+    assert text_of("catalogue.md") == generate["catalogue_page"](), "run docs/generate.py"
+    assert listing.INDEX.read_text(encoding="utf-8") == generate["type_index"](), "run docs/generate.py"
 
 
 def test_the_python_example_runs(cli, tmp_path):

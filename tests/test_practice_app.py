@@ -233,7 +233,7 @@ def test_export_and_import(tab, site, server):
 
 
 def test_a_stored_progress_file_opens_and_cannot_carry_scripts(tab, site):
-    progress = json.loads((ROOT / "tests/stored/progress-1.json").read_bytes())
+    progress = json.loads((ROOT / "tests/stored/format-1/progress.json").read_bytes())
     progress["mistakes"][0]["card"]["html"] += '<img src=x onerror="window.ran=1"><svg onload="window.ran=1"></svg>'
     page = tab(site)
     upload(page, progress)

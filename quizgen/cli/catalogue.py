@@ -14,19 +14,19 @@ from quizgen.cli.shared import PATH, folders_option, jobs_option, patterns_argum
 @folders_option
 def list_types(patterns: tuple[str, ...], as_json: bool, type_folders: tuple[Path, ...]) -> None:
     """List the question types; with a PATTERN, their options too."""
-    from quizgen.engine import registry
+    from quizgen.engine.listing import summaries
 
-    types = registry.load(type_folders).select(patterns)
+    types = summaries(patterns, type_folders)
     if as_json:
-        click.echo(json.dumps([question_type.summary() for question_type in types], indent=2))
+        click.echo(json.dumps(types, indent=2))
         return
-    width = max(len(question_type.id) for question_type in types)
-    for t in types:
-        facts = [t.style, t.difficulty, f"{t.minutes:g} min", *["text only"] * t.text_only]
-        click.echo(f"{click.style(t.id.ljust(width), bold=True)}  {t.title} ({', '.join(facts)})")
-        for name, option in t.options.items() if patterns else ():
-            default = "drawn per exam" if option.default is None else f"default {json.dumps(option.default)}"
-            click.echo(f"    {name} = {' | '.join(map(json.dumps, option.values))}  ({default})")
+    width = max(len(each["id"]) for each in types)
+    for each in types:
+        facts = [each["style"], each["difficulty"], f"{each['minutes']:g} min", *["text only"] * each["text_only"]]
+        click.echo(f"{click.style(each['id'].ljust(width), bold=True)}  {each['title']} ({', '.join(facts)})")
+        for name, option in each["options"].items() if patterns else ():
+            default = "drawn per exam" if option["default"] is None else f"default {json.dumps(option['default'])}"
+            click.echo(f"    {name} = {' | '.join(map(json.dumps, option['values']))}  ({default})")
 
 
 @click.command()

@@ -1,0 +1,65 @@
+"""Select and summarise types without importing them, which would keep `quizgen list` waiting for scikit-learn."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from functools import cache
+from importlib.metadata import entry_points
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from quizgen.errors import QuizgenError, suggestion
+
+ENTRY_POINTS = "quizgen.types"
+INDEX = Path(__file__).with_name("listing.json")  # written by docs/generate.py
+
+
+def summaries(patterns: Sequence[str], folders: Sequence[Path]) -> list[dict[str, Any]]:
+    """From the index, unless there are type files that it does not know."""
+    index = json.loads(INDEX.read_bytes())
+    if folders or index["modules"] != installed_modules():
+        from quizgen.engine import registry
+
+        return [found.summary() for found in registry.load(folders).select(patterns)]
+    by_id = {summary["id"]: summary for summary in index["types"]}
+    return [by_id[type_id] for type_id in matching(by_id, patterns)]
+
+
+def matching(ids: Collection[str], patterns: Sequence[str]) -> list[str]:
+    """Ids that match an id, a topic or a glob, in the order of the patterns; all, if none is given."""
+    topics, found = {type_id: type_id.partition(".")[0] for type_id in ids}, []
+    for pattern in patterns or ["*"]:
+        wanted = pattern.strip().lower()
+        if not (matches := [each for each in ids if topics[each] == wanted or fnmatchcase(each, wanted)]):
+            raise unknown(pattern, [*ids, *topics.values()])
+        found += matches
+    return list(dict.fromkeys(found))
+
+
+def unknown(name: str, known: Iterable[str]) -> QuizgenError:
+    hint = suggestion(name, known)
+    return QuizgenError(f"No question type matches {name!r}. {hint} `quizgen list` shows them all.".replace("  ", " "))
+
+
+@cache
+def installed_folders() -> tuple[tuple[str, Path], ...]:
+    folders = []
+    for entry in entry_points(group=ENTRY_POINTS):
+        spec = find_spec(entry.module)
+        if spec is None or not spec.submodule_search_locations:
+            raise QuizgenError(f"The {ENTRY_POINTS} entry point {entry.name!r} must name an installed package.")
+        folders += [(entry.module, Path(folder)) for folder in spec.submodule_search_locations]
+    return tuple(folders)
+
+
+def installed_modules() -> list[str]:
+    return sorted(name for package, root in installed_folders() for name, _ in type_files(package, root))
+
+
+def type_files(package: str, root: Path) -> Iterator[tuple[str, Path]]:
+    """Each module's name and path."""
+    for path in sorted(root.rglob("*.py")):
+        names = path.relative_to(root).with_suffix("").parts
+        if not any(name.startswith(("_", ".")) for name in names):
+            yield ".".join([package, *names]), path
