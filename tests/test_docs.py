@@ -1,10 +1,13 @@
 import re
 import runpy
+import shlex
+import shutil
 
 import pytest
 from support import ROOT
 
 import quizgen as qg
+from quizgen.cli import main
 from quizgen.engine import listing
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -34,3 +37,21 @@ def test_every_public_name_is_documented():
 def test_links_lead_somewhere(document):
     prose = re.sub(r"`[^`]*`", "", document.read_text(encoding="utf-8"))
     assert [link for link in re.findall(r"\]\(([^)#]+)", prose) if not (document.parent / link).exists()] == []
+
+
+def commands_in(document):
+    lines = re.findall(r"^ *quizgen (.*)$", document.read_text(encoding="utf-8"), re.MULTILINE)
+    return [shlex.split(re.sub(r"--(versions|seeds) \d+", r"--\1 2", line), comments=True) for line in lines]
+
+
+@pytest.mark.parametrize("document", [page for page in PAGES if commands_in(page)], ids=lambda path: path.name)
+def test_commands_run_in_the_order_given(document, cli, tmp_path):
+    """Those that need scans or would serve for ever are only parsed here, and run in their own tests."""
+    shutil.copy(ROOT / "docs/examples/students.csv", tmp_path)
+    if ["init"] not in commands_in(document):
+        (tmp_path / "exam.toml").write_text('seed = 1\n[[question]]\ntype = "pca.explained-variance"')
+    for name, *arguments in commands_in(document):
+        if name in ("scan", "grade", "practice"):
+            main.commands[name].make_context(name, arguments)
+        else:
+            cli(name, *arguments)

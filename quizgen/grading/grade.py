@@ -4,6 +4,7 @@ from pathlib import Path
 
 import attrs
 
+from quizgen.errors import QuizgenError
 from quizgen.exam.folder import staging
 from quizgen.exam.workers import Progress, Workers
 from quizgen.grading import rulings
@@ -43,6 +44,10 @@ def grade(
 def grade_exam(folder: Path, responses: Path | None, workers: Workers) -> Graded:
     record = Record.open(folder)
     exam, register, first = record.exam, Register(record.index), next(record.papers())
+    if not responses and (others := sorted(folder.glob("responses.xls*"))):
+        raise QuizgenError(
+            f"{folder} holds both {RESPONSES} and {others[0].name}. Name the one to grade after the folder."
+        )
     with staging(folder) as stage:
         table = read_responses(responses or folder / RESPONSES, [column.name for column in columns(first)])
         parts = {paper.code: columns(paper) for paper in record.papers()}

@@ -1,5 +1,6 @@
 """Mark a response file. Whatever cannot be read is reported, and then nothing is marked."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 
@@ -9,10 +10,10 @@ from quizgen.errors import QuizgenError
 from quizgen.grading.identify import Register
 from quizgen.grading.responses import Responses, Row
 from quizgen.grading.rulings import NAME, Rulings
-from quizgen.model.answers import Matching, Numeric, Open, Ordering, Unreadable
+from quizgen.model.answers import Closed, Matching, Numeric, Open, Ordering, Unreadable
 from quizgen.model.exam import Seat
 from quizgen.model.record import Listed
-from quizgen.model.results import NO_ANSWER, Column, Marked, Result
+from quizgen.model.results import NO_ANSWER, Column, Marked, Result, closed_parts
 from quizgen.model.scoring import Scoring
 
 _MOST_LISTED = 25
@@ -57,6 +58,10 @@ class Marker:
         except Unreadable as error:
             self._problems.append((row.number, "student", str(error)))
             student = None
+        closed = closed_parts(self.parts[listed.code])
+        if closed and not any(map(row.cells.get, closed)):
+            fix = f"Scan or type them, or put {NO_ANSWER} here if there were none"
+            self._problems.append((row.number, closed[0], f"this row has points but no answers. {fix}"))
         marks, by_question = {}, defaultdict(list)
         for column in self.parts[listed.code]:
             try:
@@ -77,7 +82,7 @@ class Marker:
             raise Unreadable("the student's ID is missing. Fill it in")
         found = self.register.student(typed or owner.student_id)
         student = found or Seat(student_id=typed)
-        if student.student_id.casefold() not in self.rulings.allowed:
+        if student.stream not in self.rulings.allowed:
             fix = f"Correct the row, or list the ID under `allow` in {NAME}"
             if owner.student_id and found != owner:
                 raise Unreadable(f"{listed.code} is the paper of {owner.student_id!r}, not of {typed!r}. {fix}")
@@ -94,6 +99,7 @@ class Marker:
         _refuse_doubtful(cell)
         if isinstance(part.answer, Open):
             return Marked(response, _awarded(cell, part.points), part.points)
+        response = _tidied(response, part.answer) or response
         keys = [part.answer, *self.rulings.keys.get(target, ())]
         try:
             usual, *further = (self.scoring.part(key, part.points, response) for key in keys)
@@ -102,6 +108,12 @@ class Marker:
             raise Unreadable(f"cannot read {cell[:30]!r}; {error}{gap}, or {NO_ANSWER} for no answer") from error
         best = max([usual, *further])
         return Marked(response, best, part.points, "accepted_later" if best > usual else "")
+
+
+def _tidied(response: str, answer: Closed) -> str:
+    if isinstance(answer, Numeric):
+        return re.sub(r"^[-–−] ?", "-", response)
+    return re.sub(r" and |[().+&]", " ", response).strip()
 
 
 def _refuse_doubtful(cell: str) -> None:

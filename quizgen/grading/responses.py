@@ -24,23 +24,30 @@ class Row:
 
 @attrs.frozen
 class Responses:
+    """`above` holds any title rows."""
+
     path: Path
+    above: list[list[str]]
     headings: list[str]
     rows: list[Row]
 
 
 def read_responses(path: Path, parts: Sequence[str]) -> Responses:
-    found = [below for rows in readings(path) if (below := _below_headings(rows))]
+    found = [(rows, start) for rows in readings(path) if (start := _header_index(rows)) is not None]
     if not found:
         raise QuizgenError(
             f"{path}: found no row headed 'student' and 'version'. Start from the responses.csv that the build wrote."
         )
     if len(found) > 1:
         raise QuizgenError(f"{path}: {len(found)} sheets hold responses. Keep one, or join them.")
-    (top, written), *rows = found[0]
+    [(everything, start)] = found
+    (top, written), *rows = everything[start:]
     known = {"student", "version", *parts}
-    headings = [_plain(cell) if _plain(cell) in known else cell or f"column {n}" for n, cell in enumerate(written, 1)]
-    stray = [name for name in headings if re.fullmatch(r"\d+[a-z]?", _plain(name)) and name not in known]
+    headings = [
+        plain_heading(cell) if plain_heading(cell) in known else cell or f"column {n}"
+        for n, cell in enumerate(written, 1)
+    ]
+    stray = [name for name in headings if re.fullmatch(r"\d+[a-z]?", plain_heading(name)) and name not in known]
     for names, message in [
         ([name for name, count in Counter(headings).items() if count > 1], "two columns are headed {}. Delete one."),
         (stray, "this exam has no part {}. Check that the file belongs to this build."),
@@ -60,19 +67,18 @@ def read_responses(path: Path, parts: Sequence[str]) -> Responses:
         if cells != written:
             padded = [*cells, *[""] * len(headings)]
             table.append(Row(number, dict(zip(headings, map(cleaned, padded), strict=False))))
-    return Responses(path, headings, table)
+    return Responses(path, [cells for _, cells in everything[:start]], headings, table)
 
 
-def _below_headings(rows: Rows) -> Rows:
-    starts = (index for index, (_, cells) in enumerate(rows[:_HEADER_WITHIN]) if _is_header(cells))
-    return rows[next(starts, len(rows)) :]
+def _header_index(rows: Rows) -> int | None:
+    return next((index for index, (_, cells) in enumerate(rows[:_HEADER_WITHIN]) if _is_header(cells)), None)
 
 
 def _is_header(cells: list[str]) -> bool:
-    return {"student", "version"} <= set(map(_plain, cells))
+    return {"student", "version"} <= set(map(plain_heading, cells))
 
 
-def _plain(heading: str) -> str:
+def plain_heading(heading: str) -> str:
     """ "Q2 (b)" is "2b", but "1.0" is not "10"."""
     plain = re.sub(r"[\W_]", "", re.sub(r"(?<=\d)\.0+$", "", heading)).casefold()
     return _SYNONYMS.get(plain, re.sub(r"^q(uestion)?(?=\d)", "", plain))

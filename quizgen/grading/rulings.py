@@ -12,7 +12,9 @@ from pydantic import Field
 from quizgen.exam.file.schema import Line, Table, Texts, validated
 from quizgen.exam.file.source import Place, Source
 from quizgen.grading.identify import Register
+from quizgen.grading.responses import plain_heading
 from quizgen.model.answers import Choice, Closed, Numeric, Open, Unreadable
+from quizgen.model.exam import Seat
 from quizgen.model.results import Column
 
 NAME = "grading.toml"
@@ -21,7 +23,7 @@ TEMPLATE = """\
 # Without `version`, questions are numbered as in analysis.html; with it, as printed on that paper.
 
 format = 1
-# allow = ["004217"]      # students who sat another student's paper, or are not on the roster
+# allow = ["004217"]      # students who sat another student's paper, or are not on the roster; keep it above the tables
 
 # [[void]]                # takes a question or a part out of everyone's total
 # question = "2b"
@@ -83,7 +85,10 @@ def read_rulings(path: Path, register: Register, parts: Mapping[str, list[Column
     file = validated(source, _File)
     if file.scale and (0 not in file.scale.values() or len(set(file.scale.values())) < len(file.scale)):
         raise source.error(("scale",), "give each grade a different lowest percentage, and the last one 0.")
-    rulings = Rulings(scale=file.scale, allowed=frozenset(who.casefold() for who in file.allow))
+    if len(file.scale) > 1 and max(file.scale.values()) <= 1:
+        raise source.error(("scale",), "these are percentages, so write 85 and not 0.85.")
+    allowed = frozenset((register.student(who) or Seat(student_id=who)).stream for who in file.allow)
+    rulings = Rulings(scale=file.scale, allowed=allowed)
 
     def targets(place: Place, ruling: _Void) -> list[tuple[str, Column]]:
         try:
@@ -109,7 +114,7 @@ def read_rulings(path: Path, register: Register, parts: Mapping[str, list[Column
 
 
 def _named(ruling: _Void, parts: Mapping[str, list[Column]]) -> Iterator[tuple[str, Column]]:
-    wanted = re.sub(r"[\s()]", "", ruling.question).lower()
+    wanted = plain_heading(ruling.question)
     for code, columns in parts.items():
         for column in columns:
             name = column.name if ruling.version else column.item

@@ -15,6 +15,7 @@ from quizgen.model.results import columns
 
 LAYOUT = "QG1"
 STUDENT = "student"
+SIGN = -1  # the group of a number's minus sign
 WIDTH, HEIGHT = 174.0, 240.0
 BOX, PITCH, HEADING = 4.0, 5.4, 3.2
 FIELD_WIDTH, FIELD_GAP = 84.0, 2.6
@@ -125,5 +126,5 @@ def _field(name: str, answer: Answer | None, groups: Sequence[tuple[str, str]]) 
             lines.append(Line(shown, group, caption, _BOXES_LEFT, y, headed))
             y += PITCH
     if isinstance(answer, Numeric) and lines:
-        lines.append(Line("-", -1, "", 0.5, HEADING + 2 * PITCH, True))
+        lines.append(Line("-", SIGN, "", 0.5, HEADING + 2 * PITCH, True))
     return Field(name, answer, tuple(lines), Area(0, 0, FIELD_WIDTH, max(y, _CHANGE_HEIGHT + 2.6)))

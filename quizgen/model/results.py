@@ -2,6 +2,7 @@
 
 import attrs
 
+from quizgen.model.answers import Open
 from quizgen.model.exam import Paper, Seat
 from quizgen.model.question import Part
 
@@ -24,6 +25,11 @@ def columns(paper: Paper) -> list[Column]:
         for number, (question, slot) in enumerate(zip(paper.questions, paper.slots, strict=True), start=1)
         for letter, part in question.lettered_parts()
     ]
+
+
+def closed_parts(parts: list[Column]) -> list[str]:
+    """The names of those that are not marked by hand."""
+    return [column.name for column in parts if not isinstance(column.part.answer, Open)]
 
 
 @attrs.frozen

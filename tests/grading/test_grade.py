@@ -75,7 +75,15 @@ def test_the_blank_file_has_a_row_for_each_paper_and_no_answers(exam):
 
 def test_answers_are_read_as_people_type_them(exam, cli):
     first, second, third, _ = perfect(exam)
-    first = ["4217", first[1].lower().replace("-", " "), first[2].lower(), "c, a", "0,75", " > ".join(first[5]), "1,5"]
+    first = [
+        "4217",
+        first[1].lower().replace("-", " "),
+        f"({first[2].lower()})",
+        "c and a",
+        "0,75",
+        " > ".join(first[5]),
+        "1,5",
+    ]
     second[3:] = ["A", "-", second[5][:2] + "__", "-"]
     write(exam, [first, second, [*third[:2], *[""] * 5]], delimiter=";")
     assert "Left out 1 student with no answers: 004219" in cli("grade", exam).output
@@ -185,6 +193,7 @@ def test_rulings_apply_when_grading_again(exam):
         ('[[accept]]\nquestion = "1"\nanswer = "A"', "line 3 (accept 1, answer): this part differs between papers"),
         ('[[void]]\nquestion = "9"', "line 2 (void 1, question): there is no question '9'"),
         ("[scale]\nA = 50", "the last one 0"),
+        ("[scale]\nA = 0.85\nF = 0", "write 85 and not 0.85"),
         ("viod = []", "Did you mean 'void'"),
     ],
 )
@@ -199,7 +208,7 @@ def test_a_swapped_paper_is_graded_once_allowed_and_old_feedback_goes(exam):
     write(exam, [row])
     qg.grade(exam)
     write(exam, [["004219", *row[1:]]])
-    (exam / "grading.toml").write_text('allow = ["004219"]')
+    (exam / "grading.toml").write_text('allow = ["4219"]')
     assert points(exam) == [10]
     assert [path.name[:6] for path in (exam / "feedback").iterdir()] == ["004219"]
 
@@ -232,3 +241,14 @@ def test_filled_in_responses_survive_add_and_force(exam, built):
     with pytest.raises(qg.QuizgenError, match="never replaced"):
         qg.build(built.parent / "exam.toml", output=exam, force=True)
     assert (exam / "responses.csv").read_bytes() == before
+
+
+def test_points_without_answers_may_mean_a_lost_sheet(exam):
+    write(exam, [[*perfect(exam)[0][:2], "", "", "", "", "2"]])
+    assert "row 2, column 1: this row has points but no answers" in refusal(exam)
+
+
+def test_a_workbook_beside_the_csv_is_not_passed_over(exam):
+    write(exam, perfect(exam)[:1])
+    (exam / "responses.xlsx").touch()
+    assert "Name the one to grade" in refusal(exam)

@@ -130,7 +130,9 @@ def test_doubtful_marks_go_to_review_and_corrections_survive_rescans(exam, tmp_p
 
 def test_a_second_sheet_that_disagrees_reopens_the_cell(exam, tmp_path):
     one, other = (photo(fill_in(exam, 0, {"5": value})[0], tmp_path / f"{value}.jpg") for value in ("1.00", "2.00"))
-    qg.scan(exam, [one, other])
+    qg.scan(exam, one)
+    edit(exam, {(0, "5"): "1"})  # as a spreadsheet saves it
+    qg.scan(exam, other)
     assert rows(exam)[0]["5"] == "?1"
     assert "read as 1.00, and this one as 2.00" in (exam / "review.html").read_text(encoding="utf-8")
 
@@ -201,3 +203,32 @@ def test_copies_of_a_long_unnamed_paper_are_joined_by_their_ids(tmp_path):
     assert [(row[STUDENT], row["1"], row["10"]) for row in rows(exam)] == [(ann, "0", "9"), (bob, "0", "?page 2")]
     qg.scan(exam, sheet(bob, 1))
     assert [row["points"] for row in rows(qg.grade(exam).parent, "grades.csv")] == ["10", "10"]
+
+
+@pytest.mark.parametrize("habit", ["circles the box", "circles the letter", "strikes out", "writes beside"])
+def test_one_odd_mark_among_proper_ones_goes_to_review(exam, tmp_path, habit):
+    hand, fields = fill_in(exam, 0, dict.fromkeys(["1a", "1b", "2", "3", "4", "5"], "-"))
+    hand = attrs.evolve(hand, style="cross", darkness=0.85, thickness=0.4)
+    for name, field in fields.items():
+        hand.enter(field, "A" if name == "2" else field.answer.spelling())
+    box, turn = fields["2"].lines[0].boxes()[2], np.linspace(0, 2 * np.pi, 40)
+    circle = np.column_stack([np.cos(turn), np.sin(turn)])
+    zigzag = np.column_stack([np.resize([-2, 2], 6), np.linspace(-2, 2, 6)])
+    if habit == "strikes out":
+        hand.mark(box)
+    path, right, down = {
+        "circles the box": (2.75 * circle, 2, 2),
+        "circles the letter": (1.9 * circle, 2, -1.8),
+        "strikes out": (zigzag, 2, 2),
+        "writes beside": (zigzag, 30, 1),
+    }[habit]
+    hand.stroke([path], box.x + right, box.y + down)
+    qg.scan(exam, photo(hand, tmp_path / "sheet.jpg"))
+    assert [name for name, cell in rows(exam)[0].items() if cell.startswith("?")] == ["2"]
+
+
+def test_a_cleared_row_is_entered_again_and_a_title_row_stays(exam, tmp_path):
+    sheet = photo(fill_in(exam, 0)[0], tmp_path / "sheet.jpg")
+    header, row, *rest = qg.scan(exam, sheet).read_text().splitlines()
+    (exam / "responses.csv").write_text("\n".join(["Check Zoe again", header, *rest]))
+    assert qg.scan(exam, sheet).read_text().splitlines() == ["Check Zoe again", header, *rest, row]

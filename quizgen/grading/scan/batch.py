@@ -18,7 +18,7 @@ from quizgen.grading.scan.entering import Clerk
 from quizgen.grading.scan.readings import KNOWN, Scans
 from quizgen.grading.scan.review import missing_students, open_cells, review_html
 from quizgen.model.record import Record
-from quizgen.model.results import columns
+from quizgen.model.results import closed_parts, columns
 from quizgen.model.serial import to_json
 from quizgen.writers.tables import RESPONSES, blank_responses, to_csv
 
@@ -71,10 +71,14 @@ def scan_files(folder: Path, files: Iterable[Path], workers: Workers) -> Summary
         clerk = Clerk(record, table, scans)
         fates = Counter(clerk.enter(page_id, page).fate for page_id, page in zip(new, found, strict=True))
         fates += Counter({KNOWN: len(pages) - len(new)})
-        cells, missing = open_cells(table, scans), missing_students(table, parts, clerk.register)
+        for page_id, _ in pages:
+            clerk.restore(page_id)
+        cells = open_cells(table, scans)
+        missing = missing_students(table, closed_parts(columns(first)), clerk.register)
+        top, *rows = [*table.above, table.headings, *(list(row.cells.values()) for row in table.rows)]
         stage.write(
             [
-                (RESPONSES, to_csv(table.headings, (list(row.cells.values()) for row in table.rows))),
+                (RESPONSES, to_csv(top, rows)),
                 ("review.html", review_html(record.exam.sheet.title, scans, cells, missing)),
                 (readings.NAME, to_json(scans).encode()),
             ]

@@ -34,13 +34,22 @@ class Clerk:
             was_cleared = earlier is not page and name != STUDENT
             if current.startswith(AWAITED) or not (current or was_cleared):
                 row.cells[name] = self._query(page_id, name, cell.doubt) if cell.doubt else cell.value
-            elif name != STUDENT and current and current == before != cell.value:
+            elif name != STUDENT and current and _alike(current, before) and not _alike(before, cell.value):
                 doubt = f"An earlier scan was read as {before}, and this one as {cell.value or 'unclear'}."
                 row.cells[name] = self._query(page_id, name, doubt)
         if earlier is not page:
             problem = f"It was read before, from {earlier.source}. If another student used a copy, add their row."
             self.scans.pages[page_id] = attrs.evolve(page, fate=TWICE, problem=problem)
         return self.scans.pages[page_id]
+
+    def restore(self, page_id: str) -> None:
+        """Enter a named paper's page again if all of its cells have been cleared since."""
+        page = self.scans.pages[page_id]
+        if page.code and self.register.paper(page.code).seat.student_id:
+            row = self._row(page)
+            for name, cell in page.cells.items():
+                if row.cells[name].startswith(AWAITED) or (name == STUDENT and not row.cells[name]):
+                    row.cells[name] = self._query(page_id, name, cell.doubt) if cell.doubt else cell.value
 
     def _query(self, page_id: str, column: str, doubt: str) -> str:
         self.scans.queries.append(Query(page_id, column, doubt))
@@ -63,6 +72,14 @@ class Clerk:
             if not any(map(row.cells.get, names)):
                 row.cells.update(dict.fromkeys(names, f"{AWAITED} {number}"))
         return row
+
+
+def _alike(one: str, other: str) -> bool:
+    """A spreadsheet saves 1.50 as 1.5 or 1,5."""
+    try:
+        return float(one.replace(",", ".")) == float(other)
+    except ValueError:
+        return one == other
 
 
 def _sheet(page: Reading) -> tuple[str, str, int]:

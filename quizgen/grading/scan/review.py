@@ -27,7 +27,7 @@ class OpenCell:
 
 def open_cells(table: Responses, scans: Scans) -> list[OpenCell]:
     found = []
-    for number, row in enumerate(table.rows, start=2):
+    for number, row in enumerate(table.rows, start=len(table.above) + 2):
         who, awaited = f"{row.cells[STUDENT]}, {row.cells['version']}", set()
         for name, text in row.cells.items():
             if text.startswith(AWAITED) and text not in awaited:
