@@ -91,5 +91,5 @@ def test_a_package_offers_types_through_an_entry_point(cli, monkeypatch, tmp_pat
     Path("course-1.dist-info/METADATA").write_text("Name: course\nVersion: 1\n")
     Path("course-1.dist-info/entry_points.txt").write_text("[quizgen.types]\ncourse = course_types\n")
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(registry, "_installed_folders", registry._installed_folders.__wrapped__)
+    monkeypatch.setattr(registry, "installed_folders", registry.installed_folders.__wrapped__)
     assert qg.generate("plugin.depth", seed=1).type == "plugin.depth"

@@ -110,7 +110,7 @@ def test_a_late_enrolment_touches_no_printed_paper(cli, roster, tmp_path):
     result = cli("build", "--add", "-o", "out", "--roster", roster(CLEAN + "33,Late Comer\n"))
     after = contents(tmp_path / "out")
     changed = {name for name in before if before[name] != after[name]}
-    assert changed == {"key.csv", "papers.csv", "print.pdf", "questions.json", "record/exam.json"}
+    assert changed == {"key.csv", "papers.csv", "print.pdf", "questions.json", "responses.csv", "record/exam.json"}
     assert "33-Late-Comer" in result.stdout
     assert after["key.csv"].startswith(before["key.csv"])
     assert len(PdfReader(tmp_path / "out/print.pdf").pages) == 8

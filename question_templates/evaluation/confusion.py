@@ -48,7 +48,7 @@ CLEAR_MM = 2.5
 def measures(truth: Ints, predicted: Ints) -> dict[str, tuple[float, dict[str, float]]]:
     """Each measure's value, and its slips."""
     (precision_0, precision), (specificity, recall), (f1_0, f1), _ = metrics.precision_recall_fscore_support(
-        truth, predicted
+        truth, predicted, average=None
     )
     accuracy, other_class = metrics.accuracy_score(truth, predicted), "Takes the other class as the positive one."
     found = recall, {"Divides by the positive predictions, as precision does.": precision, other_class: specificity}

@@ -3,13 +3,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
-from sklearn.linear_model import LogisticRegression
 
 import quizgen as qg
 from question_templates import _cues, _drawing
 from question_templates._elimination import STRAIGHT, Limit, bends, only_pairing, ruled_out
 from quizgen.ml import contours, curves, datasets, kernels
 from quizgen.ml import nearest_neighbours as knn
+from quizgen.ml.linear_classifiers import unpenalised_logistic
 
 STEM = """
 {% if ask == "boundaries" %}Different classifiers were trained on the same points, with $x_1$ and $x_2$ as their only
@@ -101,7 +101,7 @@ def boundaries(draw: qg.Draw, size: tuple[int, int]) -> list[qg.Panel]:
     view = qg.View.around(points, size)
     grid, data = view.grid(), _drawing.classes(points, labels, ("class 1", "class 2"))
     functions = [
-        LogisticRegression(C=np.inf, solver="lbfgs", tol=1e-6, max_iter=200).fit(points, labels).decision_function,
+        unpenalised_logistic(1e-6, 200).fit(points, labels).decision_function,
         QuadraticDiscriminantAnalysis(reg_param=0.0).fit(points, labels).decision_function,
         lambda rows: knn.leads(points, labels, rows)[:, 0],
     ]

@@ -12,6 +12,9 @@ from sklearn.svm import SVC
 from quizgen.ml.arrays import Floats, Ints
 
 _HARD = 1e6
+_NO_PENALTY = (
+    {"alpha": 0.0} if hasattr(LogisticRegression(), "alpha") else {"C": np.inf}
+)  # scikit-learn 1.10 renamed it
 _ANGLES = np.radians(np.arange(360))
 DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
@@ -75,7 +78,7 @@ def logistic(points: Floats, labels: Ints) -> Any | None:
     """Unpenalised logistic regression, or None for separable classes, whose weights would grow without end."""
     if separable(points, labels):
         return None
-    return LogisticRegression(C=np.inf, solver="lbfgs", tol=1e-7, max_iter=100).fit(points, labels)
+    return unpenalised_logistic(1e-7, 100).fit(points, labels)
 
 
 def facing_edges(positive: Floats, negative: Floats) -> tuple[Floats, Floats]:
@@ -87,3 +90,7 @@ def widest_gap(positive: Floats, negative: Floats) -> float:
     """The widest empty band between two sets. If their convex hulls overlap, minus the depth of the overlap."""
     end, start = facing_edges(positive, negative)
     return float((start - end).max())
+
+
+def unpenalised_logistic(tolerance: float, iterations: int) -> Any:
+    return LogisticRegression(**_NO_PENALTY, solver="lbfgs", tol=tolerance, max_iter=iterations)

@@ -90,15 +90,18 @@ class SheetReader:
             inside = box[_INSET:-_INSET, _INSET:-_INSET]
             edges = (box[:2].max(axis=0), box[-2:].max(axis=0), box[:, :2].max(axis=1), box[:, -2:].max(axis=1))
             framed = match > _LEAST_MATCH and sorted(float(edge.mean()) for edge in edges)[1] > _LEAST_FRAME
-            left, right = (self._beside(area, side, line.headed) for side in (-1, 1))
+            left, right = (self._beside(area, side, value if line.headed else "") for side in (-1, 1))
             inks.append(_Ink(value, line.group, _darkest(inside, 0.1), float(inside.mean()), left, right, framed))
         return inks
 
-    def _beside(self, box: Area, side: int, headed: bool) -> float:
+    def _beside(self, box: Area, side: int, letter: str) -> float:
         middle = box.x + BOX / 2
         between_boxes = Area(middle + side * PITCH / 2 - 0.125, box.y, 0.25, BOX)
-        between_letters = Area(middle + side * 2.2 - 0.5, box.y - 2.9, 1, 2.2)
-        return max(_darkest(self.sheet.cut(area), 0.15) for area in [between_boxes, between_letters][: 1 + headed])
+        reach = 2.3 if letter in ("M", "W") else 1.85
+        between_letters = Area(middle + side * reach - 0.55, box.y - 2.9, 1.1, 2.2)
+        return max(
+            _darkest(self.sheet.cut(area), 0.15) for area in [between_boxes, between_letters][: 1 + bool(letter)]
+        )
 
     def _aligned(self, area: Area, frames: Darkness) -> tuple[Area, float]:
         """The area moved onto the printed frames, and how well they match."""
