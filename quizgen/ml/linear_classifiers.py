@@ -12,9 +12,8 @@ from sklearn.svm import SVC
 from quizgen.ml.arrays import Floats, Ints
 
 _HARD = 1e6
-_NO_PENALTY = (
-    {"alpha": 0.0} if hasattr(LogisticRegression(), "alpha") else {"C": np.inf}
-)  # scikit-learn 1.10 renamed it
+# scikit-learn 1.10 replaced C by alpha.
+_NO_PENALTY = {"alpha": 0.0} if hasattr(LogisticRegression(), "alpha") else {"C": np.inf}
 _ANGLES = np.radians(np.arange(360))
 DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
