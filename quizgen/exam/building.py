@@ -78,8 +78,8 @@ def export_exam(folder: Path, formats: Sequence[str], workers: Workers) -> Path:
     with staging(folder) as stage:
         record = Record.open(folder)
         if writers.wanted(formats, writers.PER_PAPER):
-            jobs = [(record.exam, paper, formats) for paper in record.papers()]
-            for files in workers.map("Writing papers", writers.paper_files, jobs, len(jobs) * len(record.exam.slots)):
+            jobs = [(record.unlisted(), listed, formats) for listed in record.index.papers]
+            for files in workers.map("Writing papers", _write, jobs, len(jobs) * len(record.exam.slots)):
                 stage.write(files)
         index = attrs.evolve(record.index, formats=writers.parse_formats([*record.index.formats, *formats]))
         _finish(stage, index, formats, workers)
@@ -115,6 +115,10 @@ def _draw(exam: Exam, seat: Seat, formats: Sequence[str], folders: Sequence[Path
     listed = Listed(seat, paper.code)
     files = [(listed.file, to_json(paper).encode()), *writers.paper_files(exam, paper, formats)]
     return _Drawn(listed, list(key_rows(paper)), fingerprints, files)
+
+
+def _write(record: Record, listed: Listed, formats: Sequence[str]) -> list[File]:
+    return writers.paper_files(record.exam, record.paper(listed), formats)
 
 
 def _finish(stage: Staging, index: Index, formats: Sequence[str], workers: Workers) -> None:

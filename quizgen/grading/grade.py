@@ -62,8 +62,7 @@ def grade_exam(folder: Path, responses: Path | None, workers: Workers) -> Graded
         stage.write([("analysis.html", analysis_html(exam, titles, analysis, len(absent)))])
         if not (folder / rulings.NAME).exists():
             stage.write([(rulings.NAME, rulings.TEMPLATE.encode())])
-        light = attrs.evolve(record, index=attrs.evolve(record.index, papers=()))  # it is sent with every job
-        jobs = [(light, register.paper(result.code), result) for result in results]
+        jobs = [(record.unlisted(), register.paper(result.code), result) for result in results]
         stage.write(workers.map("Writing feedback", _feedback, jobs, len(jobs) * len(exam.slots)))
         stale = [old for old in folder.glob("feedback/*.pdf") if not (stage.root / "feedback" / old.name).exists()]
         stage.merge()

@@ -66,6 +66,10 @@ class Record:
     def paper(self, listed: Listed) -> Paper:
         return read_stored(self.path(listed.file), Paper)
 
+    def unlisted(self) -> "Record":
+        """Without its list of papers, and so light enough to send with every job."""
+        return Record(attrs.evolve(self.index, papers=()), tuple(folder.absolute() for folder in self.folders))
+
     def papers(self) -> Iterator[Paper]:
         return map(self.paper, self.index.papers)
 

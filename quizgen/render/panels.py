@@ -28,10 +28,25 @@ class _Axes:
     bottom: float
 
 
+@attrs.frozen
+class _SameMarks:
+    """Equal for panels that share their very marks. It keeps `panel` alive, so those ids cannot be reused."""
+
+    view: View
+    ids: tuple[int, ...]
+    panel: Panel = attrs.field(eq=False)
+
+
+@lru_cache(maxsize=256)
+def _painted(same: _SameMarks) -> tuple[Sequence[Item], Sequence[Item]]:
+    """One painting serves a paper's handout, its solutions and its page."""
+    return paint_marks(same.panel)
+
+
 def draw_panel(panel: Panel) -> Drawing:
     width, height = panel.view.size[0] * MM, panel.view.size[1] * MM
     axes = _axes(panel.view)
-    under, over = paint_marks(panel)
+    under, over = _painted(_SameMarks(panel.view, tuple(map(id, panel.marks)), panel))
     items: list[Item] = [Group([*under, *axes.grid, *over], clip=(width, height)), *axes.frame]
     heading = [(label(panel.label, bold=True), HEADING_SIZE + 1, INK)] * bool(panel.label)
     heading += [(label(panel.caption), HEADING_SIZE, INK)] * bool(panel.caption)

@@ -1,8 +1,4 @@
-"""Set Markdown as lines of boxes.
-
-reportlab's Paragraph treats a formula as a word of its own, so a comma after it can open the next line,
-and it takes markup, which users' text must never become. Hence this small line breaker.
-"""
+"""Set Markdown as lines of boxes."""
 
 import re
 import unicodedata
@@ -17,17 +13,15 @@ from quizgen.errors import QuizgenError
 from quizgen.render import markdown
 from quizgen.render.boxes import Box, Words, column, indented, row, space, widened
 from quizgen.render.drawing import INK, MM, Bitmap, Pen, Shape, Text, polylines
-from quizgen.render.fonts import Typeface, font
+from quizgen.render.fonts import Typeface
 from quizgen.render.formula import typeset
+from quizgen.render.line_breaking import SPACE, Word, break_lines
 
 MAX_IMAGE_HEIGHT = 110 * MM
-_ASCENT, _DESCENT, _SPACE = 0.92, 0.36, 0.25
 _LIST_INDENT, _CELL_PADDING = 15.0, 6.0
 _RELATION = re.compile(r"\\left\b|\\begin\b|\{|\\right\b|\\end\b|\}|\\[{}]|=|\\approx\b")
 _UNBROKEN_ROWS = 12
 _LONG_FORMULA = 11.0
-
-Word = list[Words | Box]
 
 
 def rule(width: float, weight: float = 0.5, colour: str = INK) -> Box:
@@ -51,7 +45,9 @@ class Setter:
 
     def plain(self, text: str, width: float = 1e6, align: float = 0.0) -> Box:
         """Text with no markup at all."""
-        lines = self._break([list(self._runs(word, self.style)) for word in re.findall(r"[\S\xa0]+", text)], width)
+        lines = break_lines(
+            [list(self._runs(word, self.style)) for word in re.findall(r"[\S\xa0]+", text)], self.size, width
+        )
         widest = max((line.width for line in lines), default=0)
         return column([widened(line, widest, align) for line in lines])
 
@@ -92,7 +88,11 @@ class Setter:
             case "fence":
                 code = self.but(size=self.size * 0.85)
                 texts = node.content.expandtabs(4).rstrip("\n").split("\n")
-                return [line for text in texts for line in code._break([list(code._runs(text or " ", "code"))], width)]
+                return [
+                    line
+                    for text in texts
+                    for line in break_lines([list(code._runs(text or " ", "code"))], code.size, width)
+                ]
             case "hr":
                 return [rule(width)]
         return self._blocks(node.children, width)
@@ -141,7 +141,7 @@ class Setter:
         pieces = [self._formula(tex.strip(), display=True)]
         if pieces[0].width > width * 1.1:
             pieces = [self._formula(piece, display=True) for piece in _split_at_relations(tex.strip())]
-        lines = self._break([[piece] for piece in pieces], width)
+        lines = break_lines([[piece] for piece in pieces], self.size, width)
         return column([space(), *(widened(line, width, 0.5) for line in lines), space()], 1.0)
 
     def _formula(self, tex: str, display: bool = False) -> Box:
@@ -149,7 +149,7 @@ class Setter:
         ascent, descent = formula.ascent * self.size, formula.descent * self.size
         text = Text(formula, 0, descent, self.size, self.colour)
         # A piece that ends in a relation gets its space from the line, which may break there.
-        width = formula.width - _SPACE * tex.endswith(("=", r"\approx"))
+        width = formula.width - SPACE * tex.endswith(("=", r"\approx"))
         return Box(width * self.size, ascent + descent, items=[text], baseline=ascent)
 
     def image(self, name: str, width: float) -> Box:
@@ -170,11 +170,11 @@ class Setter:
                 words.append([])
             else:
                 lines += [
-                    *self._break(words, width),
+                    *break_lines(words, self.size, width),
                     *([] if piece == "\n" else [self._display(piece, width)]),
                 ]
                 words = [[]]
-        return lines + self._break(words, width)
+        return lines + break_lines(words, self.size, width)
 
     def _pieces(self, node: SyntaxTreeNode, style: str, width: float) -> Iterator[Words | Box | str]:
         """Things to set, and strings: a space, a forced line break, or TeX to be displayed."""
@@ -206,61 +206,6 @@ class Setter:
     def _runs(self, text: str, style: str) -> Iterator[Words]:
         for run, name in self.face.runs(unicodedata.normalize("NFC", text), style):
             yield Words(run, name, self.size, self.colour)
-
-    def _break(self, words: Sequence[Word], width: float) -> list[Box]:
-        lines: list[list[Word]] = []
-        used = width
-        for word in (piece for whole in words if whole for piece in _fitting(whole, width)):
-            needed = sum(map(_width, word))
-            if not lines or used + _SPACE * self.size + needed > width:
-                lines.append([])
-                used = -_SPACE * self.size
-            lines[-1].append(word)
-            used += _SPACE * self.size + needed
-        return [self._line(line).shrunk_to(width) for line in lines]
-
-    def _line(self, words: Sequence[Word]) -> Box:
-        boxes = [piece for word in words for piece in word if isinstance(piece, Box)]
-        ascent = max([_ASCENT * self.size, *(box.first_baseline + 1 for box in boxes)])
-        descent = max([_DESCENT * self.size, *(box.height - box.first_baseline + 1 for box in boxes)])
-        runs: list[Words] = []
-        children = []
-        x, previous = 0.0, None
-        for word in words:
-            for index, piece in enumerate(word):
-                gap = " " if index == 0 and x else ""
-                if isinstance(piece, Words) and previous == (piece.font, piece.size):
-                    runs[-1] = attrs.evolve(runs[-1], text=runs[-1].text + gap + piece.text)
-                    x += font(piece.font).stringWidth(gap, piece.size)
-                else:
-                    x += _SPACE * self.size * len(gap)
-                    if isinstance(piece, Words):
-                        runs.append(Words(piece.text, piece.font, piece.size, piece.colour, x, descent))
-                    else:
-                        children.append((x, ascent - piece.first_baseline, piece))
-                previous = (piece.font, piece.size) if isinstance(piece, Words) else None
-                x += _width(piece)
-        return Box(x, ascent + descent, children, words=runs, baseline=ascent)
-
-
-def _width(piece: Words | Box) -> float:
-    return piece.width if isinstance(piece, Box) else font(piece.font).stringWidth(piece.text, piece.size)
-
-
-def _fitting(word: Word, width: float) -> Iterator[Word]:
-    """The word, cut into pieces if it is text too long for a line, as in scripts without spaces."""
-    if sum(map(_width, word)) <= width or any(isinstance(piece, Box) for piece in word):
-        yield word
-        return
-    line: Word = []
-    used = 0.0
-    for letter in (attrs.evolve(p, text=character) for p in word if isinstance(p, Words) for character in p.text):
-        if line and used + _width(letter) > width:
-            yield line
-            line, used = [], 0.0
-        line.append(letter)
-        used += _width(letter)
-    yield line
 
 
 def _split_at_relations(tex: str) -> list[str]:

@@ -52,7 +52,7 @@ def scan_files(folder: Path, files: Iterable[Path], workers: Workers) -> Summary
         raise QuizgenError('Scanning needs the extra "scan". In quizgen\'s folder, run: pip install ".[scan]"')
     from quizgen.grading.scan.pages import read_page
 
-    record = Record.open(folder)
+    record = Record.open(folder.absolute())  # a worker may have started in another directory
     if not record.exam.sheet.answer_sheet:
         raise QuizgenError(f"The exam in {folder} has no answer sheet. Type the answers into {RESPONSES} instead.")
     pages, first = list(_pages(files)), next(record.papers())
@@ -75,10 +75,10 @@ def scan_files(folder: Path, files: Iterable[Path], workers: Workers) -> Summary
             clerk.restore(page_id)
         cells = open_cells(table, scans)
         missing = missing_students(table, closed_parts(columns(first)), clerk.register)
-        top, *rows = [*table.above, table.headings, *(list(row.cells.values()) for row in table.rows)]
+        lines = [*table.above, table.headings, *(list(row.cells.values()) for row in table.rows)]
         stage.write(
             [
-                (RESPONSES, to_csv(top, rows)),
+                (RESPONSES, to_csv(lines[0], lines[1:])),
                 ("review.html", review_html(record.exam.sheet.title, scans, cells, missing)),
                 (readings.NAME, to_json(scans).encode()),
             ]
