@@ -1,5 +1,6 @@
 """Run jobs through joblib, in order, reporting progress."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from typing import Any, TypeVar
@@ -14,6 +15,7 @@ T = TypeVar("T")
 Progress = Callable[[str, int, int], None]
 # Starting a worker costs about as much as this many questions.
 _QUESTIONS_PER_WORKER = 60
+_ALLOCATIONS_PER_COLLECTION = 100_000
 
 
 @attrs.frozen
@@ -31,8 +33,19 @@ class Workers:
         report = self.progress or (lambda *_: None)
         report(activity, 0, len(arguments))
         try:
-            for done, result in enumerate(parallel(joblib.delayed(function)(*each) for each in arguments), start=1):
+            results = parallel(joblib.delayed(_seldom_collecting)(function, *each) for each in arguments)
+            for done, result in enumerate(results, start=1):
                 yield result
                 report(activity, done, len(arguments))
         except BrokenExecutor as error:
             raise QuizgenError("A worker process died, perhaps out of memory. Try again with -j 1.") from error
+
+
+def _seldom_collecting(function: Callable[..., T], *arguments: Any) -> T:
+    """A job makes very many short-lived lists, and searching them for cycles at the usual rate is slow."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    try:
+        return function(*arguments)
+    finally:
+        gc.set_threshold(*usual)
