@@ -1,91 +1,101 @@
 """A drawing as a PNG, through matplotlib's Agg rasteriser."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from io import BytesIO
 from math import ceil
+from typing import Any
 
 import numpy as np
 import PIL.Image
+from matplotlib.backend_bases import GraphicsContextBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox
+from numpy.typing import NDArray
 
-from quizgen.render.drawing import (
-    GLYPH_UNITS,
-    Bitmap,
-    Drawing,
-    Group,
-    Item,
-    Pen,
-    Shape,
-    Stamps,
-    Text,
-    glyph_outline,
-    rectangle,
-)
+from quizgen.render import drawing
+from quizgen.render.drawing import Bitmap, Drawing, Group, Item, Pen, Shape, Stamps, Text
+from quizgen.render.formula import Formula
 
 DPI = 192
 MARGIN = 4.0
+_COMPRESSION = 3  # a third of the usual level's time, for a sixth more bytes
 
 
-def to_png(drawing: Drawing, dpi: int = DPI) -> bytes:
+def to_png(picture: Drawing, dpi: int = DPI) -> bytes:
     scale = dpi / 72
-    size = (ceil((drawing.width + 2 * MARGIN) * scale), ceil((drawing.height + 2 * MARGIN) * scale))
-    renderer = RendererAgg(*size, dpi)  # type: ignore[no-untyped-call]
-    _path(renderer, rectangle(0, 0, *size), Pen(fill="#ffffff"), Affine2D(), None)
-    _draw(renderer, drawing.items, Affine2D().translate(MARGIN, MARGIN).scale(scale), None)
-    image = PIL.Image.fromarray(np.asarray(renderer.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
+    size = (ceil((picture.width + 2 * MARGIN) * scale), ceil((picture.height + 2 * MARGIN) * scale))
+    renderer: Any = RendererAgg(*size, dpi)  # type: ignore[no-untyped-call]
+    pixels = np.asarray(renderer.buffer_rgba())
+    pixels.fill(255)
+    _draw(renderer, picture.items, Affine2D().translate(MARGIN, MARGIN).scale(scale), None)
     file = BytesIO()
-    _with_palette(image).save(file, "PNG", dpi=(dpi, dpi))
+    _with_palette(pixels).save(file, "PNG", dpi=(dpi, dpi), compress_level=_COMPRESSION)
     return file.getvalue()
 
 
-def _with_palette(image: PIL.Image.Image) -> PIL.Image.Image:
-    """A third of the size. The fast method averages colours, so paper white is put back."""
-    reduced = image.quantize(256, PIL.Image.Quantize.FASTOCTREE)
-    palette, paper = reduced.getpalette() or [], 3 * int(np.asarray(reduced)[0, 0])
-    palette[paper : paper + 3] = [255, 255, 255]
-    reduced.putpalette(palette)
-    return reduced
+def _with_palette(pixels: NDArray[np.uint8]) -> PIL.Image.Image:
+    """A third of the size. A figure is mostly runs of one colour, so only the first pixel of each is quantised."""
+    colours = pixels.view(np.uint32).ravel()
+    starts = np.flatnonzero(np.concatenate([[True], colours[1:] != colours[:-1]]))
+    lengths = np.diff(starts, append=len(colours))
+    runs = colours[starts].view(np.uint8).reshape(-1, 4)[:, :3]
+    reduced = PIL.Image.fromarray(runs[None]).quantize(256, PIL.Image.Quantize.FASTOCTREE)
+    indices, palette = np.asarray(reduced)[0], np.array(reduced.getpalette(), np.uint8).reshape(-1, 3)
+    # The quantiser averages colours, so those of paper and tints are put back.
+    flat = np.flatnonzero(lengths > 20)
+    flat = flat[np.argsort(lengths[flat], kind="stable")]
+    palette[indices[flat]] = runs[flat]
+    image = PIL.Image.fromarray(np.repeat(indices, lengths).reshape(pixels.shape[:2]))
+    image.putpalette(palette.tobytes())
+    return image
 
 
 def _moved(x: float, y: float, then: Affine2D, scale: float = 1.0) -> Affine2D:
     return Affine2D(then.get_matrix() @ [[scale, 0, x], [0, scale, y], [0, 0, 1]])
 
 
-def _draw(renderer: RendererAgg, items: Sequence[Item], place: Affine2D, clip: Bbox | None) -> None:
+def _draw(renderer: Any, items: Sequence[Item], place: Affine2D, clip: Bbox | None) -> None:
     for item in items:
         match item:
             case Shape():
-                _path(renderer, item.path, item.pen, place, clip)
+                renderer.draw_path(_context(item.pen, clip), item.path, place, _face(item.pen))
             case Stamps():
-                for x, y in item.positions.tolist():
-                    _path(renderer, item.path, item.pen, _moved(x, y, place), clip)
+                size, positions = Affine2D().scale(renderer.dpi / 72), Path(item.positions)
+                renderer.draw_markers(_context(item.pen, clip), item.path, size, positions, place, _face(item.pen))
             case Text():
                 at, pen = _moved(item.x, item.y, place, item.size), Pen(fill=item.colour)
                 if not item.upright:
                     at = Affine2D(at.get_matrix() @ Affine2D().rotate_deg(90).get_matrix())
-                for index, x, y, size in item.formula.glyphs:
-                    _path(renderer, glyph_outline(index), pen, _moved(x, y, at, size / GLYPH_UNITS), clip)
-                for rule in item.formula.rules:
-                    _path(renderer, rectangle(*rule), pen, at, clip)
+                for outline in _outlines(item.formula):
+                    renderer.draw_path(_context(pen, clip), outline, at, _face(pen))
             case Bitmap():
                 (left, bottom), (right, top) = place.transform([(0, 0), (item.width, item.height)]).round().astype(int)
                 image = PIL.Image.open(BytesIO(item.data)).convert("RGBA").resize((right - left, top - bottom))
                 renderer.draw_image(renderer.new_gc(), left, bottom, np.asarray(image)[::-1])
             case Group():
                 inner = _moved(item.x, item.y, place)
-                _draw(
-                    renderer,
-                    item.items,
-                    inner,
-                    Bbox(inner.transform([(0, 0), item.clip])) if item.clip else clip,
-                )
+                _draw(renderer, item.items, inner, Bbox(inner.transform([(0, 0), item.clip])) if item.clip else clip)
 
 
-def _path(renderer: RendererAgg, path: Path, pen: Pen, place: Affine2D, clip: Bbox | None) -> None:
-    context = renderer.new_gc()
+@lru_cache(maxsize=1024)
+def _outlines(formula: Formula) -> list[Path]:
+    """Its glyphs as one path. Rules wind the other way, and would cut holes where they touch a glyph."""
+    glyphs = (
+        drawing.glyph_outline(index).transformed(_moved(x, y, Affine2D(), size / drawing.GLYPH_UNITS))
+        for index, x, y, size in formula.glyphs
+    )
+    return [Path.make_compound_path(*glyphs), *(drawing.rectangle(*rule) for rule in formula.rules)]
+
+
+def _face(pen: Pen) -> tuple[float, float, float, float] | None:
+    return to_rgba(pen.fill) if pen.fill else None
+
+
+def _context(pen: Pen, clip: Bbox | None) -> GraphicsContextBase:
+    context = GraphicsContextBase()
     context.set_snap(False)
     context.set_clip_rectangle(clip)
     context.set_linewidth(pen.width if pen.stroke else 0)
@@ -93,4 +103,4 @@ def _path(renderer: RendererAgg, path: Path, pen: Pen, place: Affine2D, clip: Bb
     context.set_capstyle("round")
     if pen.dash:
         context.set_dashes(0, list(pen.dash))
-    renderer.draw_path(context, path, place, to_rgba(pen.fill) if pen.fill else None)  # type: ignore[no-untyped-call]
+    return context
