@@ -3,12 +3,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from support import QUICK_TYPE, contents, page_texts
 
 import quizgen as qg
 from quizgen.engine.generate import Job
 from quizgen.exam import codes
 from quizgen.model.record import Record
+from quizgen.writers.pdf import printing
 
 SEED = 4815162342108
 
@@ -75,6 +77,21 @@ def test_each_handout_starts_on_a_fresh_sheet(tmp_path):
     pages = page_texts(build(tmp_path, types=QUICK_TYPE, versions=3, formats="pdf") / "print.pdf")
     assert ["Page 1 of 1" in page for page in pages] == [True, False] * 3
     assert pages[1] == ""
+
+
+def test_added_papers_join_the_pools(tmp_path):
+    formats = "json,moodle,canvas,qti21"
+    at_once = contents(build(tmp_path / "at once", versions=3, formats=formats))
+    build(tmp_path / "later", versions=1, formats=formats)
+    assert contents(qg.build(output=tmp_path / "later", add=True, versions=2)) == at_once
+
+
+@pytest.mark.parametrize(("limit", "value", "papers"), [("MOST_PAPERS", 2, [2, 1]), ("MOST_BYTES", 1, [1, 1, 1])])
+def test_the_print_file_continues_in_volumes(tmp_path, monkeypatch, limit, value, papers):
+    monkeypatch.setattr(printing, limit, value)
+    build(tmp_path, types=QUICK_TYPE, versions=3, formats="pdf")
+    volumes = sorted(tmp_path.glob("print*.pdf"), key=lambda path: path.stem)
+    assert [len(page_texts(volume)) / 2 for volume in volumes] == papers
 
 
 def test_the_seed_stays_in_the_record(tmp_path):

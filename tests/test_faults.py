@@ -136,16 +136,30 @@ def test_a_dead_worker(tmp_path, earlier, tmp_path_factory):
     assert contents(tmp_path) == earlier
 
 
-@pytest.mark.parametrize("error", [OSError(28, "No space left on device"), PermissionError(13, "Permission denied")])
-@pytest.mark.parametrize("arguments", [{"force": True}, {"add": True, "types": (), "seed": None}])
-def test_a_full_disk_or_a_read_only_folder(tmp_path, earlier, monkeypatch, error, arguments):
-    write = Path.write_bytes
+CHANGES = pytest.mark.parametrize("flags", [f"-t {QUICK_TYPE} --force", "--add"])
 
-    def failing(path, content):
-        write(path, content[:10])
-        raise error
 
-    monkeypatch.setattr(Path, "write_bytes", failing)
-    with pytest.raises(qg.QuizgenError, match=f"Cannot write to .*{error.strerror}"):
-        build(tmp_path, **arguments)
+def refusal(flags, folder, *wrapper):
+    command = [*wrapper, sys.executable, "-B", "-m", "quizgen", "build", *flags.split(), "-o", folder]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert run.returncode == 1
+    return run.stderr
+
+
+@CHANGES
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs prlimit")
+def test_a_disk_that_fills_up_within_a_file(tmp_path, earlier, flags):
+    said = refusal(flags, tmp_path, "prlimit", "--fsize=12000")
+    assert said.startswith(f"Error: Cannot write to {tmp_path}: File too large.")
+    assert contents(tmp_path) == earlier
+
+
+@CHANGES
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs setpriv")
+def test_a_read_only_folder(tmp_path, earlier, flags):
+    heeding_permissions = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0)
+    tmp_path.chmod(0o555)
+    said = refusal(flags, tmp_path, *heeding_permissions)
+    tmp_path.chmod(0o755)
+    assert said.startswith(f"Error: Cannot write to {tmp_path}: Permission denied.")
     assert contents(tmp_path) == earlier

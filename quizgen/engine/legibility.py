@@ -40,9 +40,14 @@ def _look_alike(first: Panel, second: Panel) -> bool:
         if a.pixels.shape != b.pixels.shape or np.abs(a.pixels - b.pixels).mean() > VISIBLE_GREY:
             return False
     return all(
-        one[style] == other[style] or hausdorff(_ink(first, one[style]), _ink(second, other[style])) < VISIBLE_MM
-        for style in one
+        one[style] == other[style] or _coincide(_ink(first, one[style]), _ink(second, other[style])) for style in one
     )
+
+
+def _coincide(ink: Floats, other: Floats) -> bool:
+    # Where the extents differ, as they mostly do, the search for nearest points is spared.
+    extents = [np.abs(edge(ink, axis=0) - edge(other, axis=0)).max() for edge in (np.min, np.max)]
+    return max(extents) < VISIBLE_MM and hausdorff(ink, other) < VISIBLE_MM
 
 
 def _by_style(panel: Panel) -> dict[tuple[object, ...], list[Mark]]:

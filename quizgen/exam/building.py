@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 
 import attrs
@@ -11,26 +12,30 @@ from quizgen.errors import QuizgenError
 from quizgen.exam.folder import Staging, is_unfilled, staging
 from quizgen.exam.papers import draw_paper
 from quizgen.exam.plan import Plan
-from quizgen.exam.practice_bank import student_files
+from quizgen.exam.practice_bank import write_practice
 from quizgen.exam.workers import Workers
-from quizgen.model.exam import Exam, Seat
+from quizgen.model.exam import Exam, Paper, Seat
 from quizgen.model.record import FORMAT, INDEX, Index, Listed, Record
 from quizgen.model.serial import to_json
 from quizgen.writers import formats as writers
 from quizgen.writers.files import File
-from quizgen.writers.lms import pools
+from quizgen.writers.lms.pools import Pool, empty_pools
+from quizgen.writers.lms.variants import Variant, variants_of
+from quizgen.writers.pdf.printing import write_print_files
 from quizgen.writers.tables import KEY_COLUMNS, RESPONSES, blank_responses, key_rows, papers_csv, to_csv
 
 _LIBRARIES = ("quizgen", "numpy", "scipy", "scikit-learn")
-_USUAL_BANK_SIZE = 10
 
 
 @attrs.frozen
-class _Drawn:
+class _Written:
+    """What a worker returns for one paper."""
+
     listed: Listed
-    keys: list[Sequence[object]]
-    fingerprints: set[bytes]
     files: list[File]
+    variants: dict[int, Variant]
+    keys: list[Sequence[object]]
+    fingerprints: set[bytes] = attrs.field(factory=set)
 
 
 def build_exam(
@@ -47,7 +52,7 @@ def build_exam(
         index = Index(FORMAT, {name: version(name) for name in _LIBRARIES}, tuple(formats), plan.exam, ())
         on_the_exam = _draw_papers(stage, Record(index, ()), plan, seats, workers)
         if writers.wanted(formats, writers.FOR_STUDENTS):
-            stage.write(student_files(plan, bank_size or _USUAL_BANK_SIZE, formats, on_the_exam, workers))
+            write_practice(stage, plan, bank_size, formats, on_the_exam, workers)
         stage.replace()
     return stage.folder
 
@@ -77,61 +82,69 @@ def export_exam(folder: Path, formats: Sequence[str], workers: Workers) -> Path:
     Record.open(folder)
     with staging(folder) as stage:
         record = Record.open(folder)
-        if writers.wanted(formats, writers.PER_PAPER):
-            jobs = [(record.unlisted(), listed, formats) for listed in record.index.papers]
-            for files in workers.map("Writing papers", _write, jobs, len(jobs) * len(record.exam.slots)):
-                stage.write(files)
+        pools = empty_pools(record.exam, stage.scratch)
+        for written in _recorded_papers(record, formats, workers):
+            _gather(stage, pools, written)
         index = attrs.evolve(record.index, formats=writers.parse_formats([*record.index.formats, *formats]))
-        _finish(stage, index, formats, workers)
+        _finish(stage, index, pools, formats)
         stage.merge()
     return folder
 
 
 def _draw_papers(stage: Staging, earlier: Record, plan: Plan, seats: Sequence[Seat], workers: Workers) -> set[bytes]:
     """Stage the new papers and every file that spans all papers. Returns the new questions' fingerprints."""
-    formats, papers = earlier.index.formats, {listed.code: listed for listed in earlier.index.papers}
-    keys = [row for paper in earlier.papers() for row in key_rows(paper)]
-    fingerprints: set[bytes] = set()
-    jobs = [(plan.exam, seat, formats, plan.folders) for seat in seats]
-    for drawn in workers.map("Drawing papers", _draw, jobs, len(seats) * len(plan.exam.slots)):
-        if papers.setdefault(drawn.listed.code, drawn.listed) is not drawn.listed:
-            raise QuizgenError(f"By rare chance two papers have the code {drawn.listed.code}. Build with another seed.")
-        stage.write(drawn.files)
-        keys += drawn.keys
-        fingerprints |= drawn.fingerprints
+    exam, formats, count = plan.exam, earlier.index.formats, len(earlier.index.papers)
+    pools, papers, keys, fingerprints = empty_pools(exam, stage.scratch), dict[str, Listed](), [], set[bytes]()
+    jobs = [(exam, seat, formats, place == 0, plan.folders) for place, seat in enumerate(seats, start=count)]
+    old = _recorded_papers(earlier, writers.wanted(formats, writers.POOLED), workers) if count else ()
+    for written in chain(old, workers.map("Drawing papers", _draw, jobs, len(seats) * len(exam.slots))):
+        if papers.setdefault(code := written.listed.code, written.listed) is not written.listed:
+            raise QuizgenError(f"By rare chance two papers have the code {code}. Build with another seed.")
+        _gather(stage, pools, written)
+        keys += written.keys
+        fingerprints |= written.fingerprints
     stage.write([("key.csv", to_csv(KEY_COLUMNS, keys))])
     if any(listed.seat.student_id for listed in papers.values()):
         stage.write([("papers.csv", papers_csv(papers.values()))])
     index, responses = attrs.evolve(earlier.index, papers=tuple(papers.values())), stage.folder / RESPONSES
     if not responses.exists() or is_unfilled(responses):
-        first = next(Record(index, (stage.root, stage.folder)).papers())
-        stage.write([(RESPONSES, blank_responses(index.papers, first))])
-    _finish(stage, index, formats, workers)
+        stage.write([(RESPONSES, blank_responses(Record(index, (stage.root, stage.folder))))])
+    _finish(stage, index, pools, formats)
     return fingerprints
 
 
-def _draw(exam: Exam, seat: Seat, formats: Sequence[str], folders: Sequence[Path]) -> _Drawn:
+def _recorded_papers(record: Record, formats: Sequence[str], workers: Workers) -> Iterator[_Written]:
+    unlisted = record.unlisted()
+    jobs = [(unlisted, listed, formats, place == 0) for place, listed in enumerate(record.index.papers)]
+    return workers.map("Writing papers", _reread, jobs, len(jobs) * len(record.exam.slots))
+
+
+def _draw(exam: Exam, seat: Seat, formats: Sequence[str], first: bool, folders: Sequence[Path]) -> _Written:
     paper, fingerprints = draw_paper(exam, seat, registry.load(folders))
-    listed = Listed(seat, paper.code)
-    files = [(listed.file, to_json(paper).encode()), *writers.paper_files(exam, paper, formats)]
-    return _Drawn(listed, list(key_rows(paper)), fingerprints, files)
+    written = _write(exam, paper, formats, first)
+    files = [(written.listed.file, to_json(paper)), *written.files]
+    return attrs.evolve(written, files=files, fingerprints=fingerprints)
 
 
-def _write(record: Record, listed: Listed, formats: Sequence[str]) -> list[File]:
-    return writers.paper_files(record.exam, record.paper(listed), formats)
+def _reread(record: Record, listed: Listed, formats: Sequence[str], first: bool) -> _Written:
+    return _write(record.exam, record.paper(listed), formats, first)
 
 
-def _finish(stage: Staging, index: Index, formats: Sequence[str], workers: Workers) -> None:
-    stage.write([(INDEX, index.to_bytes())])
-    record = Record(index, (stage.root, stage.folder))
+def _write(exam: Exam, paper: Paper, formats: Sequence[str], first: bool) -> _Written:
+    files = writers.paper_files(exam, paper, formats)
+    variants = variants_of(exam, paper, first) if writers.wanted(formats, writers.POOLED) else {}
+    return _Written(Listed(paper.seat, paper.code), files, variants, list(key_rows(paper)))
+
+
+def _gather(stage: Staging, pools: Sequence[Pool], written: _Written) -> None:
+    stage.write(written.files)
+    for entry, variant in written.variants.items():
+        pools[entry].add(variant)
+
+
+def _finish(stage: Staging, index: Index, pools: Sequence[Pool], formats: Sequence[str]) -> None:
+    stage.write([(INDEX, to_json(index))])
     if "pdf" in formats:
-        stage.write(writers.print_files(record))
-    if writers.wanted(formats, writers.POOLED):
-        stage.write(writers.pooled_files(record.exam, list(_pools(record, workers)), formats))
-
-
-def _pools(record: Record, workers: Workers) -> Iterator[pools.Pool]:
-    entries = pools.questions_by_entry(record)
-    jobs = [(question, code) for _, questions in entries for code, question in questions.items()]
-    variants = iter(list(workers.map("Drawing figures", pools.variant_of, jobs, len(jobs))))
-    return (pools.Pool(name, tuple(next(variants) for _ in questions)) for name, questions in entries)
+        write_print_files(Record(index, (stage.root, stage.folder)), stage.root)
+    for name in writers.wanted(formats, writers.POOLED):
+        writers.POOLED[name](index.exam, pools, stage.root)

@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 
 from quizgen.errors import QuizgenError
 from quizgen.model.record import INDEX, Record
+from quizgen.writers.files import File, save
 from quizgen.writers.tables import RESPONSES, blank_responses
 
 _BUILT = (
@@ -31,7 +32,7 @@ _BUILT = (
 )
 _RESPONSES = ("responses*", "grades*")
 _ELSEWHERE = "Choose another folder with -o."
-_LOCK, _STAGING, _REPLACED = ".quizgen-lock", ".quizgen-new", ".quizgen-old"
+_LOCK, _STAGING, _REPLACED, _SCRATCH = ".quizgen-lock", ".quizgen-new", ".quizgen-old", ".quizgen-scratch"
 
 
 def unused_name(stem: str, suffix: str = "") -> Path:
@@ -50,8 +51,7 @@ def is_unfilled(path: Path) -> bool:
     if path.name != RESPONSES:
         return False
     try:
-        record = Record.open(path.parent)
-        return path.read_bytes() == blank_responses(record.index.papers, next(record.papers()))
+        return path.read_bytes() == blank_responses(Record.open(path.parent))
     except QuizgenError:
         return False
 
@@ -66,17 +66,19 @@ class Staging:
     def root(self) -> Path:
         return self.folder / _STAGING
 
-    def write(self, files: Iterable[tuple[str, bytes]]) -> None:
-        for name, content in files:
-            (self.root / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.root / name).write_bytes(content)
+    @property
+    def scratch(self) -> Path:
+        """For files that are needed on the way only."""
+        (self.folder / _SCRATCH).mkdir(exist_ok=True)
+        return self.folder / _SCRATCH
+
+    def write(self, files: Iterable[File]) -> None:
+        save(self.root, files)
 
     def check_replaceable(self, force: bool) -> None:
         if not (self.folder / "record").exists():
             if clash := _matching(self.folder, _BUILT):
-                raise QuizgenError(
-                    f"{clash[0]} is in the way and is not part of a build. Choose another folder with -o."
-                )
+                raise QuizgenError(f"{clash[0]} is in the way and is not part of a build. {_ELSEWHERE}")
         elif responses := [path for path in _matching(self.folder, _RESPONSES) if not is_unfilled(path)]:
             raise QuizgenError(f"{self.folder} holds {responses[0].name}, so its exam is never replaced. {_ELSEWHERE}")
         elif not force:
@@ -138,7 +140,7 @@ def _recover(folder: Path) -> None:
             (old / "all-moved").unlink()
         for entry in reversed(_matching(old, _BUILT)):
             entry.rename(folder / entry.name)
-    for leftover in (old, folder / _STAGING):
+    for leftover in (old, folder / _STAGING, folder / _SCRATCH):
         shutil.rmtree(leftover, ignore_errors=True)
 
 

@@ -41,10 +41,14 @@ def straight(normal: Floats, offset: float, grid: Grid) -> list[Floats]:
 
 def thinned(path: Floats, grid: Grid) -> Floats:
     """The path without the points and digits that make no visible difference on a panel of this extent."""
-    span = np.array([np.ptp(axis) for axis in grid])
+    width, height = (axis[-1] - axis[0] for axis in grid)
+    scaled, kept = path[:, 0] / width + 1j * path[:, 1] / height, np.arange(len(path))
     for _ in range(5):
-        before, middle, after = path[:-2:2] / span, path[1:-1:2] / span, path[2::2] / span
-        chord, offset = after - before, middle - before
-        bulge = np.abs(chord[:, 0] * offset[:, 1] - chord[:, 1] * offset[:, 0])
-        path = np.delete(path, 1 + 2 * np.flatnonzero(bulge < _INVISIBLE * np.hypot(*chord.T)), axis=0)
-    return np.round(path, 3) if span.min() > 3 else path
+        points = scaled[kept]
+        chord, offset = points[2::2] - points[:-2:2], points[1:-1:2] - points[:-2:2]
+        needed = np.ones(len(kept), dtype=bool)
+        needed[1:-1:2] = np.abs((chord.conj() * offset).imag) >= _INVISIBLE * np.abs(chord)
+        if needed.all():
+            break
+        kept = kept[needed]
+    return np.round(path[kept], 3) if min(width, height) > 3 else path[kept]

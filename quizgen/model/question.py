@@ -10,10 +10,11 @@ from quizgen.model.answers import Answer
 from quizgen.model.figure import Figure
 
 OptionValue = str | int | bool
+_VAST = 1e12  # stands for infinity, which JSON lacks
 
 
 def _short(value: SupportsFloat) -> float:
-    return float(f"{float(value):.4g}")
+    return float(f"{min(max(float(value), -_VAST), _VAST):.4g}")
 
 
 @attrs.frozen

@@ -1,15 +1,16 @@
 """The record on disk: versioned JSON from which every export and every grade is made."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
 import attrs
+from pydantic_core import from_json
 
 from quizgen.errors import QuizgenError
 from quizgen.model.exam import Exam, Paper, Seat
-from quizgen.model.serial import from_plain, to_json
+from quizgen.model.results import Column, columns
+from quizgen.model.serial import from_plain
 
 FORMAT = 1
 INDEX = "record/exam.json"
@@ -38,9 +39,6 @@ class Index:
     formats: tuple[str, ...]
     exam: Exam
     papers: tuple[Listed, ...]
-
-    def to_bytes(self) -> bytes:
-        return to_json(self).encode()
 
 
 @attrs.frozen
@@ -73,10 +71,14 @@ class Record:
     def papers(self) -> Iterator[Paper]:
         return map(self.paper, self.index.papers)
 
+    def columns(self) -> list[Column]:
+        """The first paper's. Their names and points are the same on all papers."""
+        return columns(next(self.papers()))
+
 
 def read_stored(path: Path, kind: type[T], newest_format: int | None = None) -> T:
     try:
-        plain: Any = json.loads(path.read_bytes())
+        plain: Any = from_json(path.read_bytes())
         if newest_format and plain["format"] > newest_format:
             raise QuizgenError(
                 f"{path} has format {plain['format']}, from a newer quizgen. Upgrade quizgen to open it."

@@ -1,12 +1,12 @@
 """Model objects to JSON and back."""
 
 import hashlib
-import json
 from base64 import b64decode, b64encode
 from operator import attrgetter
 from typing import Any, TypeVar
 
 import cattrs
+import pydantic_core
 from cattrs.strategies import configure_tagged_union, configure_union_passthrough
 
 from quizgen.ml.arrays import Floats
@@ -34,9 +34,9 @@ def from_plain(plain: Any, kind: type[T]) -> T:
     return _converter.structure(plain, kind)
 
 
-def to_json(value: object) -> str:
-    return json.dumps(to_plain(value), ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+def to_json(value: object) -> bytes:
+    return pydantic_core.to_json(to_plain(value))  # several times as fast as json on a figure's numbers
 
 
 def digest(*values: object) -> bytes:
-    return hashlib.sha256(to_json(list(values)).encode()).digest()
+    return hashlib.sha256(to_json(list(values))).digest()

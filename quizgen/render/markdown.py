@@ -15,6 +15,7 @@ from quizgen.render import mathml
 from quizgen.render.formula import label
 
 MATH = {"math_inline": False, "math_inline_double": True, "math_block": True}
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 _parser = (
     MarkdownIt("commonmark", {"html": False, "typographer": True})
@@ -49,7 +50,13 @@ def image_names(text: str) -> list[str]:
 
 def escape(text: str) -> str:
     """Markdown that shows `text` exactly."""
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
+    return _PUNCTUATION.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def of_label(text: str) -> str:
+    """A figure's label, which is plain text with TeX, as Markdown."""
+    pieces = enumerate(text.split("$"))
+    return "".join(f"${piece}$" if index % 2 else _PUNCTUATION.sub(r"\\\g<0>", piece) for index, piece in pieces)
 
 
 def to_plain(text: str) -> str:

@@ -123,9 +123,4 @@ def _environment() -> jinja2.Environment:
 
 
 def _label_html(text: str) -> Markup:
-    """A figure's label is plain text with TeX, not Markdown."""
-    pieces = (
-        f"${piece}$" if index % 2 else piece and f" {markdown.escape(piece)} "
-        for index, piece in enumerate(text.split("$"))
-    )
-    return Markup(markdown.to_html("".join(pieces), inline=True))
+    return Markup(markdown.to_html(markdown.of_label(text), inline=True))

@@ -7,8 +7,7 @@ from io import StringIO
 
 from quizgen.model.answers import Numeric
 from quizgen.model.exam import Paper
-from quizgen.model.record import Listed
-from quizgen.model.results import columns
+from quizgen.model.record import Listed, Record
 from quizgen.writers.names import paper_name
 
 RESPONSES = "responses.csv"
@@ -42,10 +41,10 @@ def papers_csv(papers: Iterable[Listed]) -> bytes:
     return to_csv(("student", "name", "version", "file"), rows, "utf-8-sig")
 
 
-def blank_responses(papers: Iterable[Listed], first: Paper) -> bytes:
-    """A row for each paper. All papers have the same columns."""
-    parts = [column.name for column in columns(first)]
-    rows = ([paper.seat.student_id, paper.code, *[""] * len(parts)] for paper in papers)
+def blank_responses(record: Record) -> bytes:
+    """A row for each paper."""
+    parts = [column.name for column in record.columns()]
+    rows = ([paper.seat.student_id, paper.code, *[""] * len(parts)] for paper in record.index.papers)
     return to_csv(["student", "version", *parts], rows)
 
 

@@ -1,15 +1,18 @@
 import zipfile
 from functools import cache
 from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import attrs
 from lxml import etree
-from support import EVERY_KIND, exam_of
+from support import EVERY_KIND, contents, exam_of
 
 import quizgen as qg
 from quizgen.model.answers import Open
 from quizgen.model.question import Part, Question
-from quizgen.writers.lms.pools import Pool, variant_of
+from quizgen.writers.lms.pools import empty_pools
+from quizgen.writers.lms.variants import variant_of
 
 ESSAY = Question("fixed", "Own", "Discuss.", (Part("", Open(4), 2, basis="instructor"),))
 HOSTILE = "<b>&=1+1 ]]> {1:SA:=x}"
@@ -23,17 +26,19 @@ def alone(kind, **changes):
 
 @cache
 def with_figure():
-    return qg.generate("svm.order-c", seed=1)
+    return qg.generate("svm.slack", seed=1)
 
 
 def export(writer, *questions, copies=1, **sheet):
     exam, _ = exam_of(*questions, **sheet)
-    variants = [variant_of(question, "") for question in questions]
-    pools = [
-        Pool(f"{n:02} {v.question.type}", tuple(attrs.evolve(v, name=f"V{copy}") for copy in range(copies)))
-        for n, v in enumerate(variants, start=1)
-    ]
-    return dict(writer(exam, pools))
+    with TemporaryDirectory() as scratch, TemporaryDirectory() as folder:
+        pools = empty_pools(exam, Path(scratch))
+        for pool, question in zip(pools, questions, strict=True):
+            variant = variant_of(question, "")
+            for copy in range(copies):
+                pool.add(attrs.evolve(variant, name=f"V{copy}"))
+        writer(exam, pools, Path(folder))
+        return contents(folder)
 
 
 def unzipped(archive):

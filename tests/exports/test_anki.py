@@ -11,7 +11,7 @@ from support import EVERY_KIND, QUICK_TYPE
 
 import quizgen as qg
 from quizgen.model.record import Record
-from quizgen.writers.lms.anki import anki_files
+from quizgen.writers.lms.anki import write_anki
 from quizgen.writers.lms.pools import Pool
 
 
@@ -30,9 +30,11 @@ def imported(tmp_path):
 
 
 def deck(*questions):
-    def write(exam, pools):
-        named = [Pool(pool.name[3:], (attrs.evolve(pool.variants[0], name=pool.name),)) for pool in pools]
-        return anki_files(exam.sheet, named)
+    def write(exam, pools, folder):
+        named = [Pool(pool.name[3:], folder / pool.name) for pool in pools]
+        for pool, [variant] in zip(named, pools, strict=True):
+            pool.add(attrs.evolve(variant, name=pool.name))
+        write_anki(exam.sheet, named, folder)
 
     return export(write, *questions)["lms/practice.apkg"]
 

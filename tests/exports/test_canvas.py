@@ -10,11 +10,11 @@ from support import EVERY_KIND, shared
 
 import quizgen as qg
 from quizgen.model.scoring import Scoring
-from quizgen.writers.lms.canvas import canvas_files
+from quizgen.writers.lms.canvas import write_canvas
 
 
 def package(*questions, **settings):
-    files = unzipped(export(canvas_files, *questions, **settings)["lms/canvas.zip"])
+    files = unzipped(export(write_canvas, *questions, **settings)["lms/canvas.zip"])
     (path,) = without_namespaces(files["imsmanifest.xml"]).xpath("//resource[@type='imsqti_xmlv1p2']/@href")
     return files, without_namespaces(files[path])
 
@@ -108,6 +108,6 @@ def test_what_canvas_would_silently_spoil_is_refused():
 
 def test_the_note_names_each_difference_in_scoring():
     long = attrs.evolve(EVERY_KIND, solution="word " * 1100)
-    said = note(export(canvas_files, long, copies=300, scoring=Scoring("all-or-nothing", 0.5)))
+    said = note(export(write_canvas, long, copies=300, scoring=Scoring("all-or-nothing", 0.5)))
     for words in ("different variants", "1/k", "all-or-nothing", "negative marks", "too long", "1,500 questions"):
         assert words in said

@@ -4,7 +4,7 @@ from export_support import ESSAY, export, with_figure
 from support import EVERY_KIND, QUICK_TYPE, ROOT
 
 import quizgen as qg
-from quizgen.writers.lms.plain_json import json_files
+from quizgen.writers.lms.plain_json import write_json
 
 
 def names_in(value):
@@ -14,7 +14,7 @@ def names_in(value):
 
 
 def test_every_field_is_documented():
-    document = json.loads(export(json_files, EVERY_KIND, ESSAY, with_figure())["questions.json"])
+    document = json.loads(export(write_json, EVERY_KIND, ESSAY, with_figure())["questions.json"])
     assert [part["key"] for part in document["pools"][0]["variants"][0]["parts"]] == ["B", "AC", "CAB", "DA", "0.75"]
     manual = (ROOT / "docs/exports.md").read_text(encoding="utf-8")
     assert [name for name in names_in(document) if f"`{name}`" not in manual] == []
@@ -26,3 +26,10 @@ def test_each_entry_is_a_pool_of_versions_even_when_questions_are_shuffled(tmp_p
     folder = qg.build(tmp_path / "exam.toml", versions=6, seed=1, formats="json", output=tmp_path / "out")
     pools = json.loads((folder / "questions.json").read_bytes())["pools"]
     assert [len({variant["stem"] for variant in pool["variants"]}) for pool in pools] == [6, 1]
+
+
+def test_a_solution_that_only_names_the_panels_does_so_in_words():
+    question = qg.generate("svm.order-c", seed=1)
+    [variant] = json.loads(export(write_json, question)["questions.json"])["pools"][0]["variants"]
+    assert variant["solution_figure"] == variant["figure"]
+    assert all(f"**{panel.label}**: {panel.note}" in variant["solution"] for panel in question.figure.panels)

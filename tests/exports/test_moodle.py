@@ -18,7 +18,7 @@ GAP = re.compile(r"\{(\d*):([A-Z_]+):(.*?)\}")
 
 
 def questions(*written, **settings):
-    root = etree.fromstring(export(moodle.moodle_files, *written, **settings)["lms/moodle.xml"])
+    root = etree.fromstring(export(moodle.write_moodle, *written, **settings)["lms/moodle.xml"])
     return root.xpath("question[@type!='category']")
 
 
@@ -61,10 +61,10 @@ def test_shares_that_are_off_the_list_become_a_cloze():
 def test_a_penalty_is_moved_to_an_accepted_grade_and_the_note_says_so():
     scoring = Scoring("all-or-nothing", 0.27)
     assert fractions(questions(alone("single"), scoring=scoring)[0]) == [-25, 100, -25, -25]
-    said = note(export(moodle.moodle_files, alone("multiple"), scoring=scoring))
+    said = note(export(moodle.write_moodle, alone("multiple"), scoring=scoring))
     assert "25%" in said
     assert "no all-or-nothing" in said
-    assert "differs" not in note(export(moodle.moodle_files, alone("single")))
+    assert "differs" not in note(export(moodle.write_moodle, alone("single")))
 
 
 def test_ordering_has_the_elements_that_the_importer_needs():
@@ -114,7 +114,7 @@ def test_every_field_carries_the_images_that_it_shows():
 
 def test_pools_are_categories_and_survive_being_split_by_size(monkeypatch):
     monkeypatch.setattr(moodle, "MAX_BYTES", 9000)
-    files = export(moodle.moodle_files, alone("single"), alone("multiple"), copies=7, title="A/B " + "x" * 300)
+    files = export(moodle.write_moodle, alone("single"), alone("multiple"), copies=7, title="A/B " + "x" * 300)
     volumes = [data for name, data in files.items() if name.endswith(".xml")]
     assert len(volumes) > 2
     assert max(map(len, volumes)) <= 9000

@@ -11,7 +11,7 @@ from support import EVERY_KIND, shared
 import quizgen as qg
 from quizgen.engine import registry
 from quizgen.model.scoring import Scoring
-from quizgen.writers.lms.qti21 import qti21_files
+from quizgen.writers.lms.qti21 import write_qti21
 
 RICH = f"# Title\n\n{HOSTILE}\n\n| a | $b$ |\n|:-:|--:|\n| 1 | 2 |\n\n3. *x*\n4. `y`\n\n> $$\\min_w \\bar{{x}}$$\n\n---"
 
@@ -22,7 +22,7 @@ def schema(name):
 
 
 def package(*questions, **settings):
-    return unzipped(export(qti21_files, *questions, **settings)["lms/qti21.zip"])
+    return unzipped(export(write_qti21, *questions, **settings)["lms/qti21.zip"])
 
 
 def assert_valid(files):

@@ -58,7 +58,7 @@ def scan_files(folder: Path, files: Iterable[Path], workers: Workers) -> Summary
     pages, first = list(_pages(files)), next(record.papers())
     parts = [column.name for column in columns(first)]
     with staging(folder) as stage:
-        stage.write([(RESPONSES, blank_responses(record.index.papers, first))])
+        stage.write([(RESPONSES, blank_responses(record))])
         responses = folder / RESPONSES
         afresh = not responses.exists() or is_unfilled(responses)
         scans = Scans() if afresh else Scans.open(folder)
@@ -80,7 +80,7 @@ def scan_files(folder: Path, files: Iterable[Path], workers: Workers) -> Summary
             [
                 (RESPONSES, to_csv(lines[0], lines[1:])),
                 ("review.html", review_html(record.exam.sheet.title, scans, cells, missing)),
-                (readings.NAME, to_json(scans).encode()),
+                (readings.NAME, to_json(scans)),
             ]
         )
         stage.merge(last=readings.NAME)

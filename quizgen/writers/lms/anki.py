@@ -14,9 +14,10 @@ import genanki
 from quizgen.model.answers import Lettered, Matching
 from quizgen.model.exam import Sheet
 from quizgen.model.serial import digest
-from quizgen.writers.files import File, zipped
+from quizgen.writers.files import archive
 from quizgen.writers.lms.markup import Markup
-from quizgen.writers.lms.pools import Pool, Variant
+from quizgen.writers.lms.pools import Pool
+from quizgen.writers.lms.variants import Variant
 
 # Anki skips notes whose type has changed, so this id and these fields are fixed for good.
 _NOTE_TYPE = genanki.Model(
@@ -29,24 +30,30 @@ _NOTE_TYPE = genanki.Model(
 )
 
 
-def anki_files(sheet: Sheet, pools: Sequence[Pool]) -> list[File]:
-    markup = Markup(sheet.labels, {})
-    decks: dict[str, genanki.Deck] = {}
-    for pool in pools:
-        name = f"{(sheet.course or sheet.title).replace('::', ':')}::{pool.name.partition('.')[0]}"
-        deck = decks.setdefault(name, genanki.Deck(2**30 + int.from_bytes(digest(name)) % 2**30, name))
-        for position, variant in enumerate(pool.variants):
-            back = markup.solution(variant, variant.question.lettered_parts())
-            fields = [f"{pool.name} {variant.name}", _front(markup, variant), back]
-            # The GUID follows the draw, not the text, so a corrected note replaces the old one.
-            deck.add_note(genanki.Note(_NOTE_TYPE, fields, tags=[pool.name], guid=variant.name, due=position))
-    with TemporaryDirectory() as scratch:
-        path, now = Path(scratch, "collection.anki2"), time.time()  # an update applies only if it is newer
-        with closing(sqlite3.connect(path)) as database:
-            genanki.Package(list(decks.values())).write_to_db(database.cursor(), now, count(int(now * 1000)))
-            database.commit()
-        files = {path.name: path.read_bytes(), "media": dumps(dict(enumerate(markup.images))).encode()}
-    return [("lms/practice.apkg", zipped(files | {str(n): image for n, image in enumerate(markup.images.values())}))]
+def write_anki(sheet: Sheet, pools: Sequence[Pool], folder: Path) -> None:
+    markup, media, decks = Markup(sheet.labels, {}), dict[str, int](), dict[str, genanki.Deck]()
+    with archive(folder / "lms/practice.apkg") as package, TemporaryDirectory() as scratch:
+        for pool in pools:
+            name = f"{(sheet.course or sheet.title).replace('::', ':')}::{pool.name.partition('.')[0]}"
+            deck = decks.setdefault(name, genanki.Deck(2**30 + int.from_bytes(digest(name)) % 2**30, name))
+            for position, variant in enumerate(pool):
+                back = markup.solution(variant, variant.question.lettered_parts())
+                fields = [f"{pool.name} {variant.name}", _front(markup, variant), back]
+                # The GUID follows the draw, not the text, so a corrected note replaces the old one.
+                deck.add_note(genanki.Note(_NOTE_TYPE, fields, tags=[pool.name], guid=variant.name, due=position))
+            for image, content in markup.take_images().items():
+                if image not in media:
+                    package.add(str(media.setdefault(image, len(media))), content)
+        package.add("media", dumps(dict(enumerate(media))).encode())
+        _write_collection(collection := Path(scratch, "collection.anki2"), list(decks.values()))
+        package.copy(collection.name, collection)
+
+
+def _write_collection(path: Path, decks: list[genanki.Deck]) -> None:
+    now = time.time()  # an update applies only if it is newer
+    with closing(sqlite3.connect(path)) as database:
+        genanki.Package(decks).write_to_db(database.cursor(), now, count(int(now * 1000)))
+        database.commit()
 
 
 def _front(markup: Markup, variant: Variant) -> str:

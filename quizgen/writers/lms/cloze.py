@@ -2,13 +2,12 @@
 
 import re
 from fractions import Fraction
-from html import escape
 from math import ceil, gcd, lcm
 
 from quizgen.model.answers import Answer, Choice, Lettered, Matching, Multiple, Numeric, Ordering
 from quizgen.model.scoring import Scoring
 from quizgen.writers.lms.markup import Markup
-from quizgen.writers.lms.pools import Variant
+from quizgen.writers.lms.variants import Variant
 
 
 def cloze_text(markup: Markup, variant: Variant, scoring: Scoring) -> str:
@@ -57,6 +56,5 @@ def _gaps(markup: Markup, answer: Answer, scoring: Scoring) -> list[tuple[str, s
                 for caption, key in zip(captions, answer.key, strict=True)
             ]
         case Numeric():
-            caption = markup.inline(f"${answer.symbol} =$") if answer.symbol else escape(f"{markup.labels.answer}:")
-            return [(caption, f"NUMERICAL:={answer.spelling()}:{answer.tolerance_spelling()}")]
+            return [(markup.number_caption(answer), f"NUMERICAL:={answer.spelling()}:{answer.tolerance_spelling()}")]
     raise AssertionError("a question with an open part is split, not made a cloze")

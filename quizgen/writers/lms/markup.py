@@ -11,7 +11,7 @@ from quizgen.model.labels import Labels
 from quizgen.model.question import Part
 from quizgen.render import markdown
 from quizgen.writers.explain import slip_lines, stated_key
-from quizgen.writers.lms.pools import Png, Variant
+from quizgen.writers.lms.variants import Png, Variant
 
 LetteredPart = tuple[str, Part]
 
@@ -76,6 +76,9 @@ class Markup:
         names = [answer.ends[0], *[""] * (len(answer.key) - 2), answer.ends[1]]
         return [f"{n} ({self.inline(name)})" if name else str(n) for n, name in enumerate(names, start=1)]
 
+    def number_caption(self, answer: Numeric) -> str:
+        return self.inline(f"${answer.symbol} =$") if answer.symbol else escape(f"{self.labels.answer}:")
+
     def solution(self, variant: Variant, parts: Iterable[LetteredPart]) -> str:
         question = variant.question
         html = self._figure(variant.solved) + self.block(question.solution)
@@ -94,6 +97,12 @@ class Markup:
                 ]
             html += self.block(part.explanation) + "".join(f"<div>{self.inline(reason)}</div>" for reason in reasons)
         return html
+
+    def take_images(self) -> dict[str, bytes]:
+        """Those gathered since the last call."""
+        taken = dict(self.images)
+        self.images.clear()
+        return taken
 
     def _figure(self, png: Png | None) -> str:
         return f'<p><img src="{self._url(png.data)}" alt="{escape(png.alt)}" width="{png.width}" /></p>' if png else ""

@@ -24,13 +24,20 @@ def note(platform: str, steps: Sequence[str], differences: Sequence[str], table:
 
 
 def answers_in(pools: Sequence[Pool]) -> list[Answer]:
-    return [part.answer for pool in pools for part in pool.variants[0].question.parts]
+    return [part.answer for pool in pools for part in pool.form.parts]
 
 
 def layout_differences(exam: Exam) -> list[str]:
     has_headings = exam.sheet.instructions or any(section.title or section.instructions for section in exam.sections)
-    return [
-        *["Instructions and section headings are not imported. Add them to the quiz by hand."] * bool(has_headings),
-        *["The order of questions is not shuffled by the import. That is a setting of the quiz."]
-        * exam.shuffle_questions,
-    ]
+    return applying(
+        (has_headings, "Instructions and section headings are not imported. Add them to the quiz by hand."),
+        (
+            exam.shuffle_questions,
+            "The import does not shuffle the questions. That is a setting of the quiz.",
+        ),
+    )
+
+
+def applying(*remarks: tuple[object, str]) -> list[str]:
+    """The remarks whose conditions hold."""
+    return [remark for condition, remark in remarks if condition]

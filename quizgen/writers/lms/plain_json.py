@@ -1,39 +1,46 @@
 """The documented JSON export. Unlike the record, it is meant for other programs to read."""
 
-import json
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import attrs
 
-from quizgen.model.answers import Answer, Lettered, Matching, Numeric, Open, Ordering
+from quizgen.model.answers import Answer, Matching, Numeric, Open, Ordering
 from quizgen.model.exam import Exam
 from quizgen.model.question import Part
-from quizgen.writers.files import File
-from quizgen.writers.lms.pools import Png, Pool, Variant
+from quizgen.model.serial import to_json
+from quizgen.writers.files import created
+from quizgen.writers.lms.pools import Pool
+from quizgen.writers.lms.variants import Png, Variant
 
 FORMAT = 1
 
 
-def json_files(exam: Exam, pools: Sequence[Pool]) -> list[File]:
+def write_json(exam: Exam, pools: Sequence[Pool], folder: Path) -> None:
     sheet = exam.sheet
-    document = {
-        "format": FORMAT,
-        "title": sheet.title,
-        "scoring": attrs.asdict(sheet.scoring),
-        "images": {name: b64encode(data).decode() for name, data in exam.assets.items() if name != sheet.font},
-        "pools": [
-            {
-                "name": pool.name,
-                "type": slot.type,
-                "section": exam.sections[slot.section].title,
-                "variants": list(map(_variant, pool.variants)),
-            }
-            for pool, slot in zip(pools, exam.slots, strict=True)
-        ],
-    }
-    return [("questions.json", json.dumps(document, ensure_ascii=False, indent=1).encode())]
+    images = {name: b64encode(data).decode() for name, data in exam.assets.items() if name != sheet.font}
+    fields = {"format": FORMAT, "title": sheet.title, "scoring": attrs.asdict(sheet.scoring), "images": images}
+    listed = (
+        _with_list(
+            {"name": pool.name, "type": slot.type, "section": exam.sections[slot.section].title},
+            "variants",
+            ([to_json(_variant(variant))] for variant in pool),
+        )
+        for pool, slot in zip(pools, exam.slots, strict=True)
+    )
+    with created(folder / "questions.json") as file:
+        file.writelines(_with_list(fields, "pools", listed))
+
+
+def _with_list(fields: dict[str, Any], name: str, members: Iterable[Iterable[bytes]]) -> Iterator[bytes]:
+    """An object that ends in a long list, piece by piece, with a line for each member."""
+    yield to_json(fields | {name: []}).removesuffix(b"]}")
+    for index, member in enumerate(members):
+        yield b",\n" if index else b"\n"
+        yield from member
+    yield b"]}"
 
 
 def _variant(variant: Variant) -> dict[str, Any]:
@@ -62,14 +69,9 @@ def _details(answer: Answer) -> dict[str, Any]:
     if isinstance(answer, Open):
         return {"lines": answer.lines}
     if isinstance(answer, Numeric):
-        names = ("tolerance", "decimals", "symbol", "unit")
-        return {name: getattr(answer, name) for name in names} | {
-            "slips": [attrs.asdict(slip) for slip in answer.slips]
-        }
-    lettered: Lettered = answer
-    details: dict[str, Any] = {
-        "options": [{"letter": letter, **attrs.asdict(lettered.option(letter))} for letter in lettered.letters]
-    }
+        return {name: getattr(answer, name) for name in ("tolerance", "decimals", "symbol", "unit", "slips")}
+    options = [{"letter": letter, **attrs.asdict(answer.option(letter))} for letter in answer.letters]
+    details: dict[str, Any] = {"options": options}
     if isinstance(answer, Ordering):
         details["ends"] = answer.ends
     if isinstance(answer, Matching):

@@ -1,70 +1,77 @@
 """A QTI 2.1 test: a section for each exam entry, which selects one of its variants."""
 
 from collections.abc import Sequence
-from html import escape
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from lxml import etree
 
 from quizgen.model.answers import Answer, Choice, Lettered, Matching, Multiple, Numeric, Open, Ordering
 from quizgen.model.exam import Exam
+from quizgen.model.labels import fill
 from quizgen.model.serial import digest
 from quizgen.render import mathml
-from quizgen.writers.files import File
+from quizgen.writers.files import save
 from quizgen.writers.lms import notes
 from quizgen.writers.lms import qti21_scoring as rules
 from quizgen.writers.lms.markup import Markup
-from quizgen.writers.lms.package import IMAGES, package, resource
-from quizgen.writers.lms.pools import Pool, Variant
+from quizgen.writers.lms.package import IMAGES, Package, packaging
+from quizgen.writers.lms.pools import Pool
 from quizgen.writers.lms.qti21_scoring import E
+from quizgen.writers.lms.variants import Variant
 
 _NAMESPACE = etree.QName(E.div()).namespace
 
 
-def qti21_files(exam: Exam, pools: Sequence[Pool]) -> list[File]:
-    images: dict[str, bytes] = {}
-    documents, resources, sections = {}, [], []
-    for number, pool in enumerate(pools, start=1):
-        references = []
-        for variant in pool.variants:
-            markup = Markup(exam.sheet.labels, exam.assets, IMAGES, mathml.markup)
-            ident = f"{variant.ident}_{number}"
-            documents[f"{ident}.xml"] = _item(exam, markup, variant, ident, f"{pool.name} {variant.name}")
-            images |= markup.images
-            resources.append(
-                resource(ident, "imsqti_item_xmlv2p1", f"{ident}.xml", (IMAGES + name for name in markup.images))
-            )
-            references.append(E.assessmentItemRef(identifier=ident, href=f"{ident}.xml"))
-        title = exam.sheet.labels.question.replace("{number}", str(number))
-        sections.append(
-            E.assessmentSection(
-                E.selection(select="1"), *references, identifier=f"pool{number}", title=title, visible="true"
-            )
-        )
-    total = E.sum(E.testVariables(variableIdentifier="SCORE"))
-    below_zero = E.outcomeIf(
-        E.lt(E.variable(identifier="SCORE"), rules.number(0)), rules.set_outcome("SCORE", rules.number(0))
-    )
-    ident = f"test{digest(list(documents)).hex()[:20]}"
-    test = E.assessmentTest(
-        rules.outcome("SCORE", 0),
-        E.testPart(*sections, identifier="part", navigationMode="nonlinear", submissionMode="individual"),
-        E.outcomeProcessing(rules.set_outcome("SCORE", total), E.outcomeCondition(below_zero)),
-        identifier=ident,
-        title=exam.sheet.title,
-    )
-    listing = resource(
-        ident, "imsqti_test_xmlv2p1", "test.xml", needs=(name.removesuffix(".xml") for name in documents)
-    )
-    archive = package(f"{ident}_manifest", [listing, *resources], {"test.xml": test, **documents}, images)
+def write_qti21(exam: Exam, pools: Sequence[Pool], folder: Path) -> None:
+    ident = f"test{digest([name for pool in pools for name in pool.variant_names]).hex()[:20]}"
+    with packaging(folder / "lms/qti21.zip", ident) as package:
+        items = [[_add_item(package, exam, pool, variant) for variant in pool] for pool in pools]
+        package.add_xml("test.xml", _test(exam, ident, items))
+        package.declare(ident, "imsqti_test_xmlv2p1", "test.xml", needs=chain(*items))
     steps = [
         "Import qti21.zip as a QTI 2.1 test. Canvas misreads it, so use the canvas format there.",
         "Each item's worked solution is modal feedback. For an exam, set the platform to hold feedback back.",
         "The items carry the exam's marking rules. Platforms that replace them with their own may score "
         "differently, so try one wrong and one partly right answer.",
     ]
-    by_hand = ["Open parts are marked by hand."] * any(isinstance(answer, Open) for answer in notes.answers_in(pools))
-    return [("lms/qti21.zip", archive), notes.note("qti21", steps, by_hand + notes.layout_differences(exam))]
+    has_open_part = any(isinstance(answer, Open) for answer in notes.answers_in(pools))
+    differences = notes.applying((has_open_part, "Open parts are marked by hand.")) + notes.layout_differences(exam)
+    save(folder, [notes.note("qti21", steps, differences)])
+
+
+def _add_item(package: Package, exam: Exam, pool: Pool, variant: Variant) -> str:
+    markup = Markup(exam.sheet.labels, exam.assets, IMAGES, mathml.markup)
+    ident = f"{variant.ident}_{pool.name.partition(' ')[0]}"
+    package.add_xml(f"{ident}.xml", _item(exam, markup, variant, ident, f"{pool.name} {variant.name}"))
+    package.add_images(markup.images)
+    package.declare(ident, "imsqti_item_xmlv2p1", f"{ident}.xml", (IMAGES + name for name in markup.images))
+    return ident
+
+
+def _test(exam: Exam, ident: str, items: Sequence[Sequence[str]]) -> Any:
+    """`items` holds the identifiers of each pool's items."""
+    sections = (
+        E.assessmentSection(
+            E.selection(select="1"),
+            *(E.assessmentItemRef(identifier=item, href=f"{item}.xml") for item in pool),
+            identifier=f"pool{number}",
+            title=fill(exam.sheet.labels.question, number=number),
+            visible="true",
+        )
+        for number, pool in enumerate(items, start=1)
+    )
+    total = rules.set_outcome("SCORE", E.sum(E.testVariables(variableIdentifier="SCORE")))
+    below_zero = E.lt(E.variable(identifier="SCORE"), rules.number(0))
+    floor = E.outcomeCondition(E.outcomeIf(below_zero, rules.set_outcome("SCORE", rules.number(0))))
+    return E.assessmentTest(
+        rules.outcome("SCORE", 0),
+        E.testPart(*sections, identifier="part", navigationMode="nonlinear", submissionMode="individual"),
+        E.outcomeProcessing(total, floor),
+        identifier=ident,
+        title=exam.sheet.title,
+    )
 
 
 def _xhtml(html: str, tag: str = "div", **attributes: str) -> Any:
@@ -77,11 +84,8 @@ def _xhtml(html: str, tag: str = "div", **attributes: str) -> Any:
 
 def _item(exam: Exam, markup: Markup, variant: Variant, ident: str, title: str) -> Any:
     question, scoring = variant.question, exam.sheet.scoring
-    declarations, body, processing = (
-        [],
-        [_xhtml(markup.statement(variant))],
-        [rules.set_outcome("SCORE", rules.number(0))],
-    )
+    declarations, body = [], [_xhtml(markup.statement(variant))]
+    processing = [rules.set_outcome("SCORE", rules.number(0))]
     for letter, part in question.lettered_parts():
         name = f"RESPONSE_{letter}" if letter else "RESPONSE"
         declarations.append(rules.declaration(name, part.answer, part.points))
@@ -131,9 +135,7 @@ def _interaction(markup: Markup, name: str, answer: Answer) -> Any:
             sets = E.simpleMatchSet(*items), E.simpleMatchSet(*options(answer, "simpleAssociableChoice", matchMax="0"))
             return E.matchInteraction(*sets, settings, maxAssociations=str(len(answer.prompts)))
         case Numeric():
-            line = _xhtml(
-                f"{markup.inline(f'${answer.symbol} =$') if answer.symbol else escape(markup.labels.answer)} ", "p"
-            )
+            line = _xhtml(f"{markup.number_caption(answer)} ", "p")
             line.append(E.textEntryInteraction(responseIdentifier=name, expectedLength="10"))
             return line
         case Open():

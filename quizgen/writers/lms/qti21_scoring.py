@@ -22,12 +22,10 @@ def declaration(name: str, answer: Answer, points: float) -> Any:
             return E.responseDeclaration(identifier=name, cardinality="single", baseType="string")
         case Numeric():
             cardinality, base, values = "single", "float", [answer.spelling()]
-        case Choice() | Ordering():
-            cardinality, base, values = (
-                "single" if isinstance(answer, Choice) else "ordered",
-                "identifier",
-                list(answer.key),
-            )
+        case Choice():
+            cardinality, base, values = "single", "identifier", [answer.key]
+        case Ordering():
+            cardinality, base, values = "ordered", "identifier", list(answer.key)
         case Multiple():
             cardinality, base, values = "multiple", "identifier", list(answer.key)
             wrong = len(answer.options) - len(values)
