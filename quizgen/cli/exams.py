@@ -98,6 +98,7 @@ def _name_additions(folder: Path, before: int) -> None:
     from quizgen.exam.folder import is_unfilled
     from quizgen.model.record import Record
     from quizgen.writers.names import paper_name
+    from quizgen.writers.tables import RESPONSES
 
     index = Record.open(folder).index
     added = index.papers[before:]
@@ -105,9 +106,7 @@ def _name_additions(folder: Path, before: int) -> None:
         click.echo("Everyone on the roster already has a paper. Nothing was added.")
         return
     click.echo(f"Added {counted(len(added), 'paper')}. The {counted(before, 'earlier paper')} did not change.")
-    if not is_unfilled(folder / "responses.csv"):
-        click.echo(
-            "responses.csv is in use, so it was left alone. Add their rows yourself, or let `quizgen scan` do it."
-        )
+    if not is_unfilled(folder / RESPONSES):
+        click.echo(f"{RESPONSES} is in use, so it was left alone. Add their rows, or let `quizgen scan` do it.")
     for listed in added if "pdf" in index.formats else ():
         click.echo(f"Open {folder / 'handout' / paper_name(listed.seat, listed.code)}.pdf")

@@ -8,7 +8,7 @@ import attrs
 
 from quizgen.errors import QuizgenError
 from quizgen.exam import limits
-from quizgen.exam.sheets import Rows, cleaned, readings
+from quizgen.exam.sheets import HEADER_WITHIN, Rows, cleaned, readings, squashed
 from quizgen.model.exam import Seat
 from quizgen.render.fonts import Typeface
 
@@ -32,7 +32,8 @@ _LAST_NAME = ("lastname", "surname", "familyname", "last", "name")
 # What a gradebook needs to recognise the student again.
 _IDENTITY = {*_ID, *_FULL_NAME, *_FIRST_NAME, *_LAST_NAME, "integrationid", "rootaccount", "section"}
 _CANVAS_EXTRAS = {"pointspossible", "studenttest", "teststudent"}
-_HEADER_WITHIN, _LONGEST_CELL = 30, 200
+_LONGEST_CELL = 200
+_RUNS_ON = re.compile(r"[,;\t].*\n|\n.*[,;\t]")
 
 
 def read_roster(path: Path, face: Typeface) -> list[Seat]:
@@ -62,10 +63,6 @@ def read_roster(path: Path, face: Typeface) -> list[Seat]:
     return [seat for _, seat in seats.values()]
 
 
-def _plain(heading: str) -> str:
-    return re.sub(r"[\W_]", "", heading).casefold()
-
-
 @attrs.frozen
 class _Table:
     path: Path
@@ -74,41 +71,39 @@ class _Table:
 
     @classmethod
     def find(cls, path: Path, rows: Rows) -> "_Table | None":
-        for index, (_, cells) in enumerate(rows[:_HEADER_WITHIN]):
-            headings = set(map(_plain, cells))
+        for index, (_, cells) in enumerate(rows[:HEADER_WITHIN]):
+            headings = set(map(squashed, cells))
             if headings & set(_ID) and headings & {*_FULL_NAME, *_LAST_NAME}:
                 return cls(path, cells, rows[index + 1 :])
         return None
 
     def students(self) -> Iterator[tuple[int, Seat]]:
-        plain = list(map(_plain, self.headings))
-        canvas = "sisloginid" in plain or {"student", "id", "section"} <= set(plain)
-        people = []
-        for number, cells in self.rows:
-            if any(cells[len(plain) :]):
-                raise self._error(
-                    number, "it has more cells than there are headings. Put quotes around a name with a comma."
-                )
-            if any(
-                re.search(r"[,;\t].*\n|\n.*[,;\t]", cell)
-                for h, cell in zip(plain, cells, strict=False)
-                if h in _IDENTITY
-            ):
-                raise self._error(number, "a cell runs on into the next rows. Look for an unclosed quote.")
-            row = {heading: cleaned(cell) for heading, cell in zip(plain, [*cells, *[""] * len(plain)], strict=False)}
-            name = self._name(row, canvas)
-            is_extra = _plain(name) in _CANVAS_EXTRAS and not row.get("sisuserid")
-            if list(map(_plain, cells)) != plain and not is_extra and (name or any(map(row.get, _ID))):
-                people.append((number, name, row))
+        plain, people = list(map(squashed, self.headings)), list(self._people())
         column = next((heading for heading in _ID if any(row.get(heading) for *_, row in people)), None)
         column = column or next(heading for heading in _ID if heading in plain)
         heading = self.headings[plain.index(column)]
-        if repeated := [h for h in self.headings if _plain(h) in _IDENTITY and plain.count(_plain(h)) > 1]:
+        if repeated := [h for h in self.headings if squashed(h) in _IDENTITY and plain.count(squashed(h)) > 1]:
             raise QuizgenError(f"{self.path}: two columns are headed {repeated[0]!r}. Rename or delete one.")
         for number, name, row in people:
             self._check(number, name, heading, row[column])
-            identity = {h: row[_plain(h)] for h in self.headings if _plain(h) in _IDENTITY}
+            identity = {h: row[squashed(h)] for h in self.headings if squashed(h) in _IDENTITY}
             yield number, Seat(0, row[column].lower() if column in _EMAIL else row[column], name, identity)
+
+    def _people(self) -> Iterator[tuple[int, str, dict[str, str]]]:
+        """The number, name and cells of each row that is neither a repeated heading nor one of Canvas's own."""
+        plain = list(map(squashed, self.headings))
+        canvas = "sisloginid" in plain or {"student", "id", "section"} <= set(plain)
+        for number, cells in self.rows:
+            if any(cells[len(plain) :]):
+                raise self._error(number, "it has more cells than headings. Put quotes around a name with a comma.")
+            raw = dict(zip(plain, [*cells, *[""] * len(plain)], strict=False))
+            if any(_RUNS_ON.search(cell) for heading, cell in raw.items() if heading in _IDENTITY):
+                raise self._error(number, "a cell runs on into the next rows. Look for an unclosed quote.")
+            row = {heading: cleaned(cell) for heading, cell in raw.items()}
+            name = self._name(row, canvas)
+            is_extra = squashed(name) in _CANVAS_EXTRAS and not row.get("sisuserid")
+            if list(map(squashed, cells)) != plain and not is_extra and (name or any(map(row.get, _ID))):
+                yield number, name, row
 
     @staticmethod
     def _name(row: dict[str, str], canvas: bool) -> str:

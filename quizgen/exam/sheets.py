@@ -18,6 +18,7 @@ from quizgen.exam import limits
 
 Rows = list[tuple[int, list[str]]]
 
+HEADER_WITHIN = 30  # rows
 _MOST_ROWS, _MOST_COLUMNS = 5 * limits.MAX_PAPERS, 1000
 _UNZIPPED_FACTOR = 10
 
@@ -40,6 +41,11 @@ def readings(path: Path) -> Iterator[Rows]:
             raise QuizgenError(f"{path}, line {reader.line_num}: {error}. Look for an unclosed quote.") from error
 
 
+def squashed(heading: str) -> str:
+    """Without case, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", heading).casefold()
+
+
 def cleaned(cell: str) -> str:
     """Without invisible characters, and without the wrappers that make a spreadsheet treat a cell as text."""
     visible = "".join(c for c in " ".join(cell.split()) if unicodedata.category(c) not in ("Cc", "Cf"))
@@ -49,24 +55,35 @@ def cleaned(cell: str) -> str:
 def _workbook(path: Path) -> list[Rows]:
     content = BytesIO(limits.read_bytes(path, limits.MAX_ROSTER_MB))
     try:
-        if (
-            sum(entry.file_size for entry in zipfile.ZipFile(content).infolist())
-            > _UNZIPPED_FACTOR * limits.MAX_ROSTER_MB * 1e6
-        ):
+        unzipped = sum(entry.file_size for entry in zipfile.ZipFile(content).infolist())
+        if unzipped > _UNZIPPED_FACTOR * limits.MAX_ROSTER_MB * 1e6:
             raise QuizgenError(f"{path} is too large once unpacked. Save just this table as CSV UTF-8.")
         with warnings.catch_warnings(action="ignore"):  # openpyxl remarks on styles that it does not need
-            book = openpyxl.load_workbook(content, read_only=True, data_only=True)
-            sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            for sheet in sheets:
-                sheet.reset_dimensions()  # some exporters state them wrongly
-            return [
-                _numbered(path, ([_shown(cell) for cell in row[:_MOST_COLUMNS]] for row in sheet.rows))
-                for sheet in sheets
-            ]
+            sheets = zip(_visible_sheets(content, results=True), _visible_sheets(content, results=False), strict=True)
+            return [_numbered(path, _calculated(path, results, typed)) for results, typed in sheets]
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError) as error:
         raise QuizgenError(
             f"{path} cannot be opened as a workbook. Save it again as .xlsx, with no password."
         ) from error
+
+
+def _visible_sheets(content: BytesIO, results: bool) -> Iterator[Any]:
+    for sheet in openpyxl.load_workbook(content, read_only=True, data_only=results).worksheets:
+        if sheet.sheet_state == "visible":
+            sheet.reset_dimensions()  # some exporters state them wrongly
+            yield sheet
+
+
+def _calculated(path: Path, results: Any, typed: Any) -> Iterator[list[str]]:
+    """A program that writes a formula may store no result with it, and the cell would pass for an empty one."""
+    for row, typed_row in zip(results.rows, typed.rows, strict=True):
+        for cell, source in zip(row[:_MOST_COLUMNS], typed_row, strict=False):
+            if source.data_type == "f" and cell.value is None and cell.data_type == "n":
+                raise QuizgenError(
+                    f"{path}, cell {source.coordinate}: its formula has no stored result. "
+                    "Open the file in a spreadsheet and save it."
+                )
+        yield [_shown(cell) for cell in row[:_MOST_COLUMNS]]
 
 
 def _shown(cell: Any) -> str:

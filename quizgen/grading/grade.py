@@ -49,12 +49,11 @@ def grade_exam(folder: Path, responses: Path | None, workers: Workers) -> Graded
             f"{folder} holds both {RESPONSES} and {others[0].name}. Name the one to grade after the folder."
         )
     with staging(folder) as stage:
-        table = read_responses(responses or folder / RESPONSES, [column.name for column in columns(first)])
+        table = read_responses(responses or folder / RESPONSES, columns(first))
         parts = {paper.code: columns(paper) for paper in record.papers()}
         decided = rulings.read_rulings(folder / rulings.NAME, register, parts)
         results = Marker(register, parts, exam.sheet.scoring, decided).mark(table)
-        present = {result.student.stream for result in results}
-        absent = [seat for seat in register.roster.values() if seat.stream not in present]
+        absent = register.absent(result.student for result in results)
 
         titles = {str(slot + 1): question.title for slot, question in zip(first.slots, first.questions, strict=True)}
         analysis = analyse(results, parts, exam.sheet.scoring.floor == "question")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from quizgen.exam.sheets import squashed
 from quizgen.model.exam import Seat
 from quizgen.model.results import Result, spelt
 from quizgen.writers.files import File
@@ -41,11 +42,8 @@ def grade_files(title: str, results: Sequence[Result]) -> Iterator[File]:
 
 
 def _cells(students: Sequence[Seat], *headings: str) -> list[str]:
-    wanted = {re.sub(r"\W", "", heading).casefold() for heading in headings}
-    return [
-        next((cell for name, cell in seat.identity.items() if re.sub(r"\W", "", name).casefold() in wanted), "")
-        for seat in students
-    ]
+    wanted = set(map(squashed, headings))
+    return [next((cell for name, cell in seat.identity.items() if squashed(name) in wanted), "") for seat in students]
 
 
 def _moodle(students: Sequence[Seat]) -> dict[str, list[str]]:

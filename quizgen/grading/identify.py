@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from difflib import get_close_matches
 
 from quizgen.exam.codes import is_well_formed
@@ -16,6 +17,11 @@ def _bare(code: str) -> str:
 
 def _digits(student_id: str) -> str:
     return re.sub(r"\D", "", student_id).lstrip("0")
+
+
+def comparable(student_id: str) -> str:
+    """Spreadsheets drop leading zeros."""
+    return student_id.casefold().lstrip("0")
 
 
 class Register:
@@ -41,6 +47,10 @@ class Register:
         close = get_close_matches(_bare(code)[:20], self.papers, n=1, cutoff=0.7)
         guess = f"; it may be {self.papers[close[0]].code}" if close else ""
         raise Unreadable(f"{code[:20]!r} is mistyped. Copy the code from the foot of the paper{guess}")
+
+    def absent(self, present: Iterable[Seat | None]) -> list[Seat]:
+        streams = {seat.stream for seat in present if seat}
+        return [seat for seat in self.roster.values() if seat.stream not in streams]
 
     def student(self, typed: str) -> Seat | None:
         """Digits alone will do if they fit one student: spreadsheets drop zeros, and the ID grid has no letters."""

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 import attrs
 
 from quizgen.errors import QuizgenError
-from quizgen.grading.identify import Register
+from quizgen.grading.identify import Register, comparable
 from quizgen.grading.responses import Responses, Row
 from quizgen.grading.rulings import NAME, Rulings
 from quizgen.model.answers import Closed, Matching, Numeric, Open, Ordering, Unreadable
@@ -36,7 +36,7 @@ class Marker:
         for row in responses.rows:
             if any(map(row.cells.get, names)) and (result := self._row(row)):
                 who = result.student.student_id
-                if (first := first_rows.setdefault(who.casefold().lstrip("0"), row.number)) != row.number:
+                if (first := first_rows.setdefault(comparable(who), row.number)) != row.number:
                     self._problems.append((row.number, "student", f"{who!r} is also in row {first}. Keep one row"))
                 results.append(result)
         if self._problems:

@@ -8,9 +8,9 @@ from pathlib import Path
 import attrs
 
 from quizgen.errors import QuizgenError
-from quizgen.exam.sheets import Rows, cleaned, readings
+from quizgen.exam.sheets import HEADER_WITHIN, Rows, cleaned, readings, squashed
+from quizgen.model.results import Column
 
-_HEADER_WITHIN = 30
 _SYNONYMS = {"studentid": "student", "id": "student", "versioncode": "version", "code": "version"}
 
 
@@ -32,7 +32,8 @@ class Responses:
     rows: list[Row]
 
 
-def read_responses(path: Path, parts: Sequence[str]) -> Responses:
+def read_responses(path: Path, columns: Sequence[Column]) -> Responses:
+    parts = [column.name for column in columns]
     found = [(rows, start) for rows in readings(path) if (start := _header_index(rows)) is not None]
     if not found:
         raise QuizgenError(
@@ -71,7 +72,7 @@ def read_responses(path: Path, parts: Sequence[str]) -> Responses:
 
 
 def _header_index(rows: Rows) -> int | None:
-    return next((index for index, (_, cells) in enumerate(rows[:_HEADER_WITHIN]) if _is_header(cells)), None)
+    return next((index for index, (_, cells) in enumerate(rows[:HEADER_WITHIN]) if _is_header(cells)), None)
 
 
 def _is_header(cells: list[str]) -> bool:
@@ -80,5 +81,5 @@ def _is_header(cells: list[str]) -> bool:
 
 def plain_heading(heading: str) -> str:
     """ "Q2 (b)" is "2b", but "1.0" is not "10"."""
-    plain = re.sub(r"[\W_]", "", re.sub(r"(?<=\d)\.0+$", "", heading)).casefold()
+    plain = squashed(re.sub(r"(?<=\d)\.0+$", "", heading))
     return _SYNONYMS.get(plain, re.sub(r"^q(uestion)?(?=\d)", "", plain))

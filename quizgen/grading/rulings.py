@@ -9,15 +9,15 @@ from typing import Annotated
 import attrs
 from pydantic import Field
 
-from quizgen.exam.file.schema import Line, Table, Texts, validated
 from quizgen.exam.file.source import Place, Source
+from quizgen.exam.file.tables import Line, Table, Texts, validated
 from quizgen.grading.identify import Register
 from quizgen.grading.responses import plain_heading
 from quizgen.model.answers import Choice, Closed, Numeric, Open, Unreadable
 from quizgen.model.exam import Seat
 from quizgen.model.results import Column
 
-NAME = "grading.toml"
+NAME, FORMAT = "grading.toml", 1
 TEMPLATE = """\
 # Rulings for `quizgen grade`. Edit this file and grade again.
 # Without `version`, questions are numbered as in analysis.html; with it, as printed on that paper.
@@ -52,11 +52,11 @@ class _Accept(_Void):
 
 
 class _File(Table):
-    format: int = 1
-    allow: Texts = []  # noqa: RUF012
-    void: list[_Void] = []  # noqa: RUF012
-    accept: list[_Accept] = []  # noqa: RUF012
-    scale: dict[str, Annotated[float, Field(ge=0, le=100)]] = {}  # noqa: RUF012
+    format: int = FORMAT
+    allow: Texts = []
+    void: list[_Void] = []
+    accept: list[_Accept] = []
+    scale: dict[str, Annotated[float, Field(ge=0, le=100)]] = {}
 
 
 Target = tuple[str, str]
@@ -82,7 +82,7 @@ def read_rulings(path: Path, register: Register, parts: Mapping[str, list[Column
     if not path.exists():
         return Rulings()
     source = Source.read(path)
-    file = validated(source, _File)
+    file = validated(source, _File, FORMAT)
     if file.scale and (0 not in file.scale.values() or len(set(file.scale.values())) < len(file.scale)):
         raise source.error(("scale",), "give each grade a different lowest percentage, and the last one 0.")
     if len(file.scale) > 1 and max(file.scale.values()) <= 1:

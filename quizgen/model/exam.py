@@ -89,6 +89,10 @@ class Seat:
     large_print: bool = False
 
     @property
+    def caption(self) -> str:
+        return " · ".join(filter(None, [self.name, self.student_id]))
+
+    @property
     def stream(self) -> str:
         return f"student {self.student_id.casefold()}" if self.student_id else f"version {self.number}"
 

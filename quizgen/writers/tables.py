@@ -21,16 +21,8 @@ def key_rows(paper: Paper) -> Iterator[Sequence[object]]:
         for letter, part in question.lettered_parts():
             answer = part.answer
             tolerance = answer.tolerance_spelling() if isinstance(answer, Numeric) else ""
-            yield (
-                paper.code,
-                number,
-                letter,
-                question.type,
-                answer.kind,
-                answer.spelling(),
-                tolerance,
-                f"{part.points:g}",
-            )
+            place = paper.code, number, letter
+            yield *place, question.type, answer.kind, answer.spelling(), tolerance, f"{part.points:g}"
 
 
 def papers_csv(papers: Iterable[Listed]) -> bytes:

@@ -127,4 +127,4 @@ def test_pools_are_categories_and_survive_being_split_by_size(monkeypatch):
     assert filed[0].startswith("$course$/top/A//B")
     assert len(filed[0]) < 255
     assert "02 test.every-kind: 2" in note(files)
-    assert "moodle-2.xml" in note(files)
+    assert f"moodle.xml to moodle-{len(volumes)}.xml" in note(files)

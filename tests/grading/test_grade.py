@@ -106,6 +106,10 @@ def test_a_workbook_with_a_title_row_gives_the_same_grades(exam, tmp_path):
         book.active.append(cells)
     book.save(tmp_path / "marks.xlsx")
     assert points(exam, tmp_path / "marks.xlsx") == [10]
+    book.active["E4"] = "=3/4"
+    book.save(tmp_path / "marks.xlsx")
+    with pytest.raises(qg.QuizgenError, match="cell E4: its formula has no stored result"):
+        qg.grade(exam, tmp_path / "marks.xlsx")
 
 
 @pytest.mark.parametrize(
@@ -201,6 +205,13 @@ def test_a_bad_ruling_is_reported_with_its_line(exam, ruling, message):
     write(exam, perfect(exam)[:1])
     (exam / "grading.toml").write_text(ruling)
     assert message in refusal(exam)
+
+
+@pytest.mark.parametrize("table", ["[[void]]\nquestion = 1", "[scale]\nF = 0"])
+def test_a_key_below_a_table_is_sent_to_the_top(exam, table):
+    write(exam, perfect(exam)[:1])
+    (exam / "grading.toml").write_text(f'{table}\nallow = ["4219"]')
+    assert "move it above the first [table]" in refusal(exam)
 
 
 def test_a_swapped_paper_is_graded_once_allowed_and_old_feedback_goes(exam):

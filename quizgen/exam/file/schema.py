@@ -1,67 +1,27 @@
 """What an exam file may say."""
 
-import datetime
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
 import attrs
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from quizgen.errors import suggestion
 from quizgen.exam import limits
 from quizgen.exam.file.source import Source
+from quizgen.exam.file.tables import Line, Misplaced, Table, Text, Texts, validated
 from quizgen.model.labels import Labels
 
 FORMAT = 1
-
-T = TypeVar("T", bound="Table")
 
 
 def _lowered(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
 
-def _as_list(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
-
-
-def _as_text(value: Any) -> Any:
-    return str(value) if isinstance(value, datetime.date | int | float) and not isinstance(value, bool) else value
-
-
-Text = Annotated[str, BeforeValidator(_as_text), Field(max_length=limits.MAX_TEXT)]
-Line = Annotated[str, BeforeValidator(_as_text), Field(max_length=300)]
-Texts = Annotated[list[Text], BeforeValidator(_as_list), Field(max_length=limits.MAX_QUESTIONS)]
 Points = Annotated[float, Field(gt=0, le=1000)]
 Count = Annotated[int, Field(ge=1, le=limits.MAX_QUESTIONS)]
 Level = Annotated[Literal["easy", "medium", "hard"], BeforeValidator(_lowered)]
 Kind = Annotated[Literal["single", "multiple", "ordering", "matching", "numeric", "open"], BeforeValidator(_lowered)]
-
-
-class Table(BaseModel):
-    model_config = ConfigDict(strict=True, frozen=True, allow_inf_nan=False)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_keys(cls, data: Any) -> Any:
-        known = [field.alias or name for name, field in cls.model_fields.items()]
-        for key in data if isinstance(data, dict) else ():
-            if key not in known:
-                hint = suggestion(key, known)
-                if key in ExamFile.model_fields and cls is not ExamFile:
-                    hint = "If it is meant for the whole exam, move it above the first [table]."
-                raise _Misplaced(key, f"unknown key {key!r}. {hint or 'Remove it.'}")
-        return data
-
-    def given(self) -> set[str]:
-        return {type(self).model_fields[name].alias or name for name in self.model_fields_set}
-
-
-class _Misplaced(ValueError):
-    """A complaint about one key of the table being checked."""
-
-    def __init__(self, key: str, message: str) -> None:
-        super().__init__(message)
-        self.key = key
 
 
 class ScoringTable(Table):
@@ -132,9 +92,9 @@ class QuestionTable(AnswerKeys):
         if len(sorts) != 1:
             raise ValueError("a question needs exactly one of type (generated), pick (chosen) and text (your own).")
         if stray := sorted(self.given() - _ENTRY_KEYS[sorts[0]]):
-            raise _Misplaced(stray[0], f"{stray[0]!r} does not go with {sorts[0]!r}. Remove it.")
+            raise Misplaced(stray[0], f"{stray[0]!r} does not go with {sorts[0]!r}. Remove it.")
         if sorts != ["text"] and not isinstance(self.options, dict | None):
-            raise _Misplaced("options", 'write a type\'s options as a table, such as { ask = "largest" }.')
+            raise Misplaced("options", 'write a type\'s options as a table, such as { ask = "largest" }.')
         return self
 
 
@@ -174,47 +134,14 @@ class ExamFile(Table):
             raise ValueError('it has no questions. Add [[question]] and, below it, type = "svm.order-c".')
         listed = isinstance(self.large_print, list) and all(isinstance(who, str | int) for who in self.large_print)
         if not (listed or isinstance(self.large_print, bool)):
-            raise _Misplaced("large_print", 'write true, or a list of student IDs and copy numbers: ["004217", 3].')
+            raise Misplaced("large_print", 'write true, or a list of student IDs and copy numbers: ["004217", 3].')
         return self
 
 
 def validate(source: Source) -> ExamFile:
-    file = validated(source, ExamFile)
+    file = validated(source, ExamFile, FORMAT)
     known = attrs.fields_dict(Labels)
     for name in file.labels:
         if name not in known:
             raise source.error(("labels", name), f"unknown label {name!r}. {suggestion(name, known)}")
     return file
-
-
-def validated(source: Source, model: type[T]) -> T:
-    data = source.parse()
-    if isinstance(data.get("format"), int) and data["format"] > FORMAT:
-        raise source.error(("format",), "this file is for a newer quizgen. Upgrade quizgen to use it.")
-    try:
-        return model.model_validate(data)
-    except ValidationError as errors:
-        problem = errors.errors()[0]
-        cause, place = problem.get("ctx", {}).get("error"), problem["loc"]
-        if cause is not None:
-            raise source.error((*place, cause.key) if isinstance(cause, _Misplaced) else place, str(cause)) from None
-        if problem["type"] == "missing":
-            raise source.error(place[:-1], f"{place[-1]!r} is missing. Add it.") from None
-        raise source.error(
-            place, f"{_plain_words(problem['msg'], place)}, not {str(problem['input'])[:40]!r}."
-        ) from None
-
-
-def _plain_words(message: str, place: tuple[str | int, ...]) -> str:
-    if place[-1] in ("question", "section", "part", "void", "accept") and "valid list" in message:
-        return f"write it with double brackets, as [[{place[-1]}]]"
-    for jargon, plain in [
-        ("Input should", "it should"),
-        ("a valid string", "text in quotes"),
-        ("a valid ", "a "),
-        ("a integer", "a whole number"),
-    ]:
-        message = message.replace(jargon, plain)
-    return (
-        message.replace("a boolean", "true or false").partition(" or instance of")[0].replace("a dictionary", "a table")
-    )

@@ -12,13 +12,13 @@ from quizgen.errors import QuizgenError
 from quizgen.exam import limits
 from quizgen.exam.folder import is_unfilled, staging
 from quizgen.exam.workers import Progress, Workers
-from quizgen.grading.responses import read_responses
+from quizgen.grading.responses import Responses, read_responses
 from quizgen.grading.scan import readings
 from quizgen.grading.scan.entering import Clerk
 from quizgen.grading.scan.readings import KNOWN, Scans
 from quizgen.grading.scan.review import missing_students, open_cells, review_html
 from quizgen.model.record import Record
-from quizgen.model.results import closed_parts, columns
+from quizgen.model.results import closed_parts
 from quizgen.model.serial import to_json
 from quizgen.writers.tables import RESPONSES, blank_responses, to_csv
 
@@ -52,29 +52,34 @@ def scan_files(folder: Path, files: Iterable[Path], workers: Workers) -> Summary
         raise QuizgenError('Scanning needs the extra "scan". In quizgen\'s folder, run: pip install ".[scan]"')
     from quizgen.grading.scan.pages import read_page
 
-    record = Record.open(folder.absolute())  # a worker may have started in another directory
+    record = Record.open(folder)
     if not record.exam.sheet.answer_sheet:
         raise QuizgenError(f"The exam in {folder} has no answer sheet. Type the answers into {RESPONSES} instead.")
-    pages, first = list(_pages(files)), next(record.papers())
-    parts = [column.name for column in columns(first)]
+    pages, parts, responses = list(_pages(files)), record.columns(), folder / RESPONSES
+
     with staging(folder) as stage:
-        stage.write([(RESPONSES, blank_responses(record))])
-        responses = folder / RESPONSES
-        afresh = not responses.exists() or is_unfilled(responses)
-        scans = Scans() if afresh else Scans.open(folder)
-        table_path = stage.root / RESPONSES if afresh else responses
-        read_responses(table_path, parts)  # to fail early
-        new = {page_id: (record, *place) for page_id, place in pages if page_id not in scans.pages}
+
+        def read_table() -> Responses:
+            if responses.exists():
+                return read_responses(responses, parts)
+            stage.write([(RESPONSES, blank_responses(record))])
+            return read_responses(stage.root / RESPONSES, parts)
+
+        read_table()  # to fail early
+        scans = Scans.open(folder) if responses.exists() and not is_unfilled(responses) else Scans()
+        known = [page_id for page_id, _ in pages if page_id in scans.pages]
+        # Absolute, because a worker may have started in another directory.
+        new = {page_id: (folder.absolute(), *place) for page_id, place in pages if page_id not in scans.pages}
         found = list(workers.map("Reading pages", read_page, list(new.values()), _QUESTIONS_PER_PAGE * len(new)))
 
-        table = read_responses(responses if responses.exists() else table_path, parts)  # it may have been edited
+        table = read_table()  # it may have been edited meanwhile
         clerk = Clerk(record, table, scans)
         fates = Counter(clerk.enter(page_id, page).fate for page_id, page in zip(new, found, strict=True))
         fates += Counter({KNOWN: len(pages) - len(new)})
-        for page_id, _ in pages:
+        for page_id in known:
             clerk.restore(page_id)
         cells = open_cells(table, scans)
-        missing = missing_students(table, closed_parts(columns(first)), clerk.register)
+        missing = missing_students(table, closed_parts(parts), clerk.register)
         lines = [*table.above, table.headings, *(list(row.cells.values()) for row in table.rows)]
         stage.write(
             [

@@ -1,6 +1,7 @@
 """What one scanned page says."""
 
 import re
+from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from quizgen.grading.scan.marks import Doubt, SheetReader
 from quizgen.grading.scan.readings import BLANK, READ, UNREADABLE, Cell, Reading
 from quizgen.model import answer_sheet as layout
 from quizgen.model.answer_sheet import STUDENT, Area, Field
-from quizgen.model.record import Record
+from quizgen.model.record import INDEX, Record
 from quizgen.model.results import NO_ANSWER
 
 _QR_TEXT = re.compile(rf"{layout.LAYOUT}:([\w-]+):([1-9][0-9]?[0-9]?)")
@@ -22,18 +23,26 @@ _HEADING = Area(0, 0, layout.WIDTH, 24)
 _THUMBNAIL = 700
 
 
-def read_page(record: Record, path: Path, index: int) -> Reading:
+def read_page(folder: Path, path: Path, index: int) -> Reading:
     source, pixels = f"{path.name}, page {index + 1}", None
     try:
         pixels = load_page(path, index)
-        return Reading(source, BLANK) if is_blank(pixels) else _read_sheet(record, source, pixels)
+        return Reading(source, BLANK) if is_blank(pixels) else _read_sheet(folder, source, pixels)
     except UnreadablePage as error:
         return Reading(source, UNREADABLE, str(error), b"" if pixels is None else _jpeg(pixels))
 
 
-def _read_sheet(record: Record, source: str, pixels: Pixels) -> Reading:
+@lru_cache(maxsize=1)
+def _exam_in(folder: Path, modified: int) -> tuple[Record, Register]:
+    """Opened once by each worker. `modified` is part of the cache key, since workers outlive a batch."""
+    record = Record.open(folder)
+    return record, Register(record.index)
+
+
+def _read_sheet(folder: Path, source: str, pixels: Pixels) -> Reading:
     sheet, text = flatten(pixels)
-    register, found = Register(record.index), _QR_TEXT.fullmatch(text)
+    record, register = _exam_in(folder, (folder / INDEX).stat().st_mtime_ns)
+    found = _QR_TEXT.fullmatch(text)
     listed = register.find_paper(found[1]) if found else None
     pages = layout.sheet_pages(record.exam.sheet, record.paper(listed)) if listed else []
     if not found or not listed or int(found[2]) > len(pages):

@@ -45,9 +45,8 @@ def open_cells(table: Responses, scans: Scans) -> list[OpenCell]:
 
 
 def missing_students(table: Responses, parts: list[str], register: Register) -> list[Seat]:
-    present = [register.student(row.cells[STUDENT]) for row in table.rows if any(map(row.cells.get, parts))]
-    streams = {seat.stream for seat in present if seat}
-    return [seat for seat in register.roster.values() if seat.stream not in streams]
+    answered = (row for row in table.rows if any(map(row.cells.get, parts)))
+    return register.absent(register.student(row.cells[STUDENT]) for row in answered)
 
 
 def review_html(title: str, scans: Scans, cells: list[OpenCell], missing: list[Seat]) -> bytes:

@@ -55,7 +55,7 @@ def _heading(document: Document, number: int, count: int) -> Iterator[Placed]:
     width = (layout.QR_CODE.x - _TEXT_LEFT - 6) * MM
     title = text.but(size=14, style="b").plain(fill(labels.answer_sheet, page=number, pages=count))
     caption = text.plain(labels.name, width / 2)
-    who = text.but(size=12).plain(" · ".join(filter(None, [seat.name, seat.student_id])))
+    who = text.but(size=12).plain(seat.caption)
     lines = [
         title,
         text.plain(document.exam.sheet.title),

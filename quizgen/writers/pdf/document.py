@@ -87,7 +87,7 @@ class Document:
 
     def _footer(self, page: int, pages: int) -> Box:
         small, seat = self.text.but(size=8.5 * min(self.zoom, 1.3), colour=MUTED), self.paper.seat
-        whose = " · ".join(filter(None, [seat.name, seat.student_id])) or self.exam.sheet.title
+        whose = seat.caption or self.exam.sheet.title
         version = row([small.plain(self.labels.version), small.but(style="b").plain(self.paper.code)], 3)
         side = (TEXT_WIDTH - version.width) / 2
         while (owner := small.plain(whose)).width > 1.3 * side:

@@ -17,7 +17,6 @@ from quizgen.writers.pdf.solutions import overview, worked_questions
 def feedback_pdf(exam: Exam, paper: Paper, result: Result) -> bytes:
     document = Document(exam, attrs.evolve(paper, seat=result.student))
     text, labels, width = document.text, document.labels, document.width
-    who = " · ".join(filter(None, [result.student.name, result.student.student_id]))
     score = fill(labels.score, score=spelt(result.points), points=spelt(result.most))
     outcome = " · ".join(filter(None, [score, result.grade and fill(labels.grade, grade=result.grade)]))
     earned = {name: _out_of(mark) if mark.most else "–" for name, mark in result.parts.items()}
@@ -25,7 +24,7 @@ def feedback_pdf(exam: Exam, paper: Paper, result: Result) -> bytes:
     return document.to_bytes(
         [
             Block(document.title_block(labels.feedback), cost=0),
-            Block(text.but(size=11.5).plain(who, width), 6),
+            Block(text.but(size=11.5).plain(result.student.caption, width), 6),
             Block(text.but(size=13.5, style="b").plain(outcome, width), 1),
             *overview(document, earned),
             Block(text.but(size=9.5, colour=MUTED).plain(labels.for_scoring(exam.sheet.scoring), width), 4),

@@ -26,12 +26,8 @@ _LONGEST_UNBROKEN = 30
 
 
 def handout_pdf(exam: Exam, paper: Paper) -> bytes:
-    document = Document(exam, paper, _zoom(paper))
+    document = Document(exam, paper, LARGE_PRINT if paper.seat.large_print else 1.0)
     return document.to_bytes(handout_blocks(document), answer_sheet_pages(document))
-
-
-def _zoom(paper: Paper) -> float:
-    return LARGE_PRINT if paper.seat.large_print else 1.0
 
 
 def handout_blocks(document: Document) -> list[Block]:
