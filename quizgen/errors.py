@@ -8,6 +8,14 @@ class QuizgenError(Exception):
     """A problem that the user can fix. The message names the place and the fix."""
 
 
+class TextError(QuizgenError):
+    """Wording that cannot be printed. It keeps the offending `text`, so that its line can be found."""
+
+    def __init__(self, message: str, text: str = "") -> None:
+        super().__init__(message)
+        self.text = text
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known words, or all of them if they are few."""
     names = sorted(set(known))

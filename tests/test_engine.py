@@ -79,8 +79,13 @@ def test_the_verifier_gets_only_what_the_student_sees():
     [
         (lambda: qg.Draft([two(theory=True)], given={"x": 1}), "cannot stand alone"),
         (lambda: qg.Draft([two()], given={"x": 1, "hidden": 2}), "'hidden' is given but never printed"),
-        (lambda: qg.Draft([two()], given={"x": [1 / 3]}), "round it"),
-        (lambda: qg.Draft([two()]), "'x' is undefined"),
+        (lambda: qg.Draft([two()], given={"x": 1 / 3}), "round it"),
+        (lambda: qg.Draft([two()], given={"y": 1}), "'x' is undefined"),
+        (lambda: qg.Draft([two()], given={"x": [2, 3]}), "a list is printed without a filter"),
+        (lambda: qg.Draft([qg.choice("?", {"a": "", "b": "No."}, 0)]), "the key 0 is not the text of an option"),
+        (lambda: qg.Points([(0, 0)], "point"), "role cannot be 'point'; choose from data"),
+        (lambda: qg.Points([(0, 0), (1, 1)], group=[0, 1]), "a mark has one group"),
+        (lambda: qg.View((0, 1), (0, 1), axes="tick"), "axes cannot be 'tick'"),
         (lambda: qg.Draft([two(), two()], given={"x": 1}), "answered 1 parts of 2"),
         (lambda: qg.Draft([qg.choice("?", {"a": "", "b": ""}, "a")]), "say why the option 'b' is wrong"),
         (lambda: qg.Draft([qg.choice("?", [("a", ""), ("a", "")], "a")]), "two options read the same"),
@@ -92,8 +97,34 @@ def test_unfair_drafts_are_refused(draft, message):
         run(lambda draw: draft(), stem="It is {{ x }}.")
 
 
-def test_a_point_outside_its_panel_is_redrawn():
-    figure = qg.Figure([qg.Panel(qg.View((0, 1), (0, 1)), [qg.Points([(2, 0.5)])])], "A point.")
+@pytest.mark.parametrize(
+    ("stem", "value", "lost"),
+    [
+        ("{{ x | dp(1) }}", 0.1234, "0.1234"),
+        ("{{ x | table(0) }}", [[2.25], [3]], "2.25"),
+        ("{{ x[:2] | vec }}", [4, 5, 6], "6"),
+    ],
+)
+def test_the_verifier_cannot_know_a_number_that_the_paper_rounds_or_omits(stem, value, lost):
+    with pytest.raises(qg.QuizgenError, match=f"'x' holds {lost}, which is rounded or left out"):
+        run(lambda draw: qg.Draft([two()], given={"x": value}), stem=stem)
+
+
+def test_a_type_that_is_in_no_file_can_be_drawn_and_its_prints_stay_out_of_the_output(capsys):
+    @qg.question_type("test.type", title="Test", stem="The rate is {{ rate }}.")
+    def sampler(draw, *, rate: Literal[0.5, 1.0]):
+        print("debugging")
+        return qg.Draft([two(symbol="$n$")])
+
+    sampler.verifier(lambda shown: qg.Computed(2))
+    question = qg.generate(sampler, rate=0.5)
+    assert (question.stem, question.parts[0].answer.symbol) == ("The rate is 0.5.", "n")
+    assert capsys.readouterr() == ("", "debugging\n")
+
+
+@pytest.mark.parametrize("mark", [qg.Points([(2, 0.5)]), qg.Arrow((0, 0), (2, 0.5), reveal=True)])
+def test_a_point_or_a_tip_outside_its_panel_is_redrawn(mark):
+    figure = qg.Figure([qg.Panel(qg.View((0, 1), (0, 1)), [mark])], "A mark.")
     with pytest.raises(qg.QuizgenError, match="outside its panel"):
         run(lambda draw: qg.Draft([two()], figure))
 
@@ -122,7 +153,7 @@ def test_a_ladder_does_not_pick_panels_by_the_direction_of_its_cue():
         assert list(rungs.values.values()) == [0.1, 0.5, 0.9]
         return qg.Draft([rungs.ask("largest")], qg.Figure(rungs.panels, "Points."))
 
-    with pytest.raises(qg.QuizgenError, match=r"the cue disagrees with the key of part 1 \(3\)"):
+    with pytest.raises(qg.QuizgenError, match=r"3 draws, last in part 1: the key is '.', but the verifier finds '.'"):
         run(sampler, lambda shown: ladder.read(shown, "largest"))
 
 
@@ -130,6 +161,13 @@ def test_options_must_be_enumerable():
     def sampler(draw, *, size: Literal[1, 2] = 1, noise: float = 0.1): ...
 
     with pytest.raises(ValueError, match="annotate the option 'noise'"):
+        qg.question_type("test.type", title="Test", stem="")(sampler)
+
+
+def test_a_default_must_be_one_of_the_values():
+    def sampler(draw, *, size: Literal[1, 2] = 3): ...
+
+    with pytest.raises(ValueError, match="its default among them"):
         qg.question_type("test.type", title="Test", stem="")(sampler)
 
 

@@ -186,7 +186,7 @@ def test_a_file_from_notepad_reads_the_same(build):
         (OWN.replace('"blue"', '"red"'), "line 5", "appears twice"),
         (OWN.replace('"red"', '"C"').replace('answer = "green"', 'answer = "C"'), "line 5", "another's letter"),
         (OWN.replace('answer = "green"', ""), "line 1", "needs 'answer'"),
-        (PCA + "wording = { stem = 'No numbers.' }", "line 3", "leaves out {{ eigenvalues }}"),
+        (PCA + "wording = { stem = 'No numbers.' }", "line 3", "'eigenvalues' is given but never"),
         (PCA + "wording = { solution = '{{ totl }}' }", "line 3", "'totl' is undefined"),
         (PCA + "wording = { solution = '{{ zip.__class__.__mro__ }}' }", "line 3", "unsafe"),
     ],

@@ -67,6 +67,10 @@ def test_a_matplotlib_figure_is_stored_as_an_image_and_workers_find_the_folder(c
         ("panel.paths()[0]", "panel.paths()[5]", "IndexError"),
         ("{{ table }}", "{{ table | tabel }}", "broken template"),
         ("a different maximum depth.", "depth {{ dept }}.", "'dept' is undefined"),
+        ("$2^d$", r"$\twopower d$", "twopower is not a known command"),
+        ("$2^d$ leaves", r"\sigma leaves", "Put it between $ signs"),
+        ("rungs.ask(ask)", 'rungs.ask("ascending")', "'increasing', 'decreasing', 'match', but not 'ascending'"),
+        ('"faint", legend', '"feint", legend', "role cannot be 'feint'"),
     ],
 )
 def test_an_error_points_at_the_authors_line(cli, old, new, message):
@@ -77,6 +81,45 @@ def test_an_error_points_at_the_authors_line(cli, old, new, message):
     error = cli("show", "tree.depth", "--type-folder", "question_types", status=1).stderr
     assert f"tree_depth.py, line {code.partition(old)[0].count(chr(10)) + 1}: " in error
     assert message in error
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('r"Each panel', r'"With $\theta$, each panel', "Write TeX in a raw string"),
+        ("import quizgen as qg", "import quizgen as qg, _helper", "from ._helper import"),
+        ('return LADDER.read(shown, shown["ask"])', 'return "A"', "line 40: the verifier must return Seen"),
+        ("draw.rng.normal", "np.random.normal", "the same seed gave two questions"),
+        ("work={", 'explore=[qg.Slider("d", [1], lambda d: 1 / 0)], work={', "ZeroDivisionError"),
+        ("rungs.table}", '"{{ unfilled }}"}', "would print as it is"),
+    ],
+)
+def test_the_audit_names_a_newcomers_mistake(cli, old, new, message):
+    cli("new", "tree.depth")
+    path = Path("question_types/tree_depth.py")
+    path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+    path.with_name("_helper.py").touch()
+    assert message in cli("audit", "tree", "--seeds", 1, "--type-folder", "question_types", status=1).output
+
+
+def test_the_examples_pass_the_audit(cli):
+    assert (
+        "2 of 2 types"
+        in cli("audit", "tree", "--seeds", 40, "--type-folder", ROOT / "docs/examples/question_types").stdout
+    )
+
+
+def test_an_option_may_be_a_fraction(cli):
+    cli("new", "tree.depth")
+    path = Path("question_types/tree_depth.py")
+    path.write_text(path.read_text(encoding="utf-8").replace("*, ask", "*, rate: Literal[0.5, 1.0], ask"), "utf-8")
+    folder = ["--type-folder", "question_types"]
+    assert (
+        json.loads(cli("show", "tree.depth", "--set", "rate=0.5", "-f", "json", *folder).stdout)["options"]["rate"]
+        == 0.5
+    )
+    cli("build", "-t", "tree", "-f", "json", "-o", "out", *folder)
+    cli("export", "out", "-f", "html")
 
 
 def test_an_id_cannot_be_taken_twice(cli):

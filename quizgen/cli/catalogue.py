@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -74,9 +75,12 @@ def show(
     _save(output or unused_name(f"{type_id}-seed-{seed}", f".{file_format}"), content)
 
 
-def _setting(text: str) -> tuple[str, str | int | bool]:
+def _setting(text: str) -> tuple[str, Any]:
     name, _, value = (piece.strip() for piece in text.partition("="))
-    return name, int(value) if value.isdecimal() else {"true": True, "false": False}.get(value.lower(), value)
+    try:
+        return name, json.loads(value.lower())
+    except ValueError:
+        return name, value
 
 
 @click.command()

@@ -51,7 +51,10 @@ def _describe(report: "Report") -> None:
     lines = {
         "rejected": [f"{reason} ({count})" for reason, count in report.rejections.items()],
         "smallest margin": [f"{m.name} {m.measured:g} (needs {m.needed:g})" for m in report.margins],
-        "best guess": [f"{s.guesser} {s.rate:.0%} of {s.trials} (chance {s.chance:.0%})" for s in report.guessers],
+        "best guess": [
+            f"{s.guesser} on {s.part.partition(' (')[0]}, {s.rate:.0%} of {s.trials} (chance {s.chance:.0%})"
+            for s in report.guessers
+        ],
         "fixed by theory": [f"part {number}" for number in report.theory_parts],
     }
     for name, entries in lines.items():

@@ -1,14 +1,44 @@
 """Ask a numeric part as a choice, without letting the key's rank give it away."""
 
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
 
+import attrs
+from sklearn.exceptions import ConvergenceWarning
+
+from quizgen.engine.authoring import Draft
 from quizgen.engine.draw import Redraw
 from quizgen.engine.parts import apart
 from quizgen.model.answers import Choice, Numeric, Option, Slip
 
 OPTIONS = 4
+_MOST_ATTEMPTS, _MOST_OTHER_KEYS = 400, 24
 _NO_ROUTE = "No step of the calculation leads to this value."
+
+
+@attrs.frozen
+class OtherVariants:
+    """Further draws of a type, made when needed and then kept."""
+
+    _sample: Callable[[int], Draft]
+    _drafts: list[Draft | None] = attrs.field(factory=list)
+
+    def values(self, part: int) -> Iterator[float]:
+        """Their keys for this part and, once those run out, their slips."""
+        others = []
+        for draft in islice(filter(None, map(self._draft, range(_MOST_ATTEMPTS))), _MOST_OTHER_KEYS):
+            if isinstance(answer := draft.parts[part].answer, Numeric):
+                others.append(answer)
+                yield answer.value
+        yield from (slip.value for other in others for slip in other.slips)
+
+    def _draft(self, number: int) -> Draft | None:
+        if number == len(self._drafts):
+            self._drafts.append(None)
+            with suppress(Redraw, ConvergenceWarning):
+                self._drafts[-1] = self._sample(number)
+        return self._drafts[number]
 
 
 def as_choice(answer: Numeric, rank: int, other_values: Iterable[float]) -> Choice:

@@ -11,14 +11,12 @@ from quizgen.engine.authoring import AS_CHOICE, QuestionType
 from quizgen.engine.draw import generator, pick
 from quizgen.engine.generate import Job, Tally
 from quizgen.errors import QuizgenError
-from quizgen.model.question import Margin, OptionValue, Part
-from quizgen.render.proof import check_question
+from quizgen.model.question import Margin, OptionValue, Part, Question
 
 FAMILY_LEVEL = 0.01
 MAX_DISAGREEMENT_RATE = 0.005
 MIN_DISTINCT_CALCULATIONS = 0.5
 AS_CHOICE_SHARE = 0.3
-PROOFREAD_EVERY = 50
 MAX_FAILURES_IN_A_BATCH = 2
 
 
@@ -60,6 +58,7 @@ class Report:
 def run_trials(question_type: QuestionType, seeds: range) -> list[Trial]:
     """Each seed draws every option afresh, those with defaults too."""
     trials: list[Trial] = []
+    proofread: set[tuple[str, OptionValue]] = set()
     for seed in seeds:
         if sum(bool(trial.error) for trial in trials) == MAX_FAILURES_IN_A_BATCH:
             break  # each failure has cost hundreds of attempts, and the verdict is settled
@@ -71,15 +70,24 @@ def run_trials(question_type: QuestionType, seeds: range) -> list[Trial]:
         try:
             question = job.run()
             seconds = time.process_time() - start
-            if seed % PROOFREAD_EVERY == 0:
-                check_question(question)
             if question_type.text_only and question.figure:
                 raise QuizgenError("it is tagged text_only but has a figure")
+            if not proofread.issuperset(options.items()):
+                proofread.update(options.items())
+                job.proofread(question)
+            if seed == seeds.start:
+                _check_repeatable(job, question)
+                job.sweeps()
         except QuizgenError as error:
             trials.append(Trial(seed, options, job.tally, time.process_time() - start, error=str(error)))
         else:
             trials.append(Trial(seed, options, job.tally, seconds, question.parts))
     return trials
+
+
+def _check_repeatable(job: Job, question: Question) -> None:
+    if Job(job.type, job.options, job.stream).run() != question:
+        raise QuizgenError("the same seed gave two questions; take all randomness from draw, and seed every estimator")
 
 
 def report(question_type: QuestionType, trials: Sequence[Trial], family_size: int = 1) -> Report:

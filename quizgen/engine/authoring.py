@@ -125,5 +125,7 @@ def _options_of(sampler: Callable[..., Draft]) -> dict[str, TypeOption]:
         if hint is not bool and get_origin(hint) is not Literal:
             raise ValueError(f"annotate the option {name!r} with Literal[...] or bool, so that it can be audited")
         default = None if parameter.default is parameter.empty else parameter.default
-        options[name] = TypeOption(get_args(hint) or (False, True), default)
+        options[name] = TypeOption(values := get_args(hint) or (False, True), default)
+        if not all(isinstance(value, OptionValue) for value in values) or default not in (None, *values):
+            raise ValueError(f"the option {name!r} must list texts or numbers, its default among them")
     return options

@@ -1,10 +1,12 @@
 """Turn a failure inside a question type into a short error that points at the author's line."""
 
+import linecache
 import traceback
 from pathlib import Path
 
+from quizgen.engine.verify import Misreport
 from quizgen.engine.wording import WordingError
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, TextError
 
 
 def blame(error: Exception, file: str, fallback_line: int = 1) -> QuizgenError:
@@ -14,6 +16,18 @@ def blame(error: Exception, file: str, fallback_line: int = 1) -> QuizgenError:
     if isinstance(error, SyntaxError) and error.filename == file:
         line, message = error.lineno or line, error.msg
     elif isinstance(error, WordingError):
-        before, found, _ = Path(file).read_text(encoding="utf-8").partition(error.source)
-        line, message = before.count("\n") + error.line if found else line, str(error)
+        found = _line_of(error.source, file)
+        line, message = found + error.line - 1 if found else line, str(error)
+    elif isinstance(error, TextError):
+        line, message = _line_of(error.text, file) or line, str(error)
+    elif isinstance(error, Misreport):
+        message = str(error)
+    elif isinstance(error, ModuleNotFoundError) and Path(file).with_name(f"{error.name}.py").exists():
+        message += f". Share code through a relative import, as in: from .{error.name} import ..."
     return QuizgenError(f"{file}, line {line}: {message}")
+
+
+def _line_of(text: str, file: str) -> int | None:
+    linecache.checkcache(file)
+    before, found, _ = "".join(linecache.getlines(file)).partition(text or "\0")
+    return before.count("\n") + 1 if found else None

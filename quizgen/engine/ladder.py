@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations, pairwise
 from string import ascii_uppercase
-from typing import Literal
+from typing import Literal, get_args
 
 import attrs
 
@@ -17,6 +17,10 @@ from quizgen.model.question import Margin
 Form = Literal["largest", "smallest", "increasing", "decreasing", "match"]
 _TINY = 1e-3
 _MOST_CANDIDATES = 12
+
+
+def _bare(tex: str) -> str:
+    return tex.strip("$")
 
 
 @attrs.frozen
@@ -60,7 +64,7 @@ class Ladder:
     """A hyper-parameter and its visible effects. The first cue decides the order; the rest must concur."""
 
     name: str
-    symbol: str
+    symbol: str = attrs.field(converter=_bare)
     cues: Sequence[Cue]
     contrasts: Sequence[Contrast] = ()
 
@@ -110,12 +114,7 @@ class Ladder:
         if form == "match":
             items = sorted(shown.parts[part].items, key=lambda item: numbers_in(item)[-1])
             return Seen(dict(zip(items, rising, strict=True)), *margins)
-        answers = {
-            "largest": rising[-1],
-            "smallest": rising[0],
-            "increasing": rising,
-            "decreasing": rising[::-1],
-        }
+        answers = {"largest": rising[-1], "smallest": rising[0], "increasing": rising, "decreasing": rising[::-1]}
         return Seen(answers[form], *margins)
 
 
@@ -137,11 +136,7 @@ class Rungs:
     def table(self) -> str:
         """Each panel's parameter and cues, in Markdown."""
         shown = [(index, cue) for index, cue in enumerate(self.ladder.cues) if cue.show]
-        header = [
-            "Panel",
-            f"${self.ladder.symbol}$",
-            *(cue.name[0].upper() + cue.name[1:] for _, cue in shown),
-        ]
+        header = ["Panel", f"${self.ladder.symbol}$", *(cue.name[0].upper() + cue.name[1:] for _, cue in shown)]
         rows = [
             [letter, value, *(cue.show.format(self._readings[letter][index]) for index, cue in shown)]
             for letter, value in self.values.items()
@@ -150,6 +145,8 @@ class Rungs:
 
     def ask(self, form: Form, explain: str = "") -> parts.Ask:
         """The part that asks for an extreme, for the order, or to match values to panels."""
+        if form not in get_args(Form):
+            raise ValueError(f"a ladder can ask {', '.join(map(repr, get_args(Form)))}, but not {form!r}")
         ladder, symbol = self.ladder, f"${self.ladder.symbol}$"
         quantity = f"{ladder.name} {symbol}".strip()
         if form == "match":
@@ -168,6 +165,6 @@ class Rungs:
         cue = "larger" if self._readings[letter][0] > self._readings[key][0] else "smaller"
         value = "larger" if self.values[letter] > self.values[key] else "smaller"
         return (
-            f"Its {self.ladder.cues[0].name} is {cue} than in panel {key}, which points to a {value} value: "
+            f"Its {self.ladder.cues[0].name} is {cue} than panel {key}’s, so its ${self.ladder.symbol}$ is {value}: "
             f"{self.ladder.equation(self.values[letter])}."
         )

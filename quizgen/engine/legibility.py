@@ -18,10 +18,11 @@ _FULL_GREY_RANGE_MM = 10.0
 
 def check_figure(figure: Figure) -> None:
     for panel in figure.panels:
-        for mark in panel.find(Points):
-            on_paper = panel.view.mm(mark.xy)
-            require(((on_paper >= 0) & (on_paper <= panel.view.size)).all(), "a point lies outside its panel")
-    labelled = [panel for panel in figure.panels if panel.label]
+        tips = [np.atleast_2d(arrow.end) for arrow in panel.find(Arrow)]
+        for what, places in [("a point", [mark.xy for mark in panel.find(Points)]), ("an arrow's tip", tips)]:
+            on_paper = panel.view.mm(np.concatenate([np.empty((0, 2)), *places]))
+            require(((on_paper >= 0) & (on_paper <= panel.view.size)).all(), f"{what} lies outside its panel")
+    labelled = [panel.unsolved() for panel in figure.panels if panel.label]
     if len({panel.label for panel in labelled}) < len(labelled):
         raise ValueError("two panels have the same label")
     if figure.shared_axes and len({panel.view for panel in labelled}) > 1:

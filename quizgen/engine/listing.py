@@ -31,15 +31,18 @@ def matching(ids: Collection[str], patterns: Sequence[str]) -> list[str]:
     topics, found = {type_id: type_id.partition(".")[0] for type_id in ids}, []
     for pattern in patterns or ["*"]:
         wanted = pattern.strip().lower()
-        if not (matches := [each for each in ids if topics[each] == wanted or fnmatchcase(each, wanted)]):
+        topic = wanted.replace("-", "")  # "k-means" will do for "kmeans"
+        if not (
+            matches := [each for each in ids if topics[each].replace("-", "") == topic or fnmatchcase(each, wanted)]
+        ):
             raise unknown(pattern, [*ids, *topics.values()])
         found += matches
     return list(dict.fromkeys(found))
 
 
 def unknown(name: str, known: Iterable[str]) -> QuizgenError:
-    hint = suggestion(name, known)
-    return QuizgenError(f"No question type matches {name!r}. {hint} `quizgen list` shows them all.".replace("  ", " "))
+    where = "`quizgen list` shows those installed; for your own, give --type-folder."
+    return QuizgenError(" ".join(filter(None, [f"No question type matches {name!r}.", suggestion(name, known), where])))
 
 
 @cache

@@ -10,17 +10,7 @@ import numpy as np
 
 from quizgen.engine.draw import require, shuffled
 from quizgen.ml.rounding import half_up, significant
-from quizgen.model.answers import (
-    Choice,
-    Closed,
-    Lettered,
-    Matching,
-    Multiple,
-    Numeric,
-    Option,
-    Ordering,
-    Slip,
-)
+from quizgen.model.answers import Choice, Closed, Lettered, Matching, Multiple, Numeric, Option, Ordering, Slip
 
 L = TypeVar("L", bound=Lettered)
 
@@ -97,7 +87,7 @@ def numeric(
     key = half_up(value, decimals)
     require(all(apart(slip, key, tolerance) for slip in rounded.values()), "a slip gives the right answer")
     listed = tuple(Slip(slip, why) for why, slip in rounded.items())
-    answer = Numeric(key, tolerance, decimals, listed, symbol, unit)
+    answer = Numeric(key, tolerance, decimals, listed, symbol.strip("$"), unit)
     return Ask(prompt, answer, unrounded=float(value), **settings)
 
 
@@ -108,10 +98,7 @@ def apart(first: float, second: float, tolerance: float) -> bool:
 
 def letters_of(options: Sequence[Option], texts: Iterable[str]) -> str:
     letters = {option.text: letter for option, letter in zip(options, ascii_uppercase, strict=False)}
-    try:
-        return "".join(letters[text] for text in texts)
-    except KeyError as error:
-        raise ValueError(f"{error} is not among the options {list(letters)}") from None
+    return "".join(letters[text] for text in texts)
 
 
 def with_options_shuffled(answer: L, rng: np.random.Generator) -> L:
@@ -127,7 +114,9 @@ def _options(options: Options, right: Iterable[str]) -> tuple[Option, ...]:
     texts = [text for text, _ in pairs]
     require(len(set(texts)) == len(texts), "two options read the same")
     if not 2 <= len(pairs) <= len(ascii_uppercase):
-        raise ValueError(f"a part needs 2 to 26 options, not {len(pairs)}")
+        raise ValueError(f"a part needs 2 to 26 options, not {len(pairs)}; a matching can list further ones in extra")
+    if strangers := [text for text in right if text not in texts]:
+        raise ValueError(f"the key {strangers[0]!r} is not the text of an option, which are {texts}")
     if unexplained := {text for text, why in pairs if not why} - set(right):
         raise ValueError(f"say why the option {min(unexplained)!r} is wrong")
     if sorted(texts) == list(ascii_uppercase[: len(texts)]):

@@ -1,6 +1,6 @@
 """The second solution: what a verifier is shown, what it reports, and how that is held against the key."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -16,6 +16,10 @@ from quizgen.model.question import Margin
 
 class CueDisagrees(Redraw):
     """The picture clearly points to another answer than the fit does."""
+
+
+class Misreport(ValueError):
+    """A verifier's result has the wrong form."""
 
 
 class WrongKey(Exception):
@@ -94,20 +98,20 @@ def hide_key(prompt: str, ask: Ask) -> ShownPart:
 
 def check(asks: Sequence[Ask], findings: Findings) -> list[tuple[Margin, ...]]:
     """Each part's margins, if all are wide enough and every finding agrees with its key."""
-    listed = [findings] if isinstance(findings, Finding) else list(findings)
+    listed = list(findings) if isinstance(findings, Iterable) else [findings]
     if len(listed) != len(asks):
-        raise ValueError(f"the verifier answered {len(listed)} parts of {len(asks)}")
+        raise Misreport(f"the verifier answered {len(listed)} parts of {len(asks)}")
     for ask, finding in zip(asks, listed, strict=True):
         if not isinstance(finding, Finding) and not (finding is None and ask.theory):
-            raise ValueError("the verifier must return Seen or Computed for each part not marked as theory")
+            raise Misreport("the verifier must return Seen or Computed for each part not marked as theory")
         for margin in finding.margins if finding else ():
             require(margin.met, f"thin margin: {margin.name}")
     for number, (ask, finding) in enumerate(zip(asks, listed, strict=True), start=1):
         if finding is None or _agrees(ask, finding):
             continue
-        if isinstance(finding, Seen):
-            raise CueDisagrees(f"the cue disagrees with the key of part {number}")
-        raise WrongKey(f"part {number}: the key is {_key(ask)!r}, but the verifier finds {finding.answer!r}")
+        key = _key(ask)[0] if isinstance(ask.answer, Choice) else _key(ask)
+        failure = CueDisagrees if isinstance(finding, Seen) else WrongKey
+        raise failure(f"part {number}: the key is {key!r}, but the verifier finds {finding.answer!r}")
     return [finding.margins if finding else () for finding in listed]
 
 

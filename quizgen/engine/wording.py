@@ -1,5 +1,6 @@
 """Jinja templates for Markdown with TeX, and the filters that print numbers."""
 
+import inspect
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -12,6 +13,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from quizgen.ml.rounding import half_up
 from quizgen.model.marks import DASH_NAMES, SHAPE_NAMES
+from quizgen.render.proof import has_lost_backslash
 
 EXACT_DECIMALS = 4
 _FORMULA = re.compile(r"(?<!\\)(\$\$?)(?:(?!\n\n)[^$])+\1")
@@ -95,10 +97,16 @@ def table(rows: Iterable[Iterable[Any]], decimals: int | None = None) -> str:
     return "\n" + "".join(f"| {' | '.join(row)} |\n" for row in cells)
 
 
+def _printed(value: Any) -> str:
+    if isinstance(value, list | tuple | dict | set | np.ndarray) or inspect.isroutine(value):
+        raise ValueError(f"a {type(value).__name__} is printed without a filter such as table, vec or listing")
+    return number(value)
+
+
 # Sandboxed because exam files may replace wording, and an exam file is data.
 _environment = ImmutableSandboxedEnvironment(
     undefined=jinja2.StrictUndefined,
-    finalize=number,
+    finalize=_printed,
     trim_blocks=False,
     comment_start_string="{##",  # TeX can hold "{#"
     comment_end_string="##}",
@@ -129,6 +137,8 @@ def _joined(markdown: str) -> str:
 
 
 def render(source: str, values: Mapping[str, Any]) -> str:
+    if has_lost_backslash(source):
+        raise WordingError(f'{source[:60]!r} holds a control character. Write TeX in a raw string: r"$\\rho$"', source)
     if "{{" not in source and "{%" not in source:
         return _joined(source)
     template = _compiled(source)[0]

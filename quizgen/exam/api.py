@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from quizgen.engine import registry
+from quizgen.engine.authoring import QuestionType
 from quizgen.engine.generate import single_job
 from quizgen.errors import QuizgenError
 from quizgen.exam import limits
@@ -20,10 +21,13 @@ from quizgen.writers.formats import DEFAULT, parse_formats
 Folders = str | Path | Iterable[str | Path]
 
 
-def generate(type: str, *, seed: int | None = None, type_folders: Folders = (), **options: OptionValue) -> Question:
-    """One verified question. Further keywords are the type's options."""
-    seed = fresh_seed() if seed is None else int(seed)
-    return single_job(registry.load(_paths(type_folders)).get(type), seed, options).run()
+def generate(
+    type: str | QuestionType, *, seed: int | None = None, type_folders: Folders = (), **options: OptionValue
+) -> Question:
+    """One verified question, of a type given by its id or as the decorated function. Further keywords are options."""
+    question_type = registry.load(_paths(type_folders)).get(type) if isinstance(type, str) else type
+    job = single_job(question_type, fresh_seed() if seed is None else int(seed), options)
+    return job.proofread(job.run())
 
 
 def build(

@@ -120,7 +120,7 @@ def _recorded_papers(record: Record, formats: Sequence[str], workers: Workers) -
 
 
 def _draw(exam: Exam, seat: Seat, formats: Sequence[str], first: bool, folders: Sequence[Path]) -> _Written:
-    paper, fingerprints = draw_paper(exam, seat, registry.load(folders))
+    paper, fingerprints = draw_paper(exam, seat, registry.load(folders), proofread=first)
     written = _write(exam, paper, formats, first)
     files = [(written.listed.file, to_json(paper)), *written.files]
     return attrs.evolve(written, files=files, fingerprints=fingerprints)

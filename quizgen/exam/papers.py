@@ -12,13 +12,13 @@ from quizgen.engine.parts import with_options_shuffled
 from quizgen.engine.registry import Registry
 from quizgen.exam.codes import version_code
 from quizgen.model.answers import Lettered, Matching, Ordering
-from quizgen.model.exam import Exam, Paper, Seat, Slot
+from quizgen.model.exam import Exam, Paper, Seat, Slot, Wording
 from quizgen.model.question import Question
 
 _EVERYONE = "everyone"
 
 
-def draw_paper(exam: Exam, seat: Seat, registry: Registry) -> tuple[Paper, set[bytes]]:
+def draw_paper(exam: Exam, seat: Seat, registry: Registry, proofread: bool) -> tuple[Paper, set[bytes]]:
     """The paper, and the fingerprints of its generated questions."""
     drawn: dict[int, Question] = {}
     used: set[bytes] = set()
@@ -30,6 +30,8 @@ def draw_paper(exam: Exam, seat: Seat, registry: Registry) -> tuple[Paper, set[b
         else:
             job = Job(registry.get(slot.type), slot.options, stream, slot.wording, slot.shuffle_options, used)
             question = job.run()
+            if proofread and slot.wording == Wording():  # replaced wording was proofread with the exam file
+                job.proofread(question)
             used.add(job.tally.fingerprint)
         drawn[index] = question if slot.points is None else _worth(question, slot.points)
     order = list(range(len(drawn)))

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from quizgen.ml.arrays import Floats
-from quizgen.model.marks import Lines, Mark, Points
+from quizgen.model.marks import Lines, Mark, Points, one_of
 
 MAX_PANEL_MM = (174, 180)
 ANY_GROUP = -1
 
+Axes = Literal["none", "box", "ticks", "grid"]
 M = TypeVar("M", bound=Mark)
 
 
@@ -40,7 +41,7 @@ class View:
     xlim: tuple[float, float] = attrs.field(converter=_pair)
     ylim: tuple[float, float] = attrs.field(converter=_pair)
     size: tuple[float, float] = attrs.field(default=(55, 55), converter=_pair)
-    axes: Literal["none", "box", "ticks", "grid"] = "box"
+    axes: Axes = attrs.field(default="box", validator=one_of(Axes))
     labels: tuple[str, str] = ("", "")
     step: tuple[float, float] = attrs.field(default=(0, 0), converter=_pair)
 

@@ -1,7 +1,7 @@
 """What a panel can hold. Marks carry roles and groups; the painter chooses colours and shapes."""
 
-from collections.abc import Iterable
-from typing import Any, Literal
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, get_args
 
 import attrs
 import numpy as np
@@ -43,9 +43,19 @@ def _strings(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(map(str, names))
 
 
+def one_of(choices: Any) -> Callable[[Any, Any, Any], None]:
+    """A validator for a `Literal`."""
+
+    def check(_: Any, field: Any, value: Any) -> None:
+        if value not in get_args(choices):
+            raise ValueError(f"{field.name} cannot be {value!r}; choose from {', '.join(get_args(choices))}")
+
+    return check
+
+
 def _group(group: Any) -> int | None:
-    if group is not None and not 0 <= group < len(SHAPE_NAMES):
-        raise ValueError(f"group must be None or 0 to {len(SHAPE_NAMES) - 1}, got {group}")
+    if group is not None and (np.ndim(group) or not 0 <= group < len(SHAPE_NAMES)):
+        raise ValueError(f"a mark has one group, None or 0 to {len(SHAPE_NAMES) - 1}; make a mark for each class")
     return None if group is None else int(group)
 
 
@@ -65,7 +75,7 @@ class Points(_Mark):
     """Markers. A group has a shape of its own; `shade` (0 white to 1 black) replaces its colour."""
 
     xy: Floats = attrs.field(converter=_rows, eq=_SAME)
-    role: PointRole = "data"
+    role: PointRole = attrs.field(default="data", validator=one_of(PointRole))
     names: tuple[str, ...] = attrs.field(default=(), converter=_strings, kw_only=True)
     shade: Floats = attrs.field(default=(), converter=_values, eq=_SAME, kw_only=True)
 
@@ -79,7 +89,7 @@ class Lines(_Mark):
     """Polylines, clipped to the panel. With role "main", each group has a dash pattern of its own."""
 
     paths: tuple[Floats, ...] = attrs.field(converter=_paths, eq=_SAME_PATHS)
-    role: LineRole = "main"
+    role: LineRole = attrs.field(default="main", validator=one_of(LineRole))
     name: str = attrs.field(default="", kw_only=True)
 
 
@@ -96,7 +106,7 @@ class Ellipse(_Mark):
 
     centre: Floats = attrs.field(converter=_values, eq=_SAME)
     covariance: Floats = attrs.field(converter=_rows, eq=_SAME)
-    role: LineRole = "main"
+    role: LineRole = attrs.field(default="main", validator=one_of(LineRole))
     sigmas: float = attrs.field(default=2.0, kw_only=True)
     name: str = attrs.field(default="", kw_only=True)
 
@@ -113,7 +123,7 @@ class Arrow(_Mark):
 
     start: Floats = attrs.field(converter=_values, eq=_SAME)
     end: Floats = attrs.field(converter=_values, eq=_SAME)
-    role: LineRole = "main"
+    role: LineRole = attrs.field(default="main", validator=one_of(LineRole))
     name: str = attrs.field(default="", kw_only=True)
 
 

@@ -9,7 +9,7 @@ import attrs
 from quizgen.model.answers import Answer
 from quizgen.model.figure import Figure
 
-OptionValue = str | int | bool
+OptionValue = str | int | float | bool
 _VAST = 1e12  # stands for infinity, which JSON lacks
 
 

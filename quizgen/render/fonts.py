@@ -12,7 +12,7 @@ import matplotlib
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, TextError
 
 # STIX Two Math holds upright text too, so prose, formulas and figures share one face.
 MATH_FILE = Path(str(files("ziamath.fonts") / "STIXTwoMath-Regular.ttf"))
@@ -27,12 +27,9 @@ _STYLES = {
 _own: dict[str, TTFont] = {}
 
 
-class MissingGlyph(QuizgenError):
-    def __init__(self, character: str, text: str) -> None:
-        super().__init__(
-            f"no font has {character!r} (U+{ord(character):04X}) in {text[:60]!r}. "
-            'Set font = "FILE.ttf" in the exam file to a TrueType font that does, or respell the text.'
-        )
+def missing_glyph(character: str, text: str) -> TextError:
+    fix = 'Set font = "FILE.ttf" in the exam file to a TrueType font that does, or respell the text.'
+    return TextError(f"no font has {character!r} (U+{ord(character):04X}) in {text[:60]!r}. {fix}", character)
 
 
 @cache
@@ -76,6 +73,6 @@ class Typeface:
         runs = []
         for character in word:
             if not (name := font_for(character)):
-                raise MissingGlyph(character, word)
+                raise missing_glyph(character, word)
             runs.append((character, name))
         return runs

@@ -10,8 +10,9 @@ from ziamath import drawable
 from ziamath.mathtable import AssembledGlyph
 from ziamath.nodes import Mnode
 
+from quizgen.errors import TextError
 from quizgen.render import mathml
-from quizgen.render.fonts import ROMAN, MissingGlyph, font
+from quizgen.render.fonts import ROMAN, font, missing_glyph
 
 # ziamath clamps script sizes in absolute units, so everything is set at one size and scaled.
 _EM = 24.0
@@ -43,10 +44,10 @@ def typeset(tex: str, display: bool = False) -> Formula:
     try:
         top = ziamath.Math(root, size=_EM).node
         _collect(top, 0.0, 0.0, glyphs, rules)
-    except MissingGlyph:
+    except TextError:
         raise
     except Exception as error:
-        raise mathml.TexError(tex, "it uses something that cannot be typeset. Write it more simply.") from error
+        raise mathml.broken(tex, "it uses something that cannot be typeset. Write it more simply.") from error
     text = unicodedata.normalize("NFKC", "".join(root.itertext()))
     box = top.bbox
     return Formula(tuple(glyphs), tuple(rules), box.xmax / _EM, box.ymax / _EM, -box.ymin / _EM, text)
@@ -62,7 +63,7 @@ def _collect(node: Any, x: float, y: float, glyphs: list[Any], rules: list[Any])
         return
     elif isinstance(node, drawable.Glyph):
         if node.glyph.index == 0:
-            raise MissingGlyph(node.char, node.char)
+            raise missing_glyph(node.char, node.char)
         size, glyph = node.size / _EM, node.glyph
         if isinstance(glyph, AssembledGlyph):
             for piece, offset in zip(glyph.glyphs, glyph.offsets, strict=True):
@@ -82,7 +83,7 @@ def _plain(text: str) -> Formula:
     face, glyphs, x = font(ROMAN).face, [], 0.0
     for character in text:
         if not face.charToGlyph.get(ord(character)):
-            raise MissingGlyph(character, text)
+            raise missing_glyph(character, text)
         if character != " ":
             glyphs.append((face.charToGlyph[ord(character)], x, 0.0, 1.0))
         x += face.charWidths[ord(character)] / 1000

@@ -5,8 +5,8 @@ from sklearn.tree import DecisionTreeRegressor
 
 import quizgen as qg
 
-STEM = "Each panel shows a regression tree fitted to the same data with a different maximum depth."
-SOLUTION = """
+STEM = r"Each panel shows a regression tree fitted to the same data with a different maximum depth."
+SOLUTION = r"""
 A tree of depth $d$ has at most $2^d$ leaves, and predicts one value in each. Deeper trees make more steps.
 {{ table }}
 """

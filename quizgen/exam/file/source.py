@@ -12,15 +12,13 @@ import attrs
 
 from quizgen.errors import QuizgenError
 from quizgen.exam import limits
+from quizgen.render.proof import has_lost_backslash
 
 Place = tuple[str | int, ...]
 
 _HEADER = re.compile(r"\s*(\[\[?)\s*([\w.]+)\s*\]")
 _KEY = re.compile(r"""\s*["']?([\w-]+)["']?\s*[.=]""")
 _QUOTES = "TeX needs single quotes, as in '$\\sigma$', because a backslash is special inside double quotes."
-# What TOML makes of \beta, \frac, \rho, \theta or \nu inside double quotes.
-_MANGLED_TEX = re.compile(r"[\x00-\x08\x0b-\x1f]|\t(?:heta|imes|ext|au|op|o\b|anh?|ilde|frac)")
-_MANGLED_NEWLINE = re.compile(r"\n(?:u|abla|eq|e|ot|otin)(?![a-zA-Z^_])|\nu[_^]")
 
 
 @attrs.frozen
@@ -44,7 +42,7 @@ class Source:
         except RecursionError as error:
             raise QuizgenError(f"{self.path}: its brackets are nested too deeply.") from error
         for place, text in _strings(data, ()):
-            if _MANGLED_TEX.search(text) or any(map(_MANGLED_NEWLINE.search, text.split("$")[1:-1:2])):
+            if has_lost_backslash(text):
                 raise self.error(place, f"the text holds a control character. {_QUOTES}")
         return data
 
