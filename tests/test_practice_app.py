@@ -1,6 +1,7 @@
 """The practice app in a real browser, from the server and from a folder on disk."""
 
 import json
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -131,6 +132,38 @@ def test_hint_misconception_mastery_and_a_mistake_stored_whole(tab, either):
     expect(later.locator(".verdict").first).to_contain_text("Squares the eigenvalues")
 
 
+def test_a_reload_and_back_keep_the_question_the_answers_and_the_topics(tab, either):
+    page = tab(either)
+    page.get_by_label("PCA").check()
+    page.get_by_role("link", name="Practise").click()
+    field = page.locator("form input[type=text]")
+    field.fill("12.5")
+    stem = page.locator("form > :is(p, .display)").all_inner_texts()
+    page.reload()
+    expect(field).to_have_value("12.5")
+    play(page, right=False)
+    next_question(page)
+    page.go_back()
+    expect(page.locator(".verdict").first).to_contain_text("Wrong")
+    assert page.locator("form > :is(p, .display)").all_inner_texts() == stem
+    assert len(stored(page, "attempts")) == 1
+    expect(tab(either).get_by_label("PCA")).to_be_checked()
+
+
+def test_a_mistake_can_be_put_right(tab, site):
+    page = tab(site)
+    page.get_by_text("Or choose one type").click()
+    page.get_by_role("link", name="Explained variance").click()
+    play(page, right=False)
+    assert [page.locator(f".option.{tone}").count() for tone in ("right", "wrong", "missed")] == [0, 1, 1]
+    page.get_by_role("link", name="Mistakes").click()
+    page.get_by_role("link", name="you scored 0%").click()
+    page.get_by_role("button", name="Try it again").click()
+    play(page)
+    page.get_by_role("button", name="All mistakes").click()
+    expect(page.locator(".entries a")).to_have_text([re.compile("put right since")])
+
+
 def test_exploring_and_sharing(tab, either):
     page = tab(f"{either}#/practice/svm.order-c")
     assert page.locator(".explore").count() == 0
@@ -161,7 +194,12 @@ def test_a_mock_exam_survives_a_reload_and_is_reviewed(tab, either):
     points = page.locator("form").first.locator("fieldset").count()
     stored(page, "mocks")  # waits behind the saves
     page.reload()
+    with page.expect_event("dialog", lambda dialog: dialog.dismiss() or "unanswered" in dialog.message):
+        page.get_by_role("button", name="Hand in").first.click()
+    expect(page.get_by_role("timer")).to_be_visible()
+    page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Hand in").first.click()
+    expect(page.locator(".overview button").first).to_have_text(f"✓ Q1: {points} of {points}")
     expect(page.locator(".result")).to_contain_text(f"Score: {points} of")
     expect(page.locator(".solution:visible")).to_have_count(5)
     assert sorted(attempt["credit"] for attempt in stored(page, "attempts")) == [0, 1]
@@ -177,6 +215,7 @@ def test_a_mock_exam_is_handed_in_when_time_is_up(tab, site):
     page.wait_for_selector("[role=timer]")
     page.clock.fast_forward("01:00:00")
     expect(page.locator(".result")).to_contain_text("Score: 0 of")
+    expect(page.get_by_text("Time is up")).to_be_visible()
 
 
 def test_two_tabs_lose_nothing(tab, site):
@@ -225,9 +264,9 @@ def test_export_and_import(tab, site, server):
         upload(other, damaged)
         expect(other.locator("main .notice")).to_contain_text(message)
         assert len(stored(other, "attempts")) == 1
-    for _ in range(2):
+    for said in ("Imported 1 answer", "no answers that are not here"):
         upload(other, exported)
-        expect(other.get_by_text("Imported 1 answer")).to_be_visible()
+        expect(other.get_by_text(said)).to_be_visible()
     assert len(stored(other, "attempts")) == 2
     assert stored(other, "mistakes") == exported["mistakes"]
 
@@ -294,7 +333,8 @@ def test_practising_by_keyboard_alone(tab, site):
     activate("Check")
     page.wait_for_selector("form[data-saved]")
     activate("Next question")
-    expect(page.locator("form:not([data-saved]) h2")).to_be_focused()
+    page.wait_for_selector("form:not([data-saved])")
+    expect(page.locator("h1")).to_be_focused()
 
 
 def test_the_site_gives_away_nothing_of_the_exam(built):

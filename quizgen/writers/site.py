@@ -21,12 +21,18 @@ _SHARED_WITH_THE_QUIZ = ("scoring.js", "player.js", "page.css", "question.css", 
 _TOPIC_NAMES = {
     "bayes": "Bayes classifiers",
     "evaluation": "Model evaluation",
+    "gmm": "Gaussian mixtures",
+    "gmr": "Gaussian mixture regression",
     "kmeans": "k-means",
     "knn": "k-NN",
     "logistic": "Logistic regression",
+    "lwr": "Locally weighted regression",
     "nn": "Neural networks",
+    "ols": "Least squares",
     "soft-kmeans": "Soft k-means",
-} | {name: name.upper() for name in ("dbscan", "gmm", "gmr", "ica", "lwr", "ols", "pca", "svm", "svr", "wls")}
+    "svr": "Support vector regression",
+    "wls": "Weighted least squares",
+} | {name: name.upper() for name in ("dbscan", "ica", "pca", "svm")}
 
 
 def app_files(

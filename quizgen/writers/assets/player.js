@@ -62,17 +62,31 @@ function showVerdict(part, score, worked, { labels }) {
   else if (!responseOf(part).trim()) say(part, `${labels.unanswered}. ${earned}`, "neutral");
   else if (score === points) say(part, `${labels.right}. ${earned}`, "right");
   else {
-    const verdict = say(part, `${score > 0 ? labels.partly_right : labels.wrong}. ${earned}`, "wrong");
+    const verdict = say(part, `${score > 0 ? labels.partly_right : labels.wrong}. ${earned}`, score > 0 ? "partly" : "wrong");
     for (const reason of misconceptions(part, worked)) {
       verdict.appendChild(document.createElement("p")).append(...reason.cloneNode(true).childNodes);
     }
   }
-  for (const input of element.querySelectorAll("input")) {
-    if (!("key" in answer)) continue;
-    if (answer.key.includes(input.value)) input.parentElement?.classList.add("right");
-    else if (input.checked) input.parentElement?.classList.add("wrong");
-  }
+  if ("key" in answer) markControls(element, answer.key, labels.missed);
   element.disabled = true;
+}
+
+/** @param {HTMLElement} element @param {string} key @param {string} missed */
+function markControls(element, key, missed) {
+  for (const input of element.querySelectorAll("input")) {
+    const option = /** @type {HTMLElement} */ (input.parentElement);
+    const belongs = key.includes(input.value);
+    if (!belongs && !input.checked) continue;
+    const [tone, sign] = !belongs ? ["wrong", "✗"] : input.checked ? ["right", "✓"] : ["missed", missed];
+    option.classList.add(tone);
+    option.dataset.sign = sign;
+  }
+  element.querySelectorAll("select").forEach((menu, place) => {
+    const tone = menu.value === key[place] ? "right" : "wrong";
+    const textContent = tone === "right" ? "✓" : `✗ ${key[place]}`;
+    menu.classList.add(tone);
+    menu.after(Object.assign(document.createElement("b"), { className: `sign ${tone}`, textContent }));
+  });
 }
 
 /**
@@ -83,7 +97,8 @@ function readQuestion(form, { scoring, labels }) {
   const scores = partsOf(form).map((part) => {
     const { answer, element } = part;
     const score = scoreOf(part, scoring);
-    const complaint = answer.kind === "numeric" ? labels.unreadable_number : labels[answer.kind];
+    const aboutNumber = MAYBE_THOUSANDS.test(responseOf(part).trim()) ? labels.unclear_comma : labels.unreadable_number;
+    const complaint = answer.kind === "numeric" ? aboutNumber : labels[answer.kind];
     say(part, score === null ? complaint : "", "wrong");
     for (const control of element.querySelectorAll("input[type=text], select")) {
       control.setAttribute("aria-invalid", String(score === null));
@@ -129,6 +144,8 @@ function scrollWideContent(root) {
     const { left, width } = element.getBoundingClientRect();
     if (left + Math.max(width, element.scrollWidth) <= edge + 1 || element.closest(".wide")) continue;
     const scroller = Object.assign(document.createElement("span"), { className: "wide", tabIndex: 0 });
+    scroller.onscroll = () =>
+      scroller.classList.toggle("ended", scroller.scrollLeft + scroller.clientWidth > scroller.scrollWidth - 4);
     element.replaceWith(scroller);
     scroller.append(element);
   }

@@ -40,7 +40,7 @@ function pointsOf(form) {
 function reveal(form, card) {
   revealQuestion(form, scoresOf(form), catalogue.settings);
   form.querySelector(".hint")?.remove();
-  if (card.explorable) form.append(explorer(card));
+  if (card.explorable) form.querySelector(".solution")?.before(explorer(card));
 }
 
 /** @param {HTMLFormElement} form @param {Card} card @param {string} id @returns {Progress} */
@@ -60,31 +60,44 @@ function shareButton(card) {
   const share = button(
     "Share",
     async () => {
-      caption.textContent = "Link to this exact question:";
+      const reach = location.protocol === "file:" ? " (it works on this computer only)" : "";
+      caption.textContent = `Link to this exact question${reach}:`;
       share.parentElement?.append(box);
       field.focus();
       field.select();
       // Where the clipboard is closed to pages, the selected field serves instead.
-      await navigator.clipboard?.writeText(link).then(() => (caption.textContent = "Link copied:"), () => {});
+      await navigator.clipboard?.writeText(link).then(() => (caption.textContent = `Link copied${reach}:`), () => {});
     },
     "quiet",
   );
   return share;
 }
 
+/** @typedef {{card: Card, responses?: string[], checked?: boolean, repeat?: boolean}} Sitting */
+
 /**
  * A question that is marked and stored when the student checks it.
- * @param {Card} card @param {() => unknown} onMarked
+ * @param {Sitting} sitting @param {(form: HTMLFormElement) => unknown} onMarked
  */
-function liveCard(card, onMarked = () => {}) {
+function liveCard(sitting, onMarked = () => {}) {
+  const { card } = sitting;
   const form = cardForm(card, card.title);
+  /** @param {boolean} checked */
+  const remember = (checked) => history.replaceState({ ...sitting, responses: responsesOf(form), checked }, "");
+  function showMarks() {
+    onMarked(form);
+    reveal(form, card);
+  }
+  restore(form, sitting.responses);
+  if (sitting.checked) showMarks();
+  form.oninput = (event) => /** @type {Element} */ (event.target).closest("fieldset") && remember(false);
   form.onsubmit = async (event) => {
     event.preventDefault();
     if (!readQuestion(form, catalogue.settings)) return focusUnreadable(form);
     const saved = save(recordsOf(form, card, newId()));
-    reveal(form, card);
+    remember(true);
+    showMarks();
     focusOn(/** @type {HTMLElement} */ (form.querySelector(".verdict")));
-    onMarked();
     form.dataset.saved = String(await saved);
   };
   return form;

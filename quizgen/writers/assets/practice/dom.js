@@ -15,6 +15,21 @@ function button(text, action, className = "") {
   return make("button", { type: "button", className, onclick: action }, text);
 }
 
+/** @param {string} text @param {string} address */
+function goButton(text, address, className = "") {
+  return button(text, () => (location.hash = address), className);
+}
+
+/** @param {string} href @param {string} title @param {string} detail */
+function entry(href, title, detail) {
+  return make("li", {}, make("a", { href }, make("b", {}, title), make("span", { className: "muted" }, detail)));
+}
+
+/** @param {Node[]} entries */
+function entryList(entries) {
+  return make("ul", { className: "entries" }, ...entries);
+}
+
 /** @param {(Node | string)[]} children */
 function actions(...children) {
   return make("div", { className: "actions" }, ...children);
@@ -33,6 +48,11 @@ function notice(text) {
 /** @param {number} count @param {string} noun */
 function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {number} share */
+function percent(share) {
+  return `${Math.round(100 * share)}%`;
 }
 
 /** @param {number} time */

@@ -16,7 +16,9 @@ async function startMock(count) {
   const minutes = sum(cards.map((card) => types.find(({ id }) => id === card.type)?.minutes ?? 0));
   const mock = { id: newId(), time, deadline: time + minutes * 60_000, cards, responses: [], finished: false };
   await save({ mocks: [mock] });
-  show(sittingView(mock));
+  const view = sittingView(mock);
+  if (cards.length < count) view.content.unshift(muted(`This site holds only ${counted(cards.length, "question")} on these topics.`));
+  show(view);
 }
 
 /** @param {Mock} mock */
@@ -44,7 +46,9 @@ async function handIn(mock, forms) {
   const attempts = records.flatMap((each) => each.attempts);
   await save({ mocks: [finished], attempts, mistakes: records.flatMap((each) => each.mistakes) });
   history.replaceState(null, "", `#/mock/${mock.id}`);
-  return reviewView(finished);
+  const view = reviewView(finished);
+  if (Date.now() >= mock.deadline) view.content.unshift(notice("Time is up, so your answers were handed in as they stood."));
+  return view;
 }
 
 /** @param {Mock} mock @returns {View} */
@@ -61,8 +65,9 @@ function sittingView(mock) {
     if (!seconds) finish();
   }
   function submit() {
-    if (forms.map((form) => readQuestion(form, catalogue.settings)).every(Boolean)) finish();
-    else focusUnreadable(document);
+    if (!forms.map((form) => readQuestion(form, catalogue.settings)).every(Boolean)) return focusUnreadable(document);
+    const blank = forms.flatMap(responsesOf).filter((response) => !response.trim()).length;
+    if (!blank || confirm(`You have left ${counted(blank, "part")} unanswered. Hand in anyway?`)) finish();
   }
   const ticking = setInterval(() => (clock.isConnected ? tick() : clearInterval(ticking)), 1000);
   tick();
@@ -74,13 +79,23 @@ function sittingView(mock) {
   return { title: "Mock exam", content: [bar, ...forms, actions(button("Hand in", submit))] };
 }
 
+/** Each question's points, on a button that leads to it. @param {HTMLFormElement[]} forms */
+function overview(forms) {
+  const buttons = forms.map((form, index) => {
+    const [score, points] = [sum(scoresOf(form)), pointsOf(form)];
+    const text = fillLabel(`${score < points ? "✗" : "✓"} Q${index + 1}: {score} of {points}`, { score, points });
+    return button(text, () => focusOn(/** @type {HTMLElement} */ (form.querySelector("h2"))), "quiet");
+  });
+  return make("div", { className: "overview" }, ...buttons);
+}
+
 /** @param {Mock} mock @returns {View} */
 function reviewView(mock) {
   const forms = mockForms(mock);
   forms.forEach((form, index) => reveal(form, mock.cards[index]));
-  const again = button("Another mock exam", () => (location.hash = "#/mock"));
+  const again = goButton("Another mock exam", "#/mock");
   const result = make("p", { className: "result" }, mockScore(forms));
-  return { title: "Mock exam: review", content: [result, muted(when(mock.time)), ...forms, actions(again)] };
+  return { title: "Mock exam: review", content: [result, muted(when(mock.time)), overview(forms), ...forms, actions(again)] };
 }
 
 /** @param {string[]} path a finished mock's id, if any @returns {Promise<View>} */
@@ -106,10 +121,10 @@ async function mockView([id]) {
   return {
     title: "Mock exam",
     content: [
-      muted(`Fresh questions from ${scope}, with a few minutes for each and no hints. Solutions follow when you hand in.`),
+      muted(`Questions from ${scope}, with a few minutes for each and no hints. Solutions follow when you hand in.`),
       starts,
       status,
-      ...(earlier.length ? [make("h2", {}, "Earlier mock exams"), make("ul", { className: "entries" }, ...earlier)] : []),
+      ...(earlier.length ? [make("h2", {}, "Earlier mock exams"), entryList(earlier)] : []),
     ],
   };
 }

@@ -56,7 +56,7 @@ async function exportProgress() {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** @param {File} file @returns {Promise<number>} how many answers it holds */
+/** @param {File} file @returns {Promise<number>} how many answers it adds */
 async function importProgress(file) {
   /** @param {string} problem */
   const refusal = (problem) => new Error(`${file.name} ${problem} Your saved progress is unchanged.`);
@@ -69,6 +69,7 @@ async function importProgress(file) {
     const bad = data[name].findIndex((record) => !RECORD_CHECKS[name](record));
     if (bad >= 0) throw refusal(`is damaged at entry ${bad + 1} of its ${name}. Export it again.`);
   }
+  const before = (await stored("attempts")).length;
   if (!(await save(data))) throw refusal("could not be stored by this browser.");
-  return data.attempts.length;
+  return (await stored("attempts")).length - before;
 }
