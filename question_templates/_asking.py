@@ -20,11 +20,17 @@ class Claim(NamedTuple):
         return cls(template % true, template % false, because)
 
 
-def two_claims(prompt: str, first: Claim, second: Claim) -> qg.Ask:
-    """A theory part whose four options cross two claims, so that no wording stands out."""
+def across_the_panels(symbol: str, rising: bool) -> str:
+    """Anchored in the values shown, since beyond them a fit may stop changing."""
+    start, end = ("smallest", "largest") if rising else ("largest", "smallest")
+    return f"What happens to the optimum as ${symbol}$ goes from its {start} value in these panels to its {end}?"
+
+
+def two_claims(prompt: str, first: Claim, second: Claim, theory: bool = True) -> qg.Ask:
+    """A part whose four options cross two claims, so that no wording stands out."""
     options = {}
     for holds in product([True, False], repeat=2):
         halves = [claim.true if ok else claim.false for claim, ok in zip((first, second), holds, strict=True)]
         reasons = [claim.because for claim, ok in zip((first, second), holds, strict=True) if not ok]
         options[f"{halves[0]}, and {halves[1]}."] = " ".join(reasons)
-    return qg.choice(prompt, options, next(iter(options)), theory=True)
+    return qg.choice(prompt, options, next(iter(options)), theory=theory)

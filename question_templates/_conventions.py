@@ -17,3 +17,8 @@ SOFT_RESPONSIBILITY = (
     r"$r_{ik} \propto \exp(-\beta\, d_{ik})$ with $d_{ik} = {% if distance == 'halved' %}\frac{1}{2}{% endif %}"
     r"\|\mathbf{x}_i - \boldsymbol{\mu}_k\|{% if distance != 'plain' %}^2{% endif %}$"
 )
+
+
+def penalty_factor(penalty: Penalty, count: int) -> int:
+    """The printed C divided by scikit-learn's."""
+    return count if penalty == "C/M" else 1

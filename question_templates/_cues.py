@@ -12,9 +12,9 @@ def on_paper(panel: qg.Panel, role: str = "main") -> list[Floats]:
     return [panel.view.mm(path) for path in panel.paths(role)]
 
 
-def turning(panel: qg.Panel) -> float:
-    """The total change of direction of the main lines, in radians."""
-    return geometry.turning(on_paper(panel))
+def bending(panel: qg.Panel, role: str = "main") -> float:
+    """The total change of direction of the lines with this role, in degrees."""
+    return float(np.degrees(geometry.turning(on_paper(panel, role))))
 
 
 def islands(panel: qg.Panel) -> float:

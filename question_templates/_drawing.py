@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 import quizgen as qg
 from quizgen.ml import contours
 from quizgen.ml.arrays import Floats, Ints
 
-SIGNED_CLASSES = ("class $-1$", "class $+1$")
+AXES = ("$x_1$", "$x_2$")
+SIGNED_CLASSES = ("$y = -1$", "$y = +1$")
 
 
 def classes(points: Floats, labels: Ints, legends: Sequence[str] = (), names: Sequence[str] = ()) -> list[qg.Points]:
@@ -21,6 +23,10 @@ def classes(points: Floats, labels: Ints, legends: Sequence[str] = (), names: Se
         else:
             marks.append(qg.Points(own, group=label, names=named, legend=legends[label] if legends else ""))
     return marks
+
+
+def support_vectors(xy: ArrayLike, reveal: bool = False) -> qg.Points:
+    return qg.Points(xy, "ring", legend="support vector", reveal=reveal)
 
 
 def decision_regions(grid: contours.Grid, values: Floats) -> list[qg.Mark]:

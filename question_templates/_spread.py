@@ -9,7 +9,6 @@ from quizgen.ml.arrays import Floats
 from quizgen.ml.geometry import direction
 
 COMPASS = np.array([direction(degrees) for degrees in range(180)])
-AXES = ("$x_1$", "$x_2$")
 
 
 class Spread(NamedTuple):

@@ -157,6 +157,11 @@ def test_a_ladder_does_not_pick_panels_by_the_direction_of_its_cue():
         run(sampler, lambda shown: ladder.read(shown, "largest"))
 
 
+def test_lettered_panels_print_in_order_whichever_was_made_first():
+    panels = [qg.Panel(qg.View((0, 1), (0, 1)), [], label) for label in ("", "C", "A", "B")]
+    assert [panel.label for panel in qg.Figure(panels, "Panels.").panels] == ["", "A", "B", "C"]
+
+
 def test_options_must_be_enumerable():
     def sampler(draw, *, size: Literal[1, 2] = 1, noise: float = 0.1): ...
 

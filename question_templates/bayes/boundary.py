@@ -14,14 +14,14 @@ Both axes have the same scale.
 """
 SOLUTION = """
 With equal covariances the quadratic terms cancel, so the boundary is a straight line through the midpoint of the means.
-It runs parallel to the ellipses where the segment between the means crosses them; for circles, that is at a right angle
-to the segment. If one class is tighter in every direction, the wider one wins far from both means, so the boundary
-bends around the tighter class.
+Join the means: where that segment crosses an ellipse, the ellipse's tangent is parallel to the boundary. For circles,
+it is at a right angle to the segment. If one class is tighter in every direction, the wider one wins far from both
+means, so the boundary bends around the tighter class.
 
 In panel {{ key }}, {{ cause }}, and the boundary {{ effect }}.
 """
 CAUSES = {
-    "round": "the covariances are equal and round",
+    "round": "the covariances are equal and spherical",
     "slanted": "the covariances are equal and slanted",
     "tight 1": "class 1 is the tighter",
     "tight 2": "class 2 is the tighter",

@@ -27,14 +27,7 @@ LADDER = qg.Ladder(
     "number of components",
     "K",
     [
-        qg.Cue(
-            "total bending of the boundary",
-            lambda p: np.degrees(_cues.turning(p)),
-            rises=True,
-            ratio=2,
-            gap=60,
-            show="{:.0f}°",
-        ),
+        qg.Cue("total bending", _cues.bending, rises=True, ratio=2, gap=60, show="{:.0f}°"),
         qg.Cue("training errors", _cues.training_errors, rises=False, gap=2),
     ],
     [qg.Contrast("share of the area that differs", _cues.area_changed, 0.05)],

@@ -1,5 +1,7 @@
 """k-means, a GMM and DBSCAN: how well each recovers known groups, and the visible signs of that."""
 
+from functools import partial
+
 import numpy as np
 from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.spatial.distance import cdist
@@ -7,10 +9,26 @@ from sklearn.cluster import DBSCAN, KMeans
 from sklearn.metrics import adjusted_rand_score
 
 import quizgen as qg
-from quizgen.ml import mixtures
+from quizgen.ml import datasets, mixtures
 from quizgen.ml.arrays import Floats, Ints
 
 METHODS = ("k-means", "GMM", "DBSCAN")
+SHAPES: dict[str, datasets.Sampler] = {
+    "interlocking arcs": partial(datasets.moons, noise=0.09),
+    "spirals": partial(datasets.spirals, noise=0.07),
+    "crossing ellipses": datasets.crossing,
+    "long parallel ellipses": datasets.stripes,
+    "touching discs": partial(datasets.discs, apart=1.85),
+    "two separate discs": partial(datasets.discs, groups=2, apart=3.0),
+    "three separate discs": partial(datasets.discs, apart=3.0),
+}
+CURVED, SEPARATE = ("interlocking arcs", "spirals"), ("two separate discs", "three separate discs")
+FAILS = {
+    "k-means": ("long parallel ellipses", "crossing ellipses", *CURVED),
+    "GMM": CURVED,
+    "DBSCAN": ("crossing ellipses", "touching discs"),
+}
+GOOD = {"k-means": 0.9, "GMM": 0.7, "DBSCAN": 0.9}
 
 
 def best_clustering(method: str, points: Floats, truth: Ints) -> tuple[Ints, float]:

@@ -4,8 +4,7 @@ import numpy as np
 
 import quizgen as qg
 from question_templates import _drawing
-from question_templates.clustering._methods import best_clustering, can_recover
-from question_templates.clustering.which_algorithm import CURVED, GOOD, SEPARATE, SHAPES
+from question_templates.clustering._methods import CURVED, FAILS, GOOD, SEPARATE, SHAPES, best_clustering, can_recover
 from quizgen.ml import datasets, geometry
 
 STEM = """
@@ -13,7 +12,8 @@ Each project needs a clustering method. Its panel shows the groups to be found, 
 {{ needs | table }}
 Choose a method that meets the needs and, when well tuned, finds the groups apart from a few points where they meet.
 Where several would do, choose the simplest: k-means, then soft k-means, then a GMM (with full covariances), then
-DBSCAN. You may take a point's likeliest cluster, but you may not add an outlier test.
+DBSCAN. A method that gives degrees of membership can also give one cluster, the likeliest. No separate step for finding
+outliers may be added.
 """
 SOLUTION = r"""
 From the simplest model to the largest:
@@ -28,7 +28,7 @@ From the simplest model to the largest:
 METHODS = ("k-means", "soft k-means", "GMM", "DBSCAN")
 KNOWN, UNKNOWN = "is known in advance", "must be found in a single run"
 HARD, SOFT, OUTLIERS = (
-    "exactly one cluster",
+    "a cluster; degrees are not needed",
     "a degree of membership in each cluster",
     "a cluster, or the mark “outlier”",
 )
@@ -69,6 +69,8 @@ def pose(draw: qg.Draw, key: str, project: Project, shape: str, name: str) -> tu
     options: dict[str, str] = {}
     for method in METHODS:
         unmet = [why for need, (methods, why) in CANNOT.items() if need in project[1:] and method in methods]
+        if method == "DBSCAN" and shape in FAILS[method]:
+            unmet.append("The groups touch, so chains of close points join them.")
         if unmet or key in options:
             options[method] = " ".join(unmet) or f"The job is already done by {key}, which is simpler."
             continue
@@ -110,7 +112,7 @@ def properties(draw: qg.Draw, *, projects: Literal[2, 3] = 3) -> qg.Draft:
 def by_elimination(shown: qg.Shown) -> list[qg.Seen]:
     findings = []
     for panel, (_, count, output) in zip(shown.figure.panels, shown["needs"][1:], strict=True):
-        left = ["soft k-means", "GMM"] if "degree" in output else ["k-means", "GMM", "DBSCAN"]
+        left = ["soft k-means", "GMM"] if output.startswith("a degree") else ["k-means", "GMM", "DBSCAN"]
         if "known" not in count or "outlier" in output:
             left = [method for method in left if method == "DBSCAN"]
         margins, answer = [], ""

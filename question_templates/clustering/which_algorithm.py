@@ -1,4 +1,3 @@
-from functools import partial
 from itertools import permutations
 from typing import Literal
 
@@ -7,7 +6,18 @@ from sklearn.cluster import DBSCAN
 
 import quizgen as qg
 from question_templates import _drawing
-from question_templates.clustering._methods import METHODS, best_clustering, can_recover, drawn_groups, strays
+from question_templates.clustering._methods import (
+    CURVED,
+    FAILS,
+    GOOD,
+    METHODS,
+    SEPARATE,
+    SHAPES,
+    best_clustering,
+    can_recover,
+    drawn_groups,
+    strays,
+)
 from quizgen.ml import datasets, geometry
 
 STEM = """
@@ -25,26 +35,11 @@ may leave points out.
 {% for line in findings %}
 - {{ line }}{% endfor %}
 """
-SHAPES: dict[str, datasets.Sampler] = {
-    "interlocking arcs": partial(datasets.moons, noise=0.09),
-    "spirals": partial(datasets.spirals, noise=0.07),
-    "crossing ellipses": datasets.crossing,
-    "long parallel ellipses": datasets.stripes,
-    "touching discs": partial(datasets.discs, apart=1.85),
-    "two separate discs": partial(datasets.discs, groups=2, apart=3.0),
-    "three separate discs": partial(datasets.discs, apart=3.0),
-}
-CURVED, SEPARATE = ("interlocking arcs", "spirals"), ("two separate discs", "three separate discs")
 SUITS = {"k-means": ("touching discs",), "GMM": ("crossing ellipses",), "DBSCAN": CURVED}
 COPES = {
     "k-means": ("touching discs", *SEPARATE),
     "GMM": ("crossing ellipses", "long parallel ellipses", "touching discs", SEPARATE[1]),
     "DBSCAN": (*CURVED, "long parallel ellipses", SEPARATE[1]),
-}
-FAILS = {
-    "k-means": ("long parallel ellipses", "crossing ellipses", *CURVED),
-    "GMM": CURVED,
-    "DBSCAN": ("crossing ellipses", "touching discs"),
 }
 WORKS = {
     "k-means": "points are nearest to their own group's mean",
@@ -61,7 +56,6 @@ SIGNS = {
     "GMM": "every point has a cluster, but many are nearer to another cluster's mean, which k-means never allows",
     "DBSCAN": "some points are in no cluster",
 }
-GOOD = {"k-means": 0.9, "GMM": 0.7, "DBSCAN": 0.9}
 LEAD = 0.25
 
 
@@ -136,7 +130,6 @@ def which_algorithm(draw: qg.Draw, *, ask: Literal["suits", "fails", "produced"]
         part, panels, findings = (which_suits if ask == "suits" else which_produced)(
             draw, dict(zip(METHODS, letters, strict=True))
         )
-    panels.sort(key=lambda panel: panel.label)
     figure = qg.Figure(panels, "Three scatter plots in which markers show groups.", shared_axes=ask == "produced")
     return qg.Draft(
         [part],

@@ -1,5 +1,4 @@
 from collections.abc import Mapping, Sequence
-from itertools import product
 from math import dist
 from string import ascii_uppercase
 from typing import Literal
@@ -8,7 +7,7 @@ import numpy as np
 
 import quizgen as qg
 from question_templates.dbscan._rules import CORE_RULE, MIN_POINTS
-from quizgen.ml import dbscan
+from quizgen.ml import datasets, dbscan
 from quizgen.ml.arrays import Floats
 
 STEM = rf"""
@@ -35,7 +34,7 @@ WHY = {
 RADII = {"euclidean": (1.5, 1.5, 2.1, 2.5), "manhattan": (1.5, 2.5, 2.5)}
 COUNTS = (1, 2, 3)
 LIMITS = (0, 8)
-LATTICE = np.array(list(product(range(LIMITS[0], LIMITS[1] + 1), repeat=2)), dtype=float)
+LATTICE = datasets.crossings(LIMITS).astype(float)
 
 
 def lay_out(draw: qg.Draw, sizes: Sequence[int], eps: float, metric: str) -> Floats:

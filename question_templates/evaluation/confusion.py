@@ -22,7 +22,7 @@ negative ones, $\mathrm{TN} = {{ tn }}$ are classified correctly and $\mathrm{FP
 """
 ASKED = {
     "precision-recall": ("precision", "recall"),
-    "error-f1": ("error rate", "F-measure (F1)"),
+    "error-f1": ("error rate", "F1 score"),
     "rates": ("true positive rate", "false positive rate"),
 }
 # Each measure in words, and as a fraction of the four counts.
@@ -33,7 +33,7 @@ FORMULAS = {
     "true positive rate": FOUND,
     "false positive rate": ("The share of the truly negative cases that are called positive", "FP", "FP + TN"),
     "error rate": ("The share of all predictions that are wrong", "FP + FN", "TP + FP + FN + TN"),
-    "F-measure (F1)": ("The harmonic mean of precision and recall", "2 TP", "2 TP + FP + FN"),
+    "F1 score": ("The harmonic mean of precision and recall", "2 TP", "2 TP + FP + FN"),
 }
 TASKS = [
     ("e-mails", "spam", "genuine"),
@@ -67,7 +67,7 @@ def measures(truth: Ints, predicted: Ints) -> dict[str, tuple[float, dict[str, f
         "true positive rate": found,
         "false positive rate": (1 - specificity, false_alarms),
         "error rate": (1 - accuracy, errors),
-        "F-measure (F1)": (f1, {"Leaves out the factor 2.": f1 / 2, other_class: f1_0}),
+        "F1 score": (f1, {"Leaves out the factor 2.": f1 / 2, other_class: f1_0}),
     }
 
 

@@ -1,8 +1,9 @@
 from functools import partial
+from itertools import product
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from sklearn.model_selection import KFold, LeaveOneOut, ParameterGrid
+from sklearn.model_selection import KFold
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
@@ -11,9 +12,9 @@ from quizgen.ml import datasets, kernels
 from quizgen.ml.arrays import Floats, Ints
 
 STEM = """
-{{ task }} is chosen by {{ folds }}-fold cross-validation on $M = {{ count }}$ samples. The table gives the number of
-misclassified samples in each held-out fold of {{ count // folds }}. Its last column is for one model that was trained
-and tested on all {{ count }} samples.
+{{ task }} is chosen by {{ folds }}-fold cross-validation on $M = {{ count }}$ samples. Each fold holds
+{{ count // folds }} samples, and the table gives how many of them were misclassified when it was held out. The last
+column gives the errors when a setting is trained and tested on all {{ count }} samples.
 {{ table | table }}
 """
 CHOICE = r"""
@@ -89,8 +90,7 @@ def number_of_fits(draw: qg.Draw, ask: str) -> tuple[qg.Ask, dict[str, Any], dic
         draw.pick([30, 40, 50, 60, 80] if ask == "leave-one-out" else [300, 600, 900]),
         draw.pick(sorted({3, 5, 10} - {inner})),
     )
-    settings = len(ParameterGrid({"C": range(grid[0]), "width": range(grid[1])}))
-    rounds = (LeaveOneOut() if ask == "leave-one-out" else KFold(inner)).get_n_splits(np.zeros(size))
+    settings, rounds = grid[0] * grid[1], size if ask == "leave-one-out" else inner
     repeats = outer if ask == "nested" else 1
     fits = repeats * (settings * rounds + 1)
     slips = {
@@ -150,9 +150,9 @@ def cross_validation(
 def by_adding_up(shown: qg.Shown) -> list[qg.Computed]:
     (least, value), (second, _), *_ = sorted((sum(row[1:-1]), row[0]) for row in shown["table"][1:])
     (option,) = (text for text in shown.parts[0].options if shown.numbers(text) == [value])
-    penalties, widths = shown["grid"]
-    search = penalties * widths * shown["size" if shown["ask"] == "leave-one-out" else "inner"] + 1
+    held_out = range(shown["size" if shown["ask"] == "leave-one-out" else "inner"])
+    search = [*product(*map(range, shown["grid"]), held_out), "the best setting, once more"]
     return [
         qg.Computed(option, qg.Margin("errors fewer than the runner-up", second - least, LEAD)),
-        qg.Computed(search * shown["outer"] if shown["ask"] == "nested" else search),
+        qg.Computed(len(search * shown["outer"] if shown["ask"] == "nested" else search)),
     ]

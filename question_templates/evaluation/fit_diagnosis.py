@@ -76,7 +76,7 @@ def fit_diagnosis(draw: qg.Draw, *, ask: Literal["fits", "validation-curve", "le
     )
     return qg.Draft(
         [first, second],
-        qg.Figure(sorted(panels, key=lambda panel: panel.label), alt),
+        qg.Figure(panels, alt),
         given={"training": training, "validation": validation, "floor": floor},
         work={
             "overfits": overfits,
@@ -86,7 +86,7 @@ def fit_diagnosis(draw: qg.Draw, *, ask: Literal["fits", "validation-curve", "le
 
 
 def from_the_fits(shown: qg.Shown) -> qg.Seen:
-    bends = {label: _cues.turning(panel) for label, panel in shown.panels.items()}
+    bends = {label: _cues.bending(panel) for label, panel in shown.panels.items()}
     misses = {label: _regression.mean_miss(panel, panel.points()) for label, panel in shown.panels.items()}
     under, good, over = order = sorted(bends, key=bends.__getitem__)
     return qg.Seen(

@@ -57,7 +57,8 @@ def rate_at_threshold(draw: qg.Draw, labels: Ints, g: Floats) -> tuple[qg.Ask, d
     fitting = thresholds[1:-1][np.round(half * (tpr if rate == "TPR" else fpr)[1:-1]) == called]
     qg.require(len(fitting), "no threshold gives that rate")
     counts = range(1, half + 1) if rate == "TPR" else range(half)
-    options = {f"${n / half:g}$": "" if n == called else f"That would be {n} of the {half}." for n in counts}
+    reached = f"{called} of the {half} {'positive' if rate == 'TPR' else 'negative'} samples reach the threshold"
+    options = {f"${n / half:g}$": "" if n == called else f"{reached}, not {n}." for n in counts}
     prompt = "What is the {{ rate }} of $g$ at the threshold {{ threshold }}?"
     part = qg.choice(prompt, options, f"${called / half:g}$", shuffle=False, explain=RATE)
     own = sorted(g[labels == (rate == "TPR")], reverse=True)
@@ -107,7 +108,7 @@ def roc(draw: qg.Draw, *, ask: Literal["area", "rate"], samples: Literal[8, 10] 
     }
     return qg.Draft(
         [first, second],
-        qg.Figure(sorted(panels, key=lambda panel: panel.label), "Four staircase curves in the unit square."),
+        qg.Figure(panels, "Four staircase curves in the unit square."),
         given=given | {"table": table},
         work=work | ranked | {"half": half},
     )

@@ -141,7 +141,7 @@ def which_model(draw: qg.Draw, *, ask: Literal["boundaries", "curves"], panels: 
         for i in sorted(listed)
     ]
     part = qg.matching("Which panel did each method produce?", {methods[i].name: letter_of[i] for i in listed})
-    figure = qg.Figure(sorted(drawn, key=lambda panel: panel.label), "Several models fitted to one dataset.")
+    figure = qg.Figure(drawn, "Several models fitted to one dataset.")
     return qg.Draft([part], figure, work={"findings": findings})
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import quizgen as qg
 from quizgen.ml import em, mixtures
 from quizgen.ml.arrays import Floats
+from quizgen.ml.mixtures import KINDS
 
 STEM = r"""
 Four Gaussian mixtures were fitted by EM to the same $M = {{ count }}$ points in $N = {{ dimensions }}$ dimensions. The
@@ -27,7 +28,6 @@ The weights sum to 1, which leaves {{ k - 1 }} free. The means have ${{ k }} \cd
 {% else %}A spherical covariance matrix has a single variance.
 {% endif %}In all, ${{ k - 1 }} + {{ k * n }} + {{ k }} \cdot {{ each }} = {{ total }}$.
 """
-KINDS = {"spherical": "spherical", "diagonal": "diag", "full": "full"}
 # Each model contains the one before it: (components added, covariance type).
 CHAINS = (
     [(0, "spherical"), (0, "diagonal"), (0, "full"), (1, "full")],
@@ -134,6 +134,8 @@ def count_one_by_one(components: int, dimensions: int, kind: str) -> int:
 
 @choose_model.verifier
 def by_hand(shown: qg.Shown) -> list[qg.Computed]:
+    for _, k, kind, size, _ in shown["table"][1:]:
+        assert size == count_one_by_one(k, shown["dimensions"], kind), "the table miscounts a model's parameters"
     price = log(shown["count"]) if shown["criterion"] == "BIC" else 2
     ranked = sorted((price * size - 2 * float(score), number) for number, _, _, size, score in shown["table"][1:])
     return [

@@ -6,6 +6,7 @@ import numpy as np
 import quizgen as qg
 from quizgen.ml import datasets, geometry, mixtures
 from quizgen.ml.arrays import Floats
+from quizgen.ml.mixtures import KINDS
 
 STEM = """
 Three Gaussian mixtures with $K = {{ components }}$ components were fitted to the same data by maximum likelihood: one
@@ -22,7 +23,6 @@ Every spherical matrix is diagonal, and every diagonal one is a special full one
 likelihood on the training data. The mean log-likelihoods per point here are ${{ score.spherical | dp }}$ (spherical),
 ${{ score.diagonal | dp }}$ (diagonal) and ${{ score.full | dp }}$ (full).
 """
-TYPES = {"spherical": "spherical", "diagonal": "diag", "full": "full"}
 LOOKS = {
     "spherical": "All its contours are circles: spherical.",
     "diagonal": "Its ellipses are stretched, but only along the axes: diagonal.",
@@ -46,7 +46,7 @@ def fit_in_turn(points: Floats, means: Floats) -> dict[str, tuple[Any, Floats]]:
     weights: Floats = np.full(count, 1 / count)
     matrices: Floats = np.tile(np.eye(2), (count, 1, 1))
     fits = {}
-    for name, kind in TYPES.items():
+    for name, kind in KINDS.items():
         model = mixtures.fit_from(points, weights, means, matrices, kind)
         weights, means, matrices = model.weights_, model.means_, mixtures.covariance_matrices(model)
         fits[name] = model, matrices
@@ -70,8 +70,8 @@ def refitted(view: qg.View, data: qg.Points, components: int) -> qg.Panel:
     minutes=2,
 )
 def covariance_type(draw: qg.Draw, *, ask: Literal["match", "identify"], components: Literal[2, 3, 4]) -> qg.Draft:
-    panel = dict(zip(TYPES, draw.shuffled("ABC"), strict=True))
-    wanted, extreme = draw.key(TYPES), draw.key(["largest", "smallest"])
+    panel = dict(zip(KINDS, draw.shuffled("ABC"), strict=True))
+    wanted, extreme = draw.key(KINDS), draw.key(["largest", "smallest"])
     middles = datasets.polygon(draw.rng, components, draw.key([4.4, 5.5]), jitter=0.7)
     tilts = [
         draw.pick([0, 90]),
@@ -96,12 +96,12 @@ def covariance_type(draw: qg.Draw, *, ask: Literal["match", "identify"], compone
     view = qg.View.around(np.vstack([points, *(e.outline() for group in ellipses.values() for e in group)]), pad=0.03)
     data = qg.Points(points, "faint", legend="data")
     panels = [
-        qg.Panel(view, [data, *ellipses[name]], panel[name], note=name) for name in sorted(TYPES, key=panel.__getitem__)
+        qg.Panel(view, [data, *ellipses[name]], panel[name], note=name) for name in sorted(KINDS, key=panel.__getitem__)
     ]
     if ask == "match":
         first = qg.matching("Which panel shows each covariance type?", panel)
     else:
-        options = {panel[name]: LOOKS[name] for name in TYPES}
+        options = {panel[name]: LOOKS[name] for name in KINDS}
         first = qg.choice("Which panel shows the model with **{{ wanted }}** covariances?", options, panel[wanted])
     best = (max if extreme == "largest" else min)(score, key=score.__getitem__)
     prompt = "Which form of covariance matrix gives the **{{ extreme }}** likelihood on this training data?"

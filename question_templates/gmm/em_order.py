@@ -2,15 +2,14 @@ from itertools import permutations
 from typing import Literal
 
 import numpy as np
-from scipy.spatial.distance import cdist
 from scipy.special import logsumexp
 
 import quizgen as qg
 from question_templates._asking import Claim, two_claims
 from question_templates.gmm._clouds import clearance, clouds
 from quizgen.ml import datasets
-from quizgen.ml.arrays import Floats
 from quizgen.ml.em import Mixture
+from quizgen.ml.geometry import hausdorff
 
 STEM = """
 A Gaussian mixture with $K = {{ components }}$ components and full covariance matrices was fitted by EM. The panels show
@@ -26,16 +25,11 @@ ITERATIONS = (1, 2, 3, 4, 6, 8, 11, 15, 20)
 SETTLED_MM = 1.5
 
 
-def outline_gap(first: Floats, second: Floats) -> float:
-    table = cdist(first, second)
-    return float(max(table.min(axis=0).max(), table.min(axis=1).max()))
-
-
 def misfit(panel: qg.Panel) -> float:
     """How far the ellipses stray from the outlines of the clouds, in mm on average, when best paired."""
     drawn = [panel.view.mm(ellipse.outline()) for ellipse in panel.find(qg.Ellipse)]
     outlines = [qg.Ellipse(c.mean(axis=0), np.cov(c.T)).outline() for c in clouds(panel, len(drawn), "faint")]
-    gaps = np.array([[outline_gap(ellipse, outline) for outline in outlines] for ellipse in drawn])
+    gaps = np.array([[hausdorff(ellipse, outline) for outline in outlines] for ellipse in drawn])
     return float(min(gaps[:, pairing].trace() for pairing in permutations(range(len(drawn)))) / len(drawn))
 
 

@@ -5,6 +5,7 @@ from typing import Any, Literal
 import numpy as np
 
 import quizgen as qg
+from question_templates._drawing import AXES
 from question_templates.gmm._clouds import clearance, clouds
 from quizgen.ml import datasets, geometry
 from quizgen.ml.arrays import Floats
@@ -94,7 +95,7 @@ def match_parameters(draw: qg.Draw, *, ask: Literal["parameters", "sample", "mat
     mixtures = [pool[index] for index in draw.shuffled(range(4))]
     names = [f"Mixture {number}" for number in range(1, 5)]
     side = 62 if ask == "parameters" else 46
-    view = qg.View((-9, 9), (-9, 9), (side, side), "ticks", ("$x_1$", "$x_2$"), (4, 4))
+    view = qg.View((-9, 9), (-9, 9), (side, side), "ticks", AXES, (4, 4))
 
     panels = []
     for index in [wanted] if ask == "parameters" else np.argsort(letters).tolist():

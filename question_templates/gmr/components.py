@@ -16,7 +16,7 @@ Every panel shows the same mixture of three Gaussians with equal priors, each dr
 deviations. Gaussian mixture regression (GMR) uses it to predict $y$ (vertical) from $x$ (horizontal).
 """
 SOLUTION = r"""
-GMR blends the components with weights $h_k(x) \propto \pi_k\, \mathcal{N}(x; \mu_{k,x}, \Sigma_{k,xx})$, which pass
+GMR blends the components with weights $h_k(x) \propto \pi_k\, \mathcal{N}(x \mid \mu_{k,x}, \Sigma_{k,xx})$, which pass
 smoothly from one to the next.
 {% if ask == "curve" %}Each component predicts a line of slope $\Sigma_{xy}/\Sigma_{xx}$ through its centre. That line
 halves every vertical chord of the ellipse, so it runs through the leftmost and rightmost points and is flatter than
@@ -91,7 +91,10 @@ def components(draw: qg.Draw, *, ask: Literal["curve", "band"]) -> qg.Draft:
     shown = dict(zip("ABCD", draw.shuffled(names), strict=True))
     paths = [path for name in names for mark in candidates[name] if isinstance(mark, qg.Lines) for path in mark.paths]
     view = qg.View.around(np.vstack([outlines, *paths]), (80, 48), equal=ask == "curve", pad=0.02)
-    panels = [qg.Panel(view, [*mixed, *candidates[name]], letter, note=name) for letter, name in shown.items()]
+    panels = [
+        qg.Panel(view, [*mixed, *candidates[name]], letter, note="correct" * (name == RIGHT))
+        for letter, name in shown.items()
+    ]
     key = next(letter for letter, name in shown.items() if name == RIGHT)
     first = qg.choice(PROMPTS[ask], {letter: WHY_NOT.get(name, "") for letter, name in shown.items()}, key)
 

@@ -8,13 +8,14 @@ from scipy.stats import norm
 
 import quizgen as qg
 from question_templates._regression import AXES
+from question_templates._two_gaussians import SHARE_TOLERANCE
 from question_templates.gmr import _candidates
 from quizgen.ml import gmr
 from quizgen.ml.em import Mixture
 
 STEM = r"""
 Gaussian mixture regression uses this mixture over $(x, y)$, drawn at two standard deviations. The weight $h_k(x)$
-of component $k$ is its posterior probability given $x$ alone.
+of component $k$ is its responsibility given $x$ alone, and $\pi_k$ is its prior.
 {% for k in (0, 1) %}
 $$\pi_{{ k + 1 }} = {{ priors[k] }}, \quad \boldsymbol{\mu}_{{ k + 1 }} = {{ means[k] | matrix }}, \quad
 \boldsymbol{\Sigma}_{{ k + 1 }} = {{ covariances[k] | matrix }}$$
@@ -22,7 +23,7 @@ $$\pi_{{ k + 1 }} = {{ priors[k] }}, \quad \boldsymbol{\mu}_{{ k + 1 }} = {{ mea
 """
 SOLUTION = r"""
 Conditioning on $x$ gives a mixture over $y$ with weights
-$h_k(x) \propto \pi_k\, \mathcal{N}(x; \mu_{k,x}, \Sigma_{k,xx})$.
+$h_k(x) \propto \pi_k\, \mathcal{N}(x \mid \mu_{k,x}, \Sigma_{k,xx})$.
 Component $k$ contributes a Gaussian in $y$ with mean and variance
 $$m_k = \mu_{k,y} + \frac{\Sigma_{k,xy}}{\Sigma_{k,xx}} (x - \mu_{k,x}), \qquad
 v_k = \Sigma_{k,yy} - \frac{\Sigma_{k,xy}^2}{\Sigma_{k,xx}}.$$
@@ -85,7 +86,7 @@ def predict(draw: qg.Draw, *, ask: Literal["mean", "variance"]) -> qg.Draft:
     spots = np.arange(means[0, 0] - 1, means[1, 0] + 1, 0.1).round(1)
     shares = _candidates.shares(Mixture(priors, means, covariances), spots)[:, 0]
     probe, weight = draw.pick(
-        (x, share) for x, share in zip(spots, shares, strict=True) if 0.1 < share < 0.9 and abs(share - h[0]) > 0.03
+        (x, share) for x, share in zip(spots, shares, strict=True) if 0.1 < share < 0.9 and abs(share - h[0]) > 0.05
     )
     densities = norm.pdf(probe, means[:, 0], sd)
     mistaken = {
@@ -95,7 +96,14 @@ def predict(draw: qg.Draw, *, ask: Literal["mean", "variance"]) -> qg.Draft:
         "Gives the prior, whatever $x$ is.": priors,
     }
     slips = {why: scores[0] / scores.sum() for why, scores in mistaken.items()}
-    first = qg.numeric("Find $h_1(x)$ at $x = {{ probe }}$.", weight, symbol="h_1", slips=slips, explain=WEIGHT)
+    first = qg.numeric(
+        "Find $h_1(x)$ at $x = {{ probe }}$.",
+        weight,
+        tolerance=SHARE_TOLERANCE,
+        symbol="h_1",
+        slips=slips,
+        explain=WEIGHT,
+    )
     between = variance - h @ v
     slips = {
         "mean": {

@@ -29,7 +29,7 @@ NEEDS = {
     },
     "SVR": {
         "a convex training problem, with no poor local optimum": "GMR is trained by EM, which depends on its start.",
-        "a fit that stays the same if points well inside the band are removed": "Every point enters GMR's means.",
+        "a prediction that is built from only the points on or outside the band": "Every point enters GMR's means.",
     },
 }
 X = np.linspace(*curves.X_RANGE, 81)

@@ -10,8 +10,9 @@ from quizgen.ml.rounding import exact
 from quizgen.ml.sources import standardised
 
 STEM = r"""
-The excess kurtosis of a centred variable $y$ is the signed number $\kappa = E[y^4] / E[y^2]^2 - 3$. The panels show
-histograms of a whitened dataset projected onto different directions, so each has mean 0 and variance 1.
+The excess kurtosis of a centred variable $y$ is the signed number
+$\kappa = \mathrm{E}[y^4] / \mathrm{E}[y^2]^2 - 3$. The panels show histograms of a whitened dataset
+projected onto different directions, so each has mean 0 and variance 1.
 """
 SOLUTION = r"""
 A Gaussian has $\kappa = 0$. The fourth power is dominated by values far from the mean. At a fixed variance, long tails
@@ -20,8 +21,8 @@ no tails and $\kappa < 0$; two separate peaks bring $\kappa$ towards its minimum
 {{ table }}
 """
 SEEK = r"""
-Four projections of another centred dataset have the moments below. Which does ICA prefer, if it judges them by their
-kurtosis?
+Four projections of another centred dataset have the moments below. Which does ICA prefer, if it uses kurtosis to
+measure how far each is from a Gaussian?
 {{ moments | table }}
 """
 SEEKING = r"""
@@ -43,7 +44,8 @@ def central_bar(panel: qg.Panel) -> float:
     return float(tops[tops[:, 0] == 0, 1].sum() * panel.view.scale[1])
 
 
-LADDER = qg.Ladder("excess kurtosis", r"\kappa", [qg.Cue("central bar", central_bar, rises=True, gap=3, show="")])
+PEAK = qg.Cue("weight in the peak and the tails", central_bar, rises=True, gap=3, show="")
+LADDER = qg.Ladder("excess kurtosis", r"\kappa", [PEAK])
 
 
 def histograms(draw: qg.Draw, count: int) -> dict[float, tuple[str, qg.Panel]]:
@@ -85,8 +87,8 @@ def kurtosis(
     variances = draw.rng.permutation([1.0, *draw.rng.choice([0.5, 2, 3, 4, 5], 3, replace=False)])
     moments = [
         ["Projection", 1, 2, 3, 4],
-        [r"$E[y^2]$", *variances],
-        [r"$E[y^4]$", *np.round((excesses + 3) * variances**2, 4)],
+        [r"$\mathrm{E}[y^2]$", *variances],
+        [r"$\mathrm{E}[y^4]$", *np.round((excesses + 3) * variances**2, 4)],
     ]
     key = f"Projection {np.abs(excesses).argmax() + 1}"
     options = {

@@ -24,7 +24,7 @@ $$\mathbf{A} = {{ a | matrix }}{% if ask == "unmixing" %}, \qquad
 {% if ask == "unmixing" -%}
 Each row of an unmixing matrix is perpendicular to one column of $\mathbf{A}$, and so cancels that source.
 {%- else -%}
-Swapping the columns or changing their signs would give the same cloud, but no other option is of that kind.
+Swapping the columns or changing their signs would only rename or flip the sources; no other option is of that kind.
 {%- endif %}
 """
 PROMPTS = {

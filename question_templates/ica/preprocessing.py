@@ -104,5 +104,5 @@ def by_position_and_shape(shown: qg.Shown) -> list[qg.Seen]:
             qg.Margin("degrees of tilt after whitening", tilt, 20),
             qg.Margin("degrees to spare in the unmixed tilt", 8 - level, 0),
         ),
-        qg.Seen(even if PROPERTIES[shown.parts[1].prompt] else stretched, elongation),
+        qg.Seen(stretched if " correlated" in shown.parts[1].prompt else even, elongation),
     ]

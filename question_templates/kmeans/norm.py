@@ -28,7 +28,7 @@ What is the first coordinate of the centre that minimises the sum of their {{ co
 BEST = r"""
 The cost is a sum over the coordinates, so only the values {{ values | listing }} matter.
 {% if absolute %}A sum of absolute differences falls as long as the centre moves towards the majority of the values, so
-it is least at their median, {{ best }}. The mean is the best centre only for squared $L_2$ distances.
+it is least at their median, {{ best }}. The mean would be the best centre for squared $L_2$ distances.
 {% else %}A sum of squared differences is least at the mean, ${{ values.sum() }} / 5 = {{ best }}$. For $L_1$ distances
 it would be the median.{% endif %}
 """

@@ -1,5 +1,5 @@
 from fractions import Fraction
-from itertools import pairwise, product
+from itertools import pairwise
 from string import ascii_uppercase
 from typing import Literal
 
@@ -28,7 +28,7 @@ third assignment repeats the second, so the centres stay where they are.{% endif
 CENTRE = r"$({{ coordinates | terms }}) / {{ coordinates | length }} = {{ position | dp }}$."
 SCATTER = r"The squared distances to its new centre add up to ${{ squares | terms(3) }} = {{ squares.sum() | dp }}$."
 LIMITS = (0, 8)
-LATTICE = np.array(list(product(range(LIMITS[0], LIMITS[1] + 1), repeat=2)), dtype=float)
+LATTICE = datasets.crossings(LIMITS).astype(float)
 # The cluster whose RSS is asked comes last. With four or five points, its mean is a short decimal.
 SIZES = {10: [(3, 3, 4), (2, 4, 4), (2, 3, 5)], 12: [(4, 4, 4), (3, 4, 5), (4, 3, 5)]}
 SYMBOLS = [rf"$\boldsymbol{{\mu}}_{k}$" for k in (1, 2, 3)]

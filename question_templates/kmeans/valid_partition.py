@@ -110,7 +110,7 @@ def valid_partition(draw: qg.Draw, *, ask: Literal["possible", "impossible"], pa
         )
     return qg.Draft(
         [qg.choice(PROMPTS[ask], options, letters[0 if ask == "possible" else -1])],
-        qg.Figure(sorted(drawn, key=lambda panel: panel.label), "Partitions of one dataset, with the clusters' means."),
+        qg.Figure(drawn, "Partitions of one dataset, with the clusters' means."),
         given={"clusters": clusters},
     )
 

@@ -91,7 +91,7 @@ def dimensionality(
     side = (k / total) ** (1 / features)
     slips = {
         "Gives half the side, from the centre to a face.": side / 2,
-        "Takes one square root too few.": side**2,
+        "Uses the exponent $2/N$ instead of $1/N$.": side**2,
         "Gives the cube's volume.": k / total,
     }
     return qg.Draft(

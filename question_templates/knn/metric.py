@@ -1,6 +1,5 @@
 from collections.abc import Callable
 from functools import partial
-from itertools import product
 from math import hypot
 from typing import Literal, NamedTuple
 
@@ -31,7 +30,7 @@ before k-NN is used.
 $Q = {{ probes[1] | vec }}$. The table gives their distances to the nearest circle and the nearest triangle.
 {{ table | table }}
 """
-CROSSINGS = np.array(list(product(range(LIMITS[0], LIMITS[1] + 1), repeat=2)), dtype=float)
+CROSSINGS = datasets.crossings(LIMITS).astype(float)
 VIEW = qg.View.squared(LIMITS, LIMITS, cell=5.2)
 CLEAR_MM = 2.0
 
@@ -115,7 +114,7 @@ def metric(draw: qg.Draw, *, ask: Literal["norm", "scaling"], points: Literal[3,
     key = {rule.name: letter for rule, letter in zip(compared, letters, strict=True)}
     return qg.Draft(
         [qg.matching(f"Which panel belongs to each {'distance' if ask == 'norm' else 'scaling'}?", key)],
-        qg.Figure(sorted(panels, key=lambda panel: panel.label), "Three 1-NN maps of one dataset on squared paper."),
+        qg.Figure(panels, "Three 1-NN maps of one dataset on squared paper."),
         given={"factor": factor} if ask == "scaling" else {},
         work={"probes": probes, "table": table},
     )

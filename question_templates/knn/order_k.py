@@ -22,7 +22,7 @@ that it also flattens the real shape of the classes. The boundary gets shorter a
 
 
 def boundary_length(panel: qg.Panel) -> float:
-    return sum(map(geometry.length, _cues.on_paper(panel)))
+    return sum(map(geometry.length, _cues.on_paper(panel))) / panel.view.size[0]
 
 
 def meander(rng: np.random.Generator, count: int) -> datasets.Labelled:
@@ -36,7 +36,7 @@ LADDER = qg.Ladder(
     "number of neighbours",
     "K",
     [
-        qg.Cue("boundary length", boundary_length, rises=False, ratio=1.4, show="{:.0f} mm"),
+        qg.Cue("boundary length", boundary_length, rises=False, ratio=1.4, show="{:.1f} panel widths"),
         qg.Cue("islands", _cues.islands, rises=False),
     ],
     [qg.Contrast("share of the area that changes class", _cues.area_changed, 0.08)],

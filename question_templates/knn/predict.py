@@ -40,7 +40,7 @@ The share is $({{ own }}) \,/\, ({{ every }}) = {{ share | dp }}$, from the neig
 """
 KS = (1, 3, 5)
 VERDICTS = [verdicts for verdicts in product((0, 1), repeat=len(KS)) if len(set(verdicts)) > 1]
-INNER = np.array(list(product(range(2, 7), repeat=2)), dtype=float)
+INNER = datasets.crossings((2, 6)).astype(float)
 
 
 def place_queries(draw: qg.Draw, points: Floats, k: int, metric: grid.Metric) -> Floats:
@@ -114,7 +114,9 @@ def predict(
     share = knn.classifier(xy, labels, k, metric, weights).predict_proba(queries[1:])[0, wanted]
     agree, fractions = labels[near_q] == wanted, np.array([rf"\frac{{1}}{{{d**power:.0f}}}" for d in ranked[1, :k]])
     parts = [
-        qg.matching("Which class does the vote give to P for each $K$? Letters repeat.", key, explain=VOTES),
+        qg.matching(
+            "Which class does the vote give to P for each $K$? A class may come up more than once.", key, explain=VOTES
+        ),
         plain_share(round(share * k), k, counts)
         if ask == "probability"
         else weighted_share(ranked[1, :k], agree, share, power),

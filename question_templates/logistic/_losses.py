@@ -9,7 +9,7 @@ from sklearn.metrics import hinge_loss, log_loss
 import quizgen as qg
 from question_templates._linear_models import exact_score, score_working
 from question_templates.logistic._model import loss_by_hand, loss_tolerance
-from quizgen.ml import contours
+from quizgen.ml import contours, datasets
 from quizgen.ml.arrays import Floats
 from quizgen.ml.linear_classifiers import Line
 
@@ -56,6 +56,7 @@ def read_curves(shown: qg.Shown) -> qg.Seen:
             (np.abs(np.interp(scores, *panel.paths()[0].T) - heights).max() * panel.view.scale[1], letter)
             for letter, panel in shown.panels.items()
         )
+        assert best < 0.3, "no panel shows this loss"
         leads.append(second - best)
     return qg.Seen(found, qg.Margin("mm to the next most similar curve", min(leads), 2.5))
 
@@ -65,7 +66,7 @@ def by_hand(name: str, score: float, positive: bool) -> float:
 
 
 def loss_of_example(draw: qg.Draw, name: str, f: Line) -> qg.Ask:
-    points, y = np.mgrid[-3:5, -3:5].reshape(2, -1).T, draw.pick(CLASS)
+    points, y = datasets.crossings((-3, 4)), draw.pick(CLASS)
     margins = np.round(y * f(points), 1)
     points = points[
         (margins > -2.25) & (margins < 1.45) & (np.abs(margins) > 0.15) & (np.abs(margins) != 1) & points.all(axis=1)

@@ -9,6 +9,7 @@ import quizgen as qg
 from question_templates._conventions import Labels
 from question_templates._linear_models import exact_score, score_working
 from question_templates.logistic._model import MODEL, POSITIVE, label_text, loss_by_hand, loss_tolerance
+from quizgen.ml import datasets
 from quizgen.ml.linear_classifiers import Line, logistic
 
 STEM = rf"""
@@ -21,7 +22,8 @@ example is {{% if labels == "0/1" %}}$-y \ln p - (1 - y) \ln(1 - p)$, where $p$ 
 """
 SOLUTION = rf"""
 The sigmoid turns $z$ into the probability $p$ of $y = {POSITIVE}$; the other class has $1 - p$. The log loss is minus
-the logarithm of the probability given to the true class, so it is small but never zero for a correct prediction.
+the logarithm of the probability given to the true class, so a correct prediction costs less than $\ln 2 \approx 0.69$,
+but never nothing.
 {{{{ table | table }}}}
 """
 STORIES = (
@@ -30,7 +32,7 @@ STORIES = (
     "a seed sprouts, from water $x_1$ and planting depth $x_2$",
     "a loan is repaid, from income $x_1$ and existing debt $x_2$",
 )
-CANDIDATES = np.mgrid[1:8, 0:7].reshape(2, -1).T
+CANDIDATES = datasets.crossings((1, 7), (0, 6))
 SCORES = (0.15, 2.25)  # sizes of z at which p is neither a half nor so small that rounding it spoils the loss
 
 

@@ -53,7 +53,7 @@ def before_and_after(draw: qg.Draw) -> tuple[qg.Ask, qg.Figure]:
     qg.require(nearest_distances(new, xy).min() * view.scale[0] > 2, "a ring covers an old point")
 
     fits = [(f, Line.of(svm(*more, PRICE))), (Line.of(first_fit), Line.of(logistic(*more)))]
-    data = [*_drawing.classes(*more, ("negative class", "positive class")), qg.Points(new, "ring", legend="added")]
+    data = [*_drawing.classes(*more, _drawing.SIGNED_CLASSES), qg.Points(new, "ring", legend="added")]
     panels = {}
     for letter, method, (before, after) in zip(letters, METHODS, fits, strict=True):
         lines = [
@@ -76,6 +76,7 @@ def which_losses_vanish(draw: qg.Draw) -> qg.Ask:
         rf"A positive example has $\mathbf{{w}} \cdot \mathbf{{x}} + b = {value}$. What are its losses?",
         Claim.either("Hinge loss %s", ("$= 0$", "$> 0$"), hinge == 0, f"Its hinge loss is {hinge:.2g}."),
         Claim.either("log loss %s", ("$= 0$", "$> 0$"), log == 0, f"Its log loss is {log:.2f}."),
+        theory=False,
     )
 
 
@@ -114,7 +115,9 @@ def by_movement(shown: qg.Shown) -> qg.Seen:
 
 
 @versus_svm.verifier
-def by_the_formulas(shown: qg.Shown) -> list[qg.Finding | None]:
+def by_the_formulas(shown: qg.Shown) -> list[qg.Finding]:
     if shown["ask"] == "boundaries":
-        return [by_movement(shown), None]
+        score = shown.numbers(shown.parts[1].prompt)[-1]
+        hinge, log = ("$> 0$" if _losses.by_hand(name, score, True) else "$= 0$" for name in ("hinge loss", "log loss"))
+        return [by_movement(shown), qg.Computed(f"Hinge loss {hinge}, and log loss {log}.")]
     return [_losses.read_curves(shown) if part.items else _losses.recompute(shown, part.prompt) for part in shown.parts]

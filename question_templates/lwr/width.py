@@ -18,7 +18,7 @@ noise and then the shape of the data. The table adds up how far each curve turns
 LADDER = qg.Ladder(
     "kernel width",
     r"\sigma",
-    [qg.Cue("total bending", lambda p: np.degrees(_cues.turning(p)), rises=False, ratio=1.5, gap=55, show="{:.0f}°")],
+    [qg.Cue("total bending", _cues.bending, rises=False, ratio=1.5, gap=55, show="{:.0f}°")],
     [qg.Contrast("mm between curves", _cues.curve_distance, 2)],
 )
 X = np.linspace(*curves.X_RANGE, 161)

@@ -120,7 +120,7 @@ def capacity(draw: qg.Draw, *, ask: Literal["architecture", "activation"]) -> qg
         for design, panel in zip(designs, panels, strict=True)
     ]
     part = qg.matching("Which panel belongs to each network?", {designs[i].name: letters[i] for i in listed})
-    figure = qg.Figure(sorted(panels, key=lambda panel: panel.label), "Three decision boundaries on one dataset.")
+    figure = qg.Figure(panels, "Three decision boundaries on one dataset.")
     return qg.Draft([part], figure, work={"findings": findings})
 
 

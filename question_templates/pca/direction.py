@@ -4,7 +4,8 @@ import numpy as np
 
 import quizgen as qg
 from question_templates._asking import Claim, two_claims
-from question_templates._spread import AXES, heading, spread
+from question_templates._drawing import AXES
+from question_templates._spread import heading, spread
 from quizgen.ml import datasets
 from quizgen.ml.arrays import Floats
 from quizgen.ml.components import principal

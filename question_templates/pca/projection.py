@@ -4,7 +4,8 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates._spread import AXES, COMPASS, middle, revealed_axis, spread
+from question_templates._drawing import AXES
+from question_templates._spread import COMPASS, middle, revealed_axis, spread
 from quizgen.ml import datasets
 from quizgen.ml.arrays import Floats, Ints
 from quizgen.ml.components import principal

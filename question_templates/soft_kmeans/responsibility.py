@@ -15,13 +15,13 @@ responsibilities of centre {{{{ moved }}}}.
 {{{{ table | table }}}}
 """
 SHARE = r"""
-Find $r_{ {{ point }}{{ asked }} }$, the responsibility of centre {{ asked }} for $\mathbf{x}_{{ point }}$. Round the
-weights to no fewer than three decimals.
+Find $r_{ {{ point }},{{ asked }} }$, the responsibility of centre {{ asked }} for $\mathbf{x}_{{ point }}$.
+Keep at least three decimals in each $\exp(-\beta\, d_{ik})$.
 """
 SHARE_WORKING = r"""
 Weigh all three centres for $\mathbf{x}_{{ point }}$, and divide by the sum of the weights.
 {{ weighing | table }}
-$r_{ {{ point }}{{ asked }} } = {{ weights[asked - 1] | dp(3) }} / ({{ weights | terms(3) }}) = {{ share | dp }}$.
+$r_{ {{ point }},{{ asked }} } = {{ weights[asked - 1] | dp(3) }} / ({{ weights | terms(3) }}) = {{ share | dp }}$.
 """
 UPDATE = r"""
 The update moves each centre to the responsibility-weighted mean of the data. From the table, find the new

@@ -6,6 +6,7 @@ from scipy.spatial.distance import cdist
 
 import quizgen as qg
 from question_templates._conventions import SOFT_RESPONSIBILITY, Distance
+from question_templates._drawing import AXES
 from quizgen.ml import datasets, geometry, soft_kmeans
 from quizgen.ml.arrays import Floats
 
@@ -59,7 +60,7 @@ def starting_centres(draw: qg.Draw, groups: list[Floats], owned: tuple[int, ...]
     "soft-kmeans.step",
     title="Where soft k-means moves its centres",
     stem=STEM,
-    hint="Compare $\\beta\\, d_{ik}$ with 1. Is each point shared, or does it belong to one centre?",
+    hint=r"Compare $\beta\,|d_{i1} - d_{i2}|$ with 1. Is each point shared, or does it belong to one centre?",
     minutes=4,
 )
 def step(draw: qg.Draw, *, iterations: Literal[1, 2], distance: Distance = "squared") -> qg.Draft:
@@ -118,7 +119,7 @@ def step(draw: qg.Draw, *, iterations: Literal[1, 2], distance: Distance = "squa
             if np.linalg.norm(new[0] - old[0]) > 0.1
         ),
     ]
-    view = qg.View.around(np.vstack([points, path[0]]), (70, 70), axes="ticks", labels=("$x_1$", "$x_2$"))
+    view = qg.View.around(np.vstack([points, path[0]]), (70, 70), axes="ticks", labels=AXES)
     return qg.Draft(
         [
             qg.choice(prompts[0], stiff, stops[-1], explain=STIFF, points=2),

@@ -1,14 +1,13 @@
 """SVM problems on squared paper: laying them out, drawing them, and reading them back exactly."""
 
 from collections.abc import Sequence
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 import quizgen as qg
 from question_templates import _drawing
-from quizgen.ml import exact_svm
+from quizgen.ml import datasets, exact_svm
 from quizgen.ml.arrays import Floats, Ints
 from quizgen.ml.datasets import Labelled
 from quizgen.ml.geometry import nearest_distances
@@ -16,7 +15,7 @@ from quizgen.ml.linear_classifiers import Line
 from quizgen.ml.rounding import exact
 
 LIMITS = (-1, 7)
-LATTICE = np.array(list(product(range(LIMITS[0], LIMITS[1] + 1), repeat=2)))
+LATTICE = datasets.crossings(LIMITS)
 VIEW = qg.View.squared(LIMITS, LIMITS)
 SCORE = r"$f(\mathbf{x}) = \mathbf{w} \cdot \mathbf{x} + b$"
 WEIGHTS = r"$\mathbf{w} = {{ w | vec }}$ and $b = {{ b }}$"
@@ -58,7 +57,7 @@ def lay_out(draw: qg.Draw, normal: Ints, gaps: Sequence[int], supports: int, cou
 
 
 def data(xy: Floats, labels: Ints, names: Sequence[str] = ()) -> list[qg.Points]:
-    return _drawing.classes(xy, labels, ("$y = -1$", "$y = +1$"), names)
+    return _drawing.classes(xy, labels, _drawing.SIGNED_CLASSES, names)
 
 
 def margin_lines(f: Line, reveal: bool = False) -> list[qg.Lines]:

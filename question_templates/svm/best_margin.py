@@ -16,12 +16,13 @@ from quizgen.ml.linear_classifiers import DIRECTIONS, Line, facing_edges, signs,
 STEM = r"""
 Each panel shows the same training points and one straight decision boundary.
 {% if ask == "outlier" %}The point P is an outlier of its class.
-{% elif ask == "order" %}The margin of a boundary is its distance to the nearest training point.{% endif %}
+{% elif ask == "order" %}The margin of a boundary is the widest empty band that is centred on it.{% endif %}
 """
 SOLUTION = r"""
 {% if ask != "order" %}A hard-margin SVM classifies every training point correctly, and among such boundaries takes the
-one farthest from its nearest point; that distance is $1/\|\mathbf{w}\|$. {% endif %}Only the nearest point counts, not
-the bulk of a class. Each short stroke joins a boundary to its nearest point.
+one farthest from its nearest point; that distance, $1/\|\mathbf{w}\|$, is half the margin's width.
+{% endif %}Only the nearest point counts, not the bulk of a class. Each short stroke joins a boundary to its nearest
+correctly classified point. The table gives each margin as a share of the widest shown.
 {% if ask == "outlier" %}One outlier is enough to move the boundary, which is a reason to prefer a soft margin.
 {% endif %}{{ table | table }}
 """
@@ -68,14 +69,14 @@ def nearest_stroke(f: Line, data: Labelled) -> qg.Lines:
     return qg.Lines([[point, point - f(point) * f.w / (f.w @ f.w)]], "accent", reveal=True)
 
 
-def fault(f: Line, best: Line, data: Labelled, scale: float) -> str:
-    margin = scale * f.margin(*data)
+def fault(f: Line, best: Line, data: Labelled) -> str:
+    margin = f.margin(*data) / best.margin(*data)
     if margin < 0:
         return "It puts P on the wrong side, which a hard margin does not allow."
     how = "is parallel to the best line but off centre" if angle_between(f.w, best.w) < 2 else "runs at another angle"
     if np.allclose(f.w, between_means(data).w):
         how = "lies halfway between the class means"
-    return f"It {how}, and passes only {margin:.1f} mm from a point."
+    return f"It {how}, and its margin is only {margin:.0%} of the best."
 
 
 @qg.question_type(
@@ -116,7 +117,7 @@ def best_margin(draw: qg.Draw, *, ask: Literal["svm", "order", "outlier"], panel
         parts = [
             qg.choice(
                 f"Which boundary does a hard-margin linear SVM find{words}?",
-                {letter: "" if f is best else fault(f, best, own, scale) for letter, f in drawn.items()},
+                {letter: "" if f is best else fault(f, best, own) for letter, f in drawn.items()},
                 key,
             )
             for words, key, best, own in zip(when, letters, bests, datas, strict=False)
@@ -128,8 +129,8 @@ def best_margin(draw: qg.Draw, *, ask: Literal["svm", "order", "outlier"], panel
         pictures.append(qg.Panel(view, [*points, qg.Lines(across(view, f)), stroke], letter, note=note))
     table = [["Boundary", *drawn]]
     for title, own in zip(["Margin", "Margin without P"], datas, strict=False):
-        margins = (scale * f.margin(*own) for f in drawn.values())
-        table.append([title, *(f"{margin:.1f} mm" if margin > 0 else "none" for margin in margins)])
+        margins = [f.margin(*own) for f in drawn.values()]
+        table.append([title, *(f"{margin / max(margins):.0%}" if margin > 0 else "none" for margin in margins)])
     figure = qg.Figure(pictures, "Two classes of points, with a different straight boundary in each panel.")
     return qg.Draft(parts, figure, work={"table": table})
 

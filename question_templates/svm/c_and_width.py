@@ -2,11 +2,10 @@ from itertools import product
 from typing import Literal
 
 import numpy as np
-from scipy.spatial.distance import pdist
 
 import quizgen as qg
 from question_templates import _cues, _drawing
-from question_templates._conventions import RBF_KERNEL, SOFT_MARGIN, Penalty
+from question_templates._conventions import RBF_KERNEL, SOFT_MARGIN, Penalty, penalty_factor
 from quizgen.ml import contours, curved_classes, geometry, kernels
 from quizgen.ml.curves import Curve
 from quizgen.ml.rounding import significant
@@ -25,16 +24,12 @@ With wide bumps, they can only bend gently: {{ wide | listing }}.
 
 **Then $C$, within each pair.** A support vector that is off its margin line has slack. A large $C$ makes slack dear,
 so the margin lines close in on the boundary and fewer points have any. With narrow bumps, it even pays to bend the
-boundary around stray points. The table counts the points clearly off the lines, and a whole loop as one turn.
+boundary around stray points. The table counts the points clearly off the lines, and a whole loop as 360°.
 {{ table | table }}
 """
 BORDERS: tuple[Curve, ...] = (np.zeros_like, lambda x: 0.18 * x**2 - 0.5, lambda x: 0.5 * np.sin(x))
 COUNT = 40
 OFF_THE_LINE_MM, POINTS_APART_MM = 1.0, 2.2
-
-
-def margin_turns(panel: qg.Panel) -> float:
-    return geometry.turning(_cues.on_paper(panel, "dashed")) / (2 * np.pi)
 
 
 def violators(panel: qg.Panel) -> int:
@@ -58,8 +53,8 @@ def setting(c: float, width: float) -> str:
 def c_and_width(draw: qg.Draw, *, ask: Literal["match", "pick"], penalty: Penalty = "C") -> qg.Draft:
     letters, border, wanted = draw.shuffled("ABCD"), draw.key(BORDERS), draw.key(range(4))
     points, labels = curved_classes.with_strays(draw.rng, COUNT, border)
-    widths = [significant(multiple * np.median(pdist(points))) for multiple in (0.22, 1.0)]
-    scale = COUNT if penalty == "C/M" else 1
+    widths = [significant(multiple * kernels.typical_distance(points)) for multiple in (0.22, 1.0)]
+    scale = penalty_factor(penalty, COUNT)
     penalties = [draw.pick([0.4, 0.5]) * scale, draw.pick([50, 100]) * scale]
     settings = dict(zip(letters, product(penalties, widths), strict=True))
     view = qg.View.around(points, (64, 64), pad=0.1)
@@ -76,7 +71,7 @@ def c_and_width(draw: qg.Draw, *, ask: Literal["match", "pick"], penalty: Penalt
             qg.Lines(
                 [*contours.level(grid, values, -1), *contours.level(grid, values, 1)], "dashed", legend="margin lines"
             ),
-            qg.Points(model.support_vectors_, "ring", legend="support vector"),
+            _drawing.support_vectors(model.support_vectors_),
         ]
         panels.append(qg.Panel(view, marks, letter, note=setting(c, width)))
 
@@ -96,7 +91,7 @@ def c_and_width(draw: qg.Draw, *, ask: Literal["match", "pick"], penalty: Penalt
         }
         part = qg.choice(f"Which panel has {setting(c, width)}?", options | {key: ""}, key, points=2)
     rows = [
-        [p.label, *settings[p.label], f"{margin_turns(p):.1f} turns", violators(p), _cues.training_errors(p)]
+        [p.label, *settings[p.label], f"{_cues.bending(p, 'dashed'):.0f}°", violators(p), _cues.training_errors(p)]
         for p in panels
     ]
     header = ["Panel", "$C$", r"$\sigma$", "Bending of the margin lines", "Points with slack", "Errors"]
@@ -114,10 +109,10 @@ def c_and_width(draw: qg.Draw, *, ask: Literal["match", "pick"], penalty: Penalt
 
 @c_and_width.verifier
 def by_margin_lines(shown: qg.Shown) -> qg.Seen:
-    turns = {letter: margin_turns(panel) for letter, panel in shown.panels.items()}
+    bends = {letter: _cues.bending(panel, "dashed") for letter, panel in shown.panels.items()}
     slack = {letter: violators(panel) for letter, panel in shown.panels.items()}
-    curliest = sorted(turns, key=turns.__getitem__, reverse=True)
-    margins = [qg.Margin("ratio of bending between the pairs", turns[curliest[1]] / turns[curliest[2]], 2)]
+    curliest = sorted(bends, key=bends.__getitem__, reverse=True)
+    margins = [qg.Margin("ratio of bending between the pairs", bends[curliest[1]] / bends[curliest[2]], 2)]
     errors = [_cues.training_errors(shown.panels[letter]) for letter in sorted(curliest[:2], key=slack.__getitem__)]
     margins.append(qg.Margin("errors that the larger C removes in the curly pair", errors[1] - errors[0], 2))
     found: dict[str, str] = {}

@@ -4,6 +4,7 @@ from typing import Any, Literal
 import numpy as np
 
 import quizgen as qg
+from question_templates import _drawing
 from question_templates.svm import _grid
 from quizgen.ml.arrays import Floats, Ints
 from quizgen.ml.exact_svm import satisfies_kkt, weights_from
@@ -139,7 +140,7 @@ def dual(draw: qg.Draw, *, ask: Literal["multipliers", "weights", "offset"]) -> 
         (parts, rows), given = find_weights(alphas, xy, y, f), {}
     else:
         (parts, rows), given = find_offset(draw, alphas, xy, y, f), {"w": f.w}
-    rings = qg.Points(xy[alphas > 0], "ring", legend="support vector", reveal=True)
+    rings = _drawing.support_vectors(xy[alphas > 0], reveal=True)
     marks: list[qg.Mark] = [
         *_grid.data(xy, labels, list(NAMES)),
         *_grid.margin_lines(f, reveal=ask != "multipliers"),

@@ -4,6 +4,7 @@ import numpy as np
 
 import quizgen as qg
 from question_templates import _drawing
+from question_templates._drawing import AXES
 from question_templates.svm._quadratics import Theta, circle, evaluate, formula, on_grid, swapped
 from quizgen.ml import contours, geometry
 from quizgen.ml.arrays import Floats
@@ -76,7 +77,7 @@ def feature_map(draw: qg.Draw, *, ask: Literal["feature", "dataset", "match"]) -
     letters = {"feature": [""], "dataset": list("ABC"), "match": list("123")}[ask]
     features = dict(zip(letters, draw.shuffled(OFFERS), strict=False))
     key, side = draw.key(letters), 60 if ask == "feature" else 47
-    view = qg.View((-4, 4), (-4, 4), (side, side), "ticks", ("$x_1$", "$x_2$"), (2, 2))
+    view = qg.View((-4, 4), (-4, 4), (side, side), "ticks", AXES, (2, 2))
     curves = {letter: separator(draw, feature) for letter, feature in features.items()}
     panels = [qg.Panel(view, dataset(draw, curves[letter], view), letter, note=features[letter]) for letter in letters]
     if ask == "feature":

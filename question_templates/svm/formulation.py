@@ -14,7 +14,8 @@ from quizgen.ml.linear_classifiers import Line, separable, svm, widest_gap
 
 STEM = r"""
 A linear SVM $f(\mathbf{x}) = \mathbf{w} \cdot \mathbf{x} + b$ is trained on $M$ points $\mathbf{x}_i$ with labels
-$y_i \in \{-1, +1\}$. The panels show four training sets.
+$y_i \in \{-1, +1\}$. Where they appear, $\xi_i$ are slacks, $C$ is the penalty and $\alpha_i$ are Lagrange
+multipliers. The panels show four training sets.
 """
 SOLUTION = r"""
 A hard margin demands $y_i f(\mathbf{x}_i) \geq 1$ of every point. Some $\mathbf{w}$ and $b$ achieve that exactly when a

@@ -1,7 +1,6 @@
 from typing import Literal
 
 import numpy as np
-from scipy.spatial.distance import pdist
 from sklearn.svm import SVC
 
 import quizgen as qg
@@ -43,7 +42,7 @@ CLEARANCE_MM = 2.0
 
 def decision_values(kernel: str, points: Floats, labels: Ints, grid: contours.Grid) -> Floats:
     if kernel == RBF:
-        width = significant(0.13 * np.median(pdist(points)))
+        width = significant(0.13 * kernels.typical_distance(points))
         return kernels.decision_on_grid(kernels.fit_svc(points, labels, 10, width), grid)
     degree = KERNELS[4].index(kernel) + 1
     model = SVC(kernel="poly", degree=degree, gamma=1, coef0=int(degree > 1), C=3, tol=1e-4).fit(points, labels)

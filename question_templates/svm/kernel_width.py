@@ -1,9 +1,6 @@
 from functools import partial
 from typing import Literal
 
-import numpy as np
-from scipy.spatial.distance import pdist
-
 import quizgen as qg
 from question_templates import _cues, _drawing
 from question_templates._asking import Claim, two_claims
@@ -18,21 +15,14 @@ only the kernel width $\sigma$ differs.
 SOLUTION = r"""
 The decision function is a sum of bumps of width $\sigma$, one on each support vector. Narrow bumps let the boundary
 curl around individual points. Wide ones overlap, so the boundary can only bend gently. The table adds up each
-boundary's changes of direction, a whole loop counting as one turn.
+boundary's changes of direction, a whole loop counting as 360°.
 {{ table }}
 """
 LADDER = qg.Ladder(
     "kernel width",
     r"\sigma",
     [
-        qg.Cue(
-            "bending",
-            lambda panel: _cues.turning(panel) / (2 * np.pi),
-            False,
-            2,
-            1 / (2 * np.pi),
-            "{:.1f} turns",
-        ),
+        qg.Cue("total bending", _cues.bending, rises=False, ratio=2, gap=60, show="{:.0f}°"),
         qg.Cue("closed loops", _cues.islands, rises=False, show=""),
     ],
     [qg.Contrast("share of the area that changes class", _cues.area_changed, 0.05)],
@@ -65,7 +55,7 @@ def kernel_width(
     points, labels = family(draw.rng, 64)
     view = qg.View.around(points, pad=0.1)
     grid, data = view.grid(), _drawing.classes(points, labels, _drawing.SIGNED_CLASSES)
-    typical_distance = np.median(pdist(points))
+    typical_distance = kernels.typical_distance(points)
 
     def fit(width: float) -> qg.Panel:
         model = kernels.fit_svc(points, labels, 10, width)
@@ -75,7 +65,7 @@ def kernel_width(
     fits = {width: panel for width in widths if (panel := fit(width)).paths()}
     rungs = LADDER.pick(draw, fits, panels)
     why = two_claims(
-        rf"What happens when $\sigma$ is made much {'larger' if widened else 'smaller'}?",
+        rf"What happens as $\sigma$ becomes very {'large' if widened else 'small'}?",
         Claim.either(
             "The kernel value of two distinct points %s",
             ("rises", "falls"),

@@ -1,11 +1,10 @@
-from itertools import product
 from typing import Literal
 
 import numpy as np
 
 import quizgen as qg
 from question_templates import _kernel_sums as sums
-from quizgen.ml import contours, geometry, kernels
+from quizgen.ml import contours, datasets, geometry, kernels
 from quizgen.ml.arrays import Floats
 
 STEM = r"""
@@ -30,7 +29,7 @@ $s = {{ theta[0] }} {{ "" if theta[1] < 0 else "+" }} {{ sum }} \approx {{ score
 so Q is predicted to be {{ "positive" if score > 0 else "negative" }}.
 """
 LIMITS = (0, 8)
-LATTICE = np.array(list(product(range(LIMITS[0], LIMITS[1] + 1), repeat=2)), dtype=float)
+LATTICE = datasets.crossings(LIMITS).astype(float)
 # Classes can be judged by eye where the bumps are narrow; a score is more instructive where they overlap.
 WIDTHS = {"score": (1.5, 1.6, 1.7, 1.8, 1.9, 2.0), "classes": (1.0, 1.1, 1.2, 1.3, 1.4, 1.5)}
 CLEAR_SCORE = 0.25
@@ -126,7 +125,7 @@ def landmarks(draw: qg.Draw, *, ask: Literal["score", "classes"]) -> qg.Draft:
             "table": [["Point", "Squared distances", "$f_1$", "$f_2$", "$f_3$", "Score"], *rows],
             "squared": squared[0, index],
             "similarity": values[0, 1 + index],
-            "sum": sums.written_out(theta[1:], values[1, 1:]),
+            "sum": sums.written_out(theta[1:], values[1, 1:]) if ask == "score" else "",
             "score": scores[1],
         },
     )

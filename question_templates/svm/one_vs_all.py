@@ -28,7 +28,7 @@ claim a point, or none does.
 """
 CLASSES = ("circles", "triangles", "squares", "diamonds")
 VIEW = qg.View.squared((-5, 5), (-5, 5), 5.4)
-CROSSINGS = np.mgrid[-4:5, -4:5].reshape(2, -1).T
+CROSSINGS = datasets.crossings((-4, 4))
 LEAD = 0.3
 
 

@@ -4,8 +4,8 @@ from sklearn.svm import SVC
 
 import quizgen as qg
 from question_templates import _cues, _drawing
-from question_templates._asking import Claim, two_claims
-from question_templates._conventions import SOFT_MARGIN, Penalty
+from question_templates._asking import Claim, across_the_panels, two_claims
+from question_templates._conventions import SOFT_MARGIN, Penalty, penalty_factor
 from quizgen.ml import datasets
 
 STEM = f"""
@@ -18,11 +18,17 @@ a wide margin $2/\|\mathbf{w}\|$. A large $C$ narrows the margin until few point
 the margin is a support vector, so here their number falls as the margin narrows.
 {{ table }}
 """
+
+
+def width_in_words(panel: qg.Panel) -> str:
+    return f"{_cues.margin_width(panel) / panel.view.size[0]:.0%} of the panel"
+
+
 LADDER = qg.Ladder(
     "penalty",
     "C",
     [
-        qg.Cue("margin width", _cues.margin_width, rises=False, ratio=1.4, gap=2.5, show="{:.0f} mm"),
+        qg.Cue("margin width", _cues.margin_width, rises=False, ratio=1.4, gap=2.5, show=width_in_words),
         qg.Cue("support vectors", _cues.ringed, rises=False, gap=3),
     ],
 )
@@ -60,18 +66,18 @@ def order_c(
     points, labels = two_classes(draw, count)
     view = qg.View.around(points)
     data = _drawing.classes(points, labels, _drawing.SIGNED_CLASSES)
-    factor = count if penalty == "C/M" else 1
+    factor = penalty_factor(penalty, count)
 
     def fit(c: float) -> qg.Panel:
         model = SVC(kernel="linear", C=c / factor, tol=1e-6).fit(points, labels)
         lines = _drawing.linear_margin(view, model.coef_[0], model.intercept_[0])
-        return qg.Panel(view, [*data, *lines, qg.Points(model.support_vectors_, "ring", legend="support vector")])
+        return qg.Panel(view, [*data, *lines, _drawing.support_vectors(model.support_vectors_)])
 
     values = [round(c * factor, 3) for c in PENALTIES]
     fits = {c: panel for c in values if margin_is_visible(panel := fit(c))}
     rungs = LADDER.pick(draw, fits, panels)
     why = two_claims(
-        f"What happens to the optimum when $C$ is {'raised' if raised else 'lowered'} by a large factor?",
+        across_the_panels("C", raised),
         Claim.either(
             r"$\|\mathbf{w}\|$ %s",
             ("grows", "shrinks"),

@@ -5,7 +5,8 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates._conventions import SOFT_MARGIN, Penalty
+from question_templates import _drawing
+from question_templates._conventions import SOFT_MARGIN, Penalty, penalty_factor
 from question_templates._linear_models import score_working
 from question_templates.svm import _grid
 from quizgen.ml.arrays import Floats, Ints
@@ -16,11 +17,11 @@ from quizgen.ml.rounding import exact
 STEM = f"""
 A soft-margin SVM {_grid.SCORE} minimises {SOFT_MARGIN} on the $M = 10$ points shown, which lie on grid crossings.
 For $C = {{{{ c }}}}$ the optimum is {_grid.WEIGHTS}. Exactly three of the dual's multipliers $\\alpha_i$ lie strictly
-between 0 and ${{{{ cap }}}}$.
+between 0 and ${{{{ penalty }}}}$.
 """
 SOLUTION = r"""
 The slack is $\xi = \max(0,\, 1 - y f(\mathbf{x}))$. By the KKT conditions, $y f > 1$ forces $\alpha = 0$, and
-$y f < 1$ forces $\alpha = {{ cap }}$, even on the correct side of the boundary. A multiplier in between needs
+$y f < 1$ forces $\alpha = {{ penalty }}$, even on the correct side of the boundary. A multiplier in between needs
 $y f = 1$. Only three points have that, so they are the three.
 {{ table | table }}
 """
@@ -107,17 +108,16 @@ def slack(draw: qg.Draw, *, ask: Literal["point", "total", "objective"], penalty
         slips[f"Charges {confused[0]} for each unit of slack."] = start + confused[1] * xi.sum()
     number = qg.numeric(PROMPTS[ask], value, slips=slips, explain=WORKING[ask])
 
-    cap = "C" if penalty == "C" else "C/M"
     kinds = dict(zip(names, np.select([alphas == 0, alphas == price], ["zero", "bound"], "free"), strict=True))
-    options = {name: "" if kind == wanted else REASONS[kind].replace("%s", cap) for name, kind in kinds.items()}
+    options = {name: "" if kind == wanted else REASONS[kind].replace("%s", penalty) for name, kind in kinds.items()}
     key = [name for name in names if kinds[name] == wanted]
-    which = qg.multiple(f"Which points have ${RANGES[wanted].replace('%s', cap)}$?", options, key)
+    which = qg.multiple(f"Which points have ${RANGES[wanted].replace('%s', penalty)}$?", options, key)
 
     boundary, margins = _grid.margin_lines(f)[0], _grid.margin_lines(f, reveal=True)[1]
-    rings = qg.Points(xy[alphas > 0], "ring", legend="support vector", reveal=True)
+    rings = _drawing.support_vectors(xy[alphas > 0], reveal=True)
     near = [index for index in np.argsort(names) if alphas[index] > 0]
     table = [["Point", "$y f$", r"$\xi$", r"$\alpha$"], *([names[i], values[i], xi[i], alphas[i]] for i in near)]
-    given = {"w": f.w, "b": f.b, "c": round(price * (1 if penalty == "C" else COUNT), 4), "cap": cap}
+    given = {"w": f.w, "b": f.b, "c": round(price * penalty_factor(penalty, COUNT), 4)}
     work = {"table": [*table, ["the rest", "$> 1$", 0, 0]], "value": value, "price": price, "squared": f.w @ f.w}
     work |= {"score": score_working(f, xy[asked]), "y": signs(labels)[asked], "margin": values[asked]}
     return qg.Draft(

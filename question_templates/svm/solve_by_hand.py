@@ -5,8 +5,10 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
+from question_templates import _drawing
 from question_templates.svm import _grid
 from quizgen.ml.linear_classifiers import Line, svm
+from quizgen.ml.rounding import half_up
 
 STEM = r"""
 A hard-margin linear SVM $f(\mathbf{x}) = w_1 x_1 + w_2 x_2 + b$ is trained on the points shown, which all lie on grid
@@ -59,10 +61,7 @@ def solve_by_hand(
     options = {
         name: "" if name in support else qg.text(outside, value=v) for name, v in zip(names, values, strict=True)
     }
-    flipped, halved = (
-        "Takes the circles as the positive class.",
-        "Lets $f$ change by 1 across the margin, not by 2.",
-    )
+    flipped, halved = "Takes the circles as the positive class.", "Lets $f$ change by 1 across the margin, not by 2."
     weights = [
         qg.numeric(
             f"Find the weight $w_{axis + 1}$.",
@@ -81,7 +80,10 @@ def solve_by_hand(
         "Sets $f = 0$ at a positive support vector.": b - 1,
         "Sets $f = 0$ at a negative support vector.": b + 1,
     }
-    offset = qg.numeric("Find the offset $b$.", b, symbol="b", slips=offset_slips, explain=OFFSET)
+    # A student who goes on with w rounded to two decimals may use any support vector.
+    carried = np.abs(model.support_vectors_ @ ([half_up(each, 2) for each in w] - w)).max()
+    tolerance = 0.01 + np.ceil(100 * carried - 1e-3) / 100
+    offset = qg.numeric("Find the offset $b$.", b, tolerance=tolerance, symbol="b", slips=offset_slips, explain=OFFSET)
     margin = qg.numeric(
         r"How far apart are the two margin lines, $2/\|\mathbf{w}\|$?",
         width,
@@ -97,7 +99,7 @@ def solve_by_hand(
     marks: list[qg.Mark] = [
         *_grid.data(xy, labels, names),
         *_grid.margin_lines(Line.of(model), reveal=True),
-        qg.Points(model.support_vectors_, "ring", legend="support vector", reveal=True),
+        _drawing.support_vectors(model.support_vectors_, reveal=True),
     ]
     work = {"normal": normal, "low": low, "high": high, "w": w, "b": b, "width": width, "support": support}
     return qg.Draft(

@@ -41,6 +41,6 @@ def refitted(view: qg.View, points: Floats, c: float, epsilon: float, width: flo
 
 
 def _in_tube(view: qg.View, points: Floats, model: Any, x: Floats, y: Floats, rings: bool) -> qg.Panel:
-    support = qg.Points(points[model.support_], "ring", legend="support vector", reveal=not rings)
+    support = _drawing.support_vectors(points[model.support_], reveal=not rings)
     tube = _drawing.banded_curve(x, y, model.epsilon, "edge of the tube")
     return qg.Panel(view, [qg.Points(points, legend="data"), *tube, support])

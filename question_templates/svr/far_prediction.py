@@ -20,8 +20,8 @@ SOLUTION = r"""
 - **SVR: {{ letters["SVR"] }}.** Several $\sigma$ away from the data, every kernel value is practically 0, which leaves
   $f(x) = b = {{ b }}$. That is not the mean of $y$ (line {{ letters["mean"] }}): $b$ is set by the support vectors on
   the tube's edge, however many points lie inside it.
-- **GMR: {{ letters["GMR"] }}.** The components' weights sum to 1 at every $x$, and far away the density that decays
-  most slowly takes all the weight. So GMR follows the line of the component that is widest in $x$ (standard deviation
+- **GMR: {{ letters["GMR"] }}.** The responsibilities sum to 1 at every $x$, and far away the density that decays
+  most slowly takes all of it. So GMR follows the line of the component that is widest in $x$ (standard deviation
   {{ spreads[0] | dp(1) }}), not of the nearest one ({{ spreads[1] | dp(1) }}, line {{ letters["nearest"] }}).
 """
 METHODS = ("OLS", "SVR", "GMR")
@@ -30,7 +30,7 @@ LINES = {
     "SVR": "This is the constant $b$, to which SVR tends.",
     "GMR": "This line continues the component that is widest in $x$, as GMR does.",
     "mean": "This is the mean of $y$, to which none of the three tends.",
-    "nearest": "This line continues the nearest component, whose weight dies out because it is narrow in $x$.",
+    "nearest": "This line continues the nearest component, whose responsibility dies out because it is narrow in $x$.",
 }
 X, FAR = np.linspace(0, 18, 109), np.linspace(14, 18, 5)
 EPSILON, WIDTH = 0.3, 1.0

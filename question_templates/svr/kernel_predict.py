@@ -5,7 +5,7 @@ import numpy as np
 
 import quizgen as qg
 from question_templates import _kernel_sums as sums
-from question_templates._conventions import Penalty
+from question_templates._conventions import Penalty, penalty_factor
 from question_templates.svr._tubes import KERNEL, OBJECTIVE
 from quizgen.ml import kernels
 from quizgen.ml.rounding import exact
@@ -32,7 +32,7 @@ Its multiplier lies strictly between 0 and the bound {{ bound }}, so the point i
 = {{ target }}$. Hence $b = {{ target }} - ({{ sum }}) \approx {{ answer | dp }}$.
 """
 ADMISSIBLE = r"""
-The dual has two constraints: no multiplier exceeds ${{ "C" if penalty == "C" else "C/M" }} = {{ bound }}$, and
+The dual has two constraints: no multiplier exceeds ${{ penalty }} = {{ bound }}$, and
 $\sum_i (\alpha_i - \alpha_i^*) = 0$. It is the sums that balance; the numbers of support vectors above and below
 the curve need not.
 """
@@ -114,7 +114,7 @@ def kernel_predict(draw: qg.Draw, *, ask: Literal["value", "offset"], penalty: P
         explain=ADMISSIBLE,
     )
     rows = [["$x_i$", *x], ["$y_i$", *y], [r"$\alpha_i$", *weights.clip(0)], [r"$\alpha_i^*$", *(-weights).clip(0)]]
-    given = {"rows": rows, "width": width, "epsilon": epsilon, "c": bound * (COUNT if penalty == "C/M" else 1)}
+    given = {"rows": rows, "width": width, "epsilon": epsilon, "c": bound * penalty_factor(penalty, COUNT)}
     given |= {"b": b, "query": query} if ask == "value" else {"anchor": anchor + 1}
     header = ["$i$", r"$\alpha_i - \alpha_i^*$", "$(x - x_i)^2$", "$k(x_i, x)$"]
     steps = [header, *([n + 1, weights[n], (at - x[n]) ** 2, values[n].round(3)] for n in np.flatnonzero(weights))]

@@ -1,11 +1,13 @@
+from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
 import quizgen as qg
 from question_templates import _cues
-from question_templates._asking import Claim, two_claims
-from question_templates._conventions import Penalty
+from question_templates._asking import Claim, across_the_panels, two_claims
+from question_templates._conventions import Penalty, penalty_factor
 from question_templates.svr._tubes import KERNEL, OBJECTIVE, refitted, tube_panels
 from quizgen.ml import curves, kernels
 from quizgen.ml.rounding import geometric
@@ -32,12 +34,16 @@ def mean_slack(panel: qg.Panel) -> float:
     return float(np.abs(y - y.clip(lower, upper)).mean())
 
 
+def in_units_of_y(millimetres: Callable[[qg.Panel], float], panel: qg.Panel) -> str:
+    return f"{millimetres(panel) / panel.view.scale[1]:.2f}"
+
+
 LADDER = qg.Ladder(
     "penalty",
     "C",
     [
-        qg.Cue("rise from trough to peak", swing, rises=True, ratio=1.25, gap=5, show="{:.0f} mm"),
-        qg.Cue("mean slack", mean_slack, rises=False, ratio=1.4, gap=0.7, show="{:.1f} mm"),
+        qg.Cue("rise from trough to peak", swing, rises=True, ratio=1.25, gap=5, show=partial(in_units_of_y, swing)),
+        qg.Cue("mean slack", mean_slack, rises=False, ratio=1.4, gap=0.7, show=partial(in_units_of_y, mean_slack)),
     ],
     [qg.Contrast("mm between the curves", _cues.curve_distance, 2)],
 )
@@ -63,15 +69,15 @@ def order_c(
     points = curves.sample(draw.rng, curves.curve(draw.rng, family), count, 0.14)
     epsilon, width = draw.pick([0.12, 0.15, 0.18]), draw.pick([0.8, 1.0, 1.2])
     models = [kernels.fit_svr(points, c, epsilon, width) for c in PENALTIES]
-    factor = count if penalty == "C/M" else 1
+    factor = penalty_factor(penalty, count)
     printed = [round(c * factor, 3) for c in PENALTIES]
     fits = tube_panels(points, models, (55, 48) if panels == 3 else (70, 46), "box", rings=False, steps=61)
     rungs = LADDER.pick(draw, dict(zip(printed, fits, strict=True)), panels)
     why = two_claims(
-        f"What happens when $C$ is {'raised' if raised else 'lowered'} by a large factor?",
+        across_the_panels("C", raised),
         Claim(
-            "The tube stays as thick",
-            f"The tube becomes {'thinner' if raised else 'thicker'}",
+            "The tube keeps its height",
+            f"The tube {'loses' if raised else 'gains'} height",
             r"Unlike a classifier's margin, the tube is set by hand: its height is $2\varepsilon$ whatever $C$ is.",
         ),
         Claim.either(

@@ -5,7 +5,8 @@ import numpy as np
 from sklearn.svm import SVR
 
 import quizgen as qg
-from question_templates._conventions import Penalty
+from question_templates import _drawing
+from question_templates._conventions import Penalty, penalty_factor
 from question_templates.svr._tubes import OBJECTIVE, TUBE
 from quizgen.ml.arrays import Floats
 
@@ -13,11 +14,13 @@ STEM = rf"""
 Linear support vector regression minimises {OBJECTIVE}, where the slacks are the $\varepsilon$-insensitive losses.
 On the $M = 8$ points shown, which lie on grid crossings, with $C = {{{{ c }}}}$ and
 $\varepsilon = {{{{ epsilon }}}}$, the optimum is $f(x) = {{{{ {{1: "", -1: "-"}}.get(w, w) }}}}x {{{{ b | signed }}}}$.
+Exactly two multipliers lie strictly between 0 and their upper bound.
 """
 SOLUTION = r"""
 The tube reaches $\varepsilon$ above and below the line, measured vertically. A point's loss is
 $\max(0, |y - f(x)| - \varepsilon)$. Points outside the tube are support vectors with the largest multiplier allowed.
-The two on its edge cost nothing, but they hold the line in place, so they are support vectors too.
+A multiplier strictly between its bounds needs a point on the tube's edge. Only two points lie there, so they are
+support vectors too, although they cost nothing.
 {{ table | table }}
 """
 LOSS = r"The losses add up to ${{ losses | terms }}{% if losses | length > 1 %} = {{ loss }}{% endif %}$."
@@ -79,7 +82,7 @@ def tube(
         name: "" if name in support else qg.text(inside, gap=abs(r)) for name, r in zip(names, residuals, strict=True)
     }
 
-    loss, c = losses.sum(), price * (COUNT if penalty == "C/M" else 1)
+    loss, c = losses.sum(), price * penalty_factor(penalty, COUNT)
     slips = {
         r"Charges a point outside the tube its whole residual, without subtracting $\varepsilon$.": loss
         + outside * epsilon,
@@ -115,7 +118,7 @@ def tube(
         qg.Lines([line], legend="$f(x)$"),
         qg.Lines([lower, upper], "dashed", legend=TUBE, reveal=not draw_tube),
         qg.Lines(stems, "accent", legend="loss", reveal=True),
-        qg.Points(points[model.support_], "ring", legend="support vector", reveal=True),
+        _drawing.support_vectors(points[model.support_], reveal=True),
     ]
     table = [["Point", *names], ["$y$", *points[:, 1]], ["$f(x)$", *fitted], ["Loss", *losses]]
     return qg.Draft(

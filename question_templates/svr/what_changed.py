@@ -27,8 +27,8 @@ CHANGES = {
     ("width", False): r"$\sigma$ was decreased",
 }
 EFFECTS = {
-    ("epsilon", True): "That would make the tube taller.",
-    ("epsilon", False): "That would make the tube thinner.",
+    ("epsilon", True): "That would increase the tube's height.",
+    ("epsilon", False): "That would reduce the tube's height.",
     ("width", True): "That would smooth the curve and leave the tube's height alone.",
     ("width", False): "That would make the curve more wiggly and leave the tube's height alone.",
 }
@@ -82,7 +82,7 @@ def what_changed(draw: qg.Draw, *, support_vectors: bool = True) -> qg.Draft:
 def by_tube_and_bending(shown: qg.Shown) -> qg.Seen:
     before, after = shown.panels.values()
     tubes = [float(_cues.band_heights(panel).mean()) for panel in (before, after)]
-    bends = [_cues.turning(panel) for panel in (before, after)]
+    bends = [_cues.bending(panel) for panel in (before, after)]
     if max(tubes) - min(tubes) < 0.2:
         return qg.Seen(
             CHANGES["width", bends[1] < bends[0]],

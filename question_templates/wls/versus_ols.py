@@ -2,6 +2,7 @@ from itertools import pairwise
 from typing import Literal
 
 import numpy as np
+from scipy.stats import norm
 
 import quizgen as qg
 from question_templates import _cues, _regression
@@ -15,14 +16,14 @@ squares (WLS), which minimises {_regression.WEIGHTED_COST} with weights that mak
 {{% if panels == 3 %}}A third uses the reciprocals of those weights by mistake.{{% endif %}}
 """
 SOLUTION = r"""
-The negative log-likelihood is $\sum_i (y_i - w x_i - b)^2 / 2 s_i^2$ plus a constant, so the right weights are
+The negative log-likelihood is $\sum_i (y_i - w x_i - b)^2 / (2 s_i^2)$ plus a constant, so the right weights are
 $\beta_i \propto 1/s_i^2$. WLS therefore keeps close to the points with short bars. OLS treats all points alike, and the
 noisy ones drag it away.{% if panels == 3 %} The reciprocal weights $s_i^2$ trust the noisy points most.{% endif %}
 {{ table | table(2) }}
 """
 SUITED = """
-Under WLS, a point with $s_i = {{ known }}$ has the weight {{ weight }}. What is the weight of a point with
-$s_i = {{ other }}$?
+The WLS weights are fixed only up to a common factor. If a point with $s_i = {{ known }}$ has the weight {{ weight }},
+what is the weight of a point with $s_i = {{ other }}$?
 """
 SCALED = r"${{ weight }} \cdot ({{ known }} / {{ other }})^2 = {{ suited | dp }}$"
 POWERS = {"WLS": -2, "OLS": 0, "reciprocal weights": 2}
@@ -106,7 +107,9 @@ def by_the_precise_points(shown: qg.Shown) -> list[qg.Finding]:
         qg.Margin("mm between lines", min(_cues.curve_distance(*map(shown.panels.__getitem__, s)) for s in steps), 3),
     ]
     found = dict(zip(["WLS", "OLS", "reciprocal weights"], order, strict=False))
+    # What a residual of 1 costs in log-likelihood.
+    known, other = (norm.logpdf(0, scale=shown[s]) - norm.logpdf(1, scale=shown[s]) for s in ("known", "other"))
     return [
         qg.Seen(found if shown["ask"] == "match" else found[shown["ask"]], *margins),
-        qg.Computed(shown["weight"] * shown["known"] ** 2 / shown["other"] ** 2),
+        qg.Computed(shown["weight"] * other / known),
     ]

@@ -1,7 +1,7 @@
-from math import sqrt
 from typing import Literal
 
 import numpy as np
+from scipy.optimize import brentq
 
 import quizgen as qg
 from question_templates import _cues, _regression
@@ -111,4 +111,4 @@ def by_distance_from_the_rings(shown: qg.Shown) -> list[qg.Finding]:
     found = {f"Setting {index + 1}": letter for index, letter in zip(settings, rising.answer, strict=True)}
     answer = found if shown["ask"] == "match" else found[f"Setting {shown.numbers(shown.parts[0].prompt)[0]:g}"]
     cost = shown["known"] * shown["residual"] ** 2
-    return [qg.Seen(answer, *rising.margins), qg.Computed(sqrt(cost / shown["other"]))]
+    return [qg.Seen(answer, *rising.margins), qg.Computed(brentq(lambda r: shown["other"] * r**2 - cost, 0, 100))]

@@ -28,7 +28,7 @@ class Cue:
     """Something that a student can see in one panel, and that `rises` or falls with the parameter.
 
     Neighbouring panels must differ by the factor `ratio` and by the amount `gap`. `show` formats a
-    measurement for the solution's table; leave it empty to keep the cue out of there.
+    measurement for the solution's table, or words it from the panel; leave it empty to keep the cue out of there.
     """
 
     name: str
@@ -36,7 +36,7 @@ class Cue:
     rises: bool
     ratio: float = 1.0
     gap: float = 0.0
-    show: str = "{:.3g}"
+    show: str | Callable[[Panel], str] = "{:.3g}"
 
     def margins(self, steps: Sequence[tuple[float, float]]) -> list[Margin]:
         """The margins over pairs of measurements, each pair given as (should be lower, should be higher)."""
@@ -138,10 +138,15 @@ class Rungs:
         shown = [(index, cue) for index, cue in enumerate(self.ladder.cues) if cue.show]
         header = ["Panel", f"${self.ladder.symbol}$", *(cue.name[0].upper() + cue.name[1:] for _, cue in shown)]
         rows = [
-            [letter, value, *(cue.show.format(self._readings[letter][index]) for index, cue in shown)]
-            for letter, value in self.values.items()
+            [letter, value, *(self._cell(letter, index) for index, _ in shown)] for letter, value in self.values.items()
         ]
         return table([header, *rows])
+
+    def _cell(self, letter: str, cue: int) -> str:
+        show = self.ladder.cues[cue].show
+        if isinstance(show, str):
+            return show.format(self._readings[letter][cue])
+        return show(next(panel for panel in self.panels if panel.label == letter))
 
     def ask(self, form: Form, explain: str = "") -> parts.Ask:
         """The part that asks for an extreme, for the order, or to match values to panels."""

@@ -103,6 +103,12 @@ def discs(rng: np.random.Generator, count: int, groups: int = 3, apart: float = 
     return labelled([disc(rng, count // groups, centre) for centre in polygon(rng, groups, apart)])
 
 
+def crossings(xlim: tuple[int, int], ylim: tuple[int, int] | None = None) -> Ints:
+    """All grid crossings within the limits, both ends included, column by column."""
+    (left, right), (bottom, top) = xlim, ylim or xlim
+    return np.asarray(np.mgrid[left : right + 1, bottom : top + 1].reshape(2, -1).T)
+
+
 def lattice(rng: np.random.Generator, count: int, xlim: tuple[int, int], ylim: tuple[int, int]) -> Floats:
     """Distinct grid crossings within the limits, both ends included."""
     columns, rows = xlim[1] - xlim[0] + 1, ylim[1] - ylim[0] + 1

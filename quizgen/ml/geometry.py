@@ -54,7 +54,7 @@ def turning(paths: Iterable[Floats], spacing: float = 1.0) -> float:
     return float(total)
 
 
-def nearest_distances(points: Floats, others: Floats) -> Floats:
+def nearest_distances(points: ArrayLike, others: ArrayLike) -> Floats:
     """For each of `points`, the distance to the nearest of `others`."""
     return np.asarray(KDTree(others).query(points)[0])
 

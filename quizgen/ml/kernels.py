@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy.spatial.distance import pdist
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC, SVR
 
@@ -13,6 +14,11 @@ from quizgen.ml.contours import Grid
 def gamma(width: float) -> float:
     """scikit-learn's parameter for a kernel of this width."""
     return 1 / (2 * width**2)
+
+
+def typical_distance(points: Floats) -> float:
+    """The scale against which a width is small or large."""
+    return float(np.median(pdist(points)))
 
 
 def similarities(points: Floats, centres: Floats, width: float) -> Floats:

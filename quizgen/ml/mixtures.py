@@ -8,6 +8,8 @@ from sklearn.mixture import GaussianMixture
 
 from quizgen.ml.arrays import Floats
 
+KINDS = {"spherical": "spherical", "diagonal": "diag", "full": "full"}  # ours, and scikit-learn's names
+
 
 def fit_from(
     points: Floats, weights: Floats, means: Floats, covariances: Floats, kind: str = "full", **settings: Any

@@ -27,7 +27,11 @@ def _marks(marks: Iterable[Mark]) -> tuple[Mark, ...]:
 
 
 def _panels(panels: Iterable["Panel"]) -> tuple["Panel", ...]:
-    return tuple(panels)
+    """Lettered ones in the order of their letters, since the order in which they were made could give the key away."""
+    listed = list(panels)
+    places = [place for place, panel in enumerate(listed) if len(panel.label) == 1]
+    moved = dict(zip(places, sorted(places, key=lambda place: listed[place].label), strict=True))
+    return tuple(listed[moved.get(place, place)] for place in range(len(listed)))
 
 
 @attrs.frozen

@@ -1,6 +1,7 @@
 """Kernel SVMs and SVR: the arithmetic, and the traps that the question types must avoid."""
 
 import re
+from functools import partial
 
 import numpy as np
 import pytest
@@ -89,8 +90,8 @@ def test_penalty_and_width_each_have_a_cue_that_the_other_does_not_mimic():
     for question in variants("svm.c-and-width", ask="match"):
         panels = question.figure.labelled()
         soft_narrow, soft_wide, hard_narrow, hard_wide = (panels[letter] for letter in question.parts[0].answer.key)
-        turns, slack = c_and_width.margin_turns, c_and_width.violators
-        assert min(turns(soft_narrow), turns(hard_narrow)) >= 2 * max(turns(soft_wide), turns(hard_wide))
+        bends, slack = partial(_cues.bending, role="dashed"), c_and_width.violators
+        assert min(bends(soft_narrow), bends(hard_narrow)) >= 2 * max(bends(soft_wide), bends(hard_wide))
         assert min(slack(soft_narrow), slack(soft_wide)) > max(slack(hard_narrow), slack(hard_wide))
         assert _cues.training_errors(soft_narrow) >= _cues.training_errors(hard_narrow) + 2
 

@@ -124,7 +124,7 @@ def test_measures_of_a_confusion_matrix():
         "recall": 0.6,
         "false positive rate": 0.2,
         "error rate": 0.3,
-        "F-measure (F1)": 2 / 3,
+        "F1 score": 2 / 3,
     }
     assert {name: found[name][0] for name in expected} == pytest.approx(expected)
 

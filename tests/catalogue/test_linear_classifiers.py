@@ -150,7 +150,7 @@ def test_every_slot_has_a_place_in_its_formula():
 
 
 def test_a_question_on_the_size_of_the_margin_says_which_it_means():
-    assert "distance to the nearest" in quizgen.generate("svm.best-margin", seed=0, ask="order").stem
+    assert "widest empty band" in quizgen.generate("svm.best-margin", seed=0, ask="order").stem
     question = quizgen.generate("svm.perturb", seed=0, ask="rescale")
     assert r"2/\|\mathbf{w}\|" in question.stem
     factor = quizgen.Shown.numbers(question.parts[0].prompt)[0]
@@ -164,3 +164,16 @@ def test_one_versus_all_is_not_what_svc_trains():
     models = one_versus_all(xy, labels)
     assert (len(models), len(SVC(kernel="linear").fit(xy, labels).coef_)) == (4, 6)
     assert all(((f(xy) > 0) == (labels == label)).all() for label, f in enumerate(models))
+
+
+def test_an_offset_worked_out_from_rounded_weights_is_accepted():
+    inexact = 0
+    for seed in range(40):
+        question = quizgen.generate("svm.solve-by-hand", seed=seed, ask="all")
+        numbers = {part.answer.symbol: part.answer for part in question.parts if part.answer.kind == "numeric"}
+        w, b = np.array([numbers["w_1"].value, numbers["w_2"].value]), numbers["b"]
+        for score in question.figure.panels[0].points("ring") @ w:
+            found = round(np.sign(score + b.value) - score, 2)
+            assert b.accepts(found)
+            inexact += abs(found - b.value) > 0.011
+    assert inexact
