@@ -83,7 +83,7 @@ function markControls(element, key, missed) {
   }
   element.querySelectorAll("select").forEach((menu, place) => {
     const tone = menu.value === key[place] ? "right" : "wrong";
-    const textContent = tone === "right" ? "✓" : `✗ ${key[place]}`;
+    const textContent = tone === "right" ? "✓" : `✗ → ${key[place]}`;
     menu.classList.add(tone);
     menu.after(Object.assign(document.createElement("b"), { className: `sign ${tone}`, textContent }));
   });
