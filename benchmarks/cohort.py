@@ -1,45 +1,68 @@
-"""A whole cohort: the gain from a second worker, and time and memory as versions grow. Linux and macOS."""
+"""A whole cohort: the cost of a question, the gain from a second worker, and time and memory as versions grow."""
 
 import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-STUDENTS, QUESTIONS, MANY = 300, 20, 3000
+import psutil
+
+from quizgen.engine.listing import summaries
+
+STUDENTS, QUESTIONS, MANY, VARIANTS = 300, 20, 3000, 40
 ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+WHOLE_CATALOGUE = f"-t * -n {QUESTIONS}"
 
 
-def build(flags: str) -> tuple[float, float, float]:
-    """Seconds, the peak megabytes of the largest process, and the kilobytes of the record."""
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    peak_megabytes: float
+    record_kilobytes: float
+
+
+def build(flags: str) -> Cost:
     with TemporaryDirectory() as scratch:
-        command = [sys.executable, "-m", "quizgen", "build", *flags.split(), "--seed", "1", "-f", "pdf", "-o", scratch]
-        start = time.perf_counter()
-        process = subprocess.Popen(command, env=ONE_THREAD, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit("The build failed.")
+        command = [sys.executable, "-m", "quizgen", "build", *flags.split(), "--seed", "1", "-o", scratch]
+        start, before, peak = time.perf_counter(), os.times(), 0
+        process = psutil.Popen(command, env=ONE_THREAD, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
+            time.sleep(0.25)
+        if process.returncode:
+            sys.exit(f"The build failed: {' '.join(command)}")
+        seconds, after = time.perf_counter() - start, os.times()
+        cpu = after.children_user + after.children_system - before.children_user - before.children_system
         record = sum(path.stat().st_size for path in Path(scratch, "record").rglob("*.json"))
-        return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), record / 1e3
+        return Cost(seconds, cpu, peak / 1e6, record / 1e3)
+
+
+def formats() -> None:
+    types = [f"-t {each['id']}" for each in summaries([], []) if each["style"] == "figure"]
+    for name in ("pdf", "moodle"):
+        cost = build(f"{' '.join(types)} --versions {VARIANTS} -f {name} -j 1")
+        print(f"{name}: {cost.cpu_seconds / len(types) / VARIANTS:.3f} CPU s per question of {len(types)} figure types")
 
 
 def workers() -> None:
-    (one, _, record), (two, *_) = (build(f"-t * -n {QUESTIONS} --versions {STUDENTS} -j {jobs}") for jobs in (1, 2))
-    print(
-        f"{STUDENTS} x {QUESTIONS} questions: {one:.0f} s with one worker, {two:.0f} s with two, {one / two:.2f} times"
-    )
-    print(f"record: {record / STUDENTS / QUESTIONS:.1f} kB per question")
+    one, two = (build(f"{WHOLE_CATALOGUE} --versions {STUDENTS} -f pdf -j {jobs}") for jobs in (1, 2))
+    print(f"one worker {one.seconds:.0f} s, two {two.seconds:.0f} s, {one.seconds / two.seconds:.2f} times as fast")
+    print(f"record: {one.record_kilobytes / STUDENTS / QUESTIONS:.1f} kB per question")
 
 
 def versions() -> None:
-    flags = "-t svm.order-c -t pca.explained-variance -j 1 --versions"
-    (few, *_), (many, peak, _) = (build(f"{flags} {count}") for count in (MANY // 10, MANY))
-    print(
-        f"{MANY // 10} versions {few:.0f} s, {MANY} versions {many:.0f} s, {many / few:.1f} times; peak {peak:.0f} MB"
-    )
+    few, many = (build(f"{WHOLE_CATALOGUE} --versions {count} -f pdf,moodle -j 2") for count in (MANY // 10, MANY))
+    for count, cost in [(MANY // 10, few), (MANY, many)]:
+        print(f"{count} versions: {cost.seconds:.0f} s, peak {cost.peak_megabytes:.0f} MB in all processes")
+    print(f"{many.seconds / few.seconds:.1f} times as long")
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["workers", "versions"]:
-        {"workers": workers, "versions": versions}[part]()
+    parts = {"formats": formats, "workers": workers, "versions": versions}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

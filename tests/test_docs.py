@@ -2,14 +2,16 @@ import re
 import runpy
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
-from support import ROOT
+from PIL import Image
+from support import QUICK_TYPE, ROOT, page_images
 
 import quizgen as qg
-from quizgen.cli import main
 from quizgen.engine import listing
 
+ONE_QUESTION = f'[[question]]\ntype = "{QUICK_TYPE}"'
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -45,13 +47,23 @@ def commands_in(document):
 
 
 @pytest.mark.parametrize("document", [page for page in PAGES if commands_in(page)], ids=lambda path: path.name)
-def test_commands_run_in_the_order_given(document, cli, tmp_path):
-    """Those that need scans or would serve for ever are only parsed here, and run in their own tests."""
+def test_commands_run_in_the_order_given(document, cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("waitress.server.BaseWSGIServer.run", lambda server: server.close())
     shutil.copy(ROOT / "docs/examples/students.csv", tmp_path)
     if ["init"] not in commands_in(document):
-        (tmp_path / "exam.toml").write_text('seed = 1\n[[question]]\ntype = "pca.explained-variance"')
+        Path("exam.toml").write_text(f"seed = 1\n{ONE_QUESTION}")
     for name, *arguments in commands_in(document):
-        if name in ("scan", "grade", "practice"):
-            main.commands[name].make_context(name, arguments)
-        else:
-            cli(name, *arguments)
+        if name == "scan":
+            sit_an_exam(*map(Path, arguments))
+        cli(name, *arguments, *["--host", "127.0.0.1", "--port", 0, "--no-browser"] * (name == "practice"))
+
+
+def sit_an_exam(folder, *scans):
+    """An exam with answer sheets in `folder`, and a student's unmarked sheet in each of the files named."""
+    shutil.rmtree(folder, ignore_errors=True)
+    Path("scanned.toml").write_text(f"answer_sheet = true\n{ONE_QUESTION}")
+    qg.build("scanned.toml", roster="students.csv", formats="pdf", output=folder)
+    for scan, handout in zip(scans, sorted(folder.glob("handout/*.pdf")), strict=False):
+        path = scan if scan.suffix else scan / "photo.jpg"
+        path.parent.mkdir(exist_ok=True)
+        Image.fromarray(page_images(handout, dpi=200)[-1]).save(path)

@@ -10,10 +10,10 @@ from quizgen.ml import datasets, geometry
 STEM = """
 Each project needs a clustering method. Its panel shows the groups to be found, and the table lists two further needs.
 {{ needs | table }}
-Choose a method that meets the needs and, when well tuned, finds the groups apart from a few points where they meet.
+Choose a method that meets the needs and, when well tuned, finds the groups, except for a few points where they meet.
 Where several would do, choose the simplest: k-means, then soft k-means, then a GMM (with full covariances), then
-DBSCAN. A method that gives degrees of membership can also give one cluster, the likeliest. No separate step for finding
-outliers may be added.
+DBSCAN. A method that gives degrees of membership can also put each point in its likeliest cluster. No separate step
+for finding outliers may be added.
 """
 SOLUTION = r"""
 From the simplest model to the largest:

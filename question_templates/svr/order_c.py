@@ -76,9 +76,9 @@ def order_c(
     why = two_claims(
         across_the_panels("C", raised),
         Claim(
-            "The tube keeps its height",
-            f"The tube {'loses' if raised else 'gains'} height",
-            r"Unlike a classifier's margin, the tube is set by hand: its height is $2\varepsilon$ whatever $C$ is.",
+            "The tube's vertical thickness stays the same",
+            f"The tube's vertical thickness {'shrinks' if raised else 'grows'}",
+            r"Unlike a classifier's margin, the tube is set by hand: its thickness is $2\varepsilon$ whatever $C$ is.",
         ),
         Claim.either(
             "the total slack %s",

@@ -7,7 +7,7 @@ import attrs
 from reportlab.pdfgen.canvas import Canvas
 
 from quizgen.render import to_pdf
-from quizgen.render.drawing import Drawing, Group, Item
+from quizgen.render.drawing import INK, Drawing, Group, Item, Pen, Shape, polylines
 
 
 @attrs.frozen
@@ -75,6 +75,11 @@ class Box:
 
 def space(width: float = 0.0, height: float = 0.0) -> Box:
     return Box(width, height, baseline=0.0)
+
+
+def rule(width: float, weight: float = 0.5, colour: str = INK) -> Box:
+    line = Shape(polylines([[(0, weight / 2), (width, weight / 2)]]), Pen(colour, width=weight))
+    return Box(width, weight, items=[line])
 
 
 def column(boxes: Sequence[Box], gap: float = 0.0) -> Box:

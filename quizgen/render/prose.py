@@ -11,22 +11,17 @@ from markdown_it.tree import SyntaxTreeNode
 
 from quizgen.errors import QuizgenError
 from quizgen.render import markdown
-from quizgen.render.boxes import Box, Words, column, indented, row, space, widened
-from quizgen.render.drawing import INK, MM, Bitmap, Pen, Shape, Text, polylines
+from quizgen.render.boxes import Box, Words, column, indented, row, rule, space, widened
+from quizgen.render.drawing import INK, MM, Bitmap, Text
 from quizgen.render.fonts import Typeface
 from quizgen.render.formula import typeset
 from quizgen.render.line_breaking import SPACE, Word, break_lines
+from quizgen.render.table import set_table
 
 MAX_IMAGE_HEIGHT = 110 * MM
-_LIST_INDENT, _CELL_PADDING = 15.0, 6.0
+_LIST_INDENT = 15.0
 _RELATION = re.compile(r"\\left\b|\\begin\b|\{|\\right\b|\\end\b|\}|\\[{}]|=|\\approx\b")
-_UNBROKEN_ROWS = 12
 _LONG_FORMULA = 11.0
-
-
-def rule(width: float, weight: float = 0.5, colour: str = INK) -> Box:
-    line = Shape(polylines([[(0, weight / 2), (width, weight / 2)]]), Pen(colour, width=weight))
-    return Box(width, weight, items=[line])
 
 
 @attrs.frozen
@@ -82,7 +77,8 @@ class Setter:
             case "bullet_list" | "ordered_list":
                 return list(self._list(node, width))
             case "table":
-                return self._table(node, width)
+                small = self.but(size=self.size * 0.95)
+                return set_table(node, lambda cell, most: column(small._blocks(cell.children, most)), self.size, width)
             case "blockquote":
                 return [indented(line, _LIST_INDENT) for line in self._blocks(node.children, width - 2 * _LIST_INDENT)]
             case "fence":
@@ -103,39 +99,6 @@ class Setter:
             bullet = self.plain(f"{number}." if node.type == "ordered_list" else "•")
             yield row([widened(bullet, _LIST_INDENT - 4, 1.0), first], gap=4)
             yield from (indented(line, _LIST_INDENT) for line in rest)
-
-    def _table(self, node: SyntaxTreeNode, width: float) -> list[Box]:
-        cells = [line.children for section in node.children for line in section.children]
-        setter = self.but(size=self.size * 0.95)
-
-        def set_cells(limits: Sequence[float]) -> list[list[Box]]:
-            return [
-                [column(setter._blocks(cell.children, most)) for cell, most in zip(line, limits, strict=True)]
-                for line in cells
-            ]
-
-        boxes = set_cells([width] * len(cells[0]))
-        widths = [max(box.width for box in boxes_below) for boxes_below in zip(*boxes, strict=True)]
-        padding = min(_CELL_PADDING, width / len(widths) / 8)
-        room = width - 2 * padding * len(widths)
-        if sum(widths) > room:
-            # Narrow columns keep their width; the wide ones share what is left.
-            ordered = sorted(widths)
-            cap = max((room - sum(ordered[:n])) / (len(ordered) - n) for n in range(len(ordered)))
-            widths = [min(natural, cap) for natural in widths]
-            boxes = set_cells([limit + 0.01 for limit in widths])
-        shares = [
-            {"text-align:center": 0.5, "text-align:right": 1.0}.get(str(c.attrs.get("style")), 0.0) for c in cells[0]
-        ]
-        total = sum(widths) + 2 * padding * len(widths)
-        tall = any(box.height > 2 * self.size for line in boxes for box in line)
-        head, *body = (indented(row(list(map(widened, line, widths, shares)), 2 * padding), padding) for line in boxes)
-        body = [column([space(), line, space()], 2 * tall) for line in body]
-        lines = [column([rule(total, 0.8), head, rule(total, 0.4), *body[:1]], 1.2), *body[1:]]
-        lines[-1] = column([lines[-1], rule(total, 0.8), space()], 1.5)
-        if len(lines) <= _UNBROKEN_ROWS:
-            lines = [column(lines)]
-        return [widened(widened(line, total), width, 0.5) for line in lines]
 
     def _display(self, tex: str, width: float) -> Box:
         pieces = [self._formula(tex.strip(), display=True)]

@@ -2,30 +2,33 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 from lxml import etree
-from lxml.builder import ElementMaker
+from lxml.builder import E
 
 from quizgen.writers.files import Archive, archive
 
 IMAGES = "images/"
+_NAMESPACE = "http://www.imsglobal.org/xsd/imscp_v1p1"
 
 
-def maker(namespace: str) -> Any:
-    return ElementMaker(namespace=namespace, nsmap={None: namespace})
-
-
-_M = maker("http://www.imsglobal.org/xsd/imscp_v1p1")
+class _Resource(NamedTuple):
+    identifier: str
+    kind: str
+    path: str
+    files: tuple[str, ...]
+    needs: tuple[str, ...]
 
 
 @attrs.frozen
 class Package:
     archive: Archive
     images: dict[str, None] = attrs.field(factory=dict)
-    resources: list[Any] = attrs.field(factory=list)
+    resources: list[_Resource] = attrs.field(factory=list)
 
     def add_xml(self, name: str, tree: Any) -> None:
         self.archive.add(name, etree.tostring(tree, encoding="UTF-8", xml_declaration=True))
@@ -39,8 +42,7 @@ class Package:
     def declare(
         self, identifier: str, kind: str, path: str, files: Iterable[str] = (), needs: Iterable[str] = ()
     ) -> None:
-        listed = [_M.file(href=name) for name in (path, *files)] + [_M.dependency(identifierref=each) for each in needs]
-        self.resources.append(_M.resource(*listed, identifier=identifier, type=kind, href=path))
+        self.resources.append(_Resource(identifier, kind, path, tuple(files), tuple(needs)))
 
 
 @contextmanager
@@ -48,5 +50,19 @@ def packaging(path: Path, name: str) -> Iterator[Package]:
     with archive(path) as opened:
         package = Package(opened)
         yield package
-        manifest = _M.manifest(_M.organizations(), _M.resources(*package.resources), identifier=f"{name}_manifest")
-        package.add_xml("imsmanifest.xml", manifest)
+        opened.add("imsmanifest.xml", _manifest(f"{name}_manifest", package.resources))
+
+
+def _manifest(identifier: str, resources: Iterable[_Resource]) -> bytes:
+    """Written piece by piece, since a large cohort's would take hundreds of megabytes as a tree."""
+    file = BytesIO()
+    with etree.xmlfile(file, encoding="UTF-8") as xml:
+        xml.write_declaration()
+        with xml.element("manifest", identifier=identifier, nsmap={None: _NAMESPACE}):
+            xml.write(E.organizations())
+            with xml.element("resources"):
+                for each in resources:
+                    files = (E.file(href=name) for name in (each.path, *each.files))
+                    needs = (E.dependency(identifierref=other) for other in each.needs)
+                    xml.write(E.resource(*files, *needs, identifier=each.identifier, type=each.kind, href=each.path))
+    return file.getvalue()

@@ -21,8 +21,6 @@ from quizgen.writers.lms.pools import Pool
 from quizgen.writers.lms.qti21_scoring import E
 from quizgen.writers.lms.variants import Variant
 
-_NAMESPACE = etree.QName(E.div()).namespace
-
 
 def write_qti21(exam: Exam, pools: Sequence[Pool], folder: Path) -> None:
     ident = f"test{digest([name for pool in pools for name in pool.variant_names]).hex()[:20]}"
@@ -76,7 +74,7 @@ def _test(exam: Exam, ident: str, items: Sequence[Sequence[str]]) -> Any:
 
 def _xhtml(html: str, tag: str = "div", **attributes: str) -> Any:
     """Markup as real elements, without the attributes that QTI's subset of XHTML lacks."""
-    element = etree.fromstring(f'<{tag} xmlns="{_NAMESPACE}">{html}</{tag}>')
+    element = etree.fromstring(f'<{tag} xmlns="{rules.NAMESPACE}">{html}</{tag}>')
     etree.strip_attributes(element, "style", "start")
     element.attrib.update(attributes)
     return element

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
+from lxml.builder import ElementMaker
+
 from quizgen.model.answers import Answer, Choice, Closed, Matching, Multiple, Numeric, Open, Ordering
 from quizgen.model.scoring import Scoring
-from quizgen.writers.lms.package import maker
 
-E = maker("http://www.imsglobal.org/xsd/imsqti_v2p1")
+NAMESPACE = "http://www.imsglobal.org/xsd/imsqti_v2p1"
+E = ElementMaker(namespace=NAMESPACE, nsmap={None: NAMESPACE})
 
 
 def item_id(index: int) -> str:

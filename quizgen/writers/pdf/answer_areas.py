@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from quizgen.model.answers import Answer, Choice, Lettered, Matching, Multiple, Numeric, Open, Ordering
-from quizgen.render.boxes import Box, column, flowed, indented, row, space, widened
+from quizgen.render.boxes import Box, column, flowed, indented, row, rule, space, widened
 from quizgen.render.drawing import INK, MM, Pen, Shape, rectangle
-from quizgen.render.prose import Setter, rule
+from quizgen.render.prose import Setter
 
 _TICK_BOX, _LETTER_BOX, _NUMBER_BOX, _LINE_SPACING = 3.6 * MM, 8 * MM, 26 * MM, 8 * MM
 _GAP, _ROW_GAP = 18.0, 2.5

@@ -9,9 +9,8 @@ from reportlab.graphics.barcode import qrencoder
 from quizgen.model import answer_sheet as layout
 from quizgen.model.answer_sheet import Area, Field
 from quizgen.model.labels import fill
-from quizgen.render.boxes import Box, column, row, widened
+from quizgen.render.boxes import Box, column, row, rule, widened
 from quizgen.render.drawing import MM, Pen, Shape, rectangle
-from quizgen.render.prose import rule
 from quizgen.writers.pdf.answer_areas import field
 from quizgen.writers.pdf.document import MUTED, Document
 

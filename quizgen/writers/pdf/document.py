@@ -11,10 +11,10 @@ from reportlab.pdfgen.canvas import Canvas
 
 from quizgen.model.exam import Exam, Paper
 from quizgen.model.labels import Labels, fill
-from quizgen.render.boxes import Box, column, row, space, spread, widened
+from quizgen.render.boxes import Box, column, row, rule, space, spread, widened
 from quizgen.render.drawing import MM
 from quizgen.render.fonts import ROMAN, Typeface, font
-from quizgen.render.prose import Setter, rule
+from quizgen.render.prose import Setter
 from quizgen.writers.pdf.pages import Block, paginate
 
 TEXT_WIDTH, TOP, BOTTOM, FOOTER = 174 * MM, 16 * MM, 20 * MM, 15 * MM

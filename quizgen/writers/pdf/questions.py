@@ -8,10 +8,9 @@ from quizgen.errors import QuizgenError
 from quizgen.model.figure import Figure
 from quizgen.model.labels import fill
 from quizgen.model.question import Part, Question
-from quizgen.render.boxes import Box, column, indented, row, space, spread, widened
+from quizgen.render.boxes import Box, column, indented, row, rule, space, spread, widened
 from quizgen.render.drawing import MM
 from quizgen.render.panels import ROW_GAP, figure_rows
-from quizgen.render.prose import rule
 from quizgen.writers.pdf.document import MUTED, TEXT_WIDTH, Document
 from quizgen.writers.pdf.pages import FREE, Block
 
