@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Container, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import attrs
@@ -53,7 +54,10 @@ class Job:
     avoid: Container[bytes] = ()
     tally: Tally = attrs.field(factory=Tally, init=False)
     sliders: Sequence[Slider] = attrs.field(default=(), init=False)
-    _others: OtherVariants | None = attrs.field(default=None, init=False)
+
+    @cached_property
+    def _others(self) -> OtherVariants:
+        return OtherVariants(lambda number: self._sample(Draw((*self.stream, "other", number), 0)))
 
     def run(self) -> Question:
         with sampling():
@@ -126,12 +130,11 @@ class Job:
         require(self.tally.fingerprint not in self.avoid, "the same question is already on the paper")
 
         known, parts = {**printed, **draft.work}, []
-        others = self._others = self._others or OtherVariants(self._other_variant)
         for index, (ask, prompt) in enumerate(zip(asks, prompts, strict=True)):
             answer = ask.answer
             if isinstance(answer, Numeric) and self.options.get(AS_CHOICE):
                 rank = int(generator(*self.stream, "rank", index).integers(OPTIONS))
-                answer = as_choice(answer, rank, others.values(index))
+                answer = as_choice(answer, rank, self._others.values(index))
             basis: Any = "theory" if ask.theory else "verified"
             explanation = wording.render(ask.explain, known)
             parts.append(Part(prompt, answer, float(ask.points), explanation, basis, margins[index]))
@@ -159,9 +162,6 @@ class Job:
         if self.wording.solution:
             return render_replacement(self.type, self.wording.solution, known)
         return wording.render(self.type.solution, known)
-
-    def _other_variant(self, number: int) -> Draft:
-        return self._sample(Draw((*self.stream, "other", number), 0))
 
 
 def single_job(question_type: QuestionType, seed: int, options: Mapping[str, OptionValue]) -> Job:
