@@ -69,13 +69,20 @@ def before_and_after(draw: qg.Draw) -> tuple[qg.Ask, qg.Figure]:
     return part, qg.Figure([panels["A"], panels["B"]], "Two linear classifiers before and after points are added.")
 
 
-def which_losses_vanish(draw: qg.Draw) -> qg.Ask:
-    value = draw.key([0.3, 0.5, 0.8, 1.5, 2, 3])
-    hinge, log = (float(_losses.CURVES[name](np.array(value))) for name in _losses.ASKED)
+def two_examples(draw: qg.Draw) -> qg.Ask:
+    p, q = draw.key([0.3, 0.5, 0.8, 1.5, 2, 3]), draw.key([-2, -1, -0.5, 0.5, 1, 2])
+    hinge, log = (
+        float(_losses.CURVES[name](np.array(score))) for name, score in zip(_losses.ASKED, (p, q), strict=True)
+    )
     return two_claims(
-        rf"A positive example has $\mathbf{{w}} \cdot \mathbf{{x}} + b = {value}$. What are its losses?",
-        Claim.either("Hinge loss %s", ("$= 0$", "$> 0$"), hinge == 0, f"Its hinge loss is {hinge:.2g}."),
-        Claim.either("log loss %s", ("$= 0$", "$> 0$"), log == 0, f"Its log loss is {log:.2f}."),
+        rf"For two positive examples P and Q, $\mathbf{{w}} \cdot \mathbf{{x}} + b$ is ${p}$ and ${q}$. Which holds?",
+        Claim.either("P's hinge loss is %s", ("zero", "positive"), hinge == 0, f"P's hinge loss is {hinge:.2g}."),
+        Claim.either(
+            r"Q's log loss is %s $\ln 2$",
+            ("below", "above"),
+            log < np.log(2),
+            rf"Q's log loss is {log:.2f}; on the boundary it would be $\ln 2 \approx 0.69$.",
+        ),
         theory=False,
     )
 
@@ -91,7 +98,7 @@ def which_losses_vanish(draw: qg.Draw) -> qg.Ask:
 def versus_svm(draw: qg.Draw, *, ask: Literal["curves", "values", "boundaries"]) -> qg.Draft:
     if ask == "boundaries":
         part, figure = before_and_after(draw)
-        return qg.Draft([part, which_losses_vanish(draw)], figure)
+        return qg.Draft([part, two_examples(draw)], figure)
     numbers = draw.rng.choice([-1, 1], 3) * draw.rng.integers(2, 13, 3) / 10
     f = Line(numbers[:2], float(numbers[2]))
     log_loss, given = _losses.loss_of_example(draw, "log loss", f), {"w": f.w, "b": f.b}
@@ -117,7 +124,8 @@ def by_movement(shown: qg.Shown) -> qg.Seen:
 @versus_svm.verifier
 def by_the_formulas(shown: qg.Shown) -> list[qg.Finding]:
     if shown["ask"] == "boundaries":
-        score = shown.numbers(shown.parts[1].prompt)[-1]
-        hinge, log = ("$> 0$" if _losses.by_hand(name, score, True) else "$= 0$" for name in ("hinge loss", "log loss"))
-        return [by_movement(shown), qg.Computed(f"Hinge loss {hinge}, and log loss {log}.")]
+        p, q = shown.numbers(shown.parts[1].prompt)
+        hinge = "zero" if p >= 1 else "positive"
+        log = "below" if _losses.by_hand("log loss", q, True) < _losses.by_hand("log loss", 0, True) else "above"
+        return [by_movement(shown), qg.Computed(rf"P's hinge loss is {hinge}, and Q's log loss is {log} $\ln 2$.")]
     return [_losses.read_curves(shown) if part.items else _losses.recompute(shown, part.prompt) for part in shown.parts]
