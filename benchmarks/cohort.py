@@ -25,6 +25,11 @@ class Cost(NamedTuple):
     record_kilobytes: float
 
 
+def memory(processes: list[psutil.Process]) -> int:
+    """The sum of proportional set sizes, which counts a library that they share once. Linux only."""
+    return sum(each.memory_full_info().pss for each in processes)
+
+
 def build(flags: str) -> Cost:
     with TemporaryDirectory() as scratch:
         command = [sys.executable, "-m", "quizgen", "build", *flags.split(), "--seed", "1", "-o", scratch]
@@ -32,7 +37,7 @@ def build(flags: str) -> Cost:
         process = psutil.Popen(command, env=ONE_THREAD, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         while process.poll() is None:
             with suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
+                peak = max(peak, memory([process, *process.children(recursive=True)]))
             time.sleep(0.25)
         if process.returncode:
             sys.exit(f"The build failed: {' '.join(command)}")

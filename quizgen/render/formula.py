@@ -32,7 +32,7 @@ class Formula:
     text: str
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def typeset(tex: str, display: bool = False) -> Formula:
     root = mathml.element(tex, display)
     del root.attrib["xmlns"]
@@ -90,7 +90,7 @@ def _plain(text: str) -> Formula:
     return Formula(tuple(glyphs), (), x, 0.68, 0.0, text)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def label(text: str, bold: bool = False) -> Formula:
     """One line of plain text with `$TeX$`, for use inside a figure."""
     if bold:

@@ -25,12 +25,12 @@ _parser = (
 _parser.use(dollarmath_plugin, allow_labels=False, allow_space=True, allow_digits=True, double_inline=True)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _tokens(text: str, inline: bool = False) -> list[Token]:
     return _parser.parseInline(text) if inline else _parser.parse(text)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def tree(text: str, inline: bool = False) -> SyntaxTreeNode:
     return SyntaxTreeNode(_tokens(text, inline))
 

@@ -42,6 +42,6 @@ def element(tex: str, display: bool = False) -> Element:
     return root
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def markup(tex: str, display: bool = False) -> str:
     return tostring(element(tex, display), encoding="unicode")

@@ -10,7 +10,7 @@ from quizgen.model.record import Record
 from quizgen.writers.files import created
 from quizgen.writers.names import paper_name
 
-MOST_PAPERS, MOST_BYTES = 500, 60e6
+MOST_PAPERS, MOST_BYTES = 500, 40e6
 
 
 def write_print_files(record: Record, folder: Path) -> None:
