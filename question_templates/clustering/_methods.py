@@ -28,6 +28,11 @@ FAILS = {
     "GMM": CURVED,
     "DBSCAN": ("crossing ellipses", "touching discs"),
 }
+BREAKS = {
+    "k-means": "many points are nearer to another group's mean",
+    "GMM": "no ellipse follows a curved group",
+    "DBSCAN": "the groups touch, so chains of close points join them",
+}
 GOOD = {"k-means": 0.9, "GMM": 0.7, "DBSCAN": 0.9}
 
 

@@ -4,7 +4,16 @@ import numpy as np
 
 import quizgen as qg
 from question_templates import _drawing
-from question_templates.clustering._methods import CURVED, FAILS, GOOD, SEPARATE, SHAPES, best_clustering, can_recover
+from question_templates.clustering._methods import (
+    BREAKS,
+    CURVED,
+    FAILS,
+    GOOD,
+    SEPARATE,
+    SHAPES,
+    best_clustering,
+    can_recover,
+)
 from quizgen.ml import datasets, geometry
 
 STEM = """
@@ -70,7 +79,7 @@ def pose(draw: qg.Draw, key: str, project: Project, shape: str, name: str) -> tu
     for method in METHODS:
         unmet = [why for need, (methods, why) in CANNOT.items() if need in project[1:] and method in methods]
         if method == "DBSCAN" and shape in FAILS[method]:
-            unmet.append("The groups touch, so chains of close points join them.")
+            unmet.append(f"{BREAKS[method].capitalize()}.")
         if unmet or key in options:
             options[method] = " ".join(unmet) or f"The job is already done by {key}, which is simpler."
             continue

@@ -7,6 +7,7 @@ from sklearn.cluster import DBSCAN
 import quizgen as qg
 from question_templates import _drawing
 from question_templates.clustering._methods import (
+    BREAKS,
     CURVED,
     FAILS,
     GOOD,
@@ -45,11 +46,6 @@ WORKS = {
     "k-means": "points are nearest to their own group's mean",
     "GMM": "each group is a filled ellipse",
     "DBSCAN": "a clear gap surrounds each group",
-}
-BREAKS = {
-    "k-means": "many points are nearer to another group's mean",
-    "GMM": "no ellipse follows a curved group",
-    "DBSCAN": "the groups touch, so chains of close points join them",
 }
 SIGNS = {
     "k-means": "every point is in the cluster whose mean is nearest",

@@ -95,9 +95,7 @@ def covariance_type(draw: qg.Draw, *, ask: Literal["match", "identify"], compone
     }
     view = qg.View.around(np.vstack([points, *(e.outline() for group in ellipses.values() for e in group)]), pad=0.03)
     data = qg.Points(points, "faint", legend="data")
-    panels = [
-        qg.Panel(view, [data, *ellipses[name]], panel[name], note=name) for name in sorted(KINDS, key=panel.__getitem__)
-    ]
+    panels = [qg.Panel(view, [data, *ellipses[name]], panel[name], note=name) for name in KINDS]
     if ask == "match":
         first = qg.matching("Which panel shows each covariance type?", panel)
     else:

@@ -32,9 +32,8 @@ def matching(ids: Collection[str], patterns: Sequence[str]) -> list[str]:
     for pattern in patterns or ["*"]:
         wanted = pattern.strip().lower()
         topic = wanted.replace("-", "")  # "k-means" will do for "kmeans"
-        if not (
-            matches := [each for each in ids if topics[each].replace("-", "") == topic or fnmatchcase(each, wanted)]
-        ):
+        matches = [each for each in ids if topics[each].replace("-", "") == topic or fnmatchcase(each, wanted)]
+        if not matches:
             raise unknown(pattern, [*ids, *topics.values()])
         found += matches
     return list(dict.fromkeys(found))

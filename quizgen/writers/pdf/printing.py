@@ -18,10 +18,10 @@ def write_print_files(record: Record, folder: Path) -> None:
     for number, volume in enumerate(_volumes(handouts), start=1):
         if number > 1:
             gc.collect()  # pypdf's objects refer to each other, so the last volume is still in memory
-        join(volume, folder / ("print.pdf" if number == 1 else f"print-{number}.pdf"))
+        _join(volume, folder / ("print.pdf" if number == 1 else f"print-{number}.pdf"))
 
 
-def join(handouts: Iterable[Path], path: Path) -> None:
+def _join(handouts: Iterable[Path], path: Path) -> None:
     """Each handout starts on a fresh sheet: one with an odd number of pages is followed by a blank."""
     writer = PdfWriter()
     for handout in handouts:

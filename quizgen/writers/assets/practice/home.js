@@ -12,7 +12,8 @@ function withStorage(use) {
   }
 }
 
-const chosenTopics = new Set(TOPICS.filter((topic) => withStorage(() => localStorage.getItem(TICKED)).split("\n").includes(topic)));
+const tickedBefore = withStorage(() => localStorage.getItem(TICKED)).split("\n");
+const chosenTopics = new Set(TOPICS.filter((topic) => tickedBefore.includes(topic)));
 
 /** Every type as a link, for a student who knows what needs work. @param {Map<string, Standing>} known */
 function typeList(known) {
