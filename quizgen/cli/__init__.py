@@ -1,5 +1,7 @@
 """The command line. Commands import the engine only when they run, so that --help is instant."""
 
+import io
+import sys
 from typing import Any
 
 import click
@@ -9,6 +11,13 @@ from quizgen.errors import QuizgenError
 
 
 class _Commands(click.Group):
+    def main(self, *arguments: Any, **settings: Any) -> Any:
+        # Redirected on Windows, output has an encoding that lacks most of Unicode, such as σ.
+        if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors in ("strict", "surrogateescape"):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        # On Windows click would expand a pattern such as '*' into file names, quoted or not.
+        return super().main(*arguments, windows_expand_args=False, **settings)
+
     def invoke(self, context: click.Context) -> Any:
         try:
             return super().invoke(context)
