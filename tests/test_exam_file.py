@@ -1,14 +1,16 @@
 import shutil
+from functools import partial
 from pathlib import Path
 
 import matplotlib
 import PIL.Image
 import pytest
+from exam_files import build_text
 from support import QUICK_TYPE, ROOT, contents, page_texts
 
 import quizgen as qg
+from quizgen.exam.plan import from_patterns
 from quizgen.exam.scaffolding import ready_made
-from quizgen.model.record import Record
 
 PCA = f'[[question]]\ntype = "{QUICK_TYPE}"\n'
 OWN = '[[question]]\ntext = "Which?"\nkind = "single"\noptions = ["red", "green", "blue"]\nanswer = "green"\n'
@@ -17,12 +19,7 @@ EVERY_FORMAT = "pdf,solutions,html,json,moodle,canvas,qti21,anki"
 
 @pytest.fixture
 def build(tmp_path):
-    def run(text, formats="json", **settings):
-        (tmp_path / "exam.toml").write_text(text, encoding="utf-8")
-        settings = {"seed": 1, "output": tmp_path / "out", "force": True} | settings
-        return Record.open(qg.build(tmp_path / "exam.toml", formats=formats, **settings))
-
-    return run
+    return partial(build_text, tmp_path)
 
 
 def handout(record):
@@ -109,7 +106,7 @@ def test_replaced_wording_keeps_the_numbers_and_the_key(build):
     (replaced,) = next(build(PCA + wording).papers()).questions
     assert replaced.stem.startswith("Valeurs de")
     assert replaced.parts[1].prompt.startswith("Pour")
-    assert (replaced.key, replaced.parts[0]) == (usual.key, usual.parts[0])
+    assert (replaced.key, replaced.parts[0].prompt) == (usual.key, usual.parts[0].prompt)
 
 
 def test_shuffling_keeps_the_columns_and_the_right_option(build):
@@ -187,8 +184,8 @@ def test_a_file_from_notepad_reads_the_same(build):
         (OWN.replace('"red"', '"C"').replace('answer = "green"', 'answer = "C"'), "line 5", "another's letter"),
         (OWN.replace('answer = "green"', ""), "line 1", "needs 'answer'"),
         (PCA + "wording = { stem = 'No numbers.' }", "line 3", "'eigenvalues' is given but never"),
-        (PCA + "wording = { solution = '{{ totl }}' }", "line 3", "'totl' is undefined"),
-        (PCA + "wording = { solution = '{{ zip.__class__.__mro__ }}' }", "line 3", "unsafe"),
+        (PCA + "wording = { solution = '{{ totl }}' }", "line 3", "no value called 'totl'"),
+        (PCA + "wording = { solution = '{{ zip.__class__.__mro__ }}' }", "line 3", "cannot be filled in"),
     ],
 )
 def test_mistakes_are_reported_with_place_and_fix_before_anything_is_written(build, tmp_path, text, place, advice):
@@ -203,3 +200,10 @@ def test_mistakes_are_reported_with_place_and_fix_before_anything_is_written(bui
 def test_an_oversized_file_is_refused_unread(build):
     with pytest.raises(qg.QuizgenError, match="limit of 2 MB"):
         build("#" * 2_000_001)
+
+
+@pytest.mark.parametrize(("seed", "count"), [(1, 1), (2, 3), (3, None)])
+def test_the_sample_exam_opens_with_the_question_that_the_readme_shows(seed, count):
+    slots = from_patterns((), [], count, seed).exam.slots
+    assert (slots[0].type, slots[0].options["ask"]) == ("svm.kernel-width", "largest")
+    assert len({slot.type.partition(".")[0] for slot in slots}) == len(slots) == (count or 10)

@@ -1,9 +1,9 @@
 """The loop that turns a question type and a random stream into one verified question."""
 
 from collections import Counter
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import attrs
 from sklearn.exceptions import ConvergenceWarning
@@ -17,7 +17,7 @@ from quizgen.engine.explore import Slider
 from quizgen.engine.legibility import check_figure
 from quizgen.engine.parts import Ask, with_options_shuffled
 from quizgen.engine.sampling import sampling
-from quizgen.engine.statement import render_replacement, stem_and_prompts
+from quizgen.engine.statement import render_replacement, reworded, stem_and_prompts
 from quizgen.engine.verify import CueDisagrees, Misreport, Shown, WrongKey, check, hide_key
 from quizgen.errors import QuizgenError
 from quizgen.model.answers import Lettered, Numeric
@@ -31,6 +31,8 @@ MAX_ATTEMPTS = 400
 # A cue may rarely mislead. One that keeps doing so means a wrong key, which must not get through by luck.
 MAX_DISAGREEMENTS = 3
 WORKSPACE_MM_PER_MINUTE = 4.0
+
+T = TypeVar("T")
 
 
 @attrs.define
@@ -60,10 +62,17 @@ class Job:
         return OtherVariants(lambda number: self._sample(Draw((*self.stream, "other", number), 0)))
 
     def run(self) -> Question:
+        return self.wording.disclaimed(self._retried(self._attempt))
+
+    def draft(self) -> Draft:
+        """The first draft that the sampler accepts, unverified."""
+        return self._retried(lambda attempt: self._sample(Draw(self.stream, attempt)))
+
+    def _retried(self, make: Callable[[int], T]) -> T:
         with sampling():
             for attempt in range(MAX_ATTEMPTS):
                 try:
-                    return self._attempt(attempt)
+                    return make(attempt)
                 except CueDisagrees as disagreement:
                     self._count(disagreement)
                 except Redraw as reason:
@@ -120,7 +129,7 @@ class Job:
             raise ValueError("a part whose answer is fixed by theory cannot stand alone")
         asks = [self._shuffled(ask, index) for index, ask in enumerate(draft.parts)]
         printed = {**self.options, **draft.given}
-        stem, *prompts = stem_and_prompts(self.type, draft, self.wording, printed)
+        stem, *prompts = stem_and_prompts(self.type, draft, printed)
         if draft.figure:
             check_figure(draft.figure)
         figure = draft.figure.unsolved() if draft.figure else None
@@ -128,6 +137,8 @@ class Job:
         margins = check(asks, self.type.solve(shown))
         self.tally.fingerprint = _fingerprint(stem, shown, draft)
         require(self.tally.fingerprint not in self.avoid, "the same question is already on the paper")
+        if self.wording != Wording():  # only now, since verifiers read the type's own prompts
+            stem, *prompts = reworded(self.type, draft, self.wording, printed)
 
         known, parts = {**printed, **draft.work}, []
         for index, (ask, prompt) in enumerate(zip(asks, prompts, strict=True)):

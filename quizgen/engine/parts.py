@@ -104,7 +104,11 @@ def letters_of(options: Sequence[Option], texts: Iterable[str]) -> str:
 def with_options_shuffled(answer: L, rng: np.random.Generator) -> L:
     if answer.bare:
         return answer
-    options = tuple(shuffled(rng, answer.options))
+    return with_options(answer, tuple(shuffled(rng, answer.options)))
+
+
+def with_options(answer: L, options: tuple[Option, ...]) -> L:
+    """The same options in another order, and the key that goes with it."""
     key = letters_of(options, (answer.option(letter).text for letter in answer.key))
     return attrs.evolve(answer, options=options, key="".join(sorted(key)) if isinstance(answer, Multiple) else key)
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from quizgen.engine.draw import Stream, generator, shuffled
 from quizgen.engine.generate import Job
-from quizgen.engine.parts import with_options_shuffled
 from quizgen.engine.registry import Registry
+from quizgen.exam import own_options
 from quizgen.exam.codes import version_code
-from quizgen.model.answers import Lettered, Matching, Ordering
+from quizgen.model.answers import Choice, Matching, Multiple, Ordering
 from quizgen.model.exam import Exam, Paper, Seat, Slot, Wording
 from quizgen.model.question import Question
 
@@ -45,10 +45,12 @@ def _with_shuffled_options(question: Question, slot: Slot, stream: Stream) -> Qu
     parts = []
     for index, part in enumerate(question.parts):
         answer = part.answer
-        if isinstance(answer, Lettered) and slot.shuffle_options:
-            answer = with_options_shuffled(answer, generator(*stream, index))
+        if isinstance(answer, Choice | Multiple) and slot.shuffle_options:
+            if not own_options.naming_a_letter(question, part):
+                answer = own_options.shuffled_choices(answer, slot.pinned.get(index, ""), generator(*stream, index))
         elif isinstance(answer, Ordering | Matching):  # as written, they would spell out the key
-            answer = with_options_shuffled(answer, generator(stream[0], slot.stream, index))
+            order_stream = stream if slot.shuffle_options else (stream[0], slot.stream)
+            answer = own_options.shuffled_items(answer, generator(*order_stream, index))
         parts.append(attrs.evolve(part, answer=answer))
     return attrs.evolve(question, parts=tuple(parts))
 

@@ -19,6 +19,9 @@ from quizgen.model.question import OptionValue
 
 SAMPLE_SIZE = 10
 FIGURE_SHARE = 0.6
+# The sample exam opens with the question that the README shows.
+OPENING_TYPE = "svm.kernel-width"
+OPENING_OPTIONS = {"ask": "largest"}
 
 
 def fresh_seed() -> int:
@@ -68,16 +71,26 @@ def from_patterns(folders: tuple[Path, ...], patterns: Sequence[str], count: int
     types = registry.load(folders).select(patterns)
     count = count or (len(types) if patterns else min(SAMPLE_SIZE, len(types)))
     rng = generator(seed, "sample")
-    if patterns:
-        chosen = spread(types, count, rng)
-    else:
-        chosen = spread([found for found in types if found.style == "figure"], ceil(FIGURE_SHARE * count), rng)
-        rest = [found for found in types if found.style != "figure"]
-        fresh = [found for found in rest if found.topic not in {other.topic for other in chosen}]
-        chosen += spread(fresh if len(fresh) >= count - len(chosen) else rest, count - len(chosen), rng)
+    chosen = spread(types, count, rng) if patterns else _sample(types, count, rng)
     planner = Planner(seed)
-    slots = tuple(planner.slot(question_type, {}) for question_type in islice(cycle(chosen), count))
-    return Plan(Exam(seed, slots), {question_type.id: {} for question_type in types}, folders)
+    slots: list[Slot] = []
+    for question_type in islice(cycle(chosen), count):
+        opens_the_sample = not patterns and not slots and question_type.id == OPENING_TYPE
+        slots.append(planner.slot(question_type, OPENING_OPTIONS if opens_the_sample else {}))
+    return Plan(Exam(seed, tuple(slots)), {question_type.id: {} for question_type in types}, folders)
+
+
+def _sample(types: Sequence[QuestionType], count: int, rng: np.random.Generator) -> list[QuestionType]:
+    """The opening question, more figures, and then the rest."""
+    chosen = [found for found in types if found.id == OPENING_TYPE]
+    figures = [found for found in types if found.style == "figure" and found not in chosen]
+    rest = [found for found in types if found.style != "figure"]
+    for candidates, total in [(figures, ceil(FIGURE_SHARE * count)), (rest, count)]:
+        wanted = total - len(chosen)
+        topics = {found.topic for found in chosen}
+        on_new_topics = [found for found in candidates if found.topic not in topics]
+        chosen += spread(on_new_topics if len(on_new_topics) >= wanted else candidates, wanted, rng)
+    return chosen
 
 
 def spread(types: Sequence[QuestionType], count: int, rng: np.random.Generator) -> list[QuestionType]:

@@ -86,17 +86,22 @@ class Choice(Lettered):
 class Multiple(Lettered):
     kind: ClassVar[str] = "multiple"
 
+    @property
+    def ticks_to_lose_all(self) -> int:
+        """The number of wrong options, as a divisor: an instructor's own question may have none."""
+        return max(1, len(self.options) - len(self.key))
+
     def as_key(self, text: str) -> str:
         typed = "".join(sorted(set(self._read_letters(text))))
-        if typed == self.letters:
+        if typed == self.letters != self.key:
             raise Unreadable("at least one option must be wrong")
         return typed
 
     def credit(self, text: str) -> float:
         """The share of right options ticked less the share of wrong ones, so ticking all earns nothing."""
-        ticked, right = set(self._read_letters(text)), set(self.key)
-        wrong = len(self.options) - len(right)
-        return max(0.0, len(ticked & right) / len(right) - len(ticked - right) / wrong)
+        ticked = set(self._read_letters(text))
+        right = set(self.key)
+        return max(0.0, len(ticked & right) / len(right) - len(ticked - right) / self.ticks_to_lose_all)
 
 
 @attrs.frozen

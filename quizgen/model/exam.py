@@ -42,12 +42,26 @@ class Wording:
     parts: tuple[str, ...] = ()
     solution: str = ""
 
+    def replacements(self) -> dict[int, str]:
+        """What students read in place of the type's text: the stem at 0, and then each part's prompt."""
+        return {index: template for index, template in enumerate([self.stem, *self.parts]) if template}
+
+    def disclaimed(self, question: Question) -> Question:
+        """No verifier reads an instructor's words, so the key of a part that they ask rests on the instructor."""
+        replaced = self.replacements()
+        parts = tuple(
+            attrs.evolve(part, basis="instructor") if 0 in replaced or number in replaced else part
+            for number, part in enumerate(question.parts, start=1)
+        )
+        return attrs.evolve(question, parts=parts)
+
 
 @attrs.frozen
 class Slot:
     """One place in the exam: a type with all its options settled, or an instructor's fixed question.
 
     `stream` names its random stream, and so stays the same when other slots come and go.
+    `pinned` holds, by the index of a fixed question's part, the letters of the options that keep their place.
     """
 
     stream: str
@@ -61,6 +75,7 @@ class Slot:
     shuffle_options: bool = True
     minutes: float = 0.0
     difficulty: str = ""
+    pinned: dict[int, str] = attrs.field(factory=dict)
 
 
 @attrs.frozen

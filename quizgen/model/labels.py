@@ -57,6 +57,7 @@ class Labels:
     accepted: str = "accepted from {low} to {high}"
     slips: str = "Common slips"
     instructor_key: str = "Instructor’s key, not verified by quizgen"
+    reworded_key: str = "Reworded by the instructor, so this key is not verified by quizgen"
     check: str = "Check"
     check_all: str = "Check all answers"
     score: str = "Score: {score} of {points}"

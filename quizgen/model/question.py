@@ -10,6 +10,7 @@ from quizgen.model.answers import Answer
 from quizgen.model.figure import Figure
 
 OptionValue = str | int | float | bool
+FIXED_TYPE = "fixed"  # an instructor's own question
 _VAST = 1e12  # stands for infinity, which JSON lacks
 
 
@@ -64,6 +65,14 @@ class Question:
     def key(self) -> tuple[str, ...]:
         """Each part's answer as key.csv spells it."""
         return tuple(part.answer.spelling() for part in self.parts)
+
+    @property
+    def is_own(self) -> bool:
+        return self.type == FIXED_TYPE
+
+    def is_reworded(self, part: Part) -> bool:
+        """Whether the part was generated, but is asked in an instructor's words."""
+        return part.basis == "instructor" and not self.is_own
 
     def lettered_parts(self) -> list[tuple[str, Part]]:
         """Parts with their letters; a lone part has none."""

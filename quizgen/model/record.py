@@ -8,7 +8,7 @@ import attrs
 from pydantic_core import from_json
 
 from quizgen.errors import QuizgenError
-from quizgen.model.exam import Exam, Paper, Seat
+from quizgen.model.exam import Exam, Paper, Seat, Wording
 from quizgen.model.results import Column, columns
 from quizgen.model.serial import from_plain
 
@@ -62,7 +62,10 @@ class Record:
         return next((folder / name for folder in self.folders if (folder / name).exists()), self.folders[-1] / name)
 
     def paper(self, listed: Listed) -> Paper:
-        return read_stored(self.path(listed.file), Paper)
+        paper = read_stored(self.path(listed.file), Paper)
+        # A record may call a reworded part verified.
+        wordings = (self.exam.slots[slot].wording for slot in paper.slots)
+        return attrs.evolve(paper, questions=tuple(map(Wording.disclaimed, wordings, paper.questions)))
 
     def unlisted(self) -> "Record":
         """Without its list of papers, and so light enough to send with every job."""

@@ -10,10 +10,9 @@ from quizgen.errors import QuizgenError, suggestion
 from quizgen.exam.file.assets import Assets
 from quizgen.exam.file.schema import AnswerKeys, QuestionTable
 from quizgen.exam.file.source import Place, Source
-from quizgen.model.answers import Answer, Choice, Matching, Multiple, Numeric, Open, Option, Ordering
-from quizgen.model.question import Part, Question
+from quizgen.model.answers import Answer, Choice, Lettered, Matching, Multiple, Numeric, Open, Option, Ordering
+from quizgen.model.question import FIXED_TYPE, Part, Question
 
-FIXED_TYPE = "fixed"
 _NEEDS = {
     "single": {"options", "answer"},
     "multiple": {"options", "answer"},
@@ -23,6 +22,8 @@ _NEEDS = {
     "open": set(),
 }
 _MAY_HAVE = {
+    "single": {"pin"},
+    "multiple": {"pin"},
     "ordering": {"ends"},
     "matching": {"options"},
     "numeric": {"tolerance", "decimals", "unit"},
@@ -51,6 +52,17 @@ class FixedReader:
         ] or [Part("", self._answer(table, place), basis="instructor")]
         stem, solution = self._text(table.text, *place, "text"), self._text(table.solution, *place, "solution")
         return Question(FIXED_TYPE, "Instructor's question", stem, tuple(parts), solution=solution)
+
+    def pinned(self, table: QuestionTable, question: Question, place: Place) -> dict[int, str]:
+        """By the index of each part that has `pin`, the letters that it names."""
+        pinned = {}
+        tables: list[AnswerKeys] = [*table.part] or [table]
+        for index, (keys, part) in enumerate(zip(tables, question.parts, strict=True)):
+            if keys.pin is not None and isinstance(part.answer, Lettered):
+                part_place = (*place, "part", index) if table.part else place
+                with self.source.at(*part_place, "pin"):
+                    pinned[index] = _letters(part.answer.options, keys.pin)
+        return pinned
 
     def _text(self, text: str, *place: str | int) -> str:
         with self.source.at(*place):
@@ -110,14 +122,18 @@ def _options(texts: list[str]) -> tuple[Option, ...]:
 
 
 def _ticked(kind: str, options: tuple[Option, ...], answer: Any) -> Choice | Multiple:
-    key = "".join(
-        sorted({_letter(options, str(each).strip()) for each in (answer if isinstance(answer, list) else [answer])})
-    )
+    key = _letters(options, answer)
     if kind == "single" and len(key) != 1:
         raise QuizgenError("kind 'single' takes one answer. For several, use kind 'multiple'.")
-    if not 0 < len(key) < len(options):
-        raise QuizgenError("at least one option must be right and one wrong.")
+    if not key:
+        raise QuizgenError("at least one option must be right. List it.")
     return Choice(options, key) if kind == "single" else Multiple(options, key)
+
+
+def _letters(options: tuple[Option, ...], named: Any) -> str:
+    """`named` is one option or a list of them."""
+    listed = named if isinstance(named, list) else [named]
+    return "".join(sorted({_letter(options, str(each).strip()) for each in listed}))
 
 
 def _letter(options: tuple[Option, ...], answer: str) -> str:

@@ -1,24 +1,25 @@
 """Turn an exam file into a plan, finding every mistake in it before anything is written."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Container, Sequence
 from pathlib import Path
 
 import attrs
 
-from quizgen.engine import registry
+from quizgen.engine import registry, rewording
 from quizgen.engine.authoring import AS_CHOICE, QuestionType
 from quizgen.engine.generate import Job
-from quizgen.errors import suggestion
-from quizgen.exam import limits
+from quizgen.errors import QuizgenError, suggestion
+from quizgen.exam import limits, own_options
 from quizgen.exam.file import picks
 from quizgen.exam.file.assets import Assets
-from quizgen.exam.file.fixed import FIXED_TYPE, FixedReader
+from quizgen.exam.file.fixed import FixedReader
 from quizgen.exam.file.schema import ExamFile, QuestionTable, validate
 from quizgen.exam.file.source import Place, Source
 from quizgen.exam.plan import Plan, Planner
 from quizgen.model.exam import Exam, Section, Sheet, Slot, Wording
 from quizgen.model.labels import PLACEHOLDER, Labels
-from quizgen.model.question import OptionValue
+from quizgen.model.question import FIXED_TYPE, OptionValue
 from quizgen.model.scoring import Scoring
 from quizgen.model.serial import digest
 from quizgen.render import markdown
@@ -31,11 +32,12 @@ def load_plan(path: Path, seed: int | None, fallback_seed: int, folders: Sequenc
     """`seed` overrides the file's, and `fallback_seed` stands in if it has none."""
     source = Source.read(path)
     file = validate(source)
+    is_repeatable = seed is not None or file.seed is not None
     seed = next(value for value in (seed, file.seed, fallback_seed) if value is not None)
     folders = (*folders, *(path.parent.absolute() / folder for folder in file.type_folders))
     with source.at("type_folders"):
         known = registry.load(folders)
-    return _Loader(source, file, known, Assets(path.parent), Planner(seed)).plan(folders)
+    return _Loader(source, file, known, Assets(path.parent), Planner(seed), is_repeatable).plan(folders)
 
 
 @attrs.frozen
@@ -45,6 +47,7 @@ class _Loader:
     known: registry.Registry
     assets: Assets
     planner: Planner
+    is_repeatable: bool
 
     def plan(self, folders: Sequence[Path]) -> Plan:
         file, sheet = self.file, self._sheet()
@@ -66,13 +69,16 @@ class _Loader:
                 if place in types
                 else [self._fixed(table, place)]
             )
-            shuffle = file.shuffle_options if table.shuffle_options is None else table.shuffle_options
+            shuffle = self._shuffles(table)
             slots += [
                 attrs.evolve(slot, points=table.points, section=section, shuffle_options=shuffle) for slot in made
             ]
         exam = Exam(self.planner.seed, tuple(slots), sheet, tuple(sections), file.shuffle_questions, self.assets.files)
         large = file.large_print if isinstance(file.large_print, bool) else frozenset(map(str, file.large_print))
         return Plan(exam, {found.id: self._conventions(found) for found in possible}, tuple(folders), large)
+
+    def _shuffles(self, table: QuestionTable) -> bool:
+        return self.file.shuffle_options if table.shuffle_options is None else table.shuffle_options
 
     def _plain(self, text: str, *place: str | int) -> str:
         with self.source.at(*place):
@@ -148,12 +154,39 @@ class _Loader:
                 for template in (wording.stem, *wording.parts, wording.solution):
                     for name in markdown.image_names(template):  # also those in branches that the trial missed
                         self.assets.load_image(name)
+                rewording.refuse_drawn_words(question_type, slot.options, wording)
+                self._check_drawn_form(question_type, slot, wording, options, place)
         return attrs.evolve(slot, same_for_all=table.same_for_all, wording=wording)
 
+    def _check_drawn_form(
+        self, question_type: QuestionType, slot: Slot, wording: Wording, chosen: Container[str], place: Place
+    ) -> None:
+        """An option that the entry leaves open is drawn from the seed, and may ask the opposite of the new text."""
+        drawn = [name for name, option in question_type.options.items() if option.default is None]
+        for index in wording.replacements():
+            deciding = rewording.deciding_options(question_type, slot.options, index)
+            unsettled = [name for name in deciding if name in drawn and name not in chosen]
+            if not unsettled:
+                continue
+            settings = ", ".join(f"{name} = {json.dumps(slot.options[name])}" for name in unsettled)
+            message = (
+                f"the seed decides what {rewording.place_name(index)} says. With options = {{ {settings} }}, it reads "
+                f"{rewording.original(question_type, slot.options, index)}. Set the options that your text is for."
+            )
+            if index and not self.is_repeatable:
+                raise QuizgenError(message)
+            self.source.note((*place, "wording"), message)
+
     def _fixed(self, table: QuestionTable, place: Place) -> Slot:
-        question = FixedReader(self.source, self.assets).question(table, place)
+        reader = FixedReader(self.source, self.assets)
+        question = reader.question(table, place)
         if not question.stem and not table.part:
             raise self.source.error((*place, "text"), "the text is empty. Write the question.")
+        for part in question.parts:
+            if self._shuffles(table) and (naming := own_options.naming_a_letter(question, part)):
+                self.source.note(place, f"the options keep their order, since {naming[:60]!r} may name one of them.")
         minutes = _MINUTES_PER_OWN_PART * len(question.parts) if table.minutes is None else table.minutes
         stream = self.planner.stream(f"{FIXED_TYPE} {digest(question.stem).hex()[:8]}")
-        return Slot(stream, FIXED_TYPE, fixed=question, minutes=minutes, difficulty=table.difficulty or "")
+        pinned = reader.pinned(table, question, place)
+        difficulty = table.difficulty or ""
+        return Slot(stream, FIXED_TYPE, fixed=question, minutes=minutes, difficulty=difficulty, pinned=pinned)

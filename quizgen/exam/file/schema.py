@@ -49,6 +49,7 @@ class AnswerKeys(Table):
     kind: Kind | None = None
     options: Any = None
     answer: Any = None
+    pin: Any = None
     tolerance: Annotated[float, Field(ge=0)] | None = None
     decimals: Annotated[int, Field(ge=0, le=10)] | None = None
     unit: Line = ""

@@ -1,5 +1,6 @@
 """Read an exam file, and turn a path within it into a place that its author can find."""
 
+import logging
 import re
 import tomllib
 from collections import Counter
@@ -12,13 +13,13 @@ import attrs
 
 from quizgen.errors import QuizgenError
 from quizgen.exam import limits
+from quizgen.exam.file.complaints import TEX_QUOTES, about_syntax
 from quizgen.render.proof import has_lost_backslash
 
 Place = tuple[str | int, ...]
 
 _HEADER = re.compile(r"\s*(\[\[?)\s*([\w.]+)\s*\]")
 _KEY = re.compile(r"""\s*["']?([\w-]+)["']?\s*[.=]""")
-_QUOTES = "TeX needs single quotes, as in '$\\sigma$', because a backslash is special inside double quotes."
 
 
 @attrs.frozen
@@ -36,21 +37,33 @@ class Source:
         try:
             data = tomllib.loads(self.text)
         except tomllib.TOMLDecodeError as error:
-            escape = "Unescaped '\\'" in str(error) or "hex value" in str(error)
-            fix = _QUOTES if escape else "Text needs quotes, and each key may appear once."
-            raise QuizgenError(f"{self.path}: not valid TOML: {error}. {fix}") from error
+            line, advice = about_syntax(str(error))
+            raise QuizgenError(f"{self.path}, {f'line {line}' if line else 'at its end'}: {advice}") from error
+        except ValueError as error:
+            raise QuizgenError(f"{self.path}: a number has thousands of digits. Put it in quotes.") from error
         except RecursionError as error:
             raise QuizgenError(f"{self.path}: its brackets are nested too deeply.") from error
         for place, text in _strings(data, ()):
             if has_lost_backslash(text):
-                raise self.error(place, f"the text holds a control character. {_QUOTES}")
+                raise self.error(place, f"the text holds a control character. {TEX_QUOTES}")
         return data
 
     def error(self, place: Place, message: str) -> QuizgenError:
-        words = ", ".join(f"{step + 1}" if isinstance(step, int) else step for step in place)
-        where = re.sub(r", (\d+)", r" \1", words)
-        line = self._line(place)
-        return QuizgenError(f"{self.path}{f', line {line}' if line else ''}{f' ({where})' if where else ''}: {message}")
+        return QuizgenError(f"{self._describe(place)}: {message}")
+
+    def note(self, place: Place, message: str) -> None:
+        """Tell the author of something that does not stop the build. Unless logging is set up, it goes to stderr."""
+        logging.getLogger("quizgen").warning("Note: %s: %s", self._describe(place), message)
+
+    def _describe(self, place: Place) -> str:
+        description = str(self.path)
+        if line := self._line(place):
+            description += f", line {line}"
+        if place:
+            words = ", ".join(f"{step + 1}" if isinstance(step, int) else step for step in place)
+            where = re.sub(r", (\d+)", r" \1", words)
+            description += f" ({where})"
+        return description
 
     @contextmanager
     def at(self, *place: str | int) -> Iterator[None]:

@@ -7,19 +7,12 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from quizgen.errors import suggestion
 from quizgen.exam import limits
+from quizgen.exam.file.complaints import about_value
 from quizgen.exam.file.source import Place, Source
 
 T = TypeVar("T", bound="Table")
 
 _LISTS_OF_TABLES = ("question", "section", "part", "void", "accept")
-_PLAIN_WORDS = {
-    "Input should": "it should",
-    "a valid string": "text in quotes",
-    "a valid integer": "a whole number",
-    "a valid boolean": "true or false",
-    "a valid dictionary": "a table",
-    "a valid ": "a ",
-}
 _MOVE_UP = "If it is meant for the whole exam, move it above the first [table]."
 
 
@@ -83,11 +76,9 @@ def _complaint(problem: Any, model: type[Table]) -> tuple[Place, str]:
         return (*place, cause.key) if isinstance(cause, Misplaced) else place, str(cause)
     if problem["type"] == "missing":
         return place[:-1], f"{place[-1]!r} is missing. Add it."
-    message, given = problem["msg"].partition(" or instance of")[0], str(problem["input"])[:40]
     if place[-1] in _LISTS_OF_TABLES and problem["type"] == "list_type":
         return place, f"write it with double brackets, as [[{place[-1]}]]."
-    for jargon, plain in _PLAIN_WORDS.items():
-        message = message.replace(jargon, plain)
     # TOML puts a key into whichever table stands above it.
-    strayed = len(place) == 2 and place[-1] in model.model_fields
-    return place, f"{message}, not {given!r}. {_MOVE_UP if strayed else ''}".strip()
+    if len(place) == 2 and place[-1] in model.model_fields:
+        return place, f"{about_value(problem)} {_MOVE_UP}"
+    return place, about_value(problem)

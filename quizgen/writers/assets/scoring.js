@@ -39,7 +39,8 @@ function credit(answer, text) {
   if (answer.kind === "multiple") {
     const ticked = [...new Set(typed)];
     const right = ticked.filter((letter) => key.includes(letter)).length;
-    return Math.max(0, right / key.length - (ticked.length - right) / (letters.length - key.length));
+    const ticksToLoseAll = Math.max(1, letters.length - key.length);
+    return Math.max(0, right / key.length - (ticked.length - right) / ticksToLoseAll);
   }
   if (typed.length !== key.length) return null;
   if (answer.kind === "ordering" && new Set(typed).size !== key.length) return null;

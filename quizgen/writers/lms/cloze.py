@@ -46,7 +46,8 @@ def _gaps(markup: Markup, answer: Answer, scoring: Scoring) -> list[tuple[str, s
             return [("", f"MULTICHOICE_H:{menu(answer.letters, answer.key, wrong)}")]
         case Multiple():
             # Older sites take whole percentages only. Moodle scales the positive ones to a sum of 100.
-            right, loss = len(answer.key), ceil(100 / (len(answer.options) - len(answer.key)))
+            right = len(answer.key)
+            loss = ceil(100 / answer.ticks_to_lose_all)
             ticks = (f"%{round(100 / right) if letter in answer.key else -loss}%{letter}" for letter in answer.letters)
             return [("", f"MULTIRESPONSE_H:{'~'.join(ticks)}")]
         case Ordering() | Matching():

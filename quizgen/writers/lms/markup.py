@@ -56,9 +56,7 @@ class Markup:
             if other < letter
         ]
         context = "".join(
-            f"<blockquote>{self.block(text)}</blockquote>"
-            for text in earlier
-            if variant.question.parts[0].basis != "instructor"
+            f"<blockquote>{self.block(text)}</blockquote>" for text in earlier if not variant.question.is_own
         )
         return self.statement(variant) + context + self.prompt(letter, part)
 
@@ -82,12 +80,14 @@ class Markup:
     def solution(self, variant: Variant, parts: Iterable[LetteredPart]) -> str:
         question = variant.question
         html = self._figure(variant.solved) + self.block(question.solution)
-        if question.parts[0].basis == "instructor":
+        if question.is_own:
             html += f"<p><em>{escape(self.labels.instructor_key)}</em></p>"
         for letter, part in parts:
             answer, reasons = part.answer, []
             heading = escape(f"{f'({letter}) ' * bool(letter)}{self.labels.answer}:")
             html += f"<p><strong>{heading}</strong> {self.inline(stated_key(answer, self.labels))}</p>"
+            if question.is_reworded(part):
+                html += f"<p><em>{escape(self.labels.reworded_key)}</em></p>"
             if isinstance(answer, Numeric):
                 reasons = [f"✗ {line}" for line in slip_lines(answer)]
             elif isinstance(answer, Choice | Multiple):

@@ -65,7 +65,7 @@ class _Writer:
         match answer:
             case Choice() | Multiple():
                 single = isinstance(answer, Choice)
-                loss = 100 * scoring.penalty if single else 100 / (len(answer.options) - len(answer.key))
+                loss = 100 / answer.ticks_to_lose_all if isinstance(answer, Multiple) else 100 * scoring.penalty
                 grades = {letter: 100 / len(answer.key) if letter in answer.key else -loss for letter in answer.letters}
                 settings = [E.single(str(single).lower()), E.shuffleanswers("false"), E.answernumbering("none")]
                 return "multichoice", settings + [self._option(answer, *graded) for graded in grades.items()]

@@ -30,7 +30,7 @@ def declaration(name: str, answer: Answer, points: float) -> Any:
             cardinality, base, values = "ordered", "identifier", list(answer.key)
         case Multiple():
             cardinality, base, values = "multiple", "identifier", list(answer.key)
-            wrong = len(answer.options) - len(values)
+            wrong = answer.ticks_to_lose_all
             entries = {
                 letter: points / len(values) if letter in values else -points / wrong for letter in answer.letters
             }

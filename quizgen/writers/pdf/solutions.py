@@ -59,9 +59,9 @@ def worked_questions(document: Document, remarks: Mapping[str, str]) -> Iterator
 def _question(document: Document, remarks: Mapping[str, str], number: int, question: Question) -> list[Block]:
     followers: list[Follower] = [partial(_prose, document, question.solution)] * bool(question.solution)
     for letter, part in question.lettered_parts():
-        followers.append(partial(_part, document, letter, part, remarks.get(f"{number}{letter}", "")))
-    own = question.parts[0].basis == "instructor"
-    note = document.labels.instructor_key if own else f"{question.title} ({question.type})"
+        remark = remarks.get(f"{number}{letter}", "")
+        followers.append(partial(_part, document, question, letter, part, remark))
+    note = document.labels.instructor_key if question.is_own else f"{question.title} ({question.type})"
     return question_blocks(document, number, question, question.figure, followers, note)
 
 
@@ -78,7 +78,7 @@ def _prose(document: Document, markdown: str, width: float) -> list[Block]:
     return _breakable(lines, PART_GAP)
 
 
-def _part(document: Document, letter: str, part: Part, remark: str, width: float) -> list[Block]:
+def _part(document: Document, question: Question, letter: str, part: Part, remark: str, width: float) -> list[Block]:
     text, answer = document.text, part.answer
     indent = PART_INDENT if letter else 0
     inner = width - indent
@@ -93,6 +93,9 @@ def _part(document: Document, letter: str, part: Part, remark: str, width: float
     band = Shape(rectangle(0, 0, inner, key.height + 4), _HIGHLIGHT)
     highlighted = Box(inner, key.height + 4, [(4, 2, key)], [band])
     worked = [indented(line, indent) for line in text.lines(part.explanation, inner)]
+    if question.is_reworded(part):
+        caveat = text.but(size=9, style="i", colour=MUTED).plain(document.labels.reworded_key, inner)
+        worked.insert(0, indented(caveat, indent))
     feedback = [indented(line, indent) for line in _feedback(document, part, inner)]
     return [
         Block(first, PART_GAP, BETWEEN_LINES / 2),
