@@ -7,7 +7,7 @@ from pypdf import PdfReader
 from support import QUICK_TYPE, contents, page_texts, shared
 
 import quizgen as qg
-from quizgen.exam.roster import read_roster
+from quizgen.exam.people.roster import RosterFile, read_roster
 from quizgen.model.record import Record
 from quizgen.render.fonts import Typeface
 
@@ -25,7 +25,7 @@ def roster(tmp_path):
 
 
 def students(path):
-    return [(seat.student_id, seat.name) for seat in read_roster(path, Typeface())]
+    return [(seat.student_id, seat.name) for seat in read_roster(RosterFile(path)).seats]
 
 
 def build(folder, **settings):
@@ -78,11 +78,7 @@ def test_a_workbook_keeps_the_zeros_that_it_displays(roster):
         (CLEAN + ",Other\n", "row 4: 'Other' has no 'Student ID'"),
         (CLEAN + "9,Last, First\n", "row 4: it has more cells"),
         (CLEAN + "4.22E+11,Other\n", "row 4: the ID has become the number"),
-        (CLEAN + "9,王 芳\n", r"row 4: no font has '王' \(U\+738B\).*font = "),
-        (CLEAN + "9,שרה\n", "row 4: .* right to left"),
         (CLEAN + '9,"Open\n10,Swallowed\n', "row 4: .*unclosed quote"),
-        ("Student ID,Name\n1,Zoë\n".encode("cp1252"), "line 2: the text is not UTF-8. Save it as CSV UTF-8"),
-        ("Matrikel,Nachname\n1,A\n", "Add or rename them"),
         ("Student ID,Name\n", "lists no students"),
         ("ID,Name\n" + "".join(f"{n},A\n" for n in range(10_001)), "from 1 to 10,000"),
     ],
@@ -152,3 +148,54 @@ def test_hostile_names_stay_text(roster, tmp_path):
         assert row["file"].replace("-", "").isalnum()
         assert name in page_texts(files[f"handout/{row['file']}.pdf"])[0]
     assert b"&lt;b&gt;&amp;=1+1" in files[f"quiz/{rows[0]['file']}.html"]
+
+
+def test_a_build_says_what_it_read(cli, roster):
+    text = "Matrikelnummer;Name;Vorname\n1;Lee;Ann\n22;Ng;Bo\n33;Li;Cy\n44;Müller;Zoë\nSumme;4\n"
+    said = cli("build", "-t", QUICK_TYPE, "-f", "json", "--roster", roster(text.encode("cp1252")).name).stdout
+    assert said.splitlines()[:4] == [
+        "Read 4 students from roster.csv (Windows-1252, with semicolons).",
+        "  ID from 'Matrikelnummer', name from 'Vorname' + 'Name': 1 Ann Lee; 22 Bo Ng; 33 Cy Li and 1 more",
+        "  Left out, as not a student: row 6 (Summe 4)",
+        "roster.csv is not Unicode, and was read as Windows-1252. Check the accents: Zoë Müller",
+    ]
+    assert "--encoding" in said
+
+
+def test_the_flags_reach_the_reader_and_add_remembers_the_id_column(cli, roster):
+    text = "Indeks;Email;Nazwisko;Imię\n1001;a@x.org;Wałęsa;Łucja\n"
+    flags = ["--roster", "roster.csv", "--encoding", "cp1250", "--name-columns", "Imię,Nazwisko", "-o", "out"]
+    roster(text.encode("cp1250"))
+    assert "1001 Łucja Wałęsa" in cli("build", "-t", QUICK_TYPE, "-f", "json", "--id-column", "Indeks", *flags).stdout
+    path = roster((text + "1002;b@x.org;Nowak;Jan\n").encode("cp1250"))
+    cli("build", "--add", *flags)
+    assert [listed.seat.student_id for listed in Record.open(path.parent / "out").index.papers] == ["1001", "1002"]
+    assert "Give one with --roster" in cli("build", "--id-column", "ID", status=1).output
+
+
+def test_a_name_that_cannot_be_printed_gives_way_to_the_id(cli, roster, tmp_path):
+    names = {"1001": "王小明", "1002": "김민수", "1003": "محمد علي", "1004": "अनिल कुमार", "학생5": "Ann Lee"}
+    roster("ID,Name\n" + "".join(f"{number},{name}\n" for number, name in names.items()))
+    roster(f'answer_sheet = true\n[[question]]\ntype = "{QUICK_TYPE}"', "exam.toml")
+    said = cli("build", "exam.toml", "--roster", "roster.csv", "-o", "out").stdout
+    assert "cannot print 4 names, and show the ID alone: 1001 (王小明), 1002" in said
+    assert "cannot print 1 ID: 학생5" in said
+    assert "cannot print 4 names" in cli("export", "out", "-f", "solutions").stdout
+    responses = tmp_path / "out/responses.csv"
+    responses.write_bytes(responses.read_bytes().replace(b",\r", b",-\r"))
+    assert "cannot print 4 names" in cli("grade", "out").stdout
+
+    files = contents(tmp_path / "out")
+    for row in csv.DictReader(files["papers.csv"].decode("utf-8-sig").splitlines()):
+        assert row["name"] == names[row["student"]]
+        assert row["name"] in files["grades.csv"].decode()
+        assert row["name"] in files[f"quiz/{row['file']}.html"].decode()
+        printed = row["student"] if row["student"].isascii() else row["name"]
+        for kind in ("handout", "feedback"):
+            assert all(printed in page for page in page_texts(files[f"{kind}/{row['file']}.pdf"]))
+
+
+def test_a_font_with_the_letters_is_not_enough_for_a_script_that_joins_them(monkeypatch):
+    monkeypatch.setattr(Typeface, "runs", lambda face, word: [(word, "own")])
+    assert Typeface().can_print("王小明")
+    assert not Typeface().can_print("अनिल")

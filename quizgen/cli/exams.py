@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from quizgen.cli.shared import PATH, counted, folders_option, jobs_option, name_files, progress_bar
+from quizgen.cli.shared import PATH, encoding_option, folders_option, jobs_option, name_files, progress_bar
+from quizgen.exam.notices import counted
 
 _EXPORTS = "pdf, solutions, html, json, moodle, canvas, qti21"
 _WORTH_OPENING = {
@@ -30,7 +31,15 @@ _WORTH_OPENING = {
 )
 @click.option("-n", "--questions", type=int, metavar="N", help="Questions per paper. [default: one of each type named]")
 @click.option("--versions", type=int, metavar="N", help="Different papers, or variants per pool. [default: 1]")
-@click.option("--roster", type=PATH, metavar="FILE", help="A CSV or xlsx list of students, who each get a named paper.")
+@click.option("--roster", type=PATH, metavar="FILE", help="A CSV file or workbook of students, for named papers.")
+@click.option("--id-column", metavar="HEADING", help="The roster's column of IDs. [default: by its heading]")
+@click.option(
+    "--name-columns",
+    multiple=True,
+    metavar="HEADING,...",
+    help="The roster's columns that make up a name, in order. [default: by their headings]",
+)
+@encoding_option
 @click.option("--spares", type=int, default=0, metavar="N", help="Unnamed papers in addition to the roster's.")
 @click.option("--seed", type=int, metavar="N", help="Repeats a build. [default: the exam file's, or long and random]")
 @click.option(
@@ -50,9 +59,8 @@ def build(**arguments: Any) -> None:
     """Build an exam; with no arguments, a sample across the topics."""
     with progress_bar() as progress:
         from quizgen.exam import api
-        from quizgen.model.record import Record
 
-        before = len(Record.open(arguments["output"]).index.papers) if arguments["add"] and arguments["output"] else 0
+        before = _count_papers(arguments["output"]) if arguments["add"] and arguments["output"] else 0
         folder = api.build(**arguments, progress=progress)
     if arguments["add"]:
         _name_additions(folder, before)
@@ -73,6 +81,13 @@ def export(folder: Path, formats: tuple[str, ...], jobs: int | None) -> None:
 
         api.export(folder, formats, jobs=jobs, progress=progress)
     _summarise(folder)
+
+
+def _count_papers(folder: Path) -> int:
+    from quizgen.exam.folder import changing
+
+    with changing(folder) as (_, record):
+        return len(record.index.papers)
 
 
 def _summarise(folder: Path) -> None:

@@ -4,29 +4,30 @@ from pathlib import Path
 
 import click
 
-from quizgen.cli.shared import PATH, counted, jobs_option, name_files, progress_bar
-
-_MOST_NAMED = 10
+from quizgen.cli.shared import PATH, encoding_option, jobs_option, name_files, progress_bar
+from quizgen.exam.notices import counted, some
 
 
 @click.command()
 @click.argument("folder", type=PATH, metavar="DIR")
 @click.argument("responses", type=PATH, required=False, metavar="[RESPONSES]")
+@click.option("--replace", is_flag=True, help="Forget the results of earlier runs, and keep only this file's.")
+@encoding_option
 @jobs_option
-def grade(folder: Path, responses: Path | None, jobs: int | None) -> None:
-    """Grade a CSV or xlsx file of responses; by default, DIR/responses.csv."""
+def grade(folder: Path, responses: Path | None, replace: bool, encoding: str | None, jobs: int | None) -> None:
+    """Grade a CSV file or workbook of responses; by default, DIR/responses.csv.
+
+    Students graded earlier keep their results, unless the file has new answers for them.
+    """
     with progress_bar() as progress:
         from quizgen.exam.workers import Workers
         from quizgen.grading.grade import grade_exam
 
-        graded = grade_exam(folder, responses, Workers(jobs, progress))
+        graded = grade_exam(folder, responses, Workers(jobs, progress), replace, encoding)
     mean = sum(result.points for result in graded.results) / len(graded.results)
     click.echo(f"Graded {counted(len(graded.results), 'student')}: mean {mean:.1f} of {graded.results[0].most:g}.")
     if absent := [seat.student_id for seat in graded.absent]:
-        more = ", …" * (len(absent) > _MOST_NAMED)
-        click.echo(
-            f"Left out {counted(len(absent), 'student')} with no answers: {', '.join(absent[:_MOST_NAMED])}{more}"
-        )
+        click.echo(f"Left out {counted(len(absent), 'student')} with no answers: {some(absent)}")
     name_files(
         {
             folder / "analysis.html": "scores, question statistics and misconceptions",

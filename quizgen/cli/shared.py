@@ -1,10 +1,13 @@
 """Flags and progress output that several commands share."""
 
+import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 import click
+
+from quizgen.exam import notices
 
 PATH = click.Path(path_type=Path)
 
@@ -24,11 +27,12 @@ folders_option = click.option(
     metavar="DIR",
     help="A folder of your own question types. Its Python files are run.",
 )
+encoding_option = click.option(
+    "--encoding",
+    metavar="NAME",
+    help="The CSV file's encoding, such as cp1250 or gbk. [default: UTF-8, UTF-16 or Windows-1252]",
+)
 _LOG_STEPS = 4
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def name_files(purposes: Mapping[Path, str]) -> None:
@@ -41,15 +45,20 @@ def name_files(purposes: Mapping[Path, str]) -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
-    """A bar on a terminal, and a few plain lines in a log. Both go to standard error."""
+    """A bar on a terminal, and a few plain lines in a log. Both go to standard error; notices go to the output."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
     console = Console(stderr=True)
     columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False
-    ) as bar:
+    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False)
+
+    def say(notice: str) -> None:
+        bar.stop()  # or the notice would be written over it
+        click.echo(notice)
+        bar.start()
+
+    with bar, _notices_to(say):
         task = bar.add_task("Starting", total=None)
 
         def report(activity: str, done: int, total: int) -> None:
@@ -60,3 +69,20 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
                 click.echo(f"{activity}: {done} of {total}", err=True)
 
         yield report
+
+
+@contextmanager
+def _notices_to(say: Callable[[str], None]) -> Iterator[None]:
+    class Saying(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            say(record.getMessage())
+
+    handler = Saying()
+    level = notices.log.level
+    notices.log.addHandler(handler)
+    notices.log.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        notices.log.removeHandler(handler)
+        notices.log.setLevel(level)

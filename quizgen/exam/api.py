@@ -10,6 +10,7 @@ from quizgen.errors import QuizgenError
 from quizgen.exam import limits
 from quizgen.exam.building import add_papers, build_exam, export_exam
 from quizgen.exam.file.loading import load_plan
+from quizgen.exam.people.roster import RosterFile
 from quizgen.exam.plan import Plan, fresh_seed, from_patterns
 from quizgen.exam.seating import new_seats
 from quizgen.exam.workers import Progress, Workers
@@ -37,6 +38,9 @@ def build(
     questions: int | None = None,
     versions: int | None = None,
     roster: str | Path | None = None,
+    id_column: str | None = None,
+    name_columns: str | Iterable[str] = (),
+    encoding: str | None = None,
     spares: int = 0,
     seed: int | None = None,
     formats: str | Iterable[str] | None = None,
@@ -60,6 +64,10 @@ def build(
     for clash, message in [
         (exam and (patterns or questions), "An exam file names its own questions. Leave out -t and -n."),
         (roster and versions, "A roster sets the number of papers. Use --spares, not --versions, for unnamed ones."),
+        (
+            not roster and (id_column or name_columns or encoding),
+            "--id-column, --name-columns and --encoding say how to read a roster. Give one with --roster.",
+        ),
         (add and force, "--add keeps the exam and --force replaces it. Choose one."),
         (add and output is None, "--add needs the folder to add to. Give it with -o."),
         (add and formats, "--add writes the formats that the folder already has. For others, use `quizgen export`."),
@@ -67,6 +75,8 @@ def build(
         if clash:
             raise QuizgenError(message)
     copies = spares + (versions or (0 if roster or (add and spares) else 1))
+    name_headings = [name_columns] if isinstance(name_columns, str) else list(name_columns)
+    roster_file = RosterFile(Path(roster), encoding, id_column, name_headings) if roster else None
 
     def prepare(record: Record | None) -> tuple[Plan, Sequence[Seat]]:
         fallback = record.exam.seed if record else fresh_seed()
@@ -77,7 +87,7 @@ def build(
         else:
             plan = from_patterns(folders, patterns, questions, fallback if seed is None else seed)
         seated = [listed.seat for listed in record.index.papers] if record else []
-        return plan, new_seats(plan, Path(roster) if roster else None, copies, seated)
+        return plan, new_seats(plan, roster_file, copies, seated)
 
     workers, folder = Workers(jobs, progress), None if output is None else Path(output)
     if add and folder:

@@ -9,10 +9,11 @@ import attrs
 
 from quizgen.engine import registry
 from quizgen.errors import QuizgenError
-from quizgen.exam.folder import Staging, is_unfilled, staging
+from quizgen.exam.folder import Staging, changing, is_unfilled, staging
 from quizgen.exam.papers import draw_paper
 from quizgen.exam.plan import Plan
 from quizgen.exam.practice_bank import write_practice
+from quizgen.exam.seating import report_unprintable
 from quizgen.exam.workers import Workers
 from quizgen.model.exam import Exam, Paper, Seat
 from quizgen.model.record import FORMAT, INDEX, Index, Listed, Record
@@ -59,9 +60,7 @@ def build_exam(
 
 def add_papers(folder: Path, prepare: Callable[[Record], tuple[Plan, Sequence[Seat]]], workers: Workers) -> Path:
     """`prepare` runs under the folder's lock, so that two runs cannot add the same student."""
-    Record.open(folder)
-    with staging(folder) as stage:
-        record = Record.open(folder)
+    with changing(folder) as (stage, record):
         plan, seats = prepare(record)
         if plan.exam != record.exam:
             raise QuizgenError(
@@ -79,9 +78,8 @@ def export_exam(folder: Path, formats: Sequence[str], workers: Workers) -> Path:
         raise QuizgenError(
             f"{for_students[0]} draws new practice questions, so it comes from `quizgen build -f {for_students[0]}`."
         )
-    Record.open(folder)
-    with staging(folder) as stage:
-        record = Record.open(folder)
+    with changing(folder) as (stage, record):
+        _report_unprintable(record.exam, [listed.seat for listed in record.index.papers], formats)
         pools = empty_pools(record.exam, stage.scratch)
         for written in _recorded_papers(record, formats, workers):
             _gather(stage, pools, written)
@@ -94,6 +92,7 @@ def export_exam(folder: Path, formats: Sequence[str], workers: Workers) -> Path:
 def _draw_papers(stage: Staging, earlier: Record, plan: Plan, seats: Sequence[Seat], workers: Workers) -> set[bytes]:
     """Stage the new papers and every file that spans all papers. Returns the new questions' fingerprints."""
     exam, formats, count = plan.exam, earlier.index.formats, len(earlier.index.papers)
+    _report_unprintable(exam, seats, formats)
     pools, papers, keys, fingerprints = empty_pools(exam, stage.scratch), dict[str, Listed](), [], set[bytes]()
     jobs = [(exam, seat, formats, place == 0, plan.folders) for place, seat in enumerate(seats, start=count)]
     old = _recorded_papers(earlier, writers.wanted(formats, writers.POOLED), workers) if count else ()
@@ -111,6 +110,11 @@ def _draw_papers(stage: Staging, earlier: Record, plan: Plan, seats: Sequence[Se
         stage.write([(RESPONSES, blank_responses(Record(index, (stage.root, stage.folder))))])
     _finish(stage, index, pools, formats)
     return fingerprints
+
+
+def _report_unprintable(exam: Exam, seats: Sequence[Seat], formats: Sequence[str]) -> None:
+    if writers.wanted(formats, ["pdf", "solutions"]):
+        report_unprintable(exam, seats)
 
 
 def _recorded_papers(record: Record, formats: Sequence[str], workers: Workers) -> Iterator[_Written]:

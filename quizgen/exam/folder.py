@@ -12,10 +12,12 @@ import attrs
 from filelock import FileLock, Timeout
 
 from quizgen.errors import QuizgenError
+from quizgen.exam import swap
 from quizgen.model.record import INDEX, Record
 from quizgen.writers.files import File, save
 from quizgen.writers.tables import RESPONSES, blank_responses
 
+GRADED = "graded.json"
 _BUILT = (
     "record",
     "handout",
@@ -30,9 +32,11 @@ _BUILT = (
     "print.pdf",
     "print-[0-9]*.pdf",
 )
-_RESPONSES = ("responses*", "grades*")
+_RESPONSES = ("responses*", "grades*", GRADED)
 _ELSEWHERE = "Choose another folder with -o."
-_LOCK, _STAGING, _REPLACED, _SCRATCH = ".quizgen-lock", ".quizgen-new", ".quizgen-old", ".quizgen-scratch"
+_LOCK = ".quizgen-lock"
+_STAGING = ".quizgen-new"
+_REPLACED = ".quizgen-old"
 
 
 def unused_name(stem: str, suffix: str = "") -> Path:
@@ -69,8 +73,8 @@ class Staging:
     @property
     def scratch(self) -> Path:
         """For files that are needed on the way only."""
-        (self.folder / _SCRATCH).mkdir(exist_ok=True)
-        return self.folder / _SCRATCH
+        (self.folder / swap.SCRATCH).mkdir(exist_ok=True)
+        return self.folder / swap.SCRATCH
 
     def write(self, files: Iterable[File]) -> None:
         save(self.root, files)
@@ -91,23 +95,22 @@ class Staging:
         old = self.folder / _REPLACED
         old.mkdir()
         for entry in _matching(self.folder, _BUILT):
-            entry.rename(old / entry.name)
+            swap.move_aside(entry, old / entry.name)
         (old / "all-moved").touch()
         for entry in reversed(_matching(self.root, _BUILT)):
             entry.rename(self.folder / entry.name)
 
-    def merge(self, last: str = INDEX) -> None:
-        """Add files one by one, an index `last`, so that it never lists what is not there."""
-        files = [path for path in self.root.rglob("*") if path.is_file()]
-        for file in sorted(files, key=lambda path: path == self.root / last):
-            target = self.folder / file.relative_to(self.root)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            file.replace(target)
+    def merge(self, obsolete: Iterable[Path] = ()) -> None:
+        """Add the new files to the folder's own, and remove the `obsolete`."""
+        swap.swap_in(self.folder, self.root, obsolete)
 
 
 @contextmanager
-def staging(folder: Path | None, stem: str = "exam") -> Iterator[Staging]:
-    """Lock `folder`, or a new one under output/, and clear up after any run that was killed in it."""
+def staging(folder: Path | None, stem: str = "exam", advice: str = _ELSEWHERE) -> Iterator[Staging]:
+    """Lock `folder`, or a new one under output/, and clear up after any run that was killed in it.
+
+    `advice` is for a folder that cannot be written to.
+    """
     made = folder is None or not folder.exists()
     try:
         folder = folder or unused_name(f"{stem}-{date.today()}")
@@ -119,11 +122,9 @@ def staging(folder: Path | None, stem: str = "exam") -> Iterator[Staging]:
             finally:
                 _recover(folder)
     except Timeout:
-        raise QuizgenError(
-            f"Another quizgen is writing to {folder}. Wait for it, or choose another folder with -o."
-        ) from None
+        raise QuizgenError(f"Another quizgen is writing to {folder}. Wait for it to finish.") from None
     except OSError as error:
-        raise QuizgenError(f"Cannot write to {folder or 'output'}: {error.strerror or error}. {_ELSEWHERE}") from error
+        raise QuizgenError(f"Cannot write to {folder or 'output'}: {error.strerror or error}. {advice}") from error
     finally:
         if folder:
             with suppress(OSError):
@@ -131,7 +132,18 @@ def staging(folder: Path | None, stem: str = "exam") -> Iterator[Staging]:
                     shutil.rmtree(folder)
 
 
+@contextmanager
+def changing(folder: Path) -> Iterator[tuple[Staging, Record]]:
+    """Lock the folder of an exam that is already built. Its record is read once any killed run is cleared up."""
+    if not (swap.is_unsettled(folder) or (folder / _REPLACED).exists() or (folder / INDEX).is_file()):
+        Record.open(folder)  # says what is wrong, before a lock file is put into some other folder
+    advice = "Close its files in other programs, and check its permissions and the free space."
+    with staging(folder, advice=advice) as stage:
+        yield stage, Record.open(folder)
+
+
 def _recover(folder: Path) -> None:
+    swap.settle(folder)
     old = folder / _REPLACED
     if old.exists() and not (folder / "record").exists():
         if (old / "all-moved").exists():
@@ -140,7 +152,7 @@ def _recover(folder: Path) -> None:
             (old / "all-moved").unlink()
         for entry in reversed(_matching(old, _BUILT)):
             entry.rename(folder / entry.name)
-    for leftover in (old, folder / _STAGING, folder / _SCRATCH):
+    for leftover in (old, folder / _STAGING):
         shutil.rmtree(leftover, ignore_errors=True)
 
 

@@ -1,24 +1,23 @@
 """Decide whom a build's papers are for."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 
 import attrs
 
 from quizgen.errors import QuizgenError
 from quizgen.exam import limits
+from quizgen.exam.notices import counted, log, some
+from quizgen.exam.people.recognising import id_key, newcomers
+from quizgen.exam.people.report import report_roster
+from quizgen.exam.people.roster import RosterFile, read_roster
 from quizgen.exam.plan import Plan
-from quizgen.exam.roster import read_roster
-from quizgen.model.exam import Seat
+from quizgen.model.exam import Exam, Seat
 from quizgen.render.fonts import Typeface
 
 
-def new_seats(plan: Plan, roster: Path | None, copies: int, seated: Sequence[Seat] = ()) -> list[Seat]:
+def new_seats(plan: Plan, roster: RosterFile | None, copies: int, seated: Sequence[Seat] = ()) -> list[Seat]:
     """The roster's students who have no paper yet, then `copies` more unnamed papers."""
-    exam, taken = plan.exam, {seat.stream for seat in seated}
-    students = read_roster(roster, Typeface.of(exam.sheet.font, exam.assets)) if roster else []
-    seats = [seat for seat in students if seat.stream not in taken]
-    _refuse_renumbered(seats, seated, {seat.stream for seat in students}, roster)
+    seats = _new_students(roster, [seat for seat in seated if seat.student_id]) if roster else []
     first = 1 + max((seat.number for seat in seated), default=0)
     seats += [Seat(number) for number in range(first, first + copies)]
     limits.check_range("The number of papers", len(seated) + len(seats), 1, limits.MAX_PAPERS)
@@ -27,21 +26,39 @@ def new_seats(plan: Plan, roster: Path | None, copies: int, seated: Sequence[Sea
     wanted = {who.casefold() for who in plan.large_print}
     if roster and (unknown := sorted(wanted - set(map(_who, [*seated, *seats])))):
         raise QuizgenError(
-            f"large_print names {unknown[0]!r}, who is not in {roster}. Correct the ID; quotes keep its zeros."
+            f"large_print names {unknown[0]!r}, who is not in {roster.path}. Correct the ID; quotes keep its zeros."
         )
     return [attrs.evolve(seat, large_print=_who(seat) in wanted) for seat in seats]
 
 
+def report_unprintable(exam: Exam, seats: Iterable[Seat]) -> None:
+    """Say whose PDFs go without a name, or even without an ID."""
+    face = Typeface.of(exam.sheet.font, exam.assets)
+    nameless = []
+    unidentified = []
+    for seat in seats:
+        if not face.can_print(seat.student_id):
+            unidentified.append(seat.student_id)
+        elif not face.can_print(seat.name):
+            nameless.append(f"{seat.student_id} ({seat.name})")
+    if nameless:
+        log.warning(
+            f"The PDFs cannot print {counted(len(nameless), 'name')}, and show the ID alone: {some(nameless)}\n"
+            '  Chinese, Japanese and Korean print with font = "FILE.ttf" in the exam file; '
+            "for Arabic, Hebrew or Indian scripts, use Latin letters in the roster."
+        )
+    if unidentified:
+        log.warning(
+            f"The PDFs cannot print {counted(len(unidentified), 'ID')}: {some(unidentified)}\n"
+            "  Hand those papers out by their version codes, which papers.csv lists."
+        )
+
+
+def _new_students(file: RosterFile, seated: Sequence[Seat]) -> list[Seat]:
+    roster = read_roster(file, id_key(seated[0]) if seated else "")
+    report_roster(roster)
+    return newcomers(file.path, roster.seats, seated)
+
+
 def _who(seat: Seat) -> str:
     return seat.student_id.casefold() or str(seat.number)
-
-
-def _refuse_renumbered(new: Sequence[Seat], seated: Sequence[Seat], listed: set[str], roster: Path | None) -> None:
-    """A roster that lost its leading zeros, or uses another ID column, would give everyone a second paper."""
-    gone = {seat.name: seat for seat in seated if seat.student_id and seat.stream not in listed}
-    for seat in new:
-        if seat.name in gone:
-            raise QuizgenError(
-                f"{roster}: {seat.name!r} has the ID {seat.student_id!r}, but already has a paper as "
-                f"{gone[seat.name].student_id!r}. Use the same IDs as before; for two students of one name, list both."
-            )

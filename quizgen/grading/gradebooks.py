@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from quizgen.exam.sheets import squashed
+from quizgen.exam.people.headings import EMAIL
+from quizgen.exam.people.sheet import squashed
 from quizgen.model.exam import Seat
 from quizgen.model.results import Result, spelt
 from quizgen.writers.files import File
 from quizgen.writers.tables import to_csv
 
+GRADES = "grades.csv"
 _CANVAS_IDENTITY = (
     "LastName",
     "FirstName",
@@ -33,7 +35,8 @@ def grade_files(title: str, results: Sequence[Result]) -> Iterator[File]:
         ]
         for each in results
     )
-    yield "grades.csv", to_csv(header, rows)
+    # With no byte-order mark, which programs would take for part of the first heading.
+    yield GRADES, to_csv(header, rows)
     assignment = _IGNORED_BY_CANVAS.sub(r"\1-", title) or "Exam"
     students, points = [each.student for each in results], [spelt(each.points) for each in results]
     for name, identity in [("moodle", _moodle(students)), ("canvas", _canvas(students))]:
@@ -43,15 +46,21 @@ def grade_files(title: str, results: Sequence[Result]) -> Iterator[File]:
 
 def _cells(students: Sequence[Seat], *headings: str) -> list[str]:
     wanted = set(map(squashed, headings))
-    return [next((cell for name, cell in seat.identity.items() if squashed(name) in wanted), "") for seat in students]
+
+    def first_filled(seat: Seat) -> str:
+        return next((cell for name, cell in seat.identity.items() if cell and squashed(name) in wanted), "")
+
+    return list(map(first_filled, students))
 
 
 def _moodle(students: Sequence[Seat]) -> dict[str, list[str]]:
     ids = [seat.student_id for seat in students]
     if all("@" in each for each in ids):
         return {"Email address": ids}
-    emails = _cells(students, "Email address", "Email", "Mail")
-    return {"ID number": ids} | ({"Email address": emails} if all(emails) else {})
+    emails = [email or own for email, own in zip(_cells(students, *EMAIL), ids, strict=True)]
+    if all("@" in each for each in emails):
+        return {"ID number": ids, "Email address": emails}
+    return {"ID number": ids}
 
 
 def _canvas(students: Sequence[Seat]) -> dict[str, list[str]]:

@@ -52,6 +52,11 @@ class Register:
         streams = {seat.stream for seat in present if seat}
         return [seat for seat in self.roster.values() if seat.stream not in streams]
 
+    def key(self, typed: str) -> str:
+        """The same for every spelling of one student's ID."""
+        seat = self.student(typed)
+        return seat.stream if seat else comparable(typed)
+
     def student(self, typed: str) -> Seat | None:
         """Digits alone will do if they fit one student: spreadsheets drop zeros, and the ID grid has no letters."""
         if typed.casefold() in self.roster:

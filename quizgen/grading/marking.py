@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 
 from quizgen.errors import QuizgenError
-from quizgen.grading.identify import Register, comparable
+from quizgen.grading.identify import Register
+from quizgen.grading.ledger import Entry
 from quizgen.grading.responses import Responses, Row
 from quizgen.grading.rulings import NAME, Rulings
 from quizgen.model.answers import Closed, Matching, Numeric, Open, Ordering, Unreadable
@@ -20,6 +21,9 @@ _MOST_LISTED = 25
 _DASHES = {NO_ANSWER, "–", "—", "−"}
 _POINTS = Numeric(0, 0, 2)
 
+# A column, and what is wrong with its cell.
+Problem = tuple[str, str]
+
 
 @attrs.frozen
 class Marker:
@@ -27,52 +31,98 @@ class Marker:
     parts: Mapping[str, list[Column]]
     scoring: Scoring
     rulings: Rulings
-    _problems: list[tuple[int, str, str]] = attrs.field(factory=list, init=False)
 
-    def mark(self, responses: Responses) -> list[Result]:
+    @property
+    def columns(self) -> list[Column]:
+        """The first paper's. Their names are the same on all papers."""
+        return next(iter(self.parts.values()))
+
+    def is_answered(self, row: Row) -> bool:
         """A row without any answer is an absent student."""
-        names = [column.name for column in next(iter(self.parts.values()))]
-        results, first_rows = [], dict[str, int]()
-        for row in responses.rows:
-            if any(map(row.cells.get, names)) and (result := self._row(row)):
+        return any(row.cells[column.name] for column in self.columns)
+
+    def mark(self, responses: Responses, source: str) -> list[Entry]:
+        """An entry for each answered row."""
+        entries = []
+        complaints = []
+        first_rows: dict[str, int] = {}
+        for row in filter(self.is_answered, responses.rows):
+            result, problems = self._row(row)
+            if result:
                 who = result.student.student_id
-                if (first := first_rows.setdefault(comparable(who), row.number)) != row.number:
-                    self._problems.append((row.number, "student", f"{who!r} is also in row {first}. Keep one row"))
-                results.append(result)
-        if self._problems:
-            lines = [f"{responses.path}, row {row}, column {name}: {what}." for row, name, what in self._problems]
-            more = [f"There are {len(lines) - _MOST_LISTED} more."] * (len(lines) > _MOST_LISTED)
-            raise QuizgenError("\n".join(["Nothing was graded.", *lines[:_MOST_LISTED], *more]))
-        if not results:
-            raise QuizgenError(f"{responses.path} holds no answers. Fill it in, or name the file that has them.")
+                first = first_rows.setdefault(self.register.key(who), row.number)
+                if first != row.number:
+                    problems.append(("student", f"{who!r} is also in row {first}. Keep one row"))
+                entries.append(_entry(row, result, source))
+            place = f"{responses.sheet.path}, row {row.number}"
+            complaints += [f"{place}, column {name}: {what}." for name, what in problems]
+        _refuse(complaints)
+        return entries
+
+    def mark_readable(self, responses: Responses, source: str) -> Iterator[tuple[Entry, Result]]:
+        """The answered rows that have no problem."""
+        for row in filter(self.is_answered, responses.rows):
+            result, problems = self._row(row)
+            if result and not problems:
+                yield _entry(row, result, source), result
+
+    def mark_entries(self, entries: Sequence[Entry]) -> list[Result]:
+        """Under today's rulings. Whose paper it is was settled when each was entered."""
+        results = []
+        complaints = []
+        for entry in entries:
+            if entry.version not in self.parts:
+                raise QuizgenError(
+                    f"The earlier result of {entry.student!r} is for {entry.version}, which is not a paper of this "
+                    "exam. Give --replace to drop the earlier results."
+                )
+            student = self.register.student(entry.student) or Seat(student_id=entry.student)
+            marks, problems = self._parts(entry.version, entry.answers)
+            place = f"{entry.source}, as graded earlier for {entry.student!r}"
+            complaints += [f"{place}, column {name}: {what}. Grade a corrected row." for name, what in problems]
+            if not problems:
+                results.append(self._result(student, entry.version, marks))
+        _refuse(complaints)
         return results
 
-    def _row(self, row: Row) -> Result | None:
+    def _row(self, row: Row) -> tuple[Result | None, list[Problem]]:
         try:
             listed = self.register.paper(row.cells["version"])
         except Unreadable as error:
-            self._problems.append((row.number, "version", str(error)))
-            return None
+            return None, [("version", str(error))]
+        problems = []
         try:
             student = self._student(row.cells["student"], listed)
         except Unreadable as error:
-            self._problems.append((row.number, "student", str(error)))
+            problems.append(("student", str(error)))
             student = None
         closed = closed_parts(self.parts[listed.code])
         if closed and not any(map(row.cells.get, closed)):
             fix = f"Scan or type them, or put {NO_ANSWER} here if there were none"
-            self._problems.append((row.number, closed[0], f"this row has points but no answers. {fix}"))
-        marks, by_question = {}, defaultdict(list)
-        for column in self.parts[listed.code]:
+            problems.append((closed[0], f"this row has points but no answers. {fix}"))
+        problems += _maybe_thousands(self.parts[listed.code], row)
+        marks, unreadable = self._parts(listed.code, row.cells)
+        if student is None or unreadable:
+            return None, problems + unreadable
+        return self._result(student, listed.code, marks), problems
+
+    def _parts(self, code: str, cells: Mapping[str, str]) -> tuple[dict[str, Marked], list[Problem]]:
+        marks = {}
+        problems = []
+        for column in self.parts[code]:
             try:
-                marks[column.name] = self._part(listed.code, column, row.cells[column.name])
-                by_question[column.question].append(marks[column.name].points)
+                marks[column.name] = self._part(code, column, cells.get(column.name, ""))
             except Unreadable as error:
-                self._problems.append((row.number, column.name, str(error)))
-        if student is None or len(marks) < len(self.parts[listed.code]):
-            return None
-        points, most = self.scoring.total(by_question.values()), sum(mark.most for mark in marks.values())
-        result = Result(student, listed.code, marks, round(points, 9), round(most, 9))
+                problems.append((column.name, str(error)))
+        return marks, problems
+
+    def _result(self, student: Seat, code: str, marks: dict[str, Marked]) -> Result:
+        by_question = defaultdict(list)
+        for column in self.parts[code]:
+            by_question[column.question].append(marks[column.name].points)
+        points = self.scoring.total(by_question.values())
+        most = sum(mark.most for mark in marks.values())
+        result = Result(student, code, marks, round(points, 9), round(most, 9))
         return attrs.evolve(result, grade=self.rulings.grade(result.percent))
 
     def _student(self, typed: str, listed: Listed) -> Seat:
@@ -91,7 +141,9 @@ class Marker:
         return student
 
     def _part(self, code: str, column: Column, cell: str) -> Marked:
-        part, target, response = column.part, (code, column.name), "" if cell in _DASHES else cell
+        part = column.part
+        target = code, column.name
+        response = "" if cell in _DASHES else cell
         if target in self.rulings.removed:
             return Marked("", 0, 0, "void")
         if target in self.rulings.credited:
@@ -104,10 +156,39 @@ class Marker:
         try:
             usual, *further = (self.scoring.part(key, part.points, response) for key in keys)
         except Unreadable as error:
-            gap = ", with _ in a place that is empty" * isinstance(part.answer, Ordering | Matching)
-            raise Unreadable(f"cannot read {cell[:30]!r}; {error}{gap}, or {NO_ANSWER} for no answer") from error
+            if isinstance(part.answer, Ordering | Matching):
+                how = f"{error}, with _ in a place that is empty, or {NO_ANSWER} for no answer"
+            else:
+                how = f"{error}, or {NO_ANSWER} for no answer"
+            raise Unreadable(f"cannot read {cell[:30]!r}; {how}") from error
         best = max([usual, *further])
         return Marked(response, best, part.points, "accepted_later" if best > usual else "")
+
+
+def _entry(row: Row, result: Result, source: str) -> Entry:
+    answers = {name: row.cells[name] for name in result.parts}
+    return Entry(result.student.student_id, result.code, answers, source, result.points)
+
+
+def _refuse(complaints: Sequence[str]) -> None:
+    if not complaints:
+        return
+    lines = ["Nothing was graded.", *complaints[:_MOST_LISTED]]
+    if len(complaints) > _MOST_LISTED:
+        lines.append(f"There are {len(complaints) - _MOST_LISTED} more.")
+    raise QuizgenError("\n".join(lines))
+
+
+def _maybe_thousands(columns: Sequence[Column], row: Row) -> Iterator[Problem]:
+    """Among decimal commas, 1.625 may be 1625. It is read as a decimal, unless that would cost the student points."""
+    for column in columns:
+        answer = column.part.answer
+        cell = row.cells[column.name]
+        if isinstance(answer, Numeric) and column.name in row.maybe_thousands:
+            whole = cell.replace(".", "")
+            if answer.credit(whole) > answer.credit(cell):
+                decimal = cell.replace(".", ",")
+                yield column.name, f"{cell!r} could have a thousands separator. Write {whole} or {decimal}"
 
 
 def _tidied(response: str, answer: Closed) -> str:

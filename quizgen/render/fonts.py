@@ -1,5 +1,6 @@
 """The fonts that get embedded. All come with quizgen's dependencies; none is taken from the system."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 from functools import cache
@@ -24,6 +25,8 @@ _STYLES = {
     "bi": ("STIXGeneralBolIta", "DejaVuSerif-BoldItalic", ROMAN, "DejaVuSans"),
     "code": ("DejaVuSansMono", ROMAN, "DejaVuSans"),
 }
+# Scripts whose letters join or change places, from Devanagari to Sinhala, Tibetan, Burmese, Khmer and Mongolian.
+_NEEDS_SHAPING = re.compile("[\u0900-\u0dff\u0f00-\u109f\u1780-\u18af]")
 _own: dict[str, TTFont] = {}
 
 
@@ -54,6 +57,17 @@ class Typeface:
         if name and name not in _own:
             _own[name] = TTFont(name, BytesIO(assets[name]), asciiReadable=False)
         return cls(name)
+
+    def can_print(self, text: str) -> bool:
+        """Whether setting its letters one after another, from left to right, spells `text` rightly."""
+        if _NEEDS_SHAPING.search(text):
+            return False
+        try:
+            for word in text.split():
+                self.runs(word)
+        except QuizgenError:
+            return False
+        return True
 
     def runs(self, word: str, style: str = "") -> list[tuple[str, str]]:
         """Pieces of `word` with their fonts: one piece, unless no single font has all its letters."""

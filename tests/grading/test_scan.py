@@ -232,3 +232,13 @@ def test_a_cleared_row_is_entered_again_and_a_title_row_stays(exam, tmp_path):
     header, row, *rest = qg.scan(exam, sheet).read_text().splitlines()
     (exam / "responses.csv").write_text("\n".join(["Check Zoe again", header, *rest]))
     assert qg.scan(exam, sheet).read_text().splitlines() == ["Check Zoe again", header, *rest, row]
+
+
+@pytest.mark.parametrize("encoding", ["cp1250", "utf-8-sig"])
+def test_what_a_continental_excel_saved_survives_a_scan(exam, tmp_path, encoding):
+    code = rows(exam)[1]["version"]
+    typed = f"sep=;\nstudent;version;1a;1b;2;3;4;5;6;note\ns004218;{code};-;-;-;-;-;1,625;1,125;Wałęsa\n"
+    (exam / "responses.csv").write_text(typed, encoding=encoding)
+    saved = qg.scan(exam, photo(fill_in(exam, 0)[0], tmp_path / "sheet.jpg")).read_bytes()
+    assert saved.startswith("student,version".encode(encoding))
+    assert f"s004218,{code},-,-,-,-,-,1.625,1.125,Wałęsa" in saved.decode(encoding)

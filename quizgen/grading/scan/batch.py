@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,19 +11,19 @@ import attrs
 
 from quizgen.errors import QuizgenError
 from quizgen.exam import limits
-from quizgen.exam.folder import is_unfilled, staging
+from quizgen.exam.folder import changing, is_unfilled
 from quizgen.exam.workers import Progress, Workers
 from quizgen.grading.responses import Responses, read_responses
 from quizgen.grading.scan import readings
 from quizgen.grading.scan.entering import Clerk
 from quizgen.grading.scan.readings import KNOWN, Scans
 from quizgen.grading.scan.review import missing_students, open_cells, review_html
-from quizgen.model.record import Record
 from quizgen.model.results import closed_parts
 from quizgen.model.serial import to_json
 from quizgen.writers.tables import RESPONSES, blank_responses, to_csv
 
 _QUESTIONS_PER_PAGE = 3  # what a page costs, in the unit by which workers are started
+_ENCODING_ADVICE = "Save it as CSV UTF-8."
 
 
 @attrs.frozen
@@ -52,16 +53,16 @@ def scan_files(folder: Path, files: Iterable[Path], workers: Workers) -> Summary
         raise QuizgenError('Scanning needs the extra "scan". In quizgen\'s folder, run: pip install ".[scan]"')
     from quizgen.grading.scan.pages import read_page
 
-    record = Record.open(folder)
-    if not record.exam.sheet.answer_sheet:
-        raise QuizgenError(f"The exam in {folder} has no answer sheet. Type the answers into {RESPONSES} instead.")
-    pages, parts, responses = list(_pages(files)), record.columns(), folder / RESPONSES
-
-    with staging(folder) as stage:
+    with changing(folder) as (stage, record):
+        if not record.exam.sheet.answer_sheet:
+            raise QuizgenError(f"The exam in {folder} has no answer sheet. Type the answers into {RESPONSES} instead.")
+        pages = list(_pages(files))
+        parts = record.columns()
+        responses = folder / RESPONSES
 
         def read_table() -> Responses:
             if responses.exists():
-                return read_responses(responses, parts)
+                return read_responses(responses, parts, advice=_ENCODING_ADVICE)
             stage.write([(RESPONSES, blank_responses(record))])
             return read_responses(stage.root / RESPONSES, parts)
 
@@ -80,16 +81,24 @@ def scan_files(folder: Path, files: Iterable[Path], workers: Workers) -> Summary
             clerk.restore(page_id)
         cells = open_cells(table, scans)
         missing = missing_students(table, closed_parts(parts), clerk.register)
-        lines = [*table.above, table.headings, *(list(row.cells.values()) for row in table.rows)]
         stage.write(
             [
-                (RESPONSES, to_csv(lines[0], lines[1:])),
+                (RESPONSES, _saved(table)),
                 ("review.html", review_html(record.exam.sheet.title, scans, cells, missing)),
                 (readings.NAME, to_json(scans)),
             ]
         )
-        stage.merge(last=readings.NAME)
+        stage.merge()
     return Summary(fates, len(cells), len(missing))
+
+
+def _saved(table: Responses) -> bytes:
+    """In the encoding that it came in, so that what was typed keeps its bytes even if that was guessed wrongly."""
+    lines = [*table.above, table.headings, *(list(row.cells.values()) for row in table.rows)]
+    if table.sheet.encoding in ("utf-8", "cp1252"):
+        with suppress(UnicodeEncodeError):
+            return to_csv(lines[0], lines[1:], table.sheet.encoding)
+    return to_csv(lines[0], lines[1:], "utf-8-sig")
 
 
 def _pages(files: Iterable[Path]) -> Iterator[tuple[str, tuple[Path, int]]]:

@@ -39,7 +39,8 @@ def open_cells(table: Responses, scans: Scans) -> list[OpenCell]:
             elif re.fullmatch(r"\?[1-9][0-9]{0,8}", text) and int(text[1:]) <= len(scans.queries):
                 query = scans.queries[int(text[1:]) - 1]
                 page = scans.pages[query.page_id]
-                pictures = filter(None, [page.picture * (name == STUDENT), page.cells[query.column].picture])
+                whole_page = page.picture if name == STUDENT else b""
+                pictures = filter(None, [whole_page, page.cells[query.column].picture])
                 found.append(OpenCell(number, who, name, text, query.doubt, page.source, tuple(pictures)))
     return found
 

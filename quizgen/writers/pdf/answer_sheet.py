@@ -50,7 +50,7 @@ def _modules(area: Area, black: np.ndarray) -> Shape:
 
 
 def _heading(document: Document, number: int, count: int) -> Iterator[Placed]:
-    text, labels, seat = document.text, document.labels, document.paper.seat
+    text, labels, seat = document.text, document.labels, document.seat
     width = (layout.QR_CODE.x - _TEXT_LEFT - 6) * MM
     title = text.but(size=14, style="b").plain(fill(labels.answer_sheet, page=number, pages=count))
     caption = text.plain(labels.name, width / 2)

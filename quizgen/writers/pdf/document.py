@@ -9,7 +9,7 @@ from reportlab import rl_config
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfgen.canvas import Canvas
 
-from quizgen.model.exam import Exam, Paper
+from quizgen.model.exam import Exam, Paper, Seat
 from quizgen.model.labels import Labels, fill
 from quizgen.render.boxes import Box, column, row, rule, space, spread, widened
 from quizgen.render.drawing import MM
@@ -39,6 +39,15 @@ class Document:
     @property
     def text(self) -> Setter:
         return Setter(Typeface.of(self.exam.sheet.font, self.exam.assets), self.exam.assets)
+
+    @property
+    def seat(self) -> Seat:
+        """The paper's seat, less a name or an ID that cannot be printed."""
+        seat = self.paper.seat
+        face = self.text.face
+        name = seat.name if face.can_print(seat.name) else ""
+        student_id = seat.student_id if face.can_print(seat.student_id) else ""
+        return attrs.evolve(seat, name=name, student_id=student_id)
 
     @property
     def width(self) -> float:
@@ -86,8 +95,8 @@ class Document:
         return file.getvalue()
 
     def _footer(self, page: int, pages: int) -> Box:
-        small, seat = self.text.but(size=8.5 * min(self.zoom, 1.3), colour=MUTED), self.paper.seat
-        whose = seat.caption or self.exam.sheet.title
+        small = self.text.but(size=8.5 * min(self.zoom, 1.3), colour=MUTED)
+        whose = self.seat.caption or self.exam.sheet.title
         version = row([small.plain(self.labels.version), small.but(style="b").plain(self.paper.code)], 3)
         side = (TEXT_WIDTH - version.width) / 2
         while (owner := small.plain(whose)).width > 1.3 * side:

@@ -24,7 +24,7 @@ def feedback_pdf(exam: Exam, paper: Paper, result: Result) -> bytes:
     return document.to_bytes(
         [
             Block(document.title_block(labels.feedback), cost=0),
-            Block(text.but(size=11.5).plain(result.student.caption, width), 6),
+            Block(text.but(size=11.5).plain(document.seat.caption, width), 6),
             Block(text.but(size=13.5, style="b").plain(outcome, width), 1),
             *overview(document, earned),
             Block(text.but(size=9.5, colour=MUTED).plain(labels.for_scoring(exam.sheet.scoring), width), 4),

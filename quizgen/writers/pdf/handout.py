@@ -44,7 +44,7 @@ def handout_blocks(document: Document) -> list[Block]:
 
 
 def _identity(document: Document) -> Box:
-    text, seat, labels = document.text, document.paper.seat, document.labels
+    text, seat, labels = document.text, document.seat, document.labels
     fields = []
     for label, value, share in [(labels.name, seat.name, 0.62), (labels.student_id, seat.student_id, 0.38)]:
         width = document.width * share - 5 if document.zoom == 1 else document.width

@@ -1,0 +1,1 @@
+"""Read rosters and response files as people and their programs save them."""

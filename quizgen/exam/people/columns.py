@@ -1,0 +1,80 @@
+"""A roster's columns, and what their values look like."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import attrs
+
+from quizgen.errors import QuizgenError
+from quizgen.exam.people import headings
+from quizgen.exam.people.sheet import squashed
+
+_ID_LIKE = re.compile(r"[A-Za-z]{0,3}-?\d{4,12}[A-Za-z]?")
+_MOST_LISTED = 12
+
+
+@attrs.frozen
+class Column:
+    """`key` is the heading as the lists of known headings spell it."""
+
+    heading: str
+    cells: tuple[str, ...]
+
+    @property
+    def key(self) -> str:
+        return squashed(self.heading)
+
+    @property
+    def values(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    @property
+    def is_unknown(self) -> bool:
+        return self.key not in headings.IDENTITY and self.key not in headings.UNRELATED
+
+    @property
+    def looks_like_ids(self) -> bool:
+        return all(map(_ID_LIKE.fullmatch, self.cells)) and len(set(self.cells)) == len(self.cells)
+
+
+def counts_rows(values: Sequence[str]) -> bool:
+    """Whether they run 1, 2, 3, allowing for a list that was then sorted or had some rows deleted."""
+    if not values or not all(re.fullmatch(r"(0|[1-9][0-9]{0,4})\.?", value) for value in values):
+        return False
+    return max(int(value.rstrip(".")) for value in values) <= 2 * len(values) + 1
+
+
+@attrs.frozen
+class Columns:
+    path: Path
+    all: list[Column]
+
+    def filled(self, keys: Iterable[str]) -> list[Column]:
+        """Those with one of these headings and any value, in the order of the headings."""
+        with_values = [(column.key, column) for column in self.all if any(column.cells)]
+        return [column for key in keys for its_key, column in with_values if its_key == key]
+
+    def first(self, keys: Iterable[str]) -> Column | None:
+        return next(iter(self.filled(keys)), None)
+
+    def named(self, heading: str, flag: str) -> Column:
+        found = [column for column in self.all if column.heading == heading.strip()]
+        found = found or [column for column in self.all if column.key and column.key == squashed(heading)]
+        if not found:
+            raise self.error(f"no column is headed {heading!r}. Give {flag} one of {self.listing()}.")
+        return found[0]
+
+    def refuse_repeated(self, used: Iterable[Column]) -> None:
+        for column in used:
+            if any(other.key == column.key and other.values and other.cells != column.cells for other in self.all):
+                raise self.error(f"two columns are headed {column.heading!r}. Rename or delete one.")
+
+    def listing(self) -> str:
+        shown = [repr(column.heading[:40]) for column in self.all if column.heading]
+        if len(shown) > _MOST_LISTED:
+            return f"{', '.join(shown[:_MOST_LISTED])} and {len(shown) - _MOST_LISTED} more"
+        return ", ".join(shown)
+
+    def error(self, message: str) -> QuizgenError:
+        return QuizgenError(f"{self.path}: {message}")
