@@ -68,7 +68,7 @@ def test_a_matplotlib_figure_is_stored_as_an_image_and_workers_find_the_folder(c
         ("{{ table }}", "{{ table | tabel }}", "broken template"),
         ("a different maximum depth.", "depth {{ dept }}.", "'dept' is undefined"),
         ("$2^d$", r"$\twopower d$", "twopower is not a known command"),
-        ("$2^d$ leaves", r"\sigma leaves", "Put it between $ signs"),
+        ("$2^d$ leaves", r"\sigma leaves", "Put a formula between $ signs"),
         ("rungs.ask(ask)", 'rungs.ask("ascending")', "'increasing', 'decreasing', 'match', but not 'ascending'"),
         ('"faint", legend', '"feint", legend', "role cannot be 'feint'"),
     ],

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from quizgen.model.figure import Figure, Panel
 from quizgen.model.marks import DASH_NAMES, SHAPE_NAMES, Arrow, Bars, Ellipse, Label, Lines, Mark, Points, Region
-from quizgen.render.formula import label
+from quizgen.render.maths.formula import label
 
 _MOST_LISTED = 20
 _POINT_WORDS = {"noise": "crosses", "ring": "rings", "query": "a star", "faint": "pale dots", "node": "nodes"}

@@ -24,7 +24,11 @@ class Words:
 
 @attrs.frozen
 class Box:
-    """Children hang from the top left corner as (right, down, box). `items` and `words` rise from the bottom."""
+    """Children hang from the top left corner as (right, down, box). `items` and `words` rise from the bottom.
+
+    A table's row has a `heading`, to go above it when it opens a page. If the table had to be split for lack of
+    width, `squeeze` is the scale at which it would have fitted whole.
+    """
 
     width: float
     height: float
@@ -33,6 +37,8 @@ class Box:
     words: Sequence[Words] = ()
     baseline: float | None = None
     scale: float = 1.0
+    heading: "Box | None" = None
+    squeeze: float = 1.0
 
     @classmethod
     def of(cls, drawing: Drawing, baseline: float | None = None) -> "Box":
@@ -48,7 +54,7 @@ class Box:
     @property
     def smallest_scale(self) -> float:
         """How far the most squeezed thing inside had to shrink."""
-        return self.scale * min((child.smallest_scale for _, _, child in self.children), default=1.0)
+        return self.scale * self.squeeze * min((child.smallest_scale for _, _, child in self.children), default=1.0)
 
     def shrunk_to(self, width: float, height: float = float("inf")) -> "Box":
         scale = min(width / max(self.width, 1e-9), height / max(self.height, 1e-9))
@@ -111,7 +117,8 @@ def widened(box: Box, width: float, share_left: float = 0.0) -> Box:
 
 
 def indented(box: Box, by: float) -> Box:
-    return Box(box.width + by, box.height, [(by, 0, box)])
+    heading = box.heading and indented(box.heading, by)
+    return Box(box.width + by, box.height, [(by, 0, box)], heading=heading)
 
 
 def flowed(boxes: Sequence[Box], width: float, gap: float, row_gap: float) -> Box:

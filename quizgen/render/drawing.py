@@ -10,7 +10,7 @@ from matplotlib.path import Path
 
 from quizgen.ml.arrays import Floats
 from quizgen.render.fonts import MATH_FILE
-from quizgen.render.formula import Formula
+from quizgen.render.maths.formula import Formula
 
 MM = 72 / 25.4
 INK = "#1a1a1a"

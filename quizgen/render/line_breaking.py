@@ -20,7 +20,7 @@ def break_lines(words: Sequence[Word], size: float, width: float) -> list[Box]:
     lines: list[list[Word]] = []
     used = width
     for word in (piece for whole in words if whole for piece in _fitting(whole, width)):
-        needed = sum(map(_width, word))
+        needed = word_width(word)
         if not lines or used + SPACE * size + needed > width:
             lines.append([])
             used = -SPACE * size
@@ -53,13 +53,17 @@ def _line(words: Sequence[Word], size: float) -> Box:
     return Box(x, ascent + descent, children, words=runs, baseline=ascent)
 
 
+def word_width(word: Word) -> float:
+    return sum(map(_width, word))
+
+
 def _width(piece: Words | Box) -> float:
     return piece.width if isinstance(piece, Box) else font(piece.font).stringWidth(piece.text, piece.size)
 
 
 def _fitting(word: Word, width: float) -> Iterator[Word]:
     """The word, cut into pieces if it is text too long for a line, as in scripts without spaces."""
-    if sum(map(_width, word)) <= width or any(isinstance(piece, Box) for piece in word):
+    if word_width(word) <= width or any(isinstance(piece, Box) for piece in word):
         yield word
         return
     line: Word = []

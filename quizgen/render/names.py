@@ -7,7 +7,7 @@ import numpy as np
 
 from quizgen.ml.arrays import Floats
 from quizgen.render.drawing import Item, Pen, Shape, Text, rectangle
-from quizgen.render.formula import label
+from quizgen.render.maths.formula import label
 
 SIZE = 9.0
 _CLEAR_ENOUGH = 3.0

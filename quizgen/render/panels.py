@@ -11,8 +11,8 @@ from matplotlib.ticker import MaxNLocator
 from quizgen.model.figure import Figure, Panel, View
 from quizgen.render import style
 from quizgen.render.drawing import INK, MM, Drawing, Group, Item, Shape, Text, polylines, rectangle
-from quizgen.render.formula import label
 from quizgen.render.legend import legend_entries
+from quizgen.render.maths.formula import label
 from quizgen.render.painter import paint_marks
 
 TICK_SIZE, AXIS_SIZE, HEADING_SIZE, LEGEND_SIZE = 7.5, 9.0, 9.5, 8.5

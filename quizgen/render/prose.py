@@ -3,25 +3,27 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from io import BytesIO
 
 import attrs
-import PIL.Image
 from markdown_it.tree import SyntaxTreeNode
+from matplotlib.colors import is_color_like, to_hex
 
 from quizgen.errors import QuizgenError
 from quizgen.render import markdown
 from quizgen.render.boxes import Box, Words, column, indented, row, rule, space, widened
 from quizgen.render.drawing import INK, MM, Bitmap, Text
 from quizgen.render.fonts import Typeface
-from quizgen.render.formula import typeset
-from quizgen.render.line_breaking import SPACE, Word, break_lines
-from quizgen.render.table import set_table
+from quizgen.render.images import size_in_points
+from quizgen.render.line_breaking import SPACE, Word, break_lines, word_width
+from quizgen.render.maths.formula import typeset
+from quizgen.render.maths.pieces import Piece, pieces
+from quizgen.render.table import TableSetter
 
 MAX_IMAGE_HEIGHT = 110 * MM
 _LIST_INDENT = 15.0
-_RELATION = re.compile(r"\\left\b|\\begin\b|\{|\\right\b|\\end\b|\}|\\[{}]|=|\\approx\b")
-_LONG_FORMULA = 11.0
+_LONG_FORMULA = 11.0  # ems
+_SHRUNK_BEFORE_BROKEN = 1.1
+_NARROW_CELL = 100.0
 
 
 @attrs.frozen
@@ -73,12 +75,12 @@ class Setter:
             case "heading":
                 return self.but(style="b")._blocks(node.children, width)
             case "math_block":
-                return [self._display(node.content, width)]
+                return self._display(node.content, width)
             case "bullet_list" | "ordered_list":
                 return list(self._list(node, width))
             case "table":
                 small = self.but(size=self.size * 0.95)
-                return set_table(node, lambda cell, most: column(small._blocks(cell.children, most)), self.size, width)
+                return TableSetter(small._cell, small._longest_word, self.size).lines(node, width)
             case "blockquote":
                 return [indented(line, _LIST_INDENT) for line in self._blocks(node.children, width - 2 * _LIST_INDENT)]
             case "fence":
@@ -93,34 +95,61 @@ class Setter:
                 return [rule(width)]
         return self._blocks(node.children, width)
 
+    def _cell(self, cell: SyntaxTreeNode, width: float) -> Box:
+        # Not as a block, which would centre a lone image in the whole width.
+        return column([line for content in cell.children for line in self._inline(content, width)])
+
+    def _longest_word(self, cell: SyntaxTreeNode) -> float:
+        words: list[Word] = [[]]
+        for content in cell.children:
+            for piece in self._pieces(content, self.style, _NARROW_CELL):
+                if isinstance(piece, Words | Box):
+                    words[-1].append(piece)
+                elif piece.strip():
+                    words += [[box] for box in self._formula(piece.strip(), _NARROW_CELL, display=True)]
+                else:
+                    words.append([])
+        return max(map(word_width, words))
+
     def _list(self, node: SyntaxTreeNode, width: float) -> Iterator[Box]:
-        for number, item in enumerate(node.children, start=int(node.attrs.get("start", 1))):
-            first, *rest = self._blocks(item.children, width - _LIST_INDENT) or [space()]
-            bullet = self.plain(f"{number}." if node.type == "ordered_list" else "•")
-            yield row([widened(bullet, _LIST_INDENT - 4, 1.0), first], gap=4)
-            yield from (indented(line, _LIST_INDENT) for line in rest)
+        number = int(node.attrs.get("start", 1))
+        bullets = []
+        for item in node.children:
+            number = int(item.attrs.get("value", number))
+            bullets.append(self.plain(f"{number}." if node.type == "ordered_list" else "•"))
+            number += 1
+        indent = max(_LIST_INDENT, *(bullet.width + 4 for bullet in bullets))
+        for bullet, item in zip(bullets, node.children, strict=True):
+            first, *rest = self._blocks(item.children, width - indent) or [space()]
+            yield row([widened(bullet, indent - 4, 1.0), first], gap=4)
+            yield from (indented(line, indent) for line in rest)
 
-    def _display(self, tex: str, width: float) -> Box:
-        pieces = [self._formula(tex.strip(), display=True)]
-        if pieces[0].width > width * 1.1:
-            pieces = [self._formula(piece, display=True) for piece in _split_at_relations(tex.strip())]
-        lines = break_lines([[piece] for piece in pieces], self.size, width)
-        return column([space(), *(widened(line, width, 0.5) for line in lines), space()], 1.0)
+    def _display(self, tex: str, width: float) -> list[Box]:
+        fits = typeset(tex, display=True).width * self.size <= width * _SHRUNK_BEFORE_BROKEN
+        boxes = self._formula(tex, float("inf") if fits else width, display=True)
+        lines = break_lines([[box] for box in boxes], self.size, width)
+        return [column([space(), widened(line, width, 0.5), space()], 1.0) for line in lines]
 
-    def _formula(self, tex: str, display: bool = False) -> Box:
-        formula = typeset(tex, display)
-        ascent, descent = formula.ascent * self.size, formula.descent * self.size
-        text = Text(formula, 0, descent, self.size, self.colour)
-        # A piece that ends in a relation gets its space from the line, which may break there.
-        width = formula.width - SPACE * tex.endswith(("=", r"\approx"))
-        return Box(width * self.size, ascent + descent, items=[text], baseline=ascent)
+    def _formula(self, tex: str, width: float, display: bool = False) -> list[Box]:
+        """Its pieces, between which a line may break."""
+        is_long = not display and typeset(tex).width > _LONG_FORMULA
+        *first, last = pieces(tex, display, width / self.size, always_at_relations=is_long)
+        # The line puts a space after each piece, in place of the one that the formula has there.
+        return [*(self._piece(piece, piece.width - SPACE) for piece in first), self._piece(last, last.width)]
+
+    def _piece(self, piece: Piece, width: float) -> Box:
+        ascent = piece.ascent * self.size
+        descent = piece.descent * self.size
+        texts = [Text(layer, 0, descent, self.size, self._ink(colour)) for colour, layer in piece.layers.items()]
+        return Box(width * self.size, ascent + descent, items=texts, baseline=ascent)
+
+    def _ink(self, colour: str) -> str:
+        return to_hex(colour) if colour != "black" and is_color_like(colour) else self.colour
 
     def image(self, name: str, width: float) -> Box:
         if name not in self.assets:
             raise QuizgenError(f"the image {name!r} is not part of the exam. Images belong in an exam file's own text.")
-        image = PIL.Image.open(BytesIO(self.assets[name]))
-        scale = 72 / max(96.0, float(image.info.get("dpi", (96,))[0]))
-        bitmap = Bitmap(self.assets[name], image.width * scale, image.height * scale)
+        bitmap = Bitmap(self.assets[name], *size_in_points(self.assets[name]))
         return Box(bitmap.width, bitmap.height, items=[bitmap]).shrunk_to(width, MAX_IMAGE_HEIGHT)
 
     def _inline(self, node: SyntaxTreeNode, width: float) -> list[Box]:
@@ -132,10 +161,9 @@ class Setter:
             elif piece == " ":
                 words.append([])
             else:
-                lines += [
-                    *break_lines(words, self.size, width),
-                    *([] if piece == "\n" else [self._display(piece, width)]),
-                ]
+                lines += break_lines(words, self.size, width)
+                if piece != "\n":
+                    lines += self._display(piece.strip(), width)
                 words = [[]]
         return lines + break_lines(words, self.size, width)
 
@@ -153,11 +181,10 @@ class Setter:
                 case "softbreak" | "hardbreak":
                     yield " " if child.type == "softbreak" else "\n"
                 case "math_inline":
-                    tex = child.content.strip()
-                    first, *rest = _split_at_relations(tex) if typeset(tex).width > _LONG_FORMULA else [tex]
-                    yield self._formula(first)
-                    for piece in rest:
-                        yield from (" ", self._formula(piece))
+                    first, *rest = self._formula(child.content, width)
+                    yield first
+                    for box in rest:
+                        yield from (" ", box)
                 case "math_inline_double":
                     yield f"{child.content} "
                 case "image":
@@ -169,13 +196,3 @@ class Setter:
     def _runs(self, text: str, style: str) -> Iterator[Words]:
         for run, name in self.face.runs(unicodedata.normalize("NFC", text), style):
             yield Words(run, name, self.size, self.colour)
-
-
-def _split_at_relations(tex: str) -> list[str]:
-    """Pieces that each end with an outermost = or ≈, where TeX too would break a line."""
-    cuts, depth = [0], 0
-    for found in _RELATION.finditer(tex):
-        depth += (found[0] in ("{", r"\left", r"\begin")) - (found[0] in ("}", r"\right", r"\end"))
-        if depth == 0 and found[0] in ("=", r"\approx") and not tex[: found.start()].endswith("\\not"):
-            cuts.append(found.end())
-    return [piece for start, end in zip(cuts, [*cuts[1:], None], strict=True) if (piece := tex[start:end].strip())]

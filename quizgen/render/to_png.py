@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from quizgen.render import drawing
 from quizgen.render.drawing import Bitmap, Drawing, Group, Item, Pen, Shape, Stamps, Text
-from quizgen.render.formula import Formula
+from quizgen.render.maths.formula import Formula
 
 DPI = 192
 MARGIN = 4.0

@@ -19,6 +19,7 @@ from quizgen.model.serial import to_plain
 from quizgen.render import markdown
 from quizgen.render.alt_text import describe_panel
 from quizgen.render.drawing import Drawing
+from quizgen.render.images import width_on_screen
 from quizgen.render.legend import legend_entries
 from quizgen.render.panels import draw_panel
 from quizgen.render.to_svg import to_svg
@@ -65,11 +66,14 @@ def render(template: str, assets: Mapping[str, bytes], **values: Any) -> str:
     def image_url(name: str) -> str:
         return data_url(assets[name], "image/png")
 
+    def picture(name: str) -> markdown.Picture:
+        return image_url(name), width_on_screen(assets[name])
+
     def block(text: str) -> Markup:
-        return _polished(markdown.to_html(text, image_url))
+        return _polished(markdown.to_html(text, picture))
 
     def inline(text: str) -> Markup:
-        return _polished(markdown.to_html(text, image_url, inline=markdown.is_one_line(text)))
+        return _polished(markdown.to_html(text, picture, inline=markdown.is_one_line(text)))
 
     return _environment().get_template(template).render(values, block=block, inline=inline, image_url=image_url)
 

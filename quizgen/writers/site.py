@@ -11,7 +11,7 @@ from quizgen.model.question import Question
 from quizgen.model.scoring import Scoring
 from quizgen.model.serial import digest, to_plain
 from quizgen.render.alt_text import describe_panel
-from quizgen.render.formula import label
+from quizgen.render.maths.formula import label
 from quizgen.render.panels import draw_panel
 from quizgen.writers import html
 from quizgen.writers.files import File

@@ -2,24 +2,20 @@
 
 import hashlib
 import struct
-import warnings
-from io import BytesIO
 from pathlib import Path
 from urllib.parse import unquote
 
 import attrs
-import PIL.Image
-import PIL.ImageOps
 from reportlab.pdfbase.ttfonts import TTFError
 
 from quizgen.errors import QuizgenError, suggestion
 from quizgen.exam import limits
+from quizgen.exam.notices import log
 from quizgen.render import markdown
 from quizgen.render.fonts import Typeface
 from quizgen.render.proof import check_text
 from quizgen.render.prose import Setter
 
-_LONGEST_SIDE = 2000
 _PROOF_WIDTH = 480.0
 
 
@@ -45,21 +41,12 @@ class Assets:
     def load_image(self, name: str) -> None:
         if name in self.files:
             return
-        content = self._read(unquote(name), limits.MAX_IMAGE_MB)
-        try:
-            with warnings.catch_warnings(action="error", category=PIL.Image.DecompressionBombWarning):
-                opened = PIL.Image.open(BytesIO(content), formats=["PNG", "JPEG", "GIF", "WEBP"])
-            image = PIL.ImageOps.exif_transpose(opened).convert("RGBA")
-        except (PIL.Image.DecompressionBombWarning, PIL.Image.DecompressionBombError) as error:
-            raise QuizgenError(f"{name} has too many pixels. Scale it down.") from error
-        except (OSError, SyntaxError, ValueError) as error:
-            raise QuizgenError(f"{name} cannot be read as an image. Save it as PNG or JPEG.") from error
-        inches = image.width / max(96.0, float(opened.info.get("dpi", (96,))[0]))
-        image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
-        on_white = PIL.Image.alpha_composite(PIL.Image.new("RGBA", image.size, "white"), image).convert("RGB")
-        file = BytesIO()
-        on_white.save(file, "PNG", dpi=(image.width / inches,) * 2)
-        self.files[name] = file.getvalue()
+        from quizgen.exam.file import images  # most exams have none, and its libraries are slow to load
+
+        file_name = unquote(name)
+        self.files[name] = images.stored_png(file_name, self._read(file_name, limits.MAX_IMAGE_MB))
+        if images.is_blank(self.files[name]):
+            log.warning("%s is blank on white paper. If it is white on a clear ground, give it a dark one.", file_name)
 
     def proofread(self, text: str) -> str:
         """Load its images, then typeset it once, so that broken TeX or a missing letter shows up here."""

@@ -1,6 +1,5 @@
 """Read an exam file, and turn a path within it into a place that its author can find."""
 
-import logging
 import re
 import tomllib
 from collections import Counter
@@ -14,6 +13,7 @@ import attrs
 from quizgen.errors import QuizgenError
 from quizgen.exam import limits
 from quizgen.exam.file.complaints import TEX_QUOTES, about_syntax
+from quizgen.exam.notices import log
 from quizgen.render.proof import has_lost_backslash
 
 Place = tuple[str | int, ...]
@@ -52,8 +52,8 @@ class Source:
         return QuizgenError(f"{self._describe(place)}: {message}")
 
     def note(self, place: Place, message: str) -> None:
-        """Tell the author of something that does not stop the build. Unless logging is set up, it goes to stderr."""
-        logging.getLogger("quizgen").warning("Note: %s: %s", self._describe(place), message)
+        """Tell the author of something that does not stop the build."""
+        log.warning("%s: %s", self._describe(place), message)
 
     def _describe(self, place: Place) -> str:
         description = str(self.path)

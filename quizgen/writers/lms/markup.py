@@ -10,6 +10,7 @@ from quizgen.model.answers import Choice, Lettered, Multiple, Numeric, Ordering
 from quizgen.model.labels import Labels
 from quizgen.model.question import Part
 from quizgen.render import markdown
+from quizgen.render.images import width_on_screen
 from quizgen.writers.explain import slip_lines, stated_key
 from quizgen.writers.lms.variants import Png, Variant
 
@@ -27,10 +28,10 @@ class Markup:
     images: dict[str, bytes] = attrs.field(factory=dict)
 
     def block(self, text: str) -> str:
-        return markdown.to_html(text, self._asset_url, self.math)
+        return markdown.to_html(text, self._picture, self.math)
 
     def inline(self, text: str) -> str:
-        return markdown.to_html(text, self._asset_url, self.math, inline=markdown.is_one_line(text))
+        return markdown.to_html(text, self._picture, self.math, inline=markdown.is_one_line(text))
 
     def statement(self, variant: Variant) -> str:
         return self.block(variant.question.stem) + self._figure(variant.figure)
@@ -43,7 +44,7 @@ class Markup:
             remarks += [self.labels.number_format] * (typed and answer.decimals > 0)
         elif isinstance(answer, Multiple):
             remarks = [self.labels.how_to_answer(answer)]
-        html = self.block(f"**({letter})** {part.prompt}" if letter else part.prompt)
+        html = self.block(markdown.led_by(f"**({letter})**", part.prompt) if letter else part.prompt)
         if isinstance(answer, Ordering) and all(answer.ends):
             html += f"<p>{' → '.join(map(self.inline, answer.ends))}</p>"
         return html + (f"<p><em>{escape(' '.join(remarks))}</em></p>" if remarks else "")
@@ -107,8 +108,8 @@ class Markup:
     def _figure(self, png: Png | None) -> str:
         return f'<p><img src="{self._url(png.data)}" alt="{escape(png.alt)}" width="{png.width}" /></p>' if png else ""
 
-    def _asset_url(self, name: str) -> str:
-        return self._url(self.assets[name])
+    def _picture(self, name: str) -> markdown.Picture:
+        return self._url(self.assets[name]), width_on_screen(self.assets[name])
 
     def _url(self, content: bytes) -> str:
         name = f"quizgen{hashlib.sha256(content).hexdigest()[:20]}.png"

@@ -11,7 +11,7 @@ from quizgen.model.answers import Answer, Choice, Lettered, Matching, Multiple, 
 from quizgen.model.exam import Exam
 from quizgen.model.labels import fill
 from quizgen.model.serial import digest
-from quizgen.render import mathml
+from quizgen.render.maths import mathml
 from quizgen.writers.files import save
 from quizgen.writers.lms import notes
 from quizgen.writers.lms import qti21_scoring as rules

@@ -27,6 +27,16 @@ class Block:
     resumes: Box | None = None
     grow: Callable[[float], Box] | None = None
 
+    @property
+    def break_cost(self) -> float:
+        """A long table may break between any two rows."""
+        return min(self.cost, BETWEEN_PARTS) if self.box.heading else self.cost
+
+    def opening(self) -> list["Block"]:
+        """This block at the top of a page, below whatever is repeated there."""
+        repeated = [Block(box) for box in (self.resumes, self.box.heading) if box]
+        return [*repeated, self] if repeated else [attrs.evolve(self, gap=0.0)]
+
 
 Page = list[tuple[float, Box]]
 
@@ -35,7 +45,7 @@ def paginate(blocks: Sequence[Block], height: float) -> list[Page]:
     """Pages of (distance from the top, box), with the breaks that cost least over the whole document."""
     best: list[tuple[float, int]] = [(0.0, 0)] + [(float("inf"), 0)] * len(blocks)
     for start, first in enumerate(blocks):
-        used = (first.resumes.height + first.gap if first.resumes else 0) - first.gap
+        used = _height(first.opening()) - _height([first])
         give = 0.0
         for end in range(start + 1, len(blocks) + 1):
             used += blocks[end - 1].gap + blocks[end - 1].box.height
@@ -43,7 +53,7 @@ def paginate(blocks: Sequence[Block], height: float) -> list[Page]:
             if used - give > height and end > start + 1:
                 break
             emptiness = _EMPTY_PAGE * (1 - used / height) ** 2 + _TIGHT_PAGE * (used > height)
-            cost = emptiness + blocks[end].cost if end < len(blocks) else emptiness * _LAST_PAGE_WEIGHT
+            cost = emptiness + blocks[end].break_cost if end < len(blocks) else emptiness * _LAST_PAGE_WEIGHT
             best[end] = min(best[end], (best[start][0] + cost + _EXTRA_PAGE, start))
     pages, end = [], len(blocks)
     while end:
@@ -53,11 +63,13 @@ def paginate(blocks: Sequence[Block], height: float) -> list[Page]:
     return pages[::-1]
 
 
+def _height(blocks: Sequence[Block]) -> float:
+    return sum(block.gap + block.box.height for block in blocks)
+
+
 def _fill(blocks: Sequence[Block], height: float, last: bool) -> Page:
-    first = blocks[0]
-    opening = [Block(first.resumes), first] if first.resumes else [attrs.evolve(first, gap=0.0)]
-    blocks = [*opening, *blocks[1:]]
-    spare = height - sum(block.gap + block.box.height for block in blocks)
+    blocks = [*blocks[0].opening(), *blocks[1:]]
+    spare = height - _height(blocks)
     if spare < 0 and (gaps := sum(block.gap for block in blocks)):
         blocks = [attrs.evolve(block, gap=block.gap * max(0.0, 1 + spare / gaps)) for block in blocks]
     spare = max(0.0, spare)

@@ -1,0 +1,1 @@
+"""From TeX, as people paste it, to MathML and to glyphs."""
