@@ -15,7 +15,7 @@ from quizgen.exam.workers import Workers
 from quizgen.model.labels import Labels
 from quizgen.model.question import OptionValue
 from quizgen.model.serial import digest
-from quizgen.writers import site
+from quizgen.practice import site
 from quizgen.writers.files import File
 from quizgen.writers.lms.anki import write_anki
 from quizgen.writers.lms.pools import Pool

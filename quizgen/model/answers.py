@@ -24,10 +24,14 @@ class Unreadable(ValueError):
 
 @attrs.frozen
 class Option:
-    """`why` tells a student what is wrong, or right, about it."""
+    """`why` tells a student what is wrong, or right, about it.
+
+    `why_id` is the same for every variant that gives this reason, whatever numbers the text holds.
+    """
 
     text: str
     why: str = ""
+    why_id: str = ""
 
 
 @attrs.frozen
@@ -135,10 +139,11 @@ class Matching(Lettered):
 
 @attrs.frozen
 class Slip:
-    """The number that a named misconception leads to."""
+    """The number that a named misconception leads to. `why_id` is as in `Option`."""
 
     value: float
     why: str
+    why_id: str = ""
 
 
 @attrs.frozen

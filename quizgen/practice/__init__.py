@@ -1,1 +1,1 @@
-"""The practice server, which draws a fresh question for every request."""
+"""The practice app: its front end, the static site, and the server that draws a question for every request."""

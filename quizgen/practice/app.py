@@ -13,7 +13,7 @@ from quizgen.engine import registry
 from quizgen.engine.generate import single_job
 from quizgen.errors import QuizgenError
 from quizgen.model.labels import Labels
-from quizgen.writers import site
+from quizgen.practice import site
 
 _SEED = re.compile(r"[0-9]{1,15}")  # exact in JavaScript
 _LONGEST_ID = 100

@@ -69,8 +69,12 @@ def _details(answer: Answer) -> dict[str, Any]:
     if isinstance(answer, Open):
         return {"lines": answer.lines}
     if isinstance(answer, Numeric):
-        return {name: getattr(answer, name) for name in ("tolerance", "decimals", "symbol", "unit", "slips")}
-    options = [{"letter": letter, **attrs.asdict(answer.option(letter))} for letter in answer.letters]
+        slips = [{"value": slip.value, "why": slip.why} for slip in answer.slips]
+        return {name: getattr(answer, name) for name in ("tolerance", "decimals", "symbol", "unit")} | {"slips": slips}
+    options = [
+        {"letter": letter, "text": option.text, "why": option.why}
+        for letter, option in zip(answer.letters, answer.options, strict=True)
+    ]
     details: dict[str, Any] = {"options": options}
     if isinstance(answer, Ordering):
         details["ends"] = answer.ends

@@ -1,4 +1,4 @@
-// What catalogue.js, which writers/site.py generates, declares.
+// What catalogue.js, which site.py generates, declares.
 declare const catalogue: {
   title: string;
   bankSize: number | null;

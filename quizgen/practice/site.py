@@ -49,7 +49,10 @@ def app_files(
             for summary in types
         ],
     }
-    static = [*(_ASSETS / "practice").iterdir(), *(_ASSETS / name for name in _SHARED_WITH_THE_QUIZ)]
+    static = [
+        *(entry for entry in (files("quizgen.practice") / "assets").iterdir() if not entry.name.endswith(".ts")),
+        *(_ASSETS / name for name in _SHARED_WITH_THE_QUIZ),
+    ]
     script = f"const catalogue = {json.dumps(catalogue)};\n"
     return {entry.name: entry.read_bytes() for entry in static} | {"catalogue.js": script.encode()}
 
