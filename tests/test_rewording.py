@@ -117,6 +117,16 @@ def test_a_stored_record_with_a_replaced_stem_no_longer_exports_as_verified(tmp_
     assert {part["basis"] for part in reworded["variants"][0]["parts"]} == {"instructor"}
 
 
+def test_a_record_that_holds_an_unsafe_prompt_takes_no_more_papers(tmp_path):
+    build_text(tmp_path, LARGEST)
+    index = tmp_path / "out/record/exam.json"
+    record = json.loads(index.read_bytes())
+    record["exam"]["slots"][0]["wording"] = {"parts": ["", "And if it is tiny?"]}
+    index.write_text(json.dumps(record), encoding="utf-8")
+    with pytest.raises(qg.QuizgenError, match="part 2 is drawn for each student"):
+        qg.build(output=tmp_path / "out", add=True, spares=1)
+
+
 @pytest.mark.parametrize("name", ["reworded-prompt", "reworded-gamma"])
 def test_the_reference_files_are_refused_with_the_reason(tmp_path, name):
     with pytest.raises(qg.QuizgenError, match="part 2 is drawn for each student"):

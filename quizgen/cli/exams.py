@@ -95,11 +95,12 @@ def _summarise(folder: Path) -> None:
 
     record = Record.open(folder)
     slots = record.exam.slots
+    minutes = sum(slot.minutes for slot in slots)
     levels = Counter(slot.difficulty or "unrated" for slot in slots)
     mix = ", ".join(f"{levels[level]} {level}" for level in ("easy", "medium", "hard", "unrated") if levels[level])
     click.echo(
         f"{counted(len(record.index.papers), 'paper')} of {counted(len(slots), 'question')} ({mix}), "
-        f"{next(record.papers()).points:g} points, about {sum(slot.minutes for slot in slots):g} minutes."
+        f"{counted(next(record.papers()).points, 'point')}, about {counted(minutes, 'minute')}."
     )
     present = {
         path: what

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import attrs
 
-from quizgen.engine import registry
+from quizgen.engine import registry, rewording
 from quizgen.errors import QuizgenError
 from quizgen.exam.folder import Staging, changing, is_unfilled, staging
 from quizgen.exam.papers import draw_paper
@@ -68,9 +68,18 @@ def add_papers(folder: Path, prepare: Callable[[Record], tuple[Plan, Sequence[Se
                 "To add papers to the recorded exam, leave out the exam file, -t, -n and --seed."
             )
         if seats:
+            _refuse_unsafe_wording(plan)
             _draw_papers(stage, record, plan, seats, workers)
             stage.merge()
     return folder
+
+
+def _refuse_unsafe_wording(plan: Plan) -> None:
+    """A record may hold replaced wording that an exam file no longer could."""
+    known = registry.load(plan.folders)
+    for slot in plan.exam.slots:
+        if slot.wording.replacements():
+            rewording.refuse_drawn_words(known.get(slot.type), slot.options, slot.wording)
 
 
 def export_exam(folder: Path, formats: Sequence[str], workers: Workers) -> Path:

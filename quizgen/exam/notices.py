@@ -6,8 +6,8 @@ from collections.abc import Sequence
 log = logging.getLogger("quizgen.notices")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
+def counted(count: float, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:.12g} {noun}s"
 
 
 def some(items: Sequence[str], most: int = 12, separator: str = ", ") -> str:

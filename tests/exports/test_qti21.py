@@ -6,7 +6,7 @@ import attrs
 import pytest
 from export_support import ESSAY, HOSTILE, export, unzipped, with_figure, without_namespaces
 from lxml import etree
-from support import EVERY_KIND, shared
+from support import EVERY_KIND, ROOT, shared
 
 import quizgen as qg
 from quizgen.engine import registry
@@ -34,6 +34,11 @@ def assert_valid(files):
 
 def test_every_kind_and_rich_text_validate():
     assert_valid(package(attrs.evolve(EVERY_KIND, stem=RICH), ESSAY, title=HOSTILE, scoring=Scoring(penalty=0.5)))
+
+
+def test_the_formulas_of_lecture_notes_validate():
+    formulas = (ROOT / "tests/render/formulas.txt").read_text(encoding="utf-8").splitlines()
+    assert_valid(package(attrs.evolve(ESSAY, stem="\n\n".join(f"$${tex}$$" for tex in formulas))))
 
 
 @pytest.mark.parametrize("type_id", registry.load().types)

@@ -15,9 +15,9 @@ from quizgen.render.maths.formula import typeset
 from quizgen.render.maths.portable import portable
 
 MATH = {"math_inline": False, "math_inline_double": True, "math_block": True}
-_SPECIAL = re.compile(r"[!#$&*+>_|~-]|(?<=\d)[.)](?= |$)")
+_SPECIAL = re.compile(r"[!#$&*+>_|-]|(?<=\d)[.)](?= |$)")
 # With a backslash, these would read as LaTeX.
-_SPECIAL_IN_LATEX = re.compile(r"""[\\`'"]""")
+_SPECIAL_IN_LATEX = re.compile(r"""[\\`'"~]""")
 
 # An image's address, and its width in CSS pixels.
 Picture = tuple[str, int]

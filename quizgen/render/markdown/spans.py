@@ -69,7 +69,7 @@ def _are_prices(before: str, content: str, after: str) -> bool:
     if re.match(r"[-−+]?\.?\d", content):
         another_opens = re.search(r"[\s(\[*]$", content) and re.match(r"[\w\\]", after)  # $5 for each of $n$
         is_range = after.isdigit() and not has_tex  # $5-$10
-        runs_on = content[-1].isspace() and _WORD.search(content) and not has_tex  # $5 a day, in $
+        runs_on = re.search(r"\s[\d.,]*$", content) and _WORD.search(content) and not has_tex  # $5 a day, in $
         return bool(another_opens or is_range or runs_on)
     follows_a_number = re.search(r"\d[kM]?$", before) and re.match(r"[\s,.;:)/–-]", content)  # 5$ or 10$
     follows_a_spaced_number = re.search(r"\d\s$", before) and re.search(r"\d\s$", content) and not has_tex

@@ -89,6 +89,8 @@ def _adapt(node: Element, tex: str) -> None:
         node.text = node.text.replace("-", "\N{HYPHEN}")  # or it is drawn as a dash
     elif node.tag == "mtext":
         node.tag = "mrow"
+    elif node.get("largeop") == "false":
+        node.set("displaystyle", "false")  # or ziamath would put the limits above and below
     elif "diagonal" in node.get("notation", ""):
         raise broken(tex, r"\cancel cannot be printed. Say in words what cancels, or use \sout.")
     for name in ("minsize", "maxsize", "lspace", "rspace"):

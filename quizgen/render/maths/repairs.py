@@ -30,6 +30,8 @@ def repair(node: Element) -> None:
         _enclose(node, side)
     elif node.tag == "mpadded" and node.get("width", "").startswith("+"):  # the label of \xrightarrow
         node.attrib.clear()
+    elif node.tag == "mpadded":  # QTI's schema wants a unit even after a zero
+        node.attrib.update({name: "0em" for name, length in node.attrib.items() if length == "0"})
     elif node.tag == "mover" and node[1].tag == "mo":
         _mark_accent(node)
     elif node.tag == "mtable":

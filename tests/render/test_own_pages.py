@@ -1,0 +1,96 @@
+"""An instructor's tables and figures reach the paper whole."""
+
+from io import BytesIO
+
+import numpy as np
+import PIL.Image
+import pytest
+from exam_files import build_text, own_question
+from matplotlib.figure import Figure
+from support import page_texts, shared
+
+import quizgen as qg
+
+SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="200" height="60">{}</svg>'
+
+
+def table(rows):
+    lines = [f"| {' | '.join(map(str, row))} |" for row in rows]
+    return "\n".join([lines[0], "|-" * len(rows[0]) + "|", *lines[1:]])
+
+
+def printed(folder, text):
+    build_text(folder, own_question(text), formats="pdf")
+    return page_texts(folder / "out/print.pdf")
+
+
+def stored(folder, name):
+    record = build_text(folder, own_question(f"![a figure]({name})"))
+    (png,) = record.exam.assets.values()
+    return np.asarray(PIL.Image.open(BytesIO(png)).convert("L"))
+
+
+def test_a_long_table_repeats_its_heading(tmp_path):
+    pages = printed(tmp_path, table([("Row", "Square"), *((row, row**2) for row in range(70))]))
+    assert [page.count("Row Square") for page in pages] == [1, 1]
+    assert all(f"{row} {row**2}" in " ".join(pages) for row in range(70))
+
+
+def test_a_wide_table_is_split_and_no_number_is_broken(tmp_path):
+    values = [f"0.{column + 100}" for column in range(20)]
+    words = printed(tmp_path, table([[f"feature{column}" for column in range(20)], values]))[0].split()
+    assert [word for word in words if word.startswith("0.")] == values
+
+
+def test_a_16_bit_image_with_a_space_in_its_name_keeps_its_greys(tmp_path):
+    ramp = np.tile(np.linspace(0, 65535, 256).astype(np.uint16), (20, 1))
+    PIL.Image.fromarray(ramp).save(tmp_path / "grey ramp.png")
+    assert stored(tmp_path, "grey ramp.png")[0].tolist() == pytest.approx(range(256), abs=1)
+
+
+@pytest.mark.parametrize("name", ["plot.svg", "plot.pdf"])
+def test_a_vector_figure_is_drawn_the_right_way_up(tmp_path, name):
+    figure = Figure(figsize=(3, 2))
+    figure.add_subplot().fill([0, 1, 0], [0, 0, 1], "black")
+    figure.savefig(tmp_path / name)
+    dark = stored(tmp_path, name) < 100
+    height, width = dark.shape
+    assert width > 900
+    assert dark[height * 2 // 3, width // 3]
+    assert not dark[height // 4, width * 3 // 4]
+
+
+@pytest.mark.parametrize("family", ["Calibri", "'Comic Sans MS', cursive", "serif"])
+def test_svg_text_is_drawn_whatever_font_it_asks_for(tmp_path, family):
+    text = f'<text x="10" y="40" font-size="30" font-family="{family}">margin</text>'
+    (tmp_path / "label.svg").write_text(SVG.format(text), encoding="utf-8")
+    assert (stored(tmp_path, "label.svg") < 100).mean() > 0.02
+
+
+@pytest.mark.parametrize(
+    ("content", "advice"),
+    [
+        (SVG.format('<image href="other.png"/>'), "Embed that image"),
+        (SVG.format("<foreignObject><p>words</p></foreignObject>"), "only a browser"),
+        ("<svg", "cannot be read"),
+    ],
+)
+def test_an_svg_that_would_lose_something_is_refused(tmp_path, content, advice):
+    (tmp_path / "figure.svg").write_text(content, encoding="utf-8")
+    with pytest.raises(qg.QuizgenError, match=f"line 2 .*{advice}"):
+        stored(tmp_path, "figure.svg")
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("pipes", "0.3"),
+        ("dollars", "costs $5 and a false negative costs $10."),
+        ("star", "2*3*4"),
+        ("percent", "95%"),
+        ("wide-table", "0.123 " * 9),
+    ],
+)
+def test_the_reference_exams_print_as_written(tmp_path, name, expected):
+    folder = qg.build(shared(f"inputs/exams/{name}.toml"), formats="pdf", output=tmp_path / "out")
+    assert expected in page_texts(folder / "print.pdf")[0]
