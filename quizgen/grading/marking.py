@@ -39,7 +39,7 @@ class Marker:
 
     def is_answered(self, row: Row) -> bool:
         """A row without any answer is an absent student."""
-        return any(row.cells[column.name] for column in self.columns)
+        return not row.is_total and any(row.cells[column.name] for column in self.columns)
 
     def mark(self, responses: Responses, source: str) -> list[Entry]:
         """An entry for each answered row."""

@@ -9,6 +9,7 @@ import attrs
 
 from quizgen.errors import QuizgenError
 from quizgen.exam.people.delimited import ENCODING_ADVICE
+from quizgen.exam.people.headings import TOTAL
 from quizgen.exam.people.opening import read_sheets
 from quizgen.exam.people.sheet import HEADER_WITHIN, Rows, Sheet, cleaned, squashed
 from quizgen.model.results import Column
@@ -31,6 +32,12 @@ class Row:
     number: int
     cells: dict[str, str]
     maybe_thousands: set[str] = attrs.field(factory=set)
+
+    @property
+    def is_total(self) -> bool:
+        """A row of sums or means below the students. It has a label where they have an ID and a version code."""
+        labels = [squashed(self.cells[name]) for name in ("student", "version") if self.cells[name]]
+        return len(labels) == 1 and labels[0] in TOTAL
 
 
 @attrs.frozen

@@ -1,15 +1,20 @@
 """File names that are safe on every system, whatever a student is called."""
 
-import re
 import unicodedata
 
 from quizgen.model.exam import Seat
 
 
 def slug(text: str, most: int = 40) -> str:
-    unaccented = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", unaccented))
-    return "-".join(words)[:most].strip("-")
+    letters = unicodedata.normalize("NFKD", text)
+    unaccented = "".join(c for c in letters if _is_vowel_sign(c) or not unicodedata.combining(c))
+    spaced = "".join(c if c.isalnum() or _is_vowel_sign(c) else " " for c in unicodedata.normalize("NFC", unaccented))
+    return "-".join(spaced.split())[:most].strip("-")
+
+
+def _is_vowel_sign(character: str) -> bool:
+    """Indian scripts and Thai write vowels as marks, which are no letters to Unicode."""
+    return unicodedata.category(character) in ("Mn", "Mc") and "\u0900" <= character <= "\u0eff"
 
 
 def paper_name(seat: Seat, code: str) -> str:

@@ -227,3 +227,10 @@ def test_a_locked_file_is_named_and_nothing_changes(exam, cli, monkeypatch, comm
     assert "close it" in said
     assert " -" not in said
     assert contents(exam) == before
+
+
+def test_a_row_of_means_below_the_students_is_no_student(exam):
+    late = write(exam, "late.csv", {"0104": RIGHT})
+    late.write_text(late.read_text() + "\nAverage,,1.625,2500,2")
+    qg.grade(exam, late)
+    assert points(exam) == CLASS | {"0104": 4}

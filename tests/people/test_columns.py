@@ -4,7 +4,9 @@ import pytest
 from support import shared
 
 import quizgen as qg
+from quizgen.exam.people.report import report_roster
 from quizgen.exam.people.roster import RosterFile, read_roster
+from quizgen.writers.names import slug
 
 
 @pytest.fixture
@@ -67,6 +69,7 @@ def test_the_reference_rosters(name, expected):
         "ID,Matrikelnummer,Name / 1,1001,Ann Lee",
         "Student #,First name,Last name,Email / 1001,Ann,Lee,a@x.org",
         "Student No,ID,Name / 1,1001,Ann Lee",
+        "S.No,Roll No,Name of the Student / 1,1001,Ann Lee",
         "ID,Name,Email / 1001,Ann Lee,a@x.org",
         "Student ID,Name / 1001,Ann Lee / Total,1",
         "Student ID,Name / 1001,Ann Lee / Total: 1 / ,Average / Summe,1 student / 1,Count",
@@ -88,6 +91,8 @@ def test_usual_layouts(read, text):
         ("Student ID,Name / 71,Sum / 72,Count", "71 Sum; 72 Count"),
         ("Student ID,Name,Group / 71,Ann,Red / 72,Bo,Blue", "71 Ann; 72 Bo"),
         ("ID,Name / 1,Ann / 2,Bo", "1 Ann; 2 Bo"),
+        ("Student #,Student / 1001,Ann Lee / 1002,Bo Ng", "1001 Ann Lee; 1002 Bo Ng"),
+        ("Student ID,Name,Adviser / 71,Ann Lee,Kim / 72,Bo Ng,Roy", "71 Ann Lee; 72 Bo Ng"),
         ("Student ID,Name,Email / 1,Ann,a@x.org / 2,Bo,b@x.org", "1 Ann; 2 Bo"),
         ("Nr,Name,E-Mail / 1,Ann,A@x.org / 2,Bo,b@x.org", "a@x.org Ann; b@x.org Bo"),
         ('Student,ID,SIS Login ID,Section / "Lee, Ann",1,al,S', "1 Ann Lee"),
@@ -107,6 +112,9 @@ def test_whole_names_and_true_ids(read, text, expected):
         ("Email,UIN,Name / a@x.org,1001,Ann / b@x.org,1002,Bo", '--id-column "UIN"'),
         ("ID,Matrikelnummer,Name / 583,1001,Ann", "could be 'Matrikelnummer' .* or 'ID'"),
         ("Student ID,Name,Fornavn / 71,Berg,Ann / 72,Berg,Bo", '--name-columns "Fornavn,Name"'),
+        ("Student ID,Name,Fornavn / 71,Berg,Ann / 72,von Berg,Bo", '--name-columns "Fornavn,Name"'),
+        ("NIA,Nombre,Apells. / 71,José Luis,García López / 72,Ana María,Ruiz Paz", "'Apells.' .* part of the name"),
+        ("ID,Name,Uni code / 1,Ann Lee,abc12 / 2,Bo Ng,xyz99", '--id-column "Uni code"'),
         ("Student ID,Surname,Imię / 71,Nowak,Anna", "--name-columns"),
         ("Student ID,First name,Efternavn / 71,Ann,Berg", "--name-columns"),
         ("Student ID,Name,Vorname / 71,Ann Lee,Ann / 72,Ng,Bo", "in only some rows"),
@@ -129,3 +137,14 @@ def test_the_flags_settle_anything_else(read):
     assert read("#;Navn, helt / 1;Ann Lee", id_column="#", name_columns=["Navn, helt"]) == "1 Ann Lee"
     with pytest.raises(qg.QuizgenError, match=r"no column is headed 'Index'\. Give --id-column one of 'Lp', 'Indeks'"):
         read(text, id_column="Index", name_columns=["Nazwisko"])
+
+
+def test_ids_that_count_the_rows_are_pointed_out(tmp_path, caplog):
+    for ids, is_pointed_out in [((1001, 1002), False), ((1, 2), True)]:
+        (tmp_path / "roster.csv").write_text("ID,Name\n{},Ann\n{},Bo".format(*ids))
+        report_roster(read_roster(RosterFile(tmp_path / "roster.csv")))
+        assert ("look like row numbers" in caplog.text) == is_pointed_out
+
+
+def test_a_file_name_keeps_the_vowels_of_a_hindi_name():
+    assert slug("प्रिया शर्मा / Zoë") == "प्रिया-शर्मा-Zoe"

@@ -11,6 +11,7 @@ from quizgen.exam.people import headings
 from quizgen.exam.people.sheet import squashed
 
 _ID_LIKE = re.compile(r"[A-Za-z]{0,3}-?\d{4,12}[A-Za-z]?")
+_CODE_LIKE = re.compile(r"(?=.*[A-Za-z])(?=.*\d)\S{4,}")
 _MOST_LISTED = 12
 
 
@@ -36,6 +37,11 @@ class Column:
     @property
     def looks_like_ids(self) -> bool:
         return all(map(_ID_LIKE.fullmatch, self.cells)) and len(set(self.cells)) == len(self.cells)
+
+    @property
+    def looks_like_codes(self) -> bool:
+        """Looser than `looks_like_ids`: any different words with a letter and a digit, such as abc12."""
+        return all(map(_CODE_LIKE.fullmatch, self.cells)) and len(set(self.cells)) == len(self.cells)
 
 
 def counts_rows(values: Sequence[str]) -> bool:
@@ -65,9 +71,11 @@ class Columns:
             raise self.error(f"no column is headed {heading!r}. Give {flag} one of {self.listing()}.")
         return found[0]
 
-    def refuse_repeated(self, used: Iterable[Column]) -> None:
+    def refuse_repeated(self, used: Sequence[Column]) -> None:
+        """Both may be in use, as "Student #" and "Student" are. Otherwise the wrong one may have been taken."""
+        unused = [column for column in self.all if column not in used and column.values]
         for column in used:
-            if any(other.key == column.key and other.values and other.cells != column.cells for other in self.all):
+            if any(other.key == column.key and other.cells != column.cells for other in unused):
                 raise self.error(f"two columns are headed {column.heading!r}. Rename or delete one.")
 
     def listing(self) -> str:

@@ -70,7 +70,7 @@ FULL_NAME = _headings("""
 """)
 # Alone, each is the whole name. Beside a column for one half, it may be the other half.
 ANY_NAME = _headings("""
-    Student name, Name, Names, Name of student, Student's name, Candidate name,
+    Student name, Name, Names, Name of student, Name of the student, Student's name, Candidate name,
     Nom, Noms, Nom de l'étudiant, Nom étudiant, Nom d'usage, Nom patronymique, Nom de naissance,
     Nombre, Nombres, Nombre del alumno, Nombre del estudiante,
     Nome, Nome studente,

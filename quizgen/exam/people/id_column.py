@@ -46,8 +46,9 @@ def _without_student_number(columns: Columns) -> Column:
     if chosen is counter and login:
         raise _either(columns, chosen, login)
     for column in columns.all:
+        is_rival = column.looks_like_ids or (chosen is counter and column.looks_like_codes)
         # A single value could be anything, such as the time of the download.
-        if column.is_unknown and column.looks_like_ids and len(column.cells) > 1:
+        if column.is_unknown and is_rival and len(column.cells) > 1:
             raise _either(columns, chosen, column)
     return chosen
 

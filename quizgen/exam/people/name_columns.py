@@ -9,6 +9,7 @@ from quizgen.exam.people.sheet import squashed
 
 # A few students go by another first name, and a few have theirs in their surname too.
 _NEARLY_ALL = 0.75
+_SHORTEST_ABBREVIATION = 4  # letters
 
 
 def choose_names(columns: Columns, ids: Column) -> list[Column]:
@@ -44,7 +45,7 @@ def choose_names(columns: Columns, ids: Column) -> list[Column]:
         )
     if first and last:
         return chosen
-    if either and not _mostly_single_words(either):
+    if either and _could_be_whole_names(either) and not any(map(_abbreviates_half_a_name, columns.all)):
         return [either]
     _refuse_half(columns, chosen)
     return chosen
@@ -85,6 +86,18 @@ def _words(name: str) -> set[str]:
 
 def _mostly_single_words(column: Column) -> bool:
     return sum(" " not in value for value in column.values) > len(column.values) / 2
+
+
+def _could_be_whole_names(column: Column) -> bool:
+    """Some surnames have several words, as "von Berg" has, but hardly a whole name has only one."""
+    return sum(" " in value for value in column.values) >= _NEARLY_ALL * len(column.values)
+
+
+def _abbreviates_half_a_name(column: Column) -> bool:
+    """As "Vorn." and "Apell." do."""
+    halves = (*headings.FIRST_NAME, *headings.LAST_NAME)
+    opening = column.key[:_SHORTEST_ABBREVIATION]
+    return column.is_unknown and column.heading.endswith(".") and any(half.startswith(opening) for half in halves)
 
 
 def _refuse_half(columns: Columns, chosen: Sequence[Column]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from quizgen.exam.notices import counted, log, some
+from quizgen.exam.people.columns import counts_rows
 from quizgen.exam.people.delimited import DELIMITERS, ENCODING_ADVICE
 from quizgen.exam.people.roster import Roster
 from quizgen.exam.people.sheet import Sheet
@@ -20,6 +21,11 @@ def report_roster(roster: Roster) -> None:
     if roster.left_out:
         rows = some([f"row {number} ({text[:30]})" for number, text in roster.left_out])
         log.info(f"  Left out, as not a student: {rows}")
+    if len(roster.seats) > 1 and counts_rows([seat.student_id for seat in roster.seats]):
+        log.warning(
+            f"The IDs in {roster.id_heading!r} look like row numbers. A gradebook will not know the students by them; "
+            "if they have other IDs, add a column 'Student ID'."
+        )
     report_encoding(sheet, (seat.name for seat in roster.seats))
     if sheet.lost_formats and any(_could_have_lost_zeros(seat.student_id) for seat in roster.seats):
         log.warning(
