@@ -52,7 +52,7 @@ def test_no_letter_or_digit_is_lost(tex, display):
         (r"\big\| w \big\|", "‖w‖"),
         (r"\text{max\_depth}", "max_depth"),
         (r"X \perp\!\!\!\perp Y", "X⫫Y"),
-        (r"x \sim p", "x∼p"),
+        (r"x \sim p", "x\N{TILDE OPERATOR}p"),
     ],
 )
 def test_signs_are_those_that_latex_prints(tex, expected):
