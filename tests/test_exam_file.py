@@ -180,7 +180,7 @@ def test_a_file_from_notepad_reads_the_same(build):
         (OWN.replace("Which?", r"$\nu$"), "line 2", "single quotes"),
         (OWN.replace("Which?", r"$\sigma$"), "line 2", "single quotes"),
         (OWN.replace('answer = "green"', 'answer = "gren"'), "line 5", "Did you mean 'green'"),
-        (OWN.replace('"blue"', '"red"'), "line 5", "appears twice"),
+        (OWN.replace('"blue"', '"red"'), "line 4", "appears twice"),
         (OWN.replace('"red"', '"C"').replace('answer = "green"', 'answer = "C"'), "line 5", "another's letter"),
         (OWN.replace('answer = "green"', ""), "line 1", "needs 'answer'"),
         (PCA + "wording = { stem = 'No numbers.' }", "line 3", "'eigenvalues' is given but never"),

@@ -24,6 +24,7 @@ def orders(tmp_path, options, **keys):
         "**All** of the above.",
         "none of these",
         "Neither",
+        "Ni l’un ni l’autre",
         "All answers are correct",
         "Aucune des réponses ci-dessus",
         "Keine der genannten",
@@ -59,6 +60,9 @@ def test_no_option_crosses_all_of_the_above(tmp_path):
         "A is right but not Linear",
         "Same as (b), but slower",
         "A et B",
+        "Les deux premières réponses",
+        "Die ersten beiden",
+        "Same as above, but with momentum",
         "Options 1 and 2",
         "The first two",
         "d) Sigmoid",
@@ -77,7 +81,16 @@ def test_a_question_or_solution_that_names_a_letter_keeps_the_order(tmp_path, ke
 
 
 @pytest.mark.parametrize(
-    "ordinary", ["A linear kernel", "Increase $C$", "$P(A|B)$", "It is a kernel", "Points above the line", "f(a) grows"]
+    "ordinary",
+    [
+        "A linear kernel",
+        "Increase $C$",
+        "$P(A|B)$",
+        "It is a kernel",
+        "Points above the line",
+        "f(a) grows",
+        "Les deux premières composantes",
+    ],
 )
 def test_ordinary_options_are_shuffled(tmp_path, caplog, ordinary):
     assert len({order.index(ordinary) for order in orders(tmp_path, [*KERNELS, ordinary])}) > 2

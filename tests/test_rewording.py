@@ -81,7 +81,7 @@ def test_a_form_that_each_build_draws_anew_must_be_set_before_its_prompt_is_repl
 
 def test_a_form_that_a_given_seed_draws_is_shown_to_the_instructor(tmp_path, caplog):
     build_text(tmp_path, LARGEST + "wording.parts = ['Welches Bild?']")
-    assert caplog.messages == []
+    assert "the key of part 1 answers" in caplog.messages.pop()
     record = build_text(tmp_path, WIDTH + "wording.parts = ['Welches Bild?']")
     [note] = caplog.messages
     assert "line 3 (question 1, wording): the seed decides what the prompt of part 1 says" in note

@@ -81,8 +81,10 @@ def _notices_to(say: Callable[[str], None]) -> Iterator[None]:
     level = notices.log.level
     notices.log.addHandler(handler)
     notices.log.setLevel(logging.INFO)
+    notices.log.propagate = False  # a library may have given the root logger a handler
     try:
         yield
     finally:
         notices.log.removeHandler(handler)
         notices.log.setLevel(level)
+        notices.log.propagate = True

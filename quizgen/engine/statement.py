@@ -35,7 +35,10 @@ def reworded(question_type: QuestionType, draft: Draft, replaced: Wording, value
         templates[index] = template
     texts = [render_replacement(question_type, template, values) for template in templates]
     if omission := _omission(draft.given, templates, texts):
-        raise QuizgenError(f"{question_type.id}: in the replaced wording, {omission}. Students need it.")
+        raise QuizgenError(
+            f"{question_type.id}: in the replaced wording, {omission}. Students need it: "
+            "write {{ name }} for a value."
+        )
     return texts
 
 

@@ -22,7 +22,9 @@ _ABOUT_THE_OTHERS = re.compile(
     r"""\b(the\ (above|below|preceding|foregoing)|(above|below)\W*$|(above|below)\ (is|are|options?|answers?)
     |(none|all|any|both|neither|each|one|two|some)\ of\ (these|them|those|above|below|the\ (others?|listed|previous))
     |(options|answers|choices|statements)|^\W*(none|all|both|neither|other)(\ (is|are)\ \w+)?\W*$
-    |ci-dess(o?us)|précédent|réponses?|propositions?|^\W*(aucune?|toutes|tous|les\ deux)\W*$
+    |ci-dess(o?us)|précédent|réponses?|propositions?|^\W*(aucune?|toutes|tous|les\ deux)\W*$|ni\ l.une?\ ni
+    |(aucune?|l.une?)\ des\ deux|weder.{1,3}noch\W*$|keine[rs]?\ von\ beiden|^\W*beides\W*$|ni\ un[oa]\ ni
+    |de\ (los|las)\ dos\W*$|geen\ van\ (beide|deze)|^\W*(entramb[ei]|nessun[ao]|tutt[ei]|ambos|allebei|geen)\W*$
     |(oben)?genannten|obigen?|davon|antwort(en)?|aussagen?|^\W*(keine[rs]?|alle|beide)\W*$
     |anteriores|respuestas|opciones|^\W*(ningun[ao]|todas|ambas|nenhuma)\W*$
     |precedenti|risposte|bovenstaande?|antwoorden|acima|alternativas|respostas)""",
@@ -35,6 +37,15 @@ _ORDINAL = r"(?i:first|second|third|fourth|last|previous|next|former|latter)"
 _BY_POSITION = re.compile(
     rf"\b{_ORDINAL}(?: two| three)? {_OPTION}\b|\b{_ORDINAL} (?:two|three)\W*$|\b(?i:the (?:former|latter))\b"
     rf"|\b(?:{_OPTION}|(?i:both)) \(?\d\)?(?:{_JOINED}\(?\d\b|\W*$| is\b)"
+)
+_COUNT = r"two|three|deux|trois|beiden|zwei|drei|dos|tres|due|tre|twee|drie|duas|dois|três"
+_END = r"premi[eè]re?s?|derni[eè]re?s?|erste[nrs]?|letzte[nrs]?|primer[ao]s?|[uú]ltim[aoei]s?|prim[aoei]|eerste|laatste"
+_OPTION_BY_POSITION = re.compile(
+    rf"\b(?:(?:{_COUNT}) (?:{_END}|primeir[ao]s)|(?:{_END}) (?:{_COUNT}))(?:\W*$| {_OPTION}| propositions| aussagen)"
+    rf"|\b(?:{_END}) (?:{_OPTION}|proposition|aussage)"
+    r"|\b(?:as|like) (?:above|before|the previous)|\b(?:the same|same),? but\b|^\W*(?:ditto|idem)\b"
+    r"|\bcomme (?:ci-dessus|précédemment)|\bwie (?:oben|zuvor)|\bcom[eo] (?:arriba|sopra|acima)|\bzoals hierboven",
+    re.IGNORECASE,
 )
 
 
@@ -91,6 +102,7 @@ def _option_names_another(text: str, letters: str) -> bool:
         or re.search(two_letters, plain)
         or re.search(small_letter, words)
         or _BY_POSITION.search(plain)
+        or _OPTION_BY_POSITION.search(plain)
     )
 
 

@@ -15,7 +15,7 @@ from quizgen.render.maths.tokens import broken
 from quizgen.render.panels import draw_figure
 
 # What Python and TOML make of \beta, \frac, \rho, \theta or \nu in a string that is not raw.
-_MANGLED = re.compile(r"[\x00-\x08\x0b-\x1f]|\t(?:heta|imes|ext|au|op|o\b|anh?|ilde|frac)")
+_MANGLED = re.compile(r"[\x00-\x08\x0b-\x1f]|\t(?:heta|imes|ext|au|op|o\b(?!\t)|anh?|ilde|frac)")
 _MANGLED_NEWLINE = re.compile(r"\n(?:u|abla|eq|e|ot|otin)(?![a-zA-Z^_])|\nu[_^]")
 _TEMPLATE = re.compile(r"\{\{ \w[^{}]* \}\}")
 _STRAY_TEX = re.compile(r"\\[A-Za-z]{2,}(\{\w+\*?\})?|[_^]\{")
@@ -67,6 +67,8 @@ def _check_words(words: str) -> None:
         fix = next(fixes, "Put a formula between $ signs, and a file's path between backticks.")
         excerpt = words[max(0, stray.start() - 20) :][:60]
         raise TextError(f"TeX would print as it is typed in {excerpt!r}. {fix}", stray[0])
+    if unclosed := re.search(r"\$[A-Za-z][_^]\w*", words):
+        raise TextError(f"the formula that starts with {unclosed[0]!r} has no closing $. Add it.", unclosed[0])
     if _TABLE_RULE.match(words):
         raise TextError("a table's heading and the row of dashes below it need equally many cells. Match them.", words)
     if image := re.search(r"!\[[^\]]*\]\(.*", words):

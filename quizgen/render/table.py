@@ -55,10 +55,10 @@ class TableSetter:
         padding = max(_LEAST_PADDING, min(_CELL_PADDING, width / len(columns) / 8, spare / len(columns) / 2))
         widths = _narrowed(columns, width - 2 * padding * len(columns))
         total = sum(widths) + 2 * padding * len(columns)
-        set_columns = [
-            [widened(self.set_cell(cell, limit + 0.01), limit, each.share_left) for cell in each.cells]
-            for each, limit in zip(columns, widths, strict=True)
-        ]
+        set_columns = []
+        for each, limit in zip(columns, widths, strict=True):
+            room = width if limit >= each.natural else limit + 0.01  # line breaking allows for wider spaces
+            set_columns.append([widened(self.set_cell(cell, room), limit, each.share_left) for cell in each.cells])
         head, *body = (indented(row(cells, 2 * padding), padding) for cells in zip(*set_columns, strict=True))
         has_tall_cells = any(box.height > 2 * self.text_size for cells in set_columns for box in cells)
         body = [column([space(), line, space()], 2.0 if has_tall_cells else 0.0) for line in body]

@@ -32,6 +32,9 @@ def cells(text):
         "Cost ($) against gain ($)",
         "Compute 2*3*4 and (a+b)*(c+d).",
         "Call __init__ with max_depth and min_samples_leaf.",
+        "US$ 4 or US$5",
+        "+ 1 for a win\n- 1 for a loss",
+        "L = mse\n+ l2 penalty\n- entropy bonus",
         "> 0.5 is positive",
         "# of samples is 10",
         "<b>bold</b> & a<b",
@@ -39,7 +42,7 @@ def cells(text):
 )
 def test_prose_stays_as_it_is_typed(text):
     check_text(text)
-    assert shown(text) == text
+    assert shown(text) == text.replace("\n", " ")
 
 
 @pytest.mark.parametrize(
@@ -51,6 +54,7 @@ def test_prose_stays_as_it_is_typed(text):
         ("$$a\n+ b\n- c$$", "[[a + b - c]]"),
         (r"\begin{equation}x\end{equation}", r"[[\begin{equation}x\end{equation}]]"),
         (r"\textbf{Na\"ive} ``Bayes'' gets 90\%", "Naïve “Bayes” gets 90%"),
+        ("See Fig.~1, rows 3--5, and y~x.", "See Fig. 1, rows 3–5, and y~x."),
         ("`$x$ * 2`", "$x$ * 2"),
     ],
 )
@@ -65,6 +69,20 @@ def test_bars_in_a_formula_do_not_split_a_cell():
 
 def test_cells_with_tabs_between_them_are_a_table():
     assert cells("x\ty\n1\t2") == ["x", "y", "1", "2"]
+
+
+def test_code_without_a_fence_keeps_its_lines_and_indentation():
+    lines = html("for x in data:\n    w = w - x\nprint(w)").replace("\N{NO-BREAK SPACE}", "_").split("<br />\n")
+    assert lines == ["<p>for x in data:", "____w = w - x", "print(w)</p>"]
+
+
+def test_the_inner_bullets_of_word_nest():
+    assert html("•\touter\n\to\tinner").count("<ul>") == 2
+
+
+def test_the_title_of_an_image_is_its_caption():
+    text = markdown.to_html('![heat](heat.png "Figure 3")', lambda name: (name, 10))
+    assert text.endswith("<p>Figure 3</p>")
 
 
 def test_a_list_keeps_its_numbers():
@@ -83,6 +101,7 @@ def test_a_deep_list_keeps_every_item():
         ("| a | b |\n|-|-|\n| 1 | 2 | 3 |", "more cells than its heading"),
         ("| a | b |\n|-|-|-|\n| 1 | 2 |", "equally many cells"),
         ("\\begin{itemize}\n\\item one\n\\end{itemize}", "Start each item"),
+        ("Let $x_i be the input and $y_i$ the label", "no closing"),
         (r"\includegraphics{plot}", "for a figure"),
         ("\n".join(f"{'  ' * depth}- x" for depth in range(30)), "nested more than"),
     ],

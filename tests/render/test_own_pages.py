@@ -10,6 +10,8 @@ from matplotlib.figure import Figure
 from support import page_texts, shared
 
 import quizgen as qg
+from quizgen.render.fonts import Typeface
+from quizgen.render.prose import Setter
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="200" height="60">{}</svg>'
 
@@ -40,6 +42,22 @@ def test_a_wide_table_is_split_and_no_number_is_broken(tmp_path):
     values = [f"0.{column + 100}" for column in range(20)]
     words = printed(tmp_path, table([[f"feature{column}" for column in range(20)], values]))[0].split()
     assert [word for word in words if word.startswith("0.")] == values
+
+
+def test_a_small_table_does_not_wrap():
+    lines = Setter(Typeface(), {}).lines(table([("Pred +", "Pred -"), (40, 10)]), 400)
+    unbroken = Setter(Typeface(), {}).lines(table([("Pred", "Pred"), (40, 10)]), 400)
+    assert lines[0].height == unbroken[0].height
+
+
+def test_a_half_is_rounded_up_as_a_student_does(tmp_path):
+    record = build_text(tmp_path, own_question("An eighth?", "numeric", answer=0.125, decimals=2))
+    assert next(record.papers()).questions[0].key == ("0.13",)
+
+
+def test_a_line_that_looks_like_a_comment_is_pointed_out(tmp_path, caplog):
+    build_text(tmp_path, own_question("Why?\n% old: boosting"))
+    assert "students will see the line '% old: boosting'" in caplog.text
 
 
 def test_a_16_bit_image_with_a_space_in_its_name_keeps_its_greys(tmp_path):

@@ -17,7 +17,8 @@ _SYNTAX = {
     "character '\\n'": "a quote is not closed on its line. Text of several lines goes between ''' and '''.",
     " character '": "the line holds an invisible control character, as pasted text can. Retype it.",
     "Expected newline": (
-        "something follows the value. Put quotes around all of a text, and ''' around one that has an apostrophe."
+        "something follows the value. Write 0.5 for 0,5. Put quotes around all of a text, and ''' around one that has "
+        "an apostrophe."
     ),
     "Unclosed array": "a list needs commas between its entries, ] at its end, and ''' around text with an apostrophe.",
     "Unclosed inline": "a table in braces needs commas between its entries and } on the same line.",

@@ -1,5 +1,6 @@
 """An instructor's own questions, as written in the exam file."""
 
+import re
 from decimal import Decimal
 from string import ascii_uppercase
 from typing import Any
@@ -10,6 +11,7 @@ from quizgen.errors import QuizgenError, suggestion
 from quizgen.exam.file.assets import Assets
 from quizgen.exam.file.schema import AnswerKeys, QuestionTable
 from quizgen.exam.file.source import Place, Source
+from quizgen.ml.rounding import half_up
 from quizgen.model.answers import Answer, Choice, Lettered, Matching, Multiple, Numeric, Open, Option, Ordering
 from quizgen.model.question import FIXED_TYPE, Part, Question
 
@@ -29,6 +31,7 @@ _MAY_HAVE = {
     "numeric": {"tolerance", "decimals", "unit"},
     "open": {"lines"},
 }
+_TEX_COMMENT = re.compile(r"^[ \t]*%.*", re.MULTILINE)
 _ANSWER_KEYS = set(AnswerKeys.model_fields) - {"points", "solution"}
 
 
@@ -65,6 +68,8 @@ class FixedReader:
         return pinned
 
     def _text(self, text: str, *place: str | int) -> str:
+        if comment := _TEX_COMMENT.search(text):
+            self.source.note(place, f"students will see the line {comment[0][:60]!r}. Delete it if it is a comment.")
         with self.source.at(*place):
             return self.assets.proofread(text)
 
@@ -79,6 +84,8 @@ class FixedReader:
             raise self.source.error((*place, stray[0]), f"{stray[0]!r} does not go with kind {keys.kind!r}. {fix}")
         with self.source.at(*place, "options"):
             listed = self._texts(keys.options or [], "options")
+            if keys.kind != "matching":  # its options may repeat those of the pairs
+                _refuse_repeats(listed)
         with self.source.at(*place, "answer"):
             match keys.kind:
                 case "single" | "multiple":
@@ -91,6 +98,8 @@ class FixedReader:
                     return self._matching(keys.answer, listed)
                 case "numeric":
                     self.assets.setter.plain(keys.unit)
+                    if "\\" in keys.unit:
+                        self.source.note((*place, "unit"), "a unit is plain text. Type its letters, as in µs.")
                     return _numeric(keys)
         return Open(keys.lines)
 
@@ -113,12 +122,19 @@ class FixedReader:
 def _options(texts: list[str]) -> tuple[Option, ...]:
     if not 2 <= len(texts) <= len(ascii_uppercase):
         raise QuizgenError(f"there must be 2 to 26 options, not {len(texts)}.")
+    _refuse_repeats(texts)
+    return tuple(map(Option, texts))
+
+
+def _refuse_repeats(texts: list[str]) -> None:
     seen = set()
     for text in texts:
-        if not text or (spelt := " ".join(text.split())) in seen:
-            raise QuizgenError(f"the option {text!r} is empty or appears twice. Make each one different.")
+        spelt = " ".join(text.split())
+        if not text or spelt in seen:
+            raise QuizgenError(
+                f"the option {text!r} is empty or appears twice. Make each one different, in more than its spaces."
+            )
         seen.add(spelt)
-    return tuple(map(Option, texts))
 
 
 def _ticked(kind: str, options: tuple[Option, ...], answer: Any) -> Choice | Multiple:
@@ -147,6 +163,8 @@ def _letter(options: tuple[Option, ...], answer: str) -> str:
         raise QuizgenError(
             f"{answer!r} is one option's text and another's letter. Reword that option, as in '${answer}$'."
         )
+    if not readings and re.fullmatch(r"[A-Za-z]([,; ]+(and )?[A-Za-z])+", answer):
+        raise QuizgenError('write several answers as a list, such as ["A", "C"].')
     if not readings:
         raise QuizgenError(
             f"{answer!r} is neither an option's text nor its letter. {suggestion(answer, [*texts, *letters])}"
@@ -162,4 +180,4 @@ def _numeric(keys: AnswerKeys) -> Numeric:
     tolerance = keys.tolerance
     if tolerance is None:
         tolerance = round(0.5 * 10.0**-decimals, 12) if decimals else 0.0
-    return Numeric(round(float(keys.answer), decimals) + 0.0, tolerance, decimals, unit=keys.unit)
+    return Numeric(half_up(keys.answer, decimals), tolerance, decimals, unit=keys.unit)

@@ -167,6 +167,9 @@ class _Loader:
             deciding = rewording.deciding_options(question_type, slot.options, index)
             unsettled = [name for name in deciding if name in drawn and name not in chosen]
             if not unsettled:
+                if index:
+                    original = rewording.original(question_type, slot.options, index)
+                    self.source.note((*place, "wording"), f"the key of part {index} answers {original}.")
                 continue
             settings = ", ".join(f"{name} = {json.dumps(slot.options[name])}" for name in unsettled)
             message = (

@@ -35,7 +35,7 @@ class Source:
 
     def parse(self) -> dict[str, Any]:
         try:
-            data = tomllib.loads(self.text)
+            data = tomllib.loads(f"{self.text}\n")  # or a mistake in the last line has no number
         except tomllib.TOMLDecodeError as error:
             line, advice = about_syntax(str(error))
             raise QuizgenError(f"{self.path}, {f'line {line}' if line else 'at its end'}: {advice}") from error

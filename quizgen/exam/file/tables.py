@@ -27,6 +27,8 @@ def _as_text(value: Any) -> Any:
 Text = Annotated[str, BeforeValidator(_as_text), Field(max_length=limits.MAX_TEXT)]
 Line = Annotated[str, BeforeValidator(_as_text), Field(max_length=300)]
 Texts = Annotated[list[Text], BeforeValidator(_as_list), Field(max_length=limits.MAX_QUESTIONS)]
+# What other exam tools call a key.
+_OTHER_TOOLS = {"choices": "options", "correct": "answer", "explanation": "solution", "marks": "points"}
 
 
 class Misplaced(ValueError):
@@ -50,7 +52,8 @@ class Table(BaseModel):
         known = [field.alias or name for name, field in cls.model_fields.items()]
         for key in data if isinstance(data, dict) else ():
             if key not in known:
-                raise _Unknown(key, suggestion(key, known) or "Remove it.")
+                meant = _OTHER_TOOLS.get(key, key)
+                raise _Unknown(key, suggestion(meant if meant in known else key, known) or "Remove it.")
         return data
 
     def given(self) -> set[str]:

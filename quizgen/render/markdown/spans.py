@@ -64,8 +64,12 @@ def _formula(text: str, start: int, opening: str) -> Span | None:
 
 
 def _are_prices(before: str, content: str, after: str) -> bool:
-    """Whether the dollar signs on either side of `content` are currency signs."""
+    """Whether the dollar signs on either side of `content` are currency signs, or otherwise no pair."""
     has_tex = bool(_TEX_SIGN.search(content))
+    if re.fullmatch(r"[A-Z]{2}|\W?[ACR]", before) and re.match(r" ?\d", content) and not has_tex:  # US$ 4
+        return True
+    if re.search(r"\s[a-z]{2,} [a-z ]*[a-z]{3} $", content) and re.match(r"[\w\\]", after):  # $x be one of $y$
+        return True
     if re.match(r"[-−+]?\.?\d", content):
         another_opens = re.search(r"[\s(\[*]$", content) and re.match(r"[\w\\]", after)  # $5 for each of $n$
         is_range = after.isdigit() and not has_tex  # $5-$10
