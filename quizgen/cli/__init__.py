@@ -42,6 +42,7 @@ for _command in (
     exams.build,
     exams.export,
     grading.scan,
+    grading.merge,
     grading.grade,
     catalogue.list_types,
     catalogue.show,

@@ -10,33 +10,77 @@ from quizgen.exam.notices import counted, some
 
 @click.command()
 @click.argument("folder", type=PATH, metavar="DIR")
-@click.argument("responses", type=PATH, required=False, metavar="[RESPONSES]")
+@click.argument("responses", type=PATH, nargs=-1, metavar="[RESPONSES]")
 @click.option("--replace", is_flag=True, help="Forget the results of earlier runs, and keep only this file's.")
+@click.option(
+    "--moodle-worksheet",
+    type=PATH,
+    metavar="FILE",
+    help="A Moodle assignment's grading worksheet. From then on, the feedback is also zipped for that assignment.",
+)
 @encoding_option
 @jobs_option
-def grade(folder: Path, responses: Path | None, replace: bool, encoding: str | None, jobs: int | None) -> None:
+def grade(
+    folder: Path,
+    responses: tuple[Path, ...],
+    replace: bool,
+    moodle_worksheet: Path | None,
+    encoding: str | None,
+    jobs: int | None,
+) -> None:
     """Grade a CSV file or workbook of responses; by default, DIR/responses.csv.
 
     Students graded earlier keep their results, unless the file has new answers for them.
+    Part marks, rubrics, one student's points and the scale are set in DIR/grading.toml.
     """
+    if len(responses) > 1:
+        raise click.UsageError("Give one file. To join several, run `quizgen merge DIR FILE...`, then grade DIR.")
     with progress_bar() as progress:
         from quizgen.exam.workers import Workers
         from quizgen.grading.grade import grade_exam
+        from quizgen.grading.returning import MAIL_MERGE, MOODLE_ZIP
 
-        graded = grade_exam(folder, responses, Workers(jobs, progress), replace, encoding)
+        named = responses[0] if responses else None
+        graded = grade_exam(folder, named, Workers(jobs, progress), replace, encoding, moodle_worksheet)
     mean = sum(result.points for result in graded.results) / len(graded.results)
     click.echo(f"Graded {counted(len(graded.results), 'student')}: mean {mean:.1f} of {graded.results[0].most:g}.")
     if absent := [seat.student_id for seat in graded.absent]:
         click.echo(f"Left out {counted(len(absent), 'student')} with no answers: {some(absent)}")
-    name_files(
-        {
-            folder / "analysis.html": "scores, question statistics and misconceptions",
-            folder / "grades.csv": "everyone's points",
-            folder / "gradebook": "uploads for Moodle and Canvas",
-            folder / "feedback": "a PDF for each student",
-            folder / "grading.toml": "void a question, accept an answer or set a scale, then grade again",
-        }
-    )
+    purposes = {
+        "analysis.html": "what to check, what to reteach, and each question's statistics",
+        "grades.csv": "everyone's points",
+        "gradebook": f"uploads of the {'grades' if graded.uploads_grades else 'points'} for Moodle and Canvas",
+        "feedback": "a PDF for each student",
+        MOODLE_ZIP: "for the assignment's 'Upload multiple feedback files in a zip'",
+        MAIL_MERGE: "each student's address, result and PDF, for a mail merge",
+        "history.csv": "every change of a mark, and why",
+        "grading.toml": "give part marks, void a question, set a rubric or a scale, then grade again",
+    }
+    name_files({folder / name: what for name, what in purposes.items() if (folder / name).exists()})
+
+
+@click.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+@click.argument("files", type=PATH, nargs=-1, required=True, metavar="FILE...")
+@click.option("--overwrite", is_flag=True, help="Where a file disagrees with responses.csv, take the file's cell.")
+@encoding_option
+def merge(folder: Path, files: tuple[Path, ...], overwrite: bool, encoding: str | None) -> None:
+    """Enter markers' files into DIR/responses.csv, and report any conflict.
+
+    Each file needs a column `student` or `version`, and may hold any of the parts and any of the rows.
+    """
+    with progress_bar():
+        from quizgen.grading.merging.merge import merge_files
+
+        merged = merge_files(folder, files, overwrite, encoding)
+    for source, count in merged.taken.items():
+        click.echo(f"Took {counted(count, 'new cell')} from {source}.")
+    if merged.changed:
+        click.echo(f"Replaced {counted(len(merged.changed), 'cell')}: {some(merged.changed, separator='; ')}")
+    if unmarked := [f"{name} ({counted(count, 'student')})" for name, count in merged.unmarked.items()]:
+        click.echo(f"Still to mark: {some(unmarked)}")
+    else:
+        click.echo(f"Now run `quizgen grade {folder}`.")
 
 
 @click.command()

@@ -11,9 +11,9 @@ from quizgen.engine import registry, rewording
 from quizgen.errors import QuizgenError
 from quizgen.exam.folder import Staging, changing, is_unfilled, staging
 from quizgen.exam.papers import draw_paper
+from quizgen.exam.people.report import report_unprintable
 from quizgen.exam.plan import Plan
 from quizgen.exam.practice_bank import write_practice
-from quizgen.exam.seating import report_unprintable
 from quizgen.exam.workers import Workers
 from quizgen.model.exam import Exam, Paper, Seat
 from quizgen.model.record import FORMAT, INDEX, Index, Listed, Record

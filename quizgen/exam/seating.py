@@ -1,18 +1,16 @@
 """Decide whom a build's papers are for."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import attrs
 
 from quizgen.errors import QuizgenError
 from quizgen.exam import limits
-from quizgen.exam.notices import counted, log, some
 from quizgen.exam.people.recognising import id_key, newcomers
 from quizgen.exam.people.report import report_roster
 from quizgen.exam.people.roster import RosterFile, read_roster
 from quizgen.exam.plan import Plan
-from quizgen.model.exam import Exam, Seat
-from quizgen.render.fonts import Typeface
+from quizgen.model.exam import Seat
 
 
 def new_seats(plan: Plan, roster: RosterFile | None, copies: int, seated: Sequence[Seat] = ()) -> list[Seat]:
@@ -29,29 +27,6 @@ def new_seats(plan: Plan, roster: RosterFile | None, copies: int, seated: Sequen
             f"large_print names {unknown[0]!r}, who is not in {roster.path}. Correct the ID; quotes keep its zeros."
         )
     return [attrs.evolve(seat, large_print=_who(seat) in wanted) for seat in seats]
-
-
-def report_unprintable(exam: Exam, seats: Iterable[Seat]) -> None:
-    """Say whose PDFs go without a name, or even without an ID."""
-    face = Typeface.of(exam.sheet.font, exam.assets)
-    nameless = []
-    unidentified = []
-    for seat in seats:
-        if not face.can_print(seat.student_id):
-            unidentified.append(seat.student_id)
-        elif not face.can_print(seat.name):
-            nameless.append(f"{seat.student_id} ({seat.name})")
-    if nameless:
-        log.warning(
-            f"The PDFs cannot print {counted(len(nameless), 'name')}, and show the ID alone: {some(nameless)}\n"
-            '  Chinese, Japanese and Korean print with font = "FILE.ttf" in the exam file; '
-            "for Arabic, Hebrew or Indian scripts, use Latin letters in the roster."
-        )
-    if unidentified:
-        log.warning(
-            f"The PDFs cannot print {counted(len(unidentified), 'ID')}: {some(unidentified)}\n"
-            "  Hand those papers out by their version codes, which papers.csv lists."
-        )
 
 
 def _new_students(file: RosterFile, seated: Sequence[Seat]) -> list[Seat]:

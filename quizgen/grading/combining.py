@@ -70,6 +70,8 @@ def _is_one_sheet(old: Entry, twin: Entry, register: Register) -> bool:
 
 
 def _succeeding(old: Entry, new: Entry) -> Entry:
+    if new.version == old.version:
+        new = attrs.evolve(new, feedback=old.feedback | new.feedback)  # a file without such a column erases nothing
     if new.source == RESPONSES:
         return new
     return attrs.evolve(new, corrects=old.fingerprint if old.source == RESPONSES else old.corrects)

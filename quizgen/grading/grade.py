@@ -10,34 +10,40 @@ import attrs
 
 from quizgen.errors import QuizgenError
 from quizgen.exam.folder import GRADED, Staging, changing
-from quizgen.exam.notices import log
-from quizgen.exam.people.report import report_encoding
-from quizgen.exam.seating import report_unprintable
+from quizgen.exam.notices import log, some
+from quizgen.exam.people.report import report_unprintable
 from quizgen.exam.workers import Progress, Workers
-from quizgen.grading import combining, ledger, rulings
+from quizgen.grading import combining, ledger, returning
 from quizgen.grading.combining import Batch
 from quizgen.grading.gradebooks import GRADES, grade_files
+from quizgen.grading.history import History
 from quizgen.grading.identify import Register
 from quizgen.grading.ledger import Entry, Ledger
 from quizgen.grading.marking import Marker
+from quizgen.grading.merging.origins import Origins
 from quizgen.grading.recovering import recover_entries
 from quizgen.grading.report import analysis_html
-from quizgen.grading.responses import read_responses
+from quizgen.grading.responses import read_responses, report_reading
+from quizgen.grading.returning import Worksheet
+from quizgen.grading.rulings import schema
 from quizgen.grading.statistics import analyse
-from quizgen.model.exam import Seat
+from quizgen.model.exam import Exam, Seat
 from quizgen.model.record import Listed, Record
-from quizgen.model.results import Result, columns
+from quizgen.model.results import Result
 from quizgen.model.serial import to_json
+from quizgen.render.fonts import Typeface
 from quizgen.writers.files import File
-from quizgen.writers.names import paper_name
 from quizgen.writers.pdf.feedback import feedback_pdf
 from quizgen.writers.tables import RESPONSES
 
 
 @attrs.frozen
 class Graded:
+    """`uploads_grades` says whether the gradebook files hold grades in place of points."""
+
     results: list[Result]
     absent: list[Seat]
+    uploads_grades: bool
 
 
 def grade(
@@ -46,39 +52,81 @@ def grade(
     *,
     replace: bool = False,
     encoding: str | None = None,
+    moodle_worksheet: str | Path | None = None,
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Path:
     """Grade the exam in `folder`, as `quizgen grade` does, and return the path of grades.csv."""
     path = Path(responses) if responses else None
-    grade_exam(Path(folder), path, Workers(jobs, progress), replace, encoding)
+    worksheet = Path(moodle_worksheet) if moodle_worksheet else None
+    grade_exam(Path(folder), path, Workers(jobs, progress), replace, encoding, worksheet)
     return Path(folder, GRADES)
 
 
 def grade_exam(
-    folder: Path, responses: Path | None, workers: Workers, replace: bool = False, encoding: str | None = None
+    folder: Path,
+    responses: Path | None,
+    workers: Workers,
+    replace: bool = False,
+    encoding: str | None = None,
+    moodle_worksheet: Path | None = None,
 ) -> Graded:
     with changing(folder) as (stage, record):
-        register = Register(record.index)
-        parts = {paper.code: columns(paper) for paper in record.papers()}
-        decided = rulings.read_rulings(folder / rulings.NAME, register, parts)
-        marker = Marker(register, parts, record.exam.sheet.scoring, decided)
-
+        marker = Marker.of(record, folder)
+        register = marker.register
         stored = _stored(folder, replace)
         batch = _read_batch(folder, responses, encoding, marker, is_needed=replace or not stored)
         combined = combining.combine([] if replace else _earlier(folder, stored, batch, marker), batch, register)
         results = marker.mark_entries(combined.entries)
-        graded = Graded(results, register.absent(result.student for result in results))
+        marker.check_adjustments(results)
+        students = [result.student for result in results]
+        graded = Graded(results, register.absent(students), marker.rulings.scale.is_uploaded)
+        earlier = History.open(folder, marker.columns)
+        history = earlier.after(list(zip(combined.entries, results, strict=True)), register, Origins.open(folder))
+        matches = _moodle_matches(stage, moodle_worksheet, students)
 
         _write_outputs(stage, record, marker, graded, workers)
+        if matches:
+            returning.write_moodle_zip(stage, results, matches)
+        stage.write(history.files())
         _write_ledger(stage, combined.entries, results)
         copy = _copy_edited_grades(stage, stored)
-        stage.merge(obsolete=_obsolete_feedback(stage, register))
+        stage.merge(obsolete=_obsolete(stage, register))
     combining.report(combined, batch, register)
-    report_unprintable(record.exam, [result.student for result in results])
+    history.report_since(earlier)
+    report_unprintable(record.exam, students)
+    _report_marks(record.exam, results)
+    if matches:
+        matches.report()
     if copy:
         log.warning(f"{GRADES} had been edited, and is written afresh. The edited file is now {folder / copy}.")
     return graded
+
+
+def _moodle_matches(stage: Staging, named: Path | None, students: Sequence[Seat]) -> returning.Matches | None:
+    """The folder keeps the worksheet, so that the zip is written again with every change of a mark."""
+    kept = stage.folder / returning.WORKSHEET
+    if not (named or kept.exists()):
+        return None
+    worksheet = Worksheet.read(named or kept, students)
+    if named and named.resolve() != kept.resolve():
+        stage.write([worksheet.as_file()])
+    return returning.match_students(worksheet, students)
+
+
+def _report_marks(exam: Exam, results: Sequence[Result]) -> None:
+    face = Typeface.of(exam.sheet.font, exam.assets)
+    capped = []
+    unprintable = []
+    for result in results:
+        who = result.student.student_id
+        capped += [f"{who} ({name})" for name, mark in result.parts.items() if mark.ruling == "capped"]
+        if not all(map(face.can_print, [result.feedback, *(mark.feedback for mark in result.parts.values())])):
+            unprintable.append(who)
+    if capped:
+        log.warning(f"A rubric's sum was cut to the range from zero to the part's points for {some(capped)}")
+    if unprintable:
+        log.warning(f"Some letters of the comments cannot be printed, and show as boxes, for {some(unprintable)}")
 
 
 def _stored(folder: Path, replace: bool) -> Ledger | None:
@@ -100,12 +148,7 @@ def _read_batch(folder: Path, named: Path | None, encoding: str | None, marker: 
     if not (named or is_needed or path.exists()):
         return Batch(source, [], set(), was_named=False)
     table = read_responses(path, marker.columns, encoding)
-    report_encoding(table.sheet, (cell for row in table.rows for cell in row.cells.values()))
-    if table.sheet.lost_formats:
-        log.warning(
-            f"{path} is an .xls file, where 50% is read as 0.5 and an error such as #N/A as no answer. "
-            "If it has such cells, save it as .xlsx and grade that."
-        )
+    report_reading(table)
     entries = marker.mark(table, source)
     if not entries and (named or is_needed):
         raise QuizgenError(f"{path} holds no answers. Fill it in, or name the file that has them.")
@@ -126,17 +169,17 @@ def _write_outputs(stage: Staging, record: Record, marker: Marker, graded: Grade
     first = next(record.papers())
     titles = {str(slot + 1): question.title for slot, question in zip(first.slots, first.questions, strict=True)}
     analysis = analyse(graded.results, marker.parts, exam.sheet.scoring.floor == "question")
-    stage.write(grade_files(exam.sheet.title, graded.results))
+    stage.write(grade_files(exam.sheet.title, graded.results, graded.uploads_grades))
+    stage.write([returning.mail_merge(stage.folder, graded.results)])
     stage.write([("analysis.html", analysis_html(exam, titles, analysis, len(graded.absent)))])
-    if not (stage.folder / rulings.NAME).exists():
-        stage.write([(rulings.NAME, rulings.TEMPLATE.encode())])
+    if not (stage.folder / schema.NAME).exists():
+        stage.write([(schema.NAME, schema.TEMPLATE.encode())])
     jobs = [(record.unlisted(), marker.register.paper(result.code), result) for result in graded.results]
     stage.write(workers.map("Writing feedback", _feedback, jobs, len(jobs) * len(exam.slots)))
 
 
 def _feedback(record: Record, listed: Listed, result: Result) -> File:
-    name = paper_name(result.student, result.code)
-    return f"feedback/{name}.pdf", feedback_pdf(record.exam, record.paper(listed), result)
+    return returning.feedback_file(result), feedback_pdf(record.exam, record.paper(listed), result)
 
 
 def _write_ledger(stage: Staging, entries: Sequence[Entry], results: Sequence[Result]) -> None:
@@ -155,11 +198,12 @@ def _copy_edited_grades(stage: Staging, stored: Ledger | None) -> str:
     return name
 
 
-def _obsolete_feedback(stage: Staging, register: Register) -> list[Path]:
-    """Feedback for results that are gone. Its names end in a version code, unlike the instructor's own files."""
+def _obsolete(stage: Staging, register: Register) -> list[Path]:
+    """Feedback that this run has not renewed. Our PDFs' names end in a version code, unlike the instructor's."""
     endings = tuple(f"-{listed.code}.pdf" for listed in register.papers.values())
     ours = [path for path in stage.folder.glob("feedback/*.pdf") if path.name.endswith(endings)]
-    return [path for path in ours if not (stage.root / "feedback" / path.name).exists()]
+    ours += stage.folder.glob(returning.MOODLE_ZIP)
+    return [path for path in ours if not (stage.root / path.relative_to(stage.folder)).exists()]
 
 
 def _hash(path: Path) -> str:

@@ -25,7 +25,7 @@ _CANVAS_IDENTITY = (
 _IGNORED_BY_CANVAS = re.compile(r"\b(Final|Current) (?=Score|Grade|Points)", re.IGNORECASE)
 
 
-def grade_files(title: str, results: Sequence[Result]) -> Iterator[File]:
+def grade_files(title: str, results: Sequence[Result], upload_grades: bool) -> Iterator[File]:
     """Absent students have no row, since an empty cell would erase a grade in Moodle."""
     header = ["student", "version", "points", "max_points", "percent", "grade", "name", *results[0].parts]
     rows = (
@@ -38,10 +38,16 @@ def grade_files(title: str, results: Sequence[Result]) -> Iterator[File]:
     # With no byte-order mark, which programs would take for part of the first heading.
     yield GRADES, to_csv(header, rows)
     assignment = _IGNORED_BY_CANVAS.sub(r"\1-", title) or "Exam"
-    students, points = [each.student for each in results], [spelt(each.points) for each in results]
+    students = [each.student for each in results]
+    uploaded = [each.grade if upload_grades else spelt(each.points) for each in results]
     for name, identity in [("moodle", _moodle(students)), ("canvas", _canvas(students))]:
-        table = zip(*identity.values(), points, strict=True)
+        table = zip(*identity.values(), uploaded, strict=True)
         yield f"gradebook/{name}.csv", to_csv([*identity, assignment], table, "utf-8-sig")
+
+
+def email_of(student: Seat) -> str:
+    """Empty if the roster gave none."""
+    return next((cell for cell in [*_cells([student], *EMAIL), student.student_id] if "@" in cell), "")
 
 
 def _cells(students: Sequence[Seat], *headings: str) -> list[str]:

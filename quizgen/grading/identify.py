@@ -30,6 +30,7 @@ class Register:
     def __init__(self, index: Index) -> None:
         self.papers = {_bare(listed.code): listed for listed in index.papers}
         self.roster = {each.seat.student_id.casefold(): each.seat for each in index.papers if each.seat.student_id}
+        self._by_stream = {listed.seat.stream: listed for listed in index.papers}
         self._by_digits: dict[str, list[Seat]] = defaultdict(list)
         for student_id, seat in self.roster.items():
             self._by_digits[_digits(student_id)].append(seat)
@@ -47,6 +48,11 @@ class Register:
         close = get_close_matches(_bare(code)[:20], self.papers, n=1, cutoff=0.7)
         guess = f"; it may be {self.papers[close[0]].code}" if close else ""
         raise Unreadable(f"{code[:20]!r} is mistyped. Copy the code from the foot of the paper{guess}")
+
+    def paper_of(self, typed: str) -> Listed | None:
+        """The paper that was printed for this student."""
+        seat = self.student(typed)
+        return self._by_stream[seat.stream] if seat else None
 
     def absent(self, present: Iterable[Seat | None]) -> list[Seat]:
         streams = {seat.stream for seat in present if seat}

@@ -16,6 +16,7 @@ class Entry:
     """A student's answers as they were typed, the file that they came from, and the points that they last earned.
 
     `corrects` is the fingerprint of the row in responses.csv that this entry took the place of.
+    `feedback` holds the markers' comments by their columns' headings.
     """
 
     student: str
@@ -24,6 +25,7 @@ class Entry:
     source: str
     points: float
     corrects: str = ""
+    feedback: dict[str, str] = attrs.field(factory=dict)
 
     @property
     def fingerprint(self) -> str:

@@ -1,25 +1,29 @@
 """Mark a response file. Whatever cannot be read is reported, and then nothing is marked."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
 import attrs
 
 from quizgen.errors import QuizgenError
+from quizgen.exam.notices import log
 from quizgen.grading.identify import Register
 from quizgen.grading.ledger import Entry
-from quizgen.grading.responses import Responses, Row
-from quizgen.grading.rulings import NAME, Rulings
-from quizgen.model.answers import Closed, Matching, Numeric, Open, Ordering, Unreadable
+from quizgen.grading.one_part import mark_part, refuse_doubtful
+from quizgen.grading.responses import FEEDBACK, Responses, Row, feedback_heading
+from quizgen.grading.rulings.decided import Rulings
+from quizgen.grading.rulings.reading import read_rulings
+from quizgen.grading.rulings.schema import NAME
+from quizgen.model.answers import Numeric, Unreadable
 from quizgen.model.exam import Seat
-from quizgen.model.record import Listed
-from quizgen.model.results import NO_ANSWER, Column, Marked, Result, closed_parts
+from quizgen.model.record import Listed, Record
+from quizgen.model.results import NO_ANSWER, Column, Marked, Result, closed_parts, columns
 from quizgen.model.scoring import Scoring
+from quizgen.render.fonts import Typeface
 
 _MOST_LISTED = 25
-_DASHES = {NO_ANSWER, "–", "—", "−"}
-_POINTS = Numeric(0, 0, 2)
+_REFUSAL = "Nothing was graded."
 
 # A column, and what is wrong with its cell.
 Problem = tuple[str, str]
@@ -27,15 +31,30 @@ Problem = tuple[str, str]
 
 @attrs.frozen
 class Marker:
+    """`parts` holds the columns of each version code."""
+
     register: Register
     parts: Mapping[str, list[Column]]
     scoring: Scoring
     rulings: Rulings
 
+    @classmethod
+    def of(cls, record: Record, folder: Path) -> "Marker":
+        """Under the rulings in `folder`."""
+        sheet = record.exam.sheet
+        register = Register(record.index)
+        parts = {paper.code: columns(paper) for paper in record.papers()}
+        rulings = read_rulings(folder / NAME, register, parts, Typeface.of(sheet.font, record.exam.assets))
+        return cls(register, parts, sheet.scoring, rulings)
+
     @property
     def columns(self) -> list[Column]:
         """The first paper's. Their names are the same on all papers."""
         return next(iter(self.parts.values()))
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
 
     def is_answered(self, row: Row) -> bool:
         """A row without any answer is an absent student."""
@@ -53,10 +72,10 @@ class Marker:
                 first = first_rows.setdefault(self.register.key(who), row.number)
                 if first != row.number:
                     problems.append(("student", f"{who!r} is also in row {first}. Keep one row"))
-                entries.append(_entry(row, result, source))
+                entries.append(_entry(responses, row, result, source))
             place = f"{responses.sheet.path}, row {row.number}"
             complaints += [f"{place}, column {name}: {what}." for name, what in problems]
-        _refuse(complaints)
+        refuse(_REFUSAL, complaints)
         return entries
 
     def mark_readable(self, responses: Responses, source: str) -> Iterator[tuple[Entry, Result]]:
@@ -64,7 +83,7 @@ class Marker:
         for row in filter(self.is_answered, responses.rows):
             result, problems = self._row(row)
             if result and not problems:
-                yield _entry(row, result, source), result
+                yield _entry(responses, row, result, source), result
 
     def mark_entries(self, entries: Sequence[Entry]) -> list[Result]:
         """Under today's rulings. Whose paper it is was settled when each was entered."""
@@ -77,13 +96,51 @@ class Marker:
                     "exam. Give --replace to drop the earlier results."
                 )
             student = self.register.student(entry.student) or Seat(student_id=entry.student)
-            marks, problems = self._parts(entry.version, entry.answers)
+            marks, problems = self._parts(entry.version, entry.student, entry.answers)
             place = f"{entry.source}, as graded earlier for {entry.student!r}"
             complaints += [f"{place}, column {name}: {what}. Grade a corrected row." for name, what in problems]
             if not problems:
-                results.append(self._result(student, entry.version, marks))
-        _refuse(complaints)
+                results.append(_with_feedback(self._result(student, entry.version, marks), entry.feedback))
+        refuse(_REFUSAL, complaints)
         return results
+
+    def check_adjustments(self, results: Sequence[Result]) -> None:
+        """None may go without effect in silence."""
+        by_student = {self.register.key(result.student.student_id): result for result in results}
+        for (key, name), adjustment in self.rulings.adjustments.items():
+            who = adjustment.entry.student
+            if key not in by_student and not self.register.student(who):
+                raise QuizgenError(
+                    f"{adjustment.where}: there is no student {who!r}. Correct the ID; quotes keep its zeros."
+                )
+            if key not in by_student:
+                log.warning(f"{adjustment.where}: {who!r} has no answers yet, so this has no effect.")
+            elif by_student[key].parts[name].ruling != "adjusted":
+                log.warning(f"{adjustment.where}: this part is void, so this has no effect.")
+
+    def mark_cell(self, version: str, name: str, cell: str) -> tuple[Column, Marked]:
+        """As if no part were void, so that the cell is really read."""
+        code = self.register.paper(version).code
+        column = next(column for column in self.parts[code] if column.name == name)
+        return column, mark_part(code, column, cell, self.scoring, Rulings(rubrics=self.rulings.rubrics))
+
+    def unreadable(self, version: str, row: Row) -> list[Problem]:
+        """The problems of a marker's row, in which any cell may be empty or missing."""
+        code = self.register.paper(version).code
+        filled = [column for column in self.parts[code] if row.cells.get(column.name)]
+        problems = list(maybe_thousands(filled, row))
+        for column in filled:
+            try:
+                mark_part(code, column, row.cells[column.name], self.scoring, self.rulings)
+            except Unreadable as error:
+                problems.append((column.name, str(error)))
+        return problems
+
+    def fingerprint(self, row: Row) -> str:
+        """As its entry would have."""
+        listed = self.register.find_paper(row.cells["version"])
+        answers = {name: row.cells[name] for name in self.names}
+        return Entry("", listed.code if listed else "", answers, "", 0).fingerprint
 
     def _row(self, row: Row) -> tuple[Result | None, list[Problem]]:
         try:
@@ -92,7 +149,7 @@ class Marker:
             return None, [("version", str(error))]
         problems = []
         try:
-            student = self._student(row.cells["student"], listed)
+            student = self.student(row.cells["student"], listed)
         except Unreadable as error:
             problems.append(("student", str(error)))
             student = None
@@ -100,18 +157,23 @@ class Marker:
         if closed and not any(map(row.cells.get, closed)):
             fix = f"Scan or type them, or put {NO_ANSWER} here if there were none"
             problems.append((closed[0], f"this row has points but no answers. {fix}"))
-        problems += _maybe_thousands(self.parts[listed.code], row)
-        marks, unreadable = self._parts(listed.code, row.cells)
+        problems += maybe_thousands(self.parts[listed.code], row)
+        marks, unreadable = self._parts(listed.code, student.student_id if student else "", row.cells)
         if student is None or unreadable:
             return None, problems + unreadable
         return self._result(student, listed.code, marks), problems
 
-    def _parts(self, code: str, cells: Mapping[str, str]) -> tuple[dict[str, Marked], list[Problem]]:
+    def _parts(self, code: str, student: str, cells: Mapping[str, str]) -> tuple[dict[str, Marked], list[Problem]]:
+        key = self.register.key(student)
         marks = {}
         problems = []
         for column in self.parts[code]:
+            adjustment = self.rulings.adjustments.get((key, column.name))
+            adjust = adjustment.entry if adjustment else None
             try:
-                marks[column.name] = self._part(code, column, cells.get(column.name, ""))
+                marks[column.name] = mark_part(
+                    code, column, cells.get(column.name, ""), self.scoring, self.rulings, adjust
+                )
             except Unreadable as error:
                 problems.append((column.name, str(error)))
         return marks, problems
@@ -123,10 +185,10 @@ class Marker:
         points = self.scoring.total(by_question.values())
         most = sum(mark.most for mark in marks.values())
         result = Result(student, code, marks, round(points, 9), round(most, 9))
-        return attrs.evolve(result, grade=self.rulings.grade(result.percent))
+        return attrs.evolve(result, grade=self.rulings.scale.grade(result))
 
-    def _student(self, typed: str, listed: Listed) -> Seat:
-        _refuse_doubtful(typed)
+    def student(self, typed: str, listed: Listed) -> Seat:
+        refuse_doubtful(typed)
         owner = listed.seat
         if not typed and not owner.student_id:
             raise Unreadable("the student's ID is missing. Fill it in")
@@ -140,46 +202,34 @@ class Marker:
                 raise Unreadable(f"{typed!r} is not on the roster. {fix}")
         return student
 
-    def _part(self, code: str, column: Column, cell: str) -> Marked:
-        part = column.part
-        target = code, column.name
-        response = "" if cell in _DASHES else cell
-        if target in self.rulings.removed:
-            return Marked("", 0, 0, "void")
-        if target in self.rulings.credited:
-            return Marked("", part.points, part.points, "credited")
-        _refuse_doubtful(cell)
-        if isinstance(part.answer, Open):
-            return Marked(response, _awarded(cell, part.points), part.points)
-        response = _tidied(response, part.answer) or response
-        keys = [part.answer, *self.rulings.keys.get(target, ())]
-        try:
-            usual, *further = (self.scoring.part(key, part.points, response) for key in keys)
-        except Unreadable as error:
-            if isinstance(part.answer, Ordering | Matching):
-                how = f"{error}, with _ in a place that is empty, or {NO_ANSWER} for no answer"
-            else:
-                how = f"{error}, or {NO_ANSWER} for no answer"
-            raise Unreadable(f"cannot read {cell[:30]!r}; {how}") from error
-        best = max([usual, *further])
-        return Marked(response, best, part.points, "accepted_later" if best > usual else "")
 
-
-def _entry(row: Row, result: Result, source: str) -> Entry:
+def _entry(responses: Responses, row: Row, result: Result, source: str) -> Entry:
     answers = {name: row.cells[name] for name in result.parts}
-    return Entry(result.student.student_id, result.code, answers, source, result.points)
+    feedback = {heading: row.cells[heading] for heading in responses.feedback}
+    return Entry(result.student.student_id, result.code, answers, source, result.points, feedback=feedback)
 
 
-def _refuse(complaints: Sequence[str]) -> None:
+def _with_feedback(result: Result, feedback: Mapping[str, str]) -> Result:
+    """A comment on a whole question goes under its first part."""
+    parts = {}
+    for name, mark in result.parts.items():
+        headings = dict.fromkeys([feedback_heading(name.removesuffix("a")), feedback_heading(name)])
+        comments = filter(None, map(feedback.get, headings))
+        parts[name] = attrs.evolve(mark, feedback=" ".join(comments))
+    return attrs.evolve(result, parts=parts, feedback=feedback.get(FEEDBACK, ""))
+
+
+def refuse(refusal: str, complaints: Sequence[str]) -> None:
+    """Raise an error that lists the complaints, if there are any."""
     if not complaints:
         return
-    lines = ["Nothing was graded.", *complaints[:_MOST_LISTED]]
+    lines = [refusal, *complaints[:_MOST_LISTED]]
     if len(complaints) > _MOST_LISTED:
         lines.append(f"There are {len(complaints) - _MOST_LISTED} more.")
     raise QuizgenError("\n".join(lines))
 
 
-def _maybe_thousands(columns: Sequence[Column], row: Row) -> Iterator[Problem]:
+def maybe_thousands(columns: Sequence[Column], row: Row) -> Iterator[Problem]:
     """Among decimal commas, 1.625 may be 1625. It is read as a decimal, unless that would cost the student points."""
     for column in columns:
         answer = column.part.answer
@@ -189,25 +239,3 @@ def _maybe_thousands(columns: Sequence[Column], row: Row) -> Iterator[Problem]:
             if answer.credit(whole) > answer.credit(cell):
                 decimal = cell.replace(".", ",")
                 yield column.name, f"{cell!r} could have a thousands separator. Write {whole} or {decimal}"
-
-
-def _tidied(response: str, answer: Closed) -> str:
-    if isinstance(answer, Numeric):
-        return re.sub(r"^[-–−] ?", "-", response)
-    return re.sub(r" and |[().+&]", " ", response).strip()
-
-
-def _refuse_doubtful(cell: str) -> None:
-    if cell.startswith("?"):
-        raise Unreadable(f"{cell[:30]!r} is still open. Replace it with what the sheet says; see review.html")
-
-
-def _awarded(cell: str, most: float) -> float:
-    complaint = Unreadable(f"this part is marked by hand. Enter its points, from 0 to {most:g}")
-    try:
-        points = 0.0 if cell in _DASHES else _POINTS.read(cell)
-    except Unreadable:
-        raise complaint from None
-    if "/" in cell or not 0 <= points <= most:  # "1/2" could be half a point or one point of two
-        raise complaint
-    return points

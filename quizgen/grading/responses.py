@@ -8,13 +8,19 @@ from pathlib import Path
 import attrs
 
 from quizgen.errors import QuizgenError
+from quizgen.exam.notices import log, some
 from quizgen.exam.people.delimited import ENCODING_ADVICE
 from quizgen.exam.people.headings import TOTAL
 from quizgen.exam.people.opening import read_sheets
+from quizgen.exam.people.report import report_encoding
 from quizgen.exam.people.sheet import HEADER_WITHIN, Rows, Sheet, cleaned, squashed
 from quizgen.model.results import Column
 
+FEEDBACK = "feedback"
 _SYNONYMS = {"studentid": "student", "id": "student", "versioncode": "version", "code": "version"}
+_PART = re.compile(r"\d+[a-z]?")
+_FEEDBACK_HEADING = re.compile(rf"(\d+[a-z]? )?{FEEDBACK}")
+_FEEDBACK_AS_TYPED = re.compile(rf"(\d+[a-z]?){FEEDBACK}|{FEEDBACK}(?:q|question)?(\d+[a-z]?)")
 # A number such as 1,625, whose comma is a decimal in some files and separates thousands in others.
 _UNCLEAR_COMMA = re.compile(r"^([-+–−]? ?[1-9][0-9]{0,2}),([0-9]{3})(?![0-9.,])")
 _UNCLEAR_POINT = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
@@ -42,36 +48,87 @@ class Row:
 
 @attrs.frozen
 class Responses:
-    """`above` holds any title rows. In `rows`, a decimal comma that could be misread has become a point."""
+    """`above` holds any title rows. In `rows`, a decimal comma that could be misread has become a point.
+
+    `parts` are the headings of the answers, and `feedback` those of the comments for students.
+    """
 
     sheet: Sheet
     above: list[list[str]]
     headings: list[str]
     rows: list[Row]
+    parts: Sequence[str] = ()
+    feedback: Sequence[str] = ()
+
+    @property
+    def ignored(self) -> list[str]:
+        """The headings of the other columns that hold anything."""
+        used = {"student", "version", *self.parts, *self.feedback}
+        return [name for name in self.headings if name not in used and any(row.cells[name] for row in self.rows)]
+
+
+def feedback_heading(part: str) -> str:
+    return f"{part} {FEEDBACK}"
 
 
 def read_responses(
-    path: Path, columns: Sequence[Column], encoding: str | None = None, advice: str = ENCODING_ADVICE
+    path: Path,
+    columns: Sequence[Column],
+    encoding: str | None = None,
+    advice: str = ENCODING_ADVICE,
+    is_partial: bool = False,
 ) -> Responses:
-    """`advice` is for text that cannot be decoded."""
-    parts = [column.name for column in columns]
-    sheet, start = _find_table(path, read_sheets(path, _fit, encoding, advice))
+    """`advice` is for text that cannot be decoded.
+
+    A marker's file `is_partial`: it may lack any parts, and either the student or the version.
+    """
+    sheet, start = _find_table(path, read_sheets(path, _fit, encoding, advice), is_partial)
     (top, written), *body = sheet.rows[start:]
-    headings = _headings(sheet, top, written, parts)
+    headings = _headings(sheet, top, written, [column.name for column in columns])
+    if not is_partial and (missing := [column.name for column in columns if column.name not in headings]):
+        raise sheet.error(
+            top, f"the column {missing[0]!r} is missing. Add it, or use `quizgen merge` for a marker's own columns."
+        )
+    parts = [column.name for column in columns if column.name in headings]
     rows = _rows(sheet, body, written, headings)
+    for row in rows:
+        row.cells.setdefault("student", "")
+        row.cells.setdefault("version", "")
     if _has_decimal_commas(sheet, [row.cells[name] for row in rows for name in parts]):
         for row in rows:
             if sheet.delimiter:  # a workbook's numbers have no separator
                 row.maybe_thousands = {name for name in parts if _UNCLEAR_POINT.fullmatch(row.cells[name])}
             row.cells |= {name: _UNCLEAR_COMMA.sub(r"\1.\2", row.cells[name]) for name in parts}
-    return Responses(sheet, [cells for _, cells in sheet.rows[:start]], headings, rows)
+    feedback = [name for name in _feedback_headings([column.name for column in columns]) if name in headings]
+    return Responses(sheet, [cells for _, cells in sheet.rows[:start]], headings, rows, parts, feedback)
 
 
-def _find_table(path: Path, sheets: Sequence[Sheet]) -> tuple[Sheet, int]:
-    found = [(sheet, start) for sheet in sheets if (start := _header_index(sheet.rows)) is not None]
+def report_reading(table: Responses) -> None:
+    """Say what only a person can check."""
+    path = table.sheet.path
+    report_encoding(table.sheet, (cell for row in table.rows for cell in row.cells.values()))
+    if table.sheet.lost_formats:
+        log.warning(
+            f"{path} is an .xls file, where 50% is read as 0.5 and an error such as #N/A as no answer. "
+            "If it has such cells, save it as .xlsx and use that."
+        )
+    if public := [repr(heading) for heading in table.feedback if any(row.cells[heading] for row in table.rows)]:
+        log.info(f"Students will read the comments under {some(public)} in {path}.")
+    if private := [repr(heading) for heading in table.ignored if re.search("[ck]omment|feedback", heading.casefold())]:
+        log.info(
+            f"Students will not see {some(private)} in {path}. "
+            f"For them to read it, head it '{FEEDBACK}', or as in '{feedback_heading('2b')}'."
+        )
+
+
+def _find_table(path: Path, sheets: Sequence[Sheet], is_partial: bool) -> tuple[Sheet, int]:
+    found = [(sheet, start) for sheet in sheets if (start := _header_index(sheet.rows, is_partial)) is not None]
+    if not found and is_partial:
+        raise QuizgenError(f"{path}: found no row that has the heading 'student' or 'version', and one such as '2b'.")
     if not found:
         raise QuizgenError(
-            f"{path}: found no row headed 'student' and 'version'. Start from the responses.csv that the build wrote."
+            f"{path}: found no row headed 'student' and 'version'. Start from the responses.csv that the build wrote, "
+            "or use `quizgen merge` for a marker's own columns."
         )
     if len(found) > 1:
         raise QuizgenError(f"{path}: {len(found)} sheets hold responses. Keep one, or join them.")
@@ -79,20 +136,29 @@ def _find_table(path: Path, sheets: Sequence[Sheet]) -> tuple[Sheet, int]:
 
 
 def _headings(sheet: Sheet, top: int, written: list[str], parts: Sequence[str]) -> list[str]:
-    known = {"student", "version", *parts}
-    headings = [
-        plain_heading(cell) if plain_heading(cell) in known else cell or f"column {n}"
-        for n, cell in enumerate(written, 1)
-    ]
-    stray = [name for name in headings if re.fullmatch(r"\d+[a-z]?", plain_heading(name)) and name not in known]
-    for names, message in [
-        ([name for name, count in Counter(headings).items() if count > 1], "two columns are headed {}. Delete one."),
-        (stray, "this exam has no part {}. Check that the file belongs to this build."),
-        ([name for name in parts if name not in headings], "the column {} is missing. Add it."),
-    ]:
-        if names:
-            raise sheet.error(top, message.format(repr(names[0])))
+    known = {"student", "version", *parts, *_feedback_headings(parts)}
+    headings = []
+    for number, cell in enumerate(written, start=1):
+        usual = _usual_spelling(cell)
+        if usual not in known and _PART.fullmatch(usual):
+            raise sheet.error(top, f"this exam has no part {cell!r}. Check that the file belongs to this build.")
+        headings.append(usual if usual in known else cell or f"column {number}")
+    if repeated := [name for name, count in Counter(headings).items() if count > 1]:
+        raise sheet.error(top, f"two columns are headed {repeated[0]!r}. Delete one.")
     return headings
+
+
+def _feedback_headings(parts: Sequence[str]) -> list[str]:
+    """For the whole paper, for each question and for each part."""
+    questions = [re.sub(r"\D", "", part) for part in parts]
+    return [FEEDBACK, *map(feedback_heading, dict.fromkeys([*questions, *parts]))]
+
+
+def _usual_spelling(heading: str) -> str:
+    plain = plain_heading(heading)
+    if match := _FEEDBACK_AS_TYPED.fullmatch(plain):
+        return feedback_heading(match[1] or match[2])
+    return plain
 
 
 def _rows(sheet: Sheet, body: Rows, written: list[str], headings: list[str]) -> list[Row]:
@@ -121,8 +187,13 @@ def _has_decimal_commas(sheet: Sheet, answers: Sequence[str]) -> bool:
     return has_clear_comma and not has_point
 
 
-def _header_index(rows: Rows) -> int | None:
-    return next((index for index, (_, cells) in enumerate(rows[:HEADER_WITHIN]) if _fit(cells) == 2), None)
+def _header_index(rows: Rows, is_partial: bool) -> int | None:
+    for index, (_, cells) in enumerate(rows[:HEADER_WITHIN]):
+        usual = list(map(_usual_spelling, cells))
+        has_marks = any(_PART.fullmatch(heading) or _FEEDBACK_HEADING.fullmatch(heading) for heading in usual)
+        if _fit(cells) == 2 or (is_partial and _fit(cells) == 1 and has_marks):
+            return index
+    return None
 
 
 def _fit(cells: list[str]) -> int:

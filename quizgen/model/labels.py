@@ -76,6 +76,10 @@ class Labels:
     void: str = "This part does not count."
     credited: str = "This part earns full points, whatever the answer."
     accepted_later: str = "The instructor accepts a further answer here."
+    part_marks: str = "The instructor gives points for this answer."
+    adjusted: str = "The instructor has set the points for this part."
+    capped: str = "A part earns no less than zero, and no more than its points."
+    comment: str = "Marker’s comment"
     use_answer_sheet: str = "Copy every choice and number to the answer sheet at the end. Only that copy is marked."
     answer_sheet: str = "Answer sheet {page} of {pages}"
     how_to_mark: str = (

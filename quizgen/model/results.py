@@ -33,13 +33,30 @@ def closed_parts(parts: list[Column]) -> list[str]:
 
 
 @attrs.frozen
+class Criterion:
+    """An item of a rubric. `comment` is Markdown."""
+
+    code: str
+    points: float
+    comment: str
+
+
+@attrs.frozen
 class Marked:
-    """One part's result. `most` is zero for a part that no longer counts, and `ruling` names the instructor's."""
+    """One part's result. `most` is zero for a part that no longer counts.
+
+    The student is told of a ruling by the label that `ruling` names, and by its `comment` in Markdown.
+    `basis` tells the instructor of it. `feedback` is the marker's own comment, in plain text.
+    """
 
     response: str
     points: float
     most: float
     ruling: str = ""
+    basis: str = ""
+    criteria: tuple[Criterion, ...] = ()
+    comment: str = ""
+    feedback: str = ""
 
 
 @attrs.frozen
@@ -52,6 +69,7 @@ class Result:
     points: float
     most: float
     grade: str = ""
+    feedback: str = ""
 
     @property
     def percent(self) -> float:

@@ -49,13 +49,13 @@ class Source:
         return data
 
     def error(self, place: Place, message: str) -> QuizgenError:
-        return QuizgenError(f"{self._describe(place)}: {message}")
+        return QuizgenError(f"{self.describe(place)}: {message}")
 
     def note(self, place: Place, message: str) -> None:
         """Tell the author of something that does not stop the build."""
-        log.warning("%s: %s", self._describe(place), message)
+        log.warning("%s: %s", self.describe(place), message)
 
-    def _describe(self, place: Place) -> str:
+    def describe(self, place: Place) -> str:
         description = str(self.path)
         if line := self._line(place):
             description += f", line {line}"

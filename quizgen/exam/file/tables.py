@@ -12,7 +12,7 @@ from quizgen.exam.file.source import Place, Source
 
 T = TypeVar("T", bound="Table")
 
-_LISTS_OF_TABLES = ("question", "section", "part", "void", "accept")
+_LISTS_OF_TABLES = ("question", "section", "part", "void", "accept", "slip", "adjust", "rubric", "item")
 _MOVE_UP = "If it is meant for the whole exam, move it above the first [table]."
 
 

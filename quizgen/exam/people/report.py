@@ -7,6 +7,8 @@ from quizgen.exam.people.columns import counts_rows
 from quizgen.exam.people.delimited import DELIMITERS, ENCODING_ADVICE
 from quizgen.exam.people.roster import Roster
 from quizgen.exam.people.sheet import Sheet
+from quizgen.model.exam import Exam, Seat
+from quizgen.render.fonts import Typeface
 
 _ENCODING_NAMES = {"utf-8": "UTF-8", "utf-8-sig": "UTF-8", "utf-16": "UTF-16", "cp1252": "Windows-1252"}
 _FIRST_FEW = 3
@@ -42,6 +44,29 @@ def report_encoding(sheet: Sheet, texts: Iterable[str]) -> None:
     if accented := [text[:40] for text in dict.fromkeys(texts) if not text.isascii()]:
         message += f" Check the accents: {some(accented, 5, '; ')}\n  Are they wrong? {ENCODING_ADVICE}"
     log.warning(message)
+
+
+def report_unprintable(exam: Exam, seats: Iterable[Seat]) -> None:
+    """Say whose PDFs go without a name, or even without an ID."""
+    face = Typeface.of(exam.sheet.font, exam.assets)
+    nameless = []
+    unidentified = []
+    for seat in seats:
+        if not face.can_print(seat.student_id):
+            unidentified.append(seat.student_id)
+        elif not face.can_print(seat.name):
+            nameless.append(f"{seat.student_id} ({seat.name})")
+    if nameless:
+        log.warning(
+            f"The PDFs cannot print {counted(len(nameless), 'name')}, and show the ID alone: {some(nameless)}\n"
+            '  Chinese, Japanese and Korean print with font = "FILE.ttf" in the exam file; '
+            "for Arabic, Hebrew or Indian scripts, use Latin letters in the roster."
+        )
+    if unidentified:
+        log.warning(
+            f"The PDFs cannot print {counted(len(unidentified), 'ID')}: {some(unidentified)}\n"
+            "  Hand those papers out by their version codes, which papers.csv lists."
+        )
 
 
 def _could_have_lost_zeros(student_id: str) -> bool:

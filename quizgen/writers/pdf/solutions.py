@@ -38,7 +38,7 @@ def solution_blocks(document: Document) -> list[Block]:
         Block(document.title_block(document.labels.solutions), cost=0),
         Block(document.text.but(size=11.5, style="b").plain(document.labels.key), 6),
         *overview(document, keys),
-        *worked_questions(document, {}),
+        *worked_questions(document, {}, {}),
     ]
 
 
@@ -51,16 +51,19 @@ def overview(document: Document, by_part: Mapping[str, str]) -> Iterator[Block]:
         yield Block(flowed(some, document.width, 8, 0), 1, BETWEEN_LINES)
 
 
-def worked_questions(document: Document, remarks: Mapping[str, str]) -> Iterator[Block]:
-    """`remarks` holds Markdown to set above the keys of parts, by their names."""
-    return all_questions(document, partial(_question, document, remarks))
+def worked_questions(document: Document, remarks: Mapping[str, str], comments: Mapping[str, str]) -> Iterator[Block]:
+    """Both hold Markdown to set above the keys of parts, by their names. A remark is one framed phrase."""
+    return all_questions(document, partial(_question, document, remarks, comments))
 
 
-def _question(document: Document, remarks: Mapping[str, str], number: int, question: Question) -> list[Block]:
+def _question(
+    document: Document, remarks: Mapping[str, str], comments: Mapping[str, str], number: int, question: Question
+) -> list[Block]:
     followers: list[Follower] = [partial(_prose, document, question.solution)] * bool(question.solution)
     for letter, part in question.lettered_parts():
         remark = remarks.get(f"{number}{letter}", "")
-        followers.append(partial(_part, document, question, letter, part, remark))
+        comment = comments.get(f"{number}{letter}", "")
+        followers.append(partial(_part, document, question, letter, part, remark, comment))
     note = document.labels.instructor_key if question.is_own else f"{question.title} ({question.type})"
     return question_blocks(document, number, question, question.figure, followers, note)
 
@@ -78,7 +81,9 @@ def _prose(document: Document, markdown: str, width: float) -> list[Block]:
     return _breakable(lines, PART_GAP)
 
 
-def _part(document: Document, question: Question, letter: str, part: Part, remark: str, width: float) -> list[Block]:
+def _part(
+    document: Document, question: Question, letter: str, part: Part, remark: str, comment: str, width: float
+) -> list[Block]:
     text, answer = document.text, part.answer
     indent = PART_INDENT if letter else 0
     inner = width - indent
@@ -100,6 +105,7 @@ def _part(document: Document, question: Question, letter: str, part: Part, remar
     return [
         Block(first, PART_GAP, BETWEEN_LINES / 2),
         *map(Block, rest),
+        *_breakable([indented(line, indent + 4) for line in text.lines(comment, inner - 8)], 3),
         Block(indented(highlighted, indent), 2),
         *_breakable(worked, 3),
         *_breakable(feedback, 3),

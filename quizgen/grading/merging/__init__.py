@@ -1,0 +1,1 @@
+"""Bring the files of several markers into responses.csv."""

@@ -1,0 +1,107 @@
+"""Mark one cell under the exam's rules and the instructor's rulings."""
+
+import re
+
+import attrs
+
+from quizgen.grading.rulings import schema
+from quizgen.grading.rulings.decided import FurtherKey, Rulings
+from quizgen.grading.rulings.rubric import Rubric
+from quizgen.model.answers import Closed, Matching, Numeric, Open, Ordering, Unreadable
+from quizgen.model.results import NO_ANSWER, Column, Marked, spelt
+from quizgen.model.scoring import Scoring
+
+DASHES = {NO_ANSWER, "–", "—", "−"}
+_POINTS = Numeric(0, 0, 2)
+
+
+def mark_part(
+    code: str, column: Column, cell: str, scoring: Scoring, rulings: Rulings, adjust: schema.Adjust | None = None
+) -> Marked:
+    """Raises `Unreadable` if the cell matters and cannot be read."""
+    part = column.part
+    target = code, column.name
+    if target in rulings.removed:
+        return Marked("", 0, 0, "void", basis="void")
+    if target in rulings.credited:
+        return Marked("", part.points, part.points, "credited", basis="void on this paper")
+    refuse_doubtful(cell)
+    if not isinstance(part.answer, Open):
+        mark = _closed(part.answer, part.points, cell, scoring, rulings.keys.get(target, []))
+    elif cell or not adjust:
+        mark = _by_hand(cell, part.points, rulings.rubrics.get(target))
+    else:
+        mark = Marked("", 0, part.points)
+    return _adjusted(mark, adjust) if adjust else mark
+
+
+def refuse_doubtful(cell: str) -> None:
+    if cell.startswith("?"):
+        raise Unreadable(f"{cell[:30]!r} is still open. Replace it with what the sheet says; see review.html")
+
+
+def _closed(answer: Closed, most: float, cell: str, scoring: Scoring, further_keys: list[FurtherKey]) -> Marked:
+    response = "" if cell in DASHES else _tidied(cell, answer) or cell
+    try:
+        mark = Marked(response, scoring.part(answer, most, response), most)
+    except Unreadable as error:
+        if isinstance(answer, Ordering | Matching):
+            how = f"{error}, with _ in a place that is empty, or {NO_ANSWER} for no answer"
+        else:
+            how = f"{error}, or {NO_ANSWER} for no answer"
+        raise Unreadable(f"cannot read {cell[:30]!r}; {how}") from error
+    for further in further_keys:
+        if further.points is None:
+            points = scoring.part(further.key, most, response)
+        elif response and further.key.credit(response) == 1:
+            points = further.points
+        else:
+            continue
+        # An entry worth nothing more still brings its comment.
+        if points > mark.points or (points == mark.points and further.points is not None and not mark.ruling):
+            ruling = _ruling_for(further, is_gain=points > mark.points)
+            mark = Marked(response, points, most, ruling, further.basis, comment=further.comment)
+    return mark
+
+
+def _ruling_for(further: FurtherKey, is_gain: bool) -> str:
+    if further.points is None:
+        return "accepted_later"
+    return "part_marks" if is_gain else ""
+
+
+def _tidied(response: str, answer: Closed) -> str:
+    if isinstance(answer, Numeric):
+        return re.sub(r"^[-–−] ?", "-", response)
+    return re.sub(r" and |[().+&]", " ", response).strip()
+
+
+def _by_hand(cell: str, most: float, rubric: Rubric | None) -> Marked:
+    if cell in DASHES:
+        return Marked("", 0, most)
+    if not (rubric and any(map(str.isalpha, cell))):
+        return Marked(cell, _awarded(cell, most, rubric), most)
+    criteria = rubric.applied(cell)
+    exact = round(rubric.start + sum(criterion.points for criterion in criteria), 9)
+    points = min(max(exact, 0), most)
+    terms = [f"{criterion.code} {criterion.points:+g}" for criterion in criteria]
+    basis = f"rubric: {', '.join([f'start {spelt(rubric.start)}', *terms])}"
+    codes = " ".join(criterion.code for criterion in criteria)
+    return Marked(codes, points, most, "" if points == exact else "capped", basis, criteria)
+
+
+def _awarded(cell: str, most: float, rubric: Rubric | None) -> float:
+    advice = f"this part is marked by hand. Enter its points, from 0 to {most:g}"
+    complaint = Unreadable(f"{advice}, or codes of its rubric" if rubric else advice)
+    try:
+        points = _POINTS.read(cell)
+    except Unreadable:
+        raise complaint from None
+    if "/" in cell or not 0 <= points <= most:  # "1/2" could be half a point or one point of two
+        raise complaint
+    return points
+
+
+def _adjusted(mark: Marked, adjust: schema.Adjust) -> Marked:
+    basis = f"adjusted: {' '.join(adjust.reason.split())}"
+    return attrs.evolve(mark, points=adjust.points, ruling="adjusted", basis=basis, comment=adjust.comment)

@@ -1,0 +1,1 @@
+"""grading.toml: the instructor's decisions after the exam."""

@@ -1,0 +1,48 @@
+"""A rubric for an open part. Markers type codes, so a change of an item's points reaches everyone."""
+
+import re
+
+import attrs
+
+from quizgen.exam.file.source import Place, Source
+from quizgen.grading.rulings import schema
+from quizgen.model.answers import Unreadable
+from quizgen.model.results import Criterion
+
+_CODE = re.compile(r"[^\W\d_]\w*")
+_BETWEEN_CODES = re.compile(r"[\s,;+]+")
+
+
+@attrs.frozen
+class Rubric:
+    start: float
+    criteria: tuple[Criterion, ...]
+
+    def applied(self, cell: str) -> tuple[Criterion, ...]:
+        """The items that a cell names, in the rubric's order."""
+        codes = {criterion.code.casefold() for criterion in self.criteria}
+        typed = set(_BETWEEN_CODES.split(cell.casefold())) - {""}
+        if all(len(code) == 1 for code in codes):
+            typed = set("".join(typed))  # as with ticks, "ac" is a and c
+        if not typed or typed - codes:
+            listing = ", ".join(criterion.code for criterion in self.criteria)
+            raise Unreadable(f"cannot read {cell[:30]!r}; give codes of the rubric ({listing}), or the points alone")
+        return tuple(criterion for criterion in self.criteria if criterion.code.casefold() in typed)
+
+
+def read_rubric(source: Source, place: Place, table: schema.Rubric, most: float) -> Rubric:
+    seen = set()
+    for index, item in enumerate(table.item):
+        item_place = (*place, "item", index)
+        if not _CODE.fullmatch(item.code):
+            raise source.error(
+                (*item_place, "code"), 'make it one word that starts with a letter, such as "a" or "r1".'
+            )
+        if item.code.casefold() in seen:
+            raise source.error((*item_place, "code"), f"two items have the code {item.code!r}. Change one.")
+        if abs(item.points) > most:
+            raise source.error((*item_place, "points"), f"the whole part is worth {most:g}. Give at most that.")
+        seen.add(item.code.casefold())
+    if table.start == 0 and all(item.points <= 0 for item in table.item):
+        raise source.error(place, f"no item adds points. To take them from full points, add start = {most:g}.")
+    return Rubric(table.start, tuple(Criterion(item.code, item.points, item.comment) for item in table.item))

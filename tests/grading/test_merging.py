@@ -1,0 +1,120 @@
+"""Several markers' files become one, and no disagreement is settled in silence."""
+
+from pathlib import Path
+
+import pytest
+from marked_exam import NAMES, RUBRIC, graded, papers, respond, rule, table
+from support import contents
+
+import quizgen as qg
+
+UNMARKED = {who: {"4": "", "5": ""} for who in NAMES}
+
+
+@pytest.fixture
+def merge(midterm, cli):
+    """Each keyword is a marker's file, in which a slash with spaces ends a row."""
+    respond(midterm, UNMARKED)
+    rule(midterm, RUBRIC)
+
+    def run(*flags, status=0, **files):
+        for name, text in files.items():
+            Path(midterm, f"{name}.csv").write_text(text.replace(" / ", "\n"), encoding="utf-8")
+        return cli("merge", midterm, *(f"midterm/{name}.csv" for name in files), *flags, status=status).output
+
+    return run
+
+
+def cells(exam, heading):
+    return [row[heading] for row in table(exam / "responses.csv")]
+
+
+def test_files_with_some_columns_or_some_rows_add_up(midterm, merge):
+    code = papers(midterm)["0103"].code
+    said = merge(ada="Marks / Student ID;Q4;4 feedback;Pts / 101;def ex;Très bien;1 / 102;1,5 / 103;sign def")
+    assert "Took 4 new cells from ada.csv" in said
+    assert "no part has such a heading: 'Pts'" in said
+    assert "Still to mark: 5 (3 students)" in said
+    said = merge(bob="student,5 / 0101,1 / 0102,2 / Average,1.5", cy=f"version,5 / {code.lower()},0")
+    assert "Now run" in said
+    assert graded(midterm, "points") == ["8", "7.5", "5.5"]
+    assert cells(midterm, "4 feedback") == ["Très bien", "", ""]
+    whys = {(row["student"], row["part"]): row["why"] for row in table(midterm / "history.csv")}
+    assert whys["0103", "5"] == "entered in cy.csv"
+    assert whys["0101", "4"].startswith("entered in ada.csv; grading.toml: rubric")
+
+
+def test_a_conflict_names_both_places_and_changes_nothing(midterm, merge):
+    before = (midterm / "responses.csv").read_bytes()
+    said = merge("--overwrite", status=1, ada="student,4,5 / 101,1,1 / 102,2,2", bob="student,5 / 102,2.5")
+    assert (
+        "Conflict for 0102, column 5: midterm/ada.csv, row 3 has '2', and midterm/bob.csv, row 2 has '2.5'"
+        in said.replace("\\", "/")
+    )
+    assert (midterm / "responses.csv").read_bytes() == before
+
+
+def test_other_spellings_of_one_mark_agree(midterm, merge):
+    merge(ada='student,2,3,4,5 / 101,"c, a",3/4,def ex,1.5', bob="student;4;5 / 0101;EX+def;1,50")
+    assert cells(midterm, "2") == ["AC"] * 3
+
+
+def test_a_marker_may_correct_their_own_cell_but_not_anothers(midterm, merge):
+    merge(ada="student,5 / 101,1")
+    assert "Replaced 1 cell: 0101, 5 (1 to 2)" in merge(ada="student,5 / 101,2")
+    assert "responses.csv has '2', from ada.csv" in merge(status=1, bob="student,5 / 101,3")
+    merge("--overwrite", bob="student,5 / 101,3")
+    merge(ada="student,5 / 101,2 / 102,0")
+    assert cells(midterm, "5") == ["3", "0", ""]
+    assert "responses.csv has '0.75'. Correct one" in merge(status=1, ada="student,3 / 101,0.5")
+
+
+def test_a_doubt_of_the_scanner_is_settled_and_never_brought_back(midterm, merge):
+    respond(midterm, {"0101": {"3": "?1"}})
+    merge(ada="student,3,5 / 101,0.5, / 102,?2,3")
+    assert cells(midterm, "3") == ["0.5", "0.75", "0.75"]
+
+
+def test_rows_are_added_to_a_blank_table_and_follow_a_student_to_the_spare_paper(midterm, merge):
+    (midterm / "responses.csv").unlink()
+    spare = papers(midterm)[""].code
+    own = papers(midterm)["0101"].code
+    assert "has answers on" in merge(status=1, ada=f"version,5 / {own},1", bob=f"student,version,4 / 101,{spare},1")
+    merge(ada="student,4,5 / 101,1,1", bob=f"student,version,1,2,3 / 101,{spare},-,AC,0.75")
+    assert graded(midterm, "version") == [spare]
+    assert graded(midterm, "points") == ["4"]
+    assert f"has answers on {spare}, not {own}" in merge(status=1, cy=f"version,5 / {own},2")
+
+
+def test_a_correction_from_another_file_survives_a_merge(midterm, merge):
+    respond(midterm, students=["0101", "0102"])
+    qg.grade(midterm)
+    qg.grade(midterm, respond(midterm, {"0101": {"3": "0"}}, "fix.csv", ["0101", "0103"]))
+    merge("--overwrite", ada="student,5 / 101,1 / 103,2")
+    assert graded(midterm, "points") == ["7", "10", "9"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("student,5 / 101,1 / 102,4", "ada.csv, row 3, column 5: this part is marked by hand"),
+        ("student,4 / 101,nope", "row 2, column 4: cannot read 'nope'"),
+        ("student,5 / 999,1", "row 2: '999' has no paper"),
+        ("student,5 / ,1", "neither a student nor a version"),
+        ("student,5 / 101,1 / 0101,2", "Conflict for 0101"),
+        ("student,6 / 101,1", "no part '6'"),
+        ("student,5 / 101,", "holds no marks"),
+        ("name,5 / Ann,1", "found no row that has the heading 'student' or 'version'"),
+    ],
+)
+def test_what_cannot_be_merged_is_reported_in_the_markers_file(midterm, merge, text, message):
+    before = contents(midterm)
+    assert message in merge(status=1, ada=text)
+    (midterm / "ada.csv").unlink()
+    assert contents(midterm) == before
+
+
+def test_grade_points_to_merge(midterm, cli):
+    Path("ada.csv").write_text("student,5\n101,1")
+    assert "quizgen merge" in cli("grade", midterm, "ada.csv", status=1).output
+    assert "quizgen merge" in cli("grade", midterm, "ada.csv", "bob.csv", status=2).output
