@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import psutil
 
-from quizgen.engine.listing import summaries
+from quizgen.engine.listing import indexed_summaries
 
 STUDENTS, QUESTIONS, MANY, VARIANTS = 300, 20, 3000, 40
 ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -48,7 +48,7 @@ def build(flags: str) -> Cost:
 
 
 def formats() -> None:
-    types = [f"-t {each['id']}" for each in summaries([], []) if each["style"] == "figure"]
+    types = [f"-t {each['id']}" for each in indexed_summaries([]) if each["style"] == "figure"]
     for name in ("pdf", "moodle"):
         cost = build(f"{' '.join(types)} --versions {VARIANTS} -f {name} -j 1")
         print(f"{name}: {cost.cpu_seconds / len(types) / VARIANTS:.3f} CPU s per question of {len(types)} figure types")

@@ -3,7 +3,7 @@
 import numpy as np
 
 import quizgen as qg
-from quizgen.ml.arrays import Floats
+from quizgen.numerics.arrays import Floats
 
 
 def written(position: Floats) -> str:

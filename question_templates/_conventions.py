@@ -5,7 +5,7 @@ A type follows a convention by taking an option of that name: `penalty`, `distan
 
 from typing import Literal
 
-from quizgen.ml.soft_kmeans import Distance as Distance
+from question_templates._ml.soft_kmeans import Distance as Distance
 
 Penalty = Literal["C", "C/M"]
 Divisor = Literal["M", "M-1"]

@@ -6,8 +6,9 @@ from math import exp
 import numpy as np
 
 import quizgen as qg
-from quizgen.ml import kernels
-from quizgen.ml.arrays import Floats
+from quizgen.kit import kernels
+from quizgen.kit.kernels import rounded_multipliers as rounded_multipliers
+from quizgen.numerics.arrays import Floats
 
 TOLERANCE = 0.03
 NO_TWO = r"Divides the squared distance by $\sigma^2$ instead of $2\sigma^2$."
@@ -30,13 +31,3 @@ def written_out(weights: Floats, values: Floats) -> str:
     """The non-zero terms of the sum in TeX. Redraws unless kernel values rounded to two decimals would do."""
     qg.require(abs(weights @ (values - values.round(2))) < TOLERANCE - 0.01, "rounding would cost the mark")
     return qg.text(SUM, products=[pair for pair in zip(weights, values.round(3), strict=True) if pair[0]])
-
-
-def rounded_multipliers(model: object, decimals: int) -> Floats:
-    """A fitted model's signed multipliers as printed, still balanced and with the same support."""
-    exact = kernels.signed_multipliers(model)
-    rounded = exact.round(decimals) + 0.0
-    largest = np.abs(rounded).argmax()
-    rounded[largest] = round(rounded[largest] - rounded.sum(), decimals)
-    qg.require((np.abs(rounded[exact != 0]) >= 5 * 10.0**-decimals).all(), "a multiplier is too small to print")
-    return rounded

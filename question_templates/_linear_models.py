@@ -3,14 +3,12 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-import numpy as np
-
 import quizgen as qg
-from quizgen.ml import contours
-from quizgen.ml.arrays import Floats
-from quizgen.ml.datasets import Labelled
-from quizgen.ml.linear_classifiers import Line
-from quizgen.ml.rounding import exact
+from question_templates._ml.linear_classifiers import Line
+from quizgen.kit import contours
+from quizgen.kit.datasets import spaced as spaced
+from quizgen.numerics.arrays import Floats
+from quizgen.numerics.rounding import exact
 
 
 def across(view: qg.View, f: Line) -> list[Floats]:
@@ -18,13 +16,6 @@ def across(view: qg.View, f: Line) -> list[Floats]:
     paths = contours.straight(f.w, f.b, view.grid(2))
     qg.require(len(paths) == 1, "a boundary misses its panel")
     return paths
-
-
-def spaced(data: Labelled, gap: float) -> Labelled:
-    """The data without each point whose marker would touch that of an earlier one."""
-    xy, labels = data
-    crowded = np.tril(np.linalg.norm(xy[:, None] - xy, axis=2) < gap, -1).any(axis=1)
-    return xy[~crowded], labels[~crowded]
 
 
 def exact_score(w: Iterable[float], b: float, x: Iterable[float]) -> Fraction:

@@ -1,15 +1,16 @@
 """Wording, marks and cues for straight regression lines, and the verifiers' own way to fit one."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import attrs
 import numpy as np
 
 import quizgen as qg
-from quizgen.ml.arrays import Floats
-from quizgen.ml.least_squares import Line
-from quizgen.ml.rounding import exact
+from question_templates._ml.least_squares import Line
+from quizgen.kit.cues import heights_above as heights_above
+from quizgen.kit.cues import mean_miss as mean_miss
+from quizgen.kit.regression import solve_exactly as solve_exactly
+from quizgen.numerics.arrays import Floats
 
 AXES = ("$x$", "$y$")
 WEIGHTED_COST = r"$\sum_i\, \beta_i\, (y_i - w x_i - b)^2$"
@@ -37,23 +38,3 @@ def equation(line: Line) -> str:
         return f"{intercept:g}"
     factor = {1.0: "", -1.0: "-"}.get(slope, f"{slope:g}")
     return f"{factor}x" + (f" {'-' if intercept < 0 else '+'} {abs(intercept):g}" if intercept else "")
-
-
-def heights_above(panel: qg.Panel, points: Floats) -> Floats:
-    """How many millimetres each point lies above the panel's main line or curve."""
-    x, y = panel.view.mm(points).T
-    return np.asarray(y - np.interp(x, *panel.view.mm(panel.paths()[0]).T))
-
-
-def mean_miss(panel: qg.Panel, points: Floats) -> float:
-    """The mean vertical distance from the points to the panel's main line or curve, in millimetres."""
-    return float(np.abs(heights_above(panel, points)).mean())
-
-
-def solve_exactly(xs: Sequence[float], ys: Sequence[float], weights: Sequence[float] = ()) -> tuple[float, float]:
-    """The slope and intercept, by Cramer's rule on the normal equations in exact arithmetic."""
-    rows = [[exact(value) for value in row] for row in zip(xs, ys, weights or [1] * len(xs), strict=True)]
-    total, sum_x, sum_xx = (sum(weight * x**power for x, _, weight in rows) for power in range(3))
-    sum_y, sum_xy = (sum(weight * x**power * y for x, y, weight in rows) for power in range(2))
-    determinant = total * sum_xx - sum_x**2
-    return float((total * sum_xy - sum_x * sum_y) / determinant), float((sum_xx * sum_y - sum_x * sum_xy) / determinant)

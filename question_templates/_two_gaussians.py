@@ -5,7 +5,7 @@ from math import exp, pi, sqrt
 import numpy as np
 
 import quizgen as qg
-from quizgen.ml.em import Mixture
+from question_templates._ml.em import Mixture
 
 DENSITY = r"$\mathcal{N}(x \mid \mu, \sigma^2) = \exp(-(x - \mu)^2 / (2\sigma^2)) / \sqrt{2\pi\sigma^2}$"
 PARAMETERS = r"""

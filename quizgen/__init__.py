@@ -1,4 +1,4 @@
-"""quizgen's public API. Every other module is private.
+"""quizgen's public API. Apart from `quizgen.kit`, every module is private.
 
 Names load on first use, so that `quizgen --help` does not wait for numpy.
 """
@@ -12,9 +12,13 @@ if TYPE_CHECKING:
     from quizgen.engine.draw import Draw as Draw
     from quizgen.engine.draw import require as require
     from quizgen.engine.explore import Slider as Slider
-    from quizgen.engine.ladder import Contrast as Contrast
-    from quizgen.engine.ladder import Cue as Cue
-    from quizgen.engine.ladder import Ladder as Ladder
+    from quizgen.engine.formulas import Formula as Formula
+    from quizgen.engine.lookup import text as text
+    from quizgen.engine.messages import Message as Message
+    from quizgen.engine.messages import Messages as Messages
+    from quizgen.engine.messages import paragraphs as paragraphs
+    from quizgen.engine.messages import reminder as reminder
+    from quizgen.engine.messages import sentences as sentences
     from quizgen.engine.parts import Ask as Ask
     from quizgen.engine.parts import choice as choice
     from quizgen.engine.parts import matching as matching
@@ -26,13 +30,18 @@ if TYPE_CHECKING:
     from quizgen.engine.verify import Finding as Finding
     from quizgen.engine.verify import Seen as Seen
     from quizgen.engine.verify import Shown as Shown
-    from quizgen.engine.wording import text as text
     from quizgen.errors import QuizgenError as QuizgenError
     from quizgen.exam.api import build as build
     from quizgen.exam.api import export as export
     from quizgen.exam.api import generate as generate
     from quizgen.grading.grade import grade as grade
     from quizgen.grading.scan.batch import scan as scan
+    from quizgen.kit.candidates import Candidates as Candidates
+    from quizgen.kit.ladder import Contrast as Contrast
+    from quizgen.kit.ladder import Cue as Cue
+    from quizgen.kit.ladder import Ladder as Ladder
+    from quizgen.kit.ladder import LadderForm as LadderForm
+    from quizgen.kit.trends import Trends as Trends
     from quizgen.model.figure import Figure as Figure
     from quizgen.model.figure import Panel as Panel
     from quizgen.model.figure import View as View
@@ -55,11 +64,15 @@ _EXPORTS = {
     "engine.authoring": "Draft question_type",
     "engine.draw": "Draw require",
     "engine.explore": "Slider",
-    "engine.ladder": "Contrast Cue Ladder",
+    "kit.ladder": "Contrast Cue Ladder LadderForm",
+    "kit.candidates": "Candidates",
+    "kit.trends": "Trends",
+    "engine.formulas": "Formula",
+    "engine.messages": "Message Messages paragraphs reminder sentences",
     "engine.parts": "Ask choice matching multiple numeric ordering",
     "engine.picture": "picture",
     "engine.verify": "Computed Finding Seen Shown",
-    "engine.wording": "text",
+    "engine.lookup": "text",
     "grading.grade": "grade",
     "grading.scan.batch": "scan",
     "model.figure": "Figure Panel View",

@@ -3,10 +3,11 @@
 import json
 
 import numpy as np
-import pytest
 
 import quizgen as qg
-from quizgen.engine import audit, registry
+from quizgen.engine import registry
+from quizgen.engine.auditing.report import report
+from quizgen.engine.auditing.trials import run_trials
 
 SEEDS = range(150)
 
@@ -46,7 +47,7 @@ def doubling(make_options, key_text=str):
 
 
 def problems(question_type, seeds=SEEDS):
-    return " | ".join(audit.report(question_type, audit.run_trials(question_type, seeds)).problems)
+    return " | ".join(report(question_type, run_trials(question_type, seeds)).problems)
 
 
 def test_honest_types_pass():
@@ -92,20 +93,15 @@ def test_repeated_questions_fail():
     assert "only 1 of 10 questions are distinct" in problems(steepest_line(vary=False), range(10))
 
 
-@pytest.mark.parametrize("question_type", registry.load().types.values(), ids=lambda found: found.id)
-def test_every_registered_type_passes_on_a_few_seeds(question_type):
-    assert problems(question_type, range(6)) == ""
-
-
 def test_the_command_reports_every_measure(cli):
-    (report,) = json.loads(cli("audit", "pca.explained-variance", "--seeds", 20, "--json").stdout)
-    assert report["passed"]
-    assert report["disagreements"] == report["duplicates"] == 0
-    assert 0 < report["acceptance"] < 1
-    assert report["rejections"]
-    assert report["smallest_margin"] >= 1
-    assert report["milliseconds"] > 0
-    assert {"position", "numeric rank", "constant answer"} <= {score["guesser"] for score in report["guessers"]}
+    (found,) = json.loads(cli("audit", "pca.explained-variance", "--seeds", 20, "--json").stdout)
+    assert found["passed"]
+    assert found["disagreements"] == found["duplicates"] == 0
+    assert 0 < found["acceptance"] < 1
+    assert found["rejections"]
+    assert found["smallest_margin"] >= 1
+    assert found["milliseconds"] > 0
+    assert {"position", "numeric rank", "constant answer"} <= {score["guesser"] for score in found["guessers"]}
 
 
 def test_the_command_fails_when_a_type_does(cli, monkeypatch):

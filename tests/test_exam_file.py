@@ -87,7 +87,7 @@ def test_a_question_can_be_the_same_for_everyone(build):
     assert [one == other for one, other in zip(first.questions, second.questions, strict=True)] == [False, True]
 
 
-@pytest.mark.parametrize(("points", "shares"), [(3, [1, 1, 1]), (5, [1.5, 2, 1.5]), (1, [0.35, 0.3, 0.35])])
+@pytest.mark.parametrize(("points", "shares"), [(3, [1, 1, 1]), (5, [1.67, 1.66, 1.67]), (1, [0.33, 0.34, 0.33])])
 def test_points_are_shared_among_the_parts(build, points, shares):
     entry = f'[[question]]\ntype = "svm.solve-by-hand"\noptions = {{ ask = "weights" }}\npoints = {points}\n'
     (paper,) = build(entry, "html").papers()

@@ -9,8 +9,11 @@ from scipy.stats import multivariate_normal
 from sklearn.cluster import KMeans
 from sklearn.svm import SVC
 
-from quizgen.ml import contours, datasets, geometry, gmr, kernels, soft_kmeans
-from quizgen.ml.exact_svm import hard_margin
+from question_templates._ml import soft_kmeans
+from question_templates._ml.exact_svm import hard_margin
+from quizgen.kit import contours, datasets, kernels
+from quizgen.kit import mixtures as gmr
+from quizgen.numerics import geometry
 
 GRID = (np.linspace(-4, 4, 80), np.linspace(-3, 3, 60))
 

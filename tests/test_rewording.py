@@ -12,7 +12,7 @@ import quizgen as qg
 from quizgen.engine import registry
 from quizgen.engine.draw import generator
 from quizgen.engine.generate import Job
-from quizgen.engine.rewording import refuse_drawn_words
+from quizgen.exam.file.rewording import refuse_drawn_words
 from quizgen.model.exam import Wording
 from quizgen.model.labels import Labels
 
@@ -60,7 +60,7 @@ def test_a_drawn_word_must_stay_in_the_text_even_if_another_text_prints_it(tmp_p
     (tmp_path / "types").mkdir()
     (tmp_path / "types/extreme.py").write_text(TYPE_WITH_A_DRAWN_WORD)
     entry = 'type_folders = ["types"]\n[[question]]\ntype = "own.extreme"\n'
-    with pytest.raises(qg.QuizgenError, match="Keep 'end' in your text"):
+    with pytest.raises(qg.QuizgenError, match="Keep {{ end }} in your text"):
         build_text(tmp_path, entry + "wording.parts = ['Welche ist die größte?']")
 
     german = "wording.parts = ['''Welche ist die {{ 'größte' if end == 'largest' else 'kleinste' }}?''']"
@@ -81,7 +81,8 @@ def test_a_form_that_each_build_draws_anew_must_be_set_before_its_prompt_is_repl
 
 def test_a_form_that_a_given_seed_draws_is_shown_to_the_instructor(tmp_path, caplog):
     build_text(tmp_path, LARGEST + "wording.parts = ['Welches Bild?']")
-    assert "the key of part 1 answers" in caplog.messages.pop()
+    assert "the key of part 1 answers" in caplog.messages[0]
+    caplog.clear()
     record = build_text(tmp_path, WIDTH + "wording.parts = ['Welches Bild?']")
     [note] = caplog.messages
     assert "line 3 (question 1, wording): the seed decides what the prompt of part 1 says" in note

@@ -3,9 +3,10 @@
 import numpy as np
 
 import quizgen as qg
-from quizgen.ml import contours, geometry
-from quizgen.ml.arrays import Floats
-from quizgen.ml.em import Mixture
+from question_templates._ml.em import Mixture
+from quizgen.kit import contours
+from quizgen.numerics import geometry
+from quizgen.numerics.arrays import Floats
 
 RULE = r"A Bayes classifier predicts the class $k$ with the larger $\pi_k\, p(\mathbf{x} \mid k)$"
 ELLIPSES = "Each dashed ellipse shows one class's Gaussian at one standard deviation."

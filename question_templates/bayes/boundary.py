@@ -3,10 +3,10 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
+from question_templates._ml.em import Mixture
 from question_templates.bayes import _classes
-from quizgen.ml import geometry
-from quizgen.ml.arrays import Floats
-from quizgen.ml.em import Mixture
+from quizgen.numerics import geometry
+from quizgen.numerics.arrays import Floats
 
 STEM = rf"""
 {_classes.RULE}. Here the priors are equal and both class densities are Gaussian. {_classes.ELLIPSES}

@@ -3,10 +3,13 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _cues, _drawing
 from question_templates._asking import Claim, two_claims
+from question_templates._ml import em
 from question_templates.bayes._classes import RULE
-from quizgen.ml import contours, datasets, em, geometry
+from quizgen.kit import contours, datasets
+from quizgen.kit import cues as _cues
+from quizgen.kit import marks as _drawing
+from quizgen.numerics import geometry
 
 STEM = rf"""
 {RULE}. Here the priors are equal, and each class density is a mixture of $K$ Gaussians with full covariance matrices,

@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
+from question_templates._ml.em import Mixture
 from question_templates._two_gaussians import DENSITY, PARAMETERS, posterior_by_hand, posterior_part
-from quizgen.ml.em import Mixture
 
 STEM = rf"""
 A Bayes classifier predicts the more probable of two classes from one feature $x$. Class $k$ has the prior $\pi_k$ and a

@@ -4,11 +4,13 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _cues, _drawing
 from question_templates._asking import Claim, two_claims
+from question_templates._ml.em import Mixture
 from question_templates.bayes._classes import ELLIPSES, RULE, covariance, densities
-from quizgen.ml import contours, geometry
-from quizgen.ml.em import Mixture
+from quizgen.kit import contours
+from quizgen.kit import cues as _cues
+from quizgen.kit import marks as _drawing
+from quizgen.numerics import geometry
 
 STEM = rf"""
 {RULE}. The two class densities are the same in every panel; only the priors $\pi_1$ and $\pi_2 = 1 - \pi_1$ differ.

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from quizgen.ml.arrays import Ints
+from quizgen.numerics.arrays import Ints
 
 CLASSES, CLUSTERS = ("class U", "class V", "class W"), ("Cluster 1", "Cluster 2", "Cluster 3")
 PROMPTS = {

@@ -9,8 +9,8 @@ from sklearn.cluster import DBSCAN, KMeans
 from sklearn.metrics import adjusted_rand_score
 
 import quizgen as qg
-from quizgen.ml import datasets, mixtures
-from quizgen.ml.arrays import Floats, Ints
+from quizgen.kit import datasets, mixtures
+from quizgen.numerics.arrays import Floats, Ints
 
 METHODS = ("k-means", "GMM", "DBSCAN")
 SHAPES: dict[str, datasets.Sampler] = {

@@ -4,8 +4,10 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from quizgen.ml import datasets, geometry, kmeans
-from quizgen.ml.arrays import Floats
+from question_templates._ml import kmeans
+from quizgen.kit import datasets
+from quizgen.numerics import geometry
+from quizgen.numerics.arrays import Floats
 
 STEM = r"""
 k-means was run on two datasets for $K = 1$ to 7, keeping the lowest residual sum of squares (RSS) for each $K$. Dataset

@@ -8,10 +8,10 @@ from sklearn.metrics import f1_score, precision_score, rand_score, recall_score
 from sklearn.metrics.cluster import contingency_matrix
 
 import quizgen as qg
-from question_templates import _drawing
 from question_templates.clustering._external_scores import CLASSES, CLUSTERS, PROMPTS, WORKINGS
-from quizgen.ml import datasets
-from quizgen.ml.arrays import Ints
+from quizgen.kit import datasets
+from quizgen.kit import marks as _drawing
+from quizgen.numerics.arrays import Ints
 
 STEM = """
 A dataset was divided into three clusters. The true class is known for {{ labelled }} of its points, and only these

@@ -3,7 +3,6 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 import quizgen as qg
-from question_templates import _drawing
 from question_templates.clustering._methods import (
     BREAKS,
     CURVED,
@@ -14,7 +13,9 @@ from question_templates.clustering._methods import (
     best_clustering,
     can_recover,
 )
-from quizgen.ml import datasets, geometry
+from quizgen.kit import datasets
+from quizgen.kit import marks as _drawing
+from quizgen.numerics import geometry
 
 STEM = """
 Each project needs a clustering method. Its panel shows the groups to be found, and the table lists two further needs.

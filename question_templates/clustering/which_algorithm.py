@@ -5,7 +5,6 @@ import numpy as np
 from sklearn.cluster import DBSCAN
 
 import quizgen as qg
-from question_templates import _drawing
 from question_templates.clustering._methods import (
     BREAKS,
     CURVED,
@@ -19,7 +18,9 @@ from question_templates.clustering._methods import (
     drawn_groups,
     strays,
 )
-from quizgen.ml import datasets, geometry
+from quizgen.kit import datasets
+from quizgen.kit import marks as _drawing
+from quizgen.numerics import geometry
 
 STEM = """
 {% if ask == "produced" %}One dataset was clustered three times: by k-means, by a Gaussian mixture (GMM) with full

@@ -6,9 +6,10 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
+from question_templates._ml import dbscan
 from question_templates.dbscan._rules import CORE_RULE, MIN_POINTS
-from quizgen.ml import datasets, dbscan
-from quizgen.ml.arrays import Floats
+from quizgen.kit import datasets
+from quizgen.numerics.arrays import Floats
 
 STEM = rf"""
 DBSCAN is run on the points shown, which all lie on grid crossings, with $\varepsilon = {{{{ eps }}}}$,

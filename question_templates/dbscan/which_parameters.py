@@ -5,10 +5,12 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 import quizgen as qg
-from question_templates import _drawing
+from question_templates._ml import dbscan
 from question_templates.dbscan._rules import CORE_RULE, MIN_POINTS
-from quizgen.ml import datasets, dbscan, geometry
-from quizgen.ml.arrays import Floats
+from quizgen.kit import datasets
+from quizgen.kit import marks as _drawing
+from quizgen.numerics import geometry
+from quizgen.numerics.arrays import Floats
 
 STEM = rf"""
 DBSCAN was run on the same data with different settings. {CORE_RULE} The bars show the two radii that were used, on

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 import numpy as np
 
 import quizgen as qg
-from quizgen.ml import curves, polynomials
-from quizgen.ml.arrays import Floats
-from quizgen.ml.curves import Curve
+from question_templates._ml import polynomials
+from quizgen.kit import curves
+from quizgen.kit.curves import Curve
+from quizgen.numerics.arrays import Floats
 
 Picture = tuple[list[qg.Panel], list[tuple[str, Floats]]]
 TRAINING, VALIDATION = 0, 1

@@ -5,9 +5,11 @@ import numpy as np
 from sklearn import metrics
 
 import quizgen as qg
-from question_templates import _cues, _drawing
-from quizgen.ml import contours, datasets, geometry
-from quizgen.ml.arrays import Floats, Ints
+from quizgen.kit import contours, datasets
+from quizgen.kit import cues as _cues
+from quizgen.kit import marks as _drawing
+from quizgen.numerics import geometry
+from quizgen.numerics.arrays import Floats, Ints
 
 STEM = """
 {% if data == "figure" %}A classifier predicts “positive” in the shaded region and “negative” elsewhere. The markers

@@ -8,8 +8,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 import quizgen as qg
-from quizgen.ml import datasets, kernels
-from quizgen.ml.arrays import Floats, Ints
+from quizgen.kit import datasets, kernels
+from quizgen.numerics.arrays import Floats, Ints
 
 STEM = """
 {{ task }} is chosen by {{ folds }}-fold cross-validation on $M = {{ count }}$ samples. Each fold holds

@@ -3,10 +3,11 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _cues, _regression
+from question_templates import _regression
 from question_templates.evaluation import _fit_pictures
 from question_templates.evaluation._fit_pictures import TRAINING, VALIDATION
-from quizgen.ml import curves
+from quizgen.kit import cues as _cues
+from quizgen.kit import curves
 
 STEM = r"""
 {% if ask == "fits" %}Three polynomials of different degrees are fitted to the same noisy samples of a smooth function.

@@ -7,8 +7,8 @@ from sklearn.metrics import mean_squared_error
 
 import quizgen as qg
 from question_templates import _regression
-from quizgen.ml.arrays import Floats
-from quizgen.ml.least_squares import Line
+from question_templates._ml.least_squares import Line
+from quizgen.numerics.arrays import Floats
 
 STEM = r"""
 {% if ask == "rank" %}Each panel shows a different model $f$ on the same five test points.

@@ -5,8 +5,8 @@ import numpy as np
 from sklearn.metrics import roc_auc_score, roc_curve
 
 import quizgen as qg
-from quizgen.ml import geometry
-from quizgen.ml.arrays import Floats, Ints
+from quizgen.numerics import geometry
+from quizgen.numerics.arrays import Floats, Ints
 
 STEM = """
 Two classifiers, $f$ and $g$, give scores to the same {{ samples }} test samples. A sample is predicted to be positive

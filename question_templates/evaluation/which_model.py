@@ -5,11 +5,12 @@ import numpy as np
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
 import quizgen as qg
-from question_templates import _cues, _drawing
-from question_templates._elimination import STRAIGHT, Limit, bends, only_pairing, ruled_out
-from quizgen.ml import contours, curves, datasets, kernels
-from quizgen.ml import nearest_neighbours as knn
-from quizgen.ml.linear_classifiers import unpenalised_logistic
+from question_templates._ml import nearest_neighbours as knn
+from question_templates._ml.linear_classifiers import unpenalised_logistic
+from quizgen.kit import contours, curves, datasets, kernels
+from quizgen.kit import cues as _cues
+from quizgen.kit import marks as _drawing
+from quizgen.kit.elimination import STRAIGHT, Limit, bends, only_pairing, ruled_out
 
 STEM = """
 {% if ask == "boundaries" %}Different classifiers were trained on the same points, with $x_1$ and $x_2$ as their only
@@ -137,7 +138,7 @@ def which_model(draw: qg.Draw, *, ask: Literal["boundaries", "curves"], panels: 
     drawn = [qg.Panel(fits[i].view, fits[i].marks, letter, note=methods[i].short) for i, letter in letter_of.items()]
     qg.require(all(panel.paths() for panel in drawn), "a classifier predicts one class everywhere")
     findings = [
-        f"**{methods[i].name}: panel {letter_of[i]}.** {methods[i].because} {ruled_out(methods[i].limit, drawn)}"
+        f"**{methods[i].name}: panel {letter_of[i]}.** {methods[i].because} {qg.text('{{ s }}', s=ruled_out(methods[i].limit, drawn))}"
         for i in sorted(listed)
     ]
     part = qg.matching("Which panel did each method produce?", {methods[i].name: letter_of[i] for i in listed})

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
 import quizgen as qg
-from quizgen.ml.arrays import Floats
-from quizgen.ml.geometry import nearest_distances
+from quizgen.numerics.arrays import Floats
+from quizgen.numerics.geometry import nearest_distances
 
 
 def clouds(panel: qg.Panel, count: int, role: str = "data") -> list[Floats]:

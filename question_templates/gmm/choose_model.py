@@ -5,9 +5,10 @@ from typing import Any, Literal
 import numpy as np
 
 import quizgen as qg
-from quizgen.ml import em, mixtures
-from quizgen.ml.arrays import Floats
-from quizgen.ml.mixtures import KINDS
+from question_templates._ml import em
+from quizgen.kit import mixtures
+from quizgen.kit.mixtures import KINDS
+from quizgen.numerics.arrays import Floats
 
 STEM = r"""
 Four Gaussian mixtures were fitted by EM to the same $M = {{ count }}$ points in $N = {{ dimensions }}$ dimensions. The

@@ -4,9 +4,10 @@ from typing import Any, Literal
 import numpy as np
 
 import quizgen as qg
-from quizgen.ml import datasets, geometry, mixtures
-from quizgen.ml.arrays import Floats
-from quizgen.ml.mixtures import KINDS
+from quizgen.kit import datasets, mixtures
+from quizgen.kit.mixtures import KINDS
+from quizgen.numerics import geometry
+from quizgen.numerics.arrays import Floats
 
 STEM = """
 Three Gaussian mixtures with $K = {{ components }}$ components were fitted to the same data by maximum likelihood: one

@@ -6,10 +6,10 @@ from scipy.special import logsumexp
 
 import quizgen as qg
 from question_templates._asking import Claim, two_claims
+from question_templates._ml.em import Mixture
 from question_templates.gmm._clouds import clearance, clouds
-from quizgen.ml import datasets
-from quizgen.ml.em import Mixture
-from quizgen.ml.geometry import hausdorff
+from quizgen.kit import datasets
+from quizgen.numerics.geometry import hausdorff
 
 STEM = """
 A Gaussian mixture with $K = {{ components }}$ components and full covariance matrices was fitted by EM. The panels show

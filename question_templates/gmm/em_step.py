@@ -4,6 +4,7 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
+from question_templates._ml.em import Mixture
 from question_templates._two_gaussians import (
     DENSITY,
     PARAMETERS,
@@ -11,7 +12,6 @@ from question_templates._two_gaussians import (
     posterior_by_hand,
     posterior_part,
 )
-from quizgen.ml.em import Mixture
 
 STEM = rf"""
 A mixture of two components is fitted to $M = {{{{ points }}}}$ points by EM. Each has a Gaussian density

@@ -5,10 +5,11 @@ from typing import Any, Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates._drawing import AXES
 from question_templates.gmm._clouds import clearance, clouds
-from quizgen.ml import datasets, geometry
-from quizgen.ml.arrays import Floats
+from quizgen.kit import datasets
+from quizgen.kit.marks import AXES
+from quizgen.numerics import geometry
+from quizgen.numerics.arrays import Floats
 
 STEM = r"""
 {% if ask == "parameters" %}The {{ count }} points shown were drawn from one of these Gaussian mixtures.

@@ -3,10 +3,10 @@
 import numpy as np
 
 import quizgen as qg
-from question_templates import _drawing
-from quizgen.ml import gmr
-from quizgen.ml.arrays import Floats
-from quizgen.ml.em import Mixture
+from question_templates._ml.em import Mixture
+from quizgen.kit import marks as _drawing
+from quizgen.kit import mixtures as gmr
+from quizgen.numerics.arrays import Floats
 
 RIGHT = "GMR"
 WHY_NOT = {

@@ -4,12 +4,13 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _cues, _regression
+from question_templates import _regression
+from question_templates._ml.em import Mixture
 from question_templates.gmr import _candidates
 from question_templates.gmr._candidates import RIGHT, WHY_NOT
-from quizgen.ml import gmr
-from quizgen.ml.arrays import Floats
-from quizgen.ml.em import Mixture
+from quizgen.kit import cues as _cues
+from quizgen.kit import mixtures as gmr
+from quizgen.numerics.arrays import Floats
 
 STEM = r"""
 Every panel shows the same mixture of three Gaussians with equal priors, each drawn as its contour at two standard

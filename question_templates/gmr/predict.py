@@ -7,11 +7,11 @@ import numpy as np
 from scipy.stats import norm
 
 import quizgen as qg
+from question_templates._ml.em import Mixture
 from question_templates._regression import AXES
 from question_templates._two_gaussians import SHARE_TOLERANCE
 from question_templates.gmr import _candidates
-from quizgen.ml import gmr
-from quizgen.ml.em import Mixture
+from quizgen.kit import mixtures as gmr
 
 STEM = r"""
 Gaussian mixture regression uses this mixture over $(x, y)$, drawn at two standard deviations. The weight $h_k(x)$

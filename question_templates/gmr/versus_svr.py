@@ -3,9 +3,11 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _cues, _drawing
-from quizgen.ml import curves, gmr, kernels, mixtures
-from quizgen.ml.arrays import Floats
+from quizgen.kit import cues as _cues
+from quizgen.kit import curves, kernels, mixtures
+from quizgen.kit import marks as _drawing
+from quizgen.kit import mixtures as gmr
+from quizgen.numerics.arrays import Floats
 
 STEM = r"""
 Each panel shows a fit to the same data, either by Gaussian mixture regression (GMR) or by support vector regression

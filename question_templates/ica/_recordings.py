@@ -3,7 +3,7 @@
 import numpy as np
 
 import quizgen as qg
-from quizgen.ml.arrays import Ints
+from quizgen.numerics.arrays import Ints
 
 NON_GAUSSIAN = ("uniform", "Laplace", "exponential")
 # Each case: how many sources are Gaussian, and the rank of the mixing matrix.

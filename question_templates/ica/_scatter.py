@@ -7,8 +7,8 @@ import numpy as np
 
 import quizgen as qg
 from question_templates._spread import COMPASS, cloud_on_paper
-from quizgen.ml.arrays import Floats
-from quizgen.ml.geometry import angle_between
+from quizgen.numerics.arrays import Floats
+from quizgen.numerics.geometry import angle_between
 
 
 class Family(NamedTuple):

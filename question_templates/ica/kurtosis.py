@@ -5,9 +5,9 @@ import numpy as np
 from scipy import stats
 
 import quizgen as qg
-from quizgen.ml.arrays import Floats
-from quizgen.ml.rounding import exact
-from quizgen.ml.sources import standardised
+from question_templates._ml.sources import standardised
+from quizgen.numerics.arrays import Floats
+from quizgen.numerics.rounding import exact
 
 STEM = r"""
 The excess kurtosis of a centred variable $y$ is the signed number

@@ -5,12 +5,12 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
+from question_templates._ml import sources
+from question_templates._ml.components import independent
 from question_templates.ica._scatter import FAMILIES, best_fitting, misfit, seen_directions
-from quizgen.ml import sources
-from quizgen.ml.arrays import Floats
-from quizgen.ml.components import independent
-from quizgen.ml.geometry import angle_between
-from quizgen.ml.rounding import exact
+from quizgen.numerics.arrays import Floats
+from quizgen.numerics.geometry import angle_between
+from quizgen.numerics.rounding import exact
 
 STEM = r"""
 Two independent sources, {{ family }}, take values between $-1$ and $1$. The plot shows samples of their mixture

@@ -3,11 +3,11 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
+from question_templates._ml import sources
+from question_templates._ml.components import independent, principal
 from question_templates._spread import middle, spread
 from question_templates.ica._scatter import FAMILIES, misfit, seen_directions
-from quizgen.ml import sources
-from quizgen.ml.components import independent, principal
-from quizgen.ml.geometry import direction
+from quizgen.numerics.geometry import direction
 
 STEM = r"""
 Two independent sources, {{ family }}, are mixed linearly and recorded. To recover them, the raw data are centred, then

@@ -3,11 +3,11 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
+from question_templates._ml.components import independent
+from question_templates._ml.sources import WAVES, wave
 from question_templates.ica import _recordings
-from quizgen.ml.arrays import Floats
-from quizgen.ml.components import independent
-from quizgen.ml.geometry import rotation
-from quizgen.ml.sources import WAVES, wave
+from quizgen.numerics.arrays import Floats
+from quizgen.numerics.geometry import rotation
 
 STEM = r"""
 {% if ask == "outputs" -%}

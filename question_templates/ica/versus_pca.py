@@ -4,11 +4,11 @@ import numpy as np
 
 import quizgen as qg
 from question_templates._asking import Claim, two_claims
+from question_templates._ml import sources
+from question_templates._ml.components import independent, principal
 from question_templates._spread import heading, spread
 from question_templates.ica._scatter import FAMILIES, best_fitting, misfit, seen_directions
-from quizgen.ml import sources
-from quizgen.ml.components import independent, principal
-from quizgen.ml.geometry import angle_between, rotation
+from quizgen.numerics.geometry import angle_between, rotation
 
 STEM = r"""
 Two independent sources, {{ family }}, are mixed as $\mathbf{x} = \mathbf{A}\mathbf{s}$. Every panel shows the same

@@ -4,10 +4,12 @@ from typing import Any, Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _drawing
+from question_templates._ml import kmeans
 from question_templates.kmeans import _by_hand
-from quizgen.ml import datasets, geometry, kmeans
-from quizgen.ml.arrays import Floats
+from quizgen.kit import datasets
+from quizgen.kit import marks as _drawing
+from quizgen.numerics import geometry
+from quizgen.numerics.arrays import Floats
 
 STEM = """
 k-means with $K = {{ clusters }}$ and the Euclidean distance was run three times on the same data, each time from new

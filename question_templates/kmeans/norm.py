@@ -6,9 +6,11 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 import quizgen as qg
-from question_templates import _cues, _drawing
-from quizgen.ml import contours, geometry
-from quizgen.ml.arrays import Floats
+from quizgen.kit import contours
+from quizgen.kit import cues as _cues
+from quizgen.kit import marks as _drawing
+from quizgen.numerics import geometry
+from quizgen.numerics.arrays import Floats
 
 STEM = r"""
 Each panel assigns every position to the nearest of the same {{ "two" if clusters == 2 else "three" }} centres, which

@@ -7,9 +7,11 @@ import numpy as np
 
 import quizgen as qg
 from question_templates._centres import named_centres, written
+from question_templates._ml import kmeans
 from question_templates.kmeans import _by_hand
-from quizgen.ml import datasets, geometry, kmeans
-from quizgen.ml.arrays import Floats
+from quizgen.kit import datasets
+from quizgen.numerics import geometry
+from quizgen.numerics.arrays import Floats
 
 STEM = r"""
 {% if ask == "iteration" %}The points shown lie on grid crossings. Carry out **one iteration** of k-means with $K = 3$

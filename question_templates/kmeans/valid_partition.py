@@ -7,9 +7,11 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _drawing
-from quizgen.ml import datasets, geometry, kmeans
-from quizgen.ml.arrays import Floats, Ints
+from question_templates._ml import kmeans
+from quizgen.kit import datasets
+from quizgen.kit import marks as _drawing
+from quizgen.numerics import geometry
+from quizgen.numerics.arrays import Floats, Ints
 
 STEM = """
 Each panel divides the same points into $K = {{ clusters }}$ clusters, shown by their markers. The crosses are the

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import pdist
 
 import quizgen as qg
-from quizgen.ml.arrays import Floats
+from quizgen.numerics.arrays import Floats
 
 STEM = """
 For each panel, {{ count }} points were drawn with $N$ independent features, each {{ source }}. The histogram shows the

@@ -6,12 +6,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 import quizgen as qg
-from question_templates import _cues, _drawing
-from question_templates._elimination import Limit, only_pairing
+from question_templates._ml import nearest_neighbours as knn
 from question_templates.knn._on_the_grid import CLASSES, LIMITS
-from quizgen.ml import contours, datasets
-from quizgen.ml import nearest_neighbours as knn
-from quizgen.ml.arrays import Floats, Ints
+from quizgen.kit import contours, datasets
+from quizgen.kit import cues as _cues
+from quizgen.kit import marks as _drawing
+from quizgen.kit.elimination import Limit, only_pairing
+from quizgen.numerics.arrays import Floats, Ints
 
 STEM = r"""
 Each panel shows the decision regions of a 1-nearest-neighbour classifier on the same circles and triangles, which lie

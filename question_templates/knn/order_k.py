@@ -4,10 +4,12 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _cues, _drawing
 from question_templates._asking import Claim, two_claims
-from quizgen.ml import contours, datasets, geometry
-from quizgen.ml import nearest_neighbours as knn
+from question_templates._ml import nearest_neighbours as knn
+from quizgen.kit import contours, datasets
+from quizgen.kit import cues as _cues
+from quizgen.kit import marks as _drawing
+from quizgen.numerics import geometry
 
 STEM = """
 Each panel shows the decision regions of a $K$-nearest-neighbour classifier (Euclidean distance, majority vote) on the

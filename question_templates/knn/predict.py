@@ -4,11 +4,12 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _drawing
+from question_templates._ml import nearest_neighbours as knn
 from question_templates.knn import _on_the_grid as grid
-from quizgen.ml import datasets, geometry
-from quizgen.ml import nearest_neighbours as knn
-from quizgen.ml.arrays import Floats
+from quizgen.kit import datasets
+from quizgen.kit import marks as _drawing
+from quizgen.numerics import geometry
+from quizgen.numerics.arrays import Floats
 
 STEM = f"""
 A $K$-nearest-neighbour classifier is trained on two classes, the circles and the triangles. It uses

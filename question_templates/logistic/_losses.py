@@ -8,10 +8,10 @@ from sklearn.metrics import hinge_loss, log_loss
 
 import quizgen as qg
 from question_templates._linear_models import exact_score, score_working
+from question_templates._ml.linear_classifiers import Line
 from question_templates.logistic._model import loss_by_hand, loss_tolerance
-from quizgen.ml import contours, datasets
-from quizgen.ml.arrays import Floats
-from quizgen.ml.linear_classifiers import Line
+from quizgen.kit import contours, datasets
+from quizgen.numerics.arrays import Floats
 
 # Each as a function of y f, with y = ±1.
 CURVES: dict[str, Callable[[Floats], Floats]] = {

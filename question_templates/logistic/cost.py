@@ -8,9 +8,9 @@ from sklearn.metrics import log_loss
 import quizgen as qg
 from question_templates._conventions import Labels
 from question_templates._linear_models import exact_score, score_working
+from question_templates._ml.linear_classifiers import Line, logistic
 from question_templates.logistic._model import MODEL, POSITIVE, label_text, loss_by_hand, loss_tolerance
-from quizgen.ml import datasets
-from quizgen.ml.linear_classifiers import Line, logistic
+from quizgen.kit import datasets
 
 STEM = rf"""
 Logistic regression was fitted, without a penalty, to predict whether {{{{ story }}}}; $y = {POSITIVE}$ means yes.

@@ -3,13 +3,14 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _cues, _drawing
 from question_templates._asking import Claim, two_claims
 from question_templates._linear_models import across, spaced
+from question_templates._ml.linear_classifiers import Line, logistic, signs, svm
 from question_templates.logistic import _losses
-from quizgen.ml import datasets
-from quizgen.ml.geometry import distances_to_line, nearest_distances, rotation
-from quizgen.ml.linear_classifiers import Line, logistic, signs, svm
+from quizgen.kit import cues as _cues
+from quizgen.kit import datasets
+from quizgen.kit import marks as _drawing
+from quizgen.numerics.geometry import distances_to_line, nearest_distances, rotation
 
 STEM = r"""
 {% if ask == "boundaries" %}

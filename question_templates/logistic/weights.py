@@ -9,10 +9,10 @@ import quizgen as qg
 from question_templates._asking import Claim, two_claims
 from question_templates._conventions import Labels
 from question_templates._linear_models import across, exact_score
+from question_templates._ml.linear_classifiers import Line
 from question_templates.logistic._model import MODEL, POSITIVE, label_text
-from quizgen.ml import contours
-from quizgen.ml.geometry import inside
-from quizgen.ml.linear_classifiers import Line
+from quizgen.kit import contours
+from quizgen.numerics.geometry import inside
 
 STEM = f"""
 A logistic regression model has {MODEL} with $z = w_1 x_1 + w_2 x_2 + b$. It predicts $y = {POSITIVE}$ in the shaded

@@ -7,9 +7,9 @@ import numpy as np
 
 import quizgen as qg
 from question_templates import _regression
+from question_templates._ml import least_squares
+from question_templates._ml.least_squares import Line
 from question_templates.lwr._wording import METHOD
-from quizgen.ml import least_squares
-from quizgen.ml.least_squares import Line
 
 STEM = (
     METHOD

@@ -3,10 +3,11 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _cues
 from question_templates._asking import Claim, two_claims
+from question_templates._ml import least_squares
 from question_templates.lwr._wording import METHOD
-from quizgen.ml import curves, least_squares
+from quizgen.kit import cues as _cues
+from quizgen.kit import curves
 
 STEM = METHOD + r" Each panel shows the predictions for the same data with a different kernel width $\sigma$."
 SOLUTION = r"""

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 import quizgen as qg
-from quizgen.ml.arrays import Floats
-from quizgen.ml.geometry import distances_to_line
-from quizgen.ml.small_networks import Network
+from question_templates._ml.small_networks import Network
+from quizgen.numerics.arrays import Floats
+from quizgen.numerics.geometry import distances_to_line
 
 ACTIVATION = r"""{% if activation == "relu" %}the ReLU $g(a) = \max(0, a)$
 {%- elif activation == "sigmoid" %}the sigmoid $g(a) = 1/(1 + e^{-a})${% else %}$g(a) = \tanh(a)${% endif %}"""

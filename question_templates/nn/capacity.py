@@ -6,10 +6,12 @@ from scipy.special import logit
 from sklearn.neural_network import MLPClassifier
 
 import quizgen as qg
-from question_templates import _cues, _drawing
-from question_templates._elimination import STRAIGHT, Limit, bends, only_pairing, ruled_out
-from quizgen.ml import contours, datasets, geometry
-from quizgen.ml.arrays import Floats
+from quizgen.kit import contours, datasets
+from quizgen.kit import cues as _cues
+from quizgen.kit import marks as _drawing
+from quizgen.kit.elimination import STRAIGHT, Limit, bends, only_pairing, ruled_out
+from quizgen.numerics import geometry
+from quizgen.numerics.arrays import Floats
 
 STEM = """
 Three neural networks were trained on the same two-dimensional data; the panels show their decision boundaries. All
@@ -116,7 +118,7 @@ def capacity(draw: qg.Draw, *, ask: Literal["architecture", "activation"]) -> qg
         paths = _cues.on_paper(panels[-1])
         qg.require(paths and min(map(geometry.length, paths)) > 6, "a boundary is missing, or only clips a corner")
     findings = [
-        f"**{panel.note}: panel {panel.label}.** {design.because} {ruled_out(design.limit, panels)}"
+        f"**{panel.note}: panel {panel.label}.** {design.because} {qg.text('{{ s }}', s=ruled_out(design.limit, panels))}"
         for design, panel in zip(designs, panels, strict=True)
     ]
     part = qg.matching("Which panel belongs to each network?", {designs[i].name: letters[i] for i in listed})

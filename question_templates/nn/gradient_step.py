@@ -3,8 +3,8 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
+from question_templates._ml.small_networks import Activation, with_whole_numbers
 from question_templates.nn import _diagram
-from quizgen.ml.small_networks import Activation, with_whole_numbers
 
 STEM = (
     f"The figure shows a neural network. {_diagram.HOW_TO_READ}"

@@ -4,10 +4,10 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
+from question_templates._ml.small_networks import Activation, Network
 from question_templates.nn import _diagram
-from quizgen.ml import contours
-from quizgen.ml.arrays import Floats
-from quizgen.ml.small_networks import Activation, Network
+from quizgen.kit import contours
+from quizgen.numerics.arrays import Floats
 
 STEM = rf"""
 {{% if ask == "curve" %}}The diagram shows a neural network with one input $x$. {_diagram.HOW_TO_READ}

@@ -5,9 +5,9 @@ import numpy as np
 
 import quizgen as qg
 from question_templates import _regression
-from quizgen.ml import least_squares
-from quizgen.ml.arrays import Floats
-from quizgen.ml.least_squares import Line
+from question_templates._ml import least_squares
+from question_templates._ml.least_squares import Line
+from quizgen.numerics.arrays import Floats
 
 STEM = r"""
 Ordinary least squares fits the line $f(x) = wx + b$ to these $M = {{ points }}$ points by minimising

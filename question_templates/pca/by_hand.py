@@ -5,9 +5,9 @@ import numpy as np
 
 import quizgen as qg
 from question_templates._conventions import Divisor
-from quizgen.ml.arrays import Floats
-from quizgen.ml.components import Principal, principal
-from quizgen.ml.rounding import exact
+from question_templates._ml.components import Principal, principal
+from quizgen.numerics.arrays import Floats
+from quizgen.numerics.rounding import exact
 
 STEM = r"""
 PCA is applied to these $M = {{ points }}$ points, whose mean is $\boldsymbol{\mu} = {{ mean | vec }}$.

@@ -4,12 +4,12 @@ import numpy as np
 
 import quizgen as qg
 from question_templates._asking import Claim, two_claims
-from question_templates._drawing import AXES
+from question_templates._ml.components import principal
 from question_templates._spread import heading, spread
-from quizgen.ml import datasets
-from quizgen.ml.arrays import Floats
-from quizgen.ml.components import principal
-from quizgen.ml.geometry import angle_between, rotation
+from quizgen.kit import datasets
+from quizgen.kit.marks import AXES
+from quizgen.numerics.arrays import Floats
+from quizgen.numerics.geometry import angle_between, rotation
 
 STEM = r"""
 PCA is applied to the $M = {{ count }}$ points shown. Both axes have the same scale, and the arrows start at the mean of

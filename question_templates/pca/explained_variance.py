@@ -5,7 +5,7 @@ import numpy as np
 from sklearn.decomposition import PCA
 
 import quizgen as qg
-from quizgen.ml.arrays import Floats
+from quizgen.numerics.arrays import Floats
 
 STEM = r"""
 PCA is applied to {{ source }}. The covariance matrix of the centred data has these {{ dimensions }} eigenvalues

@@ -4,12 +4,12 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates._drawing import AXES
+from question_templates._ml.components import principal
 from question_templates._spread import COMPASS, middle, revealed_axis, spread
-from quizgen.ml import datasets
-from quizgen.ml.arrays import Floats, Ints
-from quizgen.ml.components import principal
-from quizgen.ml.geometry import angle_between, rotation
+from quizgen.kit import datasets
+from quizgen.kit.marks import AXES
+from quizgen.numerics.arrays import Floats, Ints
+from quizgen.numerics.geometry import angle_between, rotation
 
 STEM = r"""
 The plot shows a dataset, with equal scales on both axes and four of its points named. Each of the panels A to D shows

@@ -5,8 +5,8 @@ import numpy as np
 from sklearn.datasets import load_digits
 
 import quizgen as qg
-from quizgen.ml.arrays import Floats, Ints
-from quizgen.ml.components import Principal, principal
+from question_templates._ml.components import Principal, principal
+from quizgen.numerics.arrays import Floats, Ints
 
 STEM = r"""
 PCA is fitted to a collection of handwritten digits, each an image of $8 \times 8$ pixels. The first panel shows four of

@@ -3,11 +3,11 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _drawing
+from question_templates._ml.components import principal
 from question_templates._spread import revealed_axis, spread
-from quizgen.ml import datasets
-from quizgen.ml.arrays import Floats
-from quizgen.ml.components import principal
+from quizgen.kit import datasets
+from quizgen.kit import marks as _drawing
+from quizgen.numerics.arrays import Floats
 
 STEM = r"""
 Each panel shows a dataset with two classes, on axes of equal scale. PCA is applied to each dataset as a whole, and its

@@ -5,9 +5,10 @@ import numpy as np
 import quizgen as qg
 from question_templates._asking import Claim, two_claims
 from question_templates._conventions import SOFT_RESPONSIBILITY, Distance
-from quizgen.ml import datasets, soft_kmeans
-from quizgen.ml.geometry import smallest_gap
-from quizgen.ml.rounding import geometric
+from question_templates._ml import soft_kmeans
+from quizgen.kit import datasets
+from quizgen.numerics.geometry import smallest_gap
+from quizgen.numerics.rounding import geometric
 
 STEM = rf"""
 Soft k-means with $K = {{{{ clusters }}}}$ was run to convergence on the same data with a different stiffness $\beta$

@@ -1,118 +1,181 @@
 from math import dist, exp
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 import quizgen as qg
-from question_templates._centres import named_centres, written
-from question_templates._conventions import SOFT_RESPONSIBILITY, Distance
-from quizgen.ml import datasets, soft_kmeans
+from quizgen.kit import Floats, datasets
+from quizgen.kit.conventions import Distance
 
-STEM = rf"""
-Soft k-means with $K = 3$ and $\beta = {{{{ beta }}}}$ uses the responsibilities {SOFT_RESPONSIBILITY}. Each point's
-responsibilities add up to 1. The centres are now {{{{ centres | listing }}}}. The table holds all the data, and the
-responsibilities of centre {{{{ moved }}}}.
-{{{{ table | table }}}}
-"""
-SHARE = r"""
-Find $r_{ {{ point }},{{ asked }} }$, the responsibility of centre {{ asked }} for $\mathbf{x}_{{ point }}$.
-Keep at least three decimals in each $\exp(-\beta\, d_{ik})$.
-"""
-SHARE_WORKING = r"""
-Weigh all three centres for $\mathbf{x}_{{ point }}$, and divide by the sum of the weights.
-{{ weighing | table }}
-$r_{ {{ point }},{{ asked }} } = {{ weights[asked - 1] | dp(3) }} / ({{ weights | terms(3) }}) = {{ share | dp }}$.
-"""
-UPDATE = r"""
-The update moves each centre to the responsibility-weighted mean of the data. From the table, find the new
-{% if dimensions == 2 %}{{ coordinate }} coordinate of {% endif %}$\boldsymbol{\mu}_{{ moved }}$.
-"""
-UPDATE_WORKING = r"""
-Every point pulls on the centre in proportion to its responsibility:
-$$\frac{ {% for r, x in pulls %}{{ r | dp }} \cdot {{ x }}{{ " + " if not loop.last }}{% endfor %} }
-{ {{ column | terms(2) }} } = {{ position | dp }}.$$
-"""
-BETAS: dict[int, dict[Distance, tuple[float, ...]]] = {
-    1: {"squared": (0.1, 0.2, 0.25), "halved": (0.2, 0.4, 0.5), "plain": (0.4, 0.5, 0.8)},
-    2: {"squared": (0.1, 0.2, 0.3), "halved": (0.2, 0.4, 0.6), "plain": (0.4, 0.5, 0.8)},
-}
-OTHER_DISTANCE: dict[Distance, str] = {
-    "squared": "Uses the squared distance.",
-    "halved": "Uses half the squared distance.",
-    "plain": "Uses the distance without squaring it.",
-}
-COORDINATES = ("first", "second")
-COUNT = 4
-
-
-@qg.question_type(
-    "soft-kmeans.responsibility",
+TEXT = qg.Messages(
     title="One step of soft k-means by hand",
-    stem=STEM,
+    stem=r"""
+        Soft k-means with $\clusters = 3$ and $\beta = {{ beta }}$ weighs each centre by $\exp(-\beta\, d_{ik})$, where
+        $d_{ik} = {{ distance.formula }}$. The centres are now {{ centres | listing }}. The table holds all the data,
+        and the responsibilities of centre {{ moved }}.
+
+        {{ table | table }}
+    """,
     hint="Responsibilities are normalised over the centres. A new centre is normalised over the points.",
-    style="calculation",
-    minutes=5,
-    text_only=True,
+    centre=r"$\boldsymbol{\mu}_{{ number }} = {{ position | vec if position | length > 1 else position[0] }}$",
+    point="${{ position | vec if position | length > 1 else position[0] }}$",
+    column="$r_{i{{ moved }}}$",
+    centre_heading="Centre",
+    share={
+        "ask": r"Find $r_{ {{ point }},{{ asked }} }$, the responsibility of centre {{ asked }} for $\mathbf{x}_{{ point }}$.",
+        "working": r"""
+            Weigh all three centres for $\mathbf{x}_{{ point }}$. Its responsibilities must add up to 1, so divide by
+            the sum of the weights.
+
+            {{ weighing | table }}
+
+            $$r_{ {{ point }},{{ asked }} } = \frac{ {{ weights[asked - 1] | dp(3) }} }{ {{ weights | terms(3) }} }
+            = {{ answer }}$$
+        """,
+    },
+    share_slip={
+        "squared": r"""Takes $d$ as the squared distance:
+            $e^{ {{ own }} } / (e^{ {{ all[0] }} } + e^{ {{ all[1] }} } + e^{ {{ all[2] }} }) = {{ answer }}$.""",
+        "halved": r"""Takes $d$ as half the squared distance:
+            $e^{ {{ own }} } / (e^{ {{ all[0] }} } + e^{ {{ all[1] }} } + e^{ {{ all[2] }} }) = {{ answer }}$.""",
+        "plain": r"""Takes $d$ as the distance, unsquared:
+            $e^{ {{ own }} } / (e^{ {{ all[0] }} } + e^{ {{ all[1] }} } + e^{ {{ all[2] }} }) = {{ answer }}$.""",
+        "sign": r"""Drops the minus sign in the exponent:
+            $e^{ {{ own }} } / (e^{ {{ all[0] }} } + e^{ {{ all[1] }} } + e^{ {{ all[2] }} }) = {{ answer }}$.""",
+        "unnormalised": "Gives the weight itself, and does not divide by the sum of the weights.",
+    },
+    update={
+        "only": r"Find $\boldsymbol{\mu}_{{ moved }}$ after the next update of the centres.",
+        "first": r"Find the **first** coordinate of $\boldsymbol{\mu}_{{ moved }}$ after the next update of the centres.",
+        "second": r"Find the **second** coordinate of $\boldsymbol{\mu}_{{ moved }}$ after the next update of the centres.",
+    },
+    update_working=r"""
+        A centre moves to the mean of all the points, each weighted by the centre's responsibility for it:
+        $$\frac{ {{ column | products(values) }} }{ {{ column | terms }} } = {{ answer }}.$$
+    """,
+    update_slip={
+        "plain_mean": r"Takes the plain mean of the data: $\frac{ {{ values | terms }} }{ {{ values | length }} } = {{ answer }}$.",
+        "count": r"Divides by the number of points: $\frac{ {{ pull }} }{ {{ values | length }} } = {{ answer }}$.",
+        "undivided": r"Does not divide by the sum of the responsibilities: ${{ column | products(values) }} = {{ answer }}$.",
+    },
 )
-def responsibility(draw: qg.Draw, *, dimensions: Literal[1, 2], distance: Distance = "squared") -> qg.Draft:
-    # With three centres, the printed responsibilities of one do not give away those of another.
-    asked, moved, _ = draw.shuffled(range(3))
-    beta, axis = draw.key(BETAS[dimensions][distance]), draw.key(range(dimensions))
-    spots = datasets.lattice(draw.rng, COUNT + 3, *([(0, 9), (0, 0)] if dimensions == 1 else [(0, 5), (0, 5)]))
-    points, centres = np.array(sorted(spots[:COUNT, :dimensions].tolist())), spots[COUNT:, :dimensions]
-    r = soft_kmeans.responsibilities(points, centres, beta, distance)
-    d = soft_kmeans.distances(points, centres, distance)
-    weights = np.exp(-beta * d)
-    rivals = {
-        why: soft_kmeans.responsibilities(points, centres, beta, other)[:, asked]
-        for other, why in OTHER_DISTANCE.items()
-        if other != distance
-    } | {
-        "Does not divide by the sum of the weights.": weights[:, asked],
-        "Drops the minus sign in the exponent.": (1 / weights[:, asked]) / (1 / weights).sum(axis=1),
-    }
-    telling = (np.abs(np.array(list(rivals.values())) - r[:, asked]) > 0.03).all(axis=0)
-    telling &= np.abs(r[:, moved] - r[:, asked]) > 0.03  # or the table would print the answer
-    usable = np.flatnonzero(telling & (np.abs(r[:, asked] - 0.5) < 0.42) & (weights.sum(axis=1) > 0.3))
+# Small enough that the second-nearest centre keeps a share worth computing.
+BETAS = {
+    Distance.SQUARED: (0.1, 0.2, 0.25),
+    Distance.HALVED: (0.2, 0.4, 0.5),
+    Distance.PLAIN: (0.4, 0.5, 0.8),
+}
+COUNT = 4
+# Three tolerances, so that a slip cannot pass for a rounding error.
+CLEAR_OF_SLIPS = 0.03
+# With a smaller sum of weights, three decimals in each would not give two in the result.
+LEAST_TOTAL_WEIGHT = 0.3
+
+
+class Problem(NamedTuple):
+    points: Floats
+    centres: Floats
+    beta: float
+    distance: Distance
+
+    def weights(self, distance: Distance) -> Floats:
+        """Indexed [point, centre]."""
+        return np.asarray(np.exp(-self.beta * distance.formula(cdist(self.points, self.centres))))
+
+    @property
+    def responsibilities(self) -> Floats:
+        return normalised(self.weights(self.distance))
+
+
+def normalised(weights: Floats) -> Floats:
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
+
+def share_part(draw: qg.Draw, problem: Problem, asked: int, printed: Floats) -> qg.Ask:
+    """`printed` is the table's column of responsibilities, which must not give the answer away."""
+    weights = problem.weights(problem.distance)
+    shares = problem.responsibilities[:, asked]
+    mistaken = {other.value: problem.weights(other) for other in Distance if other != problem.distance}
+    mistaken["sign"] = 1 / weights
+    rivals = [printed, weights[:, asked], *(normalised(wrong)[:, asked] for wrong in mistaken.values())]
+    is_telling = (np.abs(np.array(rivals) - shares) > CLEAR_OF_SLIPS).all(axis=0)
+    is_mixed = (shares > 0.08) & (shares < 0.92)
+    usable = np.flatnonzero(is_telling & is_mixed & (weights.sum(axis=1) > LEAST_TOTAL_WEIGHT))
     qg.require(len(usable), "no point tells the right formula from the slips")
     point = int(draw.pick(usable))
 
-    column, values = np.round(r[:, moved], 2), points[:, axis]
-    qg.require(column.sum() > 0.7 and column.min() > 0, "the centre has too little responsibility")
-    position = np.average(values, weights=column)
-    unrounded = soft_kmeans.step(points, centres, beta, distance)[moved, axis]
-    qg.require(abs(position - unrounded) < 0.015, "rounding the table moves the centre")
-    slips = {
-        "Takes the plain mean of the data.": values.mean(),
-        "Divides by the number of points.": column @ values / COUNT,
-        "Does not divide by the sum of the responsibilities.": column @ values,
-    }
-    share_slips = {why: shares[point] for why, shares in rivals.items()}
-    return qg.Draft(
-        [
-            qg.numeric(SHARE, r[point, asked], slips=share_slips, explain=SHARE_WORKING),
-            qg.numeric(UPDATE, position, tolerance=0.02, slips=slips, explain=UPDATE_WORKING),
-        ],
-        given={"beta": beta, "point": point + 1, "asked": asked + 1, "moved": moved + 1}
-        | {"coordinate": COORDINATES[axis], "centres": named_centres(centres)}
-        | {
-            "table": [
-                ["$i$", *range(1, COUNT + 1)],
-                [r"$\mathbf{x}_i$", *(f"${written(x)}$" for x in points)],
-                [f"$r_{{i{moved + 1}}}$", *(f"{share:.2f}" for share in column)],
-            ]
-        },
-        work={"weights": weights[point], "share": r[point, asked], "column": column, "position": position}
-        | {"pulls": list(zip(column, values, strict=True))}
-        | {"weighing": [["Centre", 1, 2, 3], ["$d$", *d[point]], [r"$\exp(-\beta d)$", *weights[point]]]},
-    )
+    slips = {TEXT.share_slip.unnormalised: weights[point, asked]}
+    for name, wrong in mistaken.items():
+        exponents = np.log(wrong[point])
+        slips[TEXT.share_slip[name](own=exponents[asked], all=exponents)] = normalised(wrong)[point, asked]
+    gaps = problem.distance.formula(cdist(problem.points, problem.centres)[point])
+    weighing = [[TEXT.centre_heading, 1, 2, 3], ["$d$", *gaps], [r"$\exp(-\beta d)$", *weights[point].round(3)]]
+    numbers = {"point": point + 1, "asked": asked + 1}
+    working = TEXT.share.working(weighing=weighing, weights=weights[point], **numbers)
+    return qg.numeric(TEXT.share.ask(**numbers), shares[point], slips=slips, explain=working, check=share_by_hand)
 
 
-@responsibility.verifier
-def by_hand(shown: qg.Shown) -> list[qg.Computed]:
-    points, column = [shown.numbers(cell) for cell in shown["table"][1][1:]], list(map(float, shown["table"][2][1:]))
+def share_by_hand(shown: qg.Shown) -> qg.Computed:
+    point = shown.numbers(shown["table"][1][shown["point"]])
     factor, power = {"squared": (1, 2), "halved": (0.5, 2), "plain": (1, 1)}[shown["distance"]]
-    gaps = [dist(points[shown["point"] - 1], shown.numbers(centre)) for centre in shown["centres"]]
+    gaps = [dist(point, shown.numbers(centre)) for centre in shown["centres"]]
     weights = [exp(-shown["beta"] * factor * gap**power) for gap in gaps]
-    pull = sum(r * x[COORDINATES.index(shown["coordinate"])] for r, x in zip(column, points, strict=True))
-    return [qg.Computed(weights[shown["asked"] - 1] / sum(weights)), qg.Computed(pull / sum(column))]
+    return qg.Computed(weights[shown["asked"] - 1] / sum(weights))
+
+
+def update_part(problem: Problem, moved: int, column: Floats, coordinate: str) -> qg.Ask:
+    values = problem.points[:, int(coordinate == "second")]
+    position = np.average(values, weights=column)
+    unrounded = np.average(values, weights=problem.responsibilities[:, moved])
+    qg.require(abs(position - unrounded) < 0.015, "rounding the table moves the centre")
+    pull = column @ values
+    slips = {
+        TEXT.update_slip.plain_mean(values=values): values.mean(),
+        TEXT.update_slip.count(pull=pull, values=values): pull / COUNT,
+        TEXT.update_slip.undivided(column=column, values=values): pull,
+    }
+    working = TEXT.update_working(column=column, values=values)
+    prompt = TEXT.update[coordinate]
+    return qg.numeric(prompt, position, tolerance=0.02, slips=slips, explain=working, check=update_by_repeating)
+
+
+def update_by_repeating(shown: qg.Shown) -> qg.Computed:
+    """A weighted mean is the plain mean of a list that holds each point once for every hundredth of its weight."""
+    axis = int(shown.part.prompt.name == "second")
+    _, points, shares = (row[1:] for row in shown["table"])
+    repeated = []
+    for point, share in zip(points, shares, strict=True):
+        repeated += [shown.numbers(point)[axis]] * round(100 * float(share))
+    return qg.Computed(sum(repeated) / len(repeated))
+
+
+@qg.question_type("soft-kmeans.responsibility", TEXT, style="calculation", minutes=5, text_only=True)
+def responsibility(draw: qg.Draw, *, dimensions: Literal[1, 2], distance: Distance) -> qg.Draft:
+    # With three centres, the printed responsibilities of one do not give away those of another.
+    asked, moved, _ = draw.shuffled(range(3))
+    beta = draw.key(BETAS[distance])
+    coordinate = draw.key(["only"] if dimensions == 1 else ["first", "second"])
+    limits = [(0, 9), (0, 0)] if dimensions == 1 else [(0, 5), (0, 5)]
+    spots = datasets.lattice(draw.rng, COUNT + 3, *limits)[:, :dimensions]
+    problem = Problem(np.array(sorted(spots[:COUNT].tolist())), spots[COUNT:], beta, distance)
+    column = problem.responsibilities[:, moved].round(2)
+    qg.require(column.sum() > 0.7 and column.min() > 0, "the centre has too little responsibility")
+
+    share = share_part(draw, problem, asked, column)
+    update = update_part(problem, moved, column, coordinate)
+    table = [
+        ["$i$", *range(1, COUNT + 1)],
+        [r"$\mathbf{x}_i$", *(TEXT.point(position=point) for point in problem.points)],
+        [TEXT.column, *(f"{value:.2f}" for value in column)],
+    ]
+    centres = [TEXT.centre(number=index + 1, position=centre) for index, centre in enumerate(problem.centres)]
+    given = {"beta": beta, "moved": moved + 1, "centres": centres, "table": table}
+    # For an instructor's own wording.
+    work = {
+        "coordinate": coordinate.replace("only", "first"),
+        "share": share.unrounded,
+        "position": update.unrounded,
+        "pulls": list(zip(column, problem.points[:, int(coordinate == "second")], strict=True)),
+    }
+    return qg.Draft([share, update], given=given, work=work)

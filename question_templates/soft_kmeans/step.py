@@ -6,9 +6,11 @@ from scipy.spatial.distance import cdist
 
 import quizgen as qg
 from question_templates._conventions import SOFT_RESPONSIBILITY, Distance
-from question_templates._drawing import AXES
-from quizgen.ml import datasets, geometry, soft_kmeans
-from quizgen.ml.arrays import Floats
+from question_templates._ml import soft_kmeans
+from quizgen.kit import datasets
+from quizgen.kit.marks import AXES
+from quizgen.numerics import geometry
+from quizgen.numerics.arrays import Floats
 
 STEM = rf"""
 Soft k-means with $K = 2$ starts from the centres $\boldsymbol{{\mu}}_1$ and $\boldsymbol{{\mu}}_2$. One EM iteration

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 import quizgen as qg
+from question_templates._ml.linear_classifiers import Line, separable, signs, svm, widest_gap
 from question_templates.svm import _grid
-from quizgen.ml.arrays import Floats, Ints
-from quizgen.ml.geometry import nearest_distances
-from quizgen.ml.linear_classifiers import Line, separable, signs, svm, widest_gap
+from quizgen.numerics.arrays import Floats, Ints
+from quizgen.numerics.geometry import nearest_distances
 
 SAME, WIDER, NARROWER, NONE = (
     "The margin stays the same.",

@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 import quizgen as qg
-from question_templates import _drawing
-from quizgen.ml import datasets, exact_svm
-from quizgen.ml.arrays import Floats, Ints
-from quizgen.ml.datasets import Labelled
-from quizgen.ml.geometry import nearest_distances
-from quizgen.ml.linear_classifiers import Line
-from quizgen.ml.rounding import exact
+from question_templates._ml import exact_svm
+from question_templates._ml.linear_classifiers import Line
+from quizgen.kit import datasets
+from quizgen.kit import marks as _drawing
+from quizgen.kit.datasets import Labelled
+from quizgen.numerics.arrays import Floats, Ints
+from quizgen.numerics.geometry import nearest_distances
+from quizgen.numerics.rounding import exact
 
 LIMITS = (-1, 7)
 LATTICE = datasets.crossings(LIMITS)

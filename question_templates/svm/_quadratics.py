@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 import quizgen as qg
-from quizgen.ml import contours
-from quizgen.ml.arrays import Floats
-from quizgen.ml.quadratics import monomials
+from question_templates._ml.quadratics import monomials
+from quizgen.kit import contours
+from quizgen.numerics.arrays import Floats
 
 Theta = Sequence[float]
 MONOMIALS = ("", "x_1", "x_2", "x_1^2", "x_1 x_2", "x_2^2")

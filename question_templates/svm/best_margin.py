@@ -5,13 +5,14 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _cues, _drawing
 from question_templates._linear_models import across, spaced
-from quizgen.ml import datasets
-from quizgen.ml.arrays import Floats
-from quizgen.ml.datasets import Labelled
-from quizgen.ml.geometry import angle_between, distances_to_line
-from quizgen.ml.linear_classifiers import DIRECTIONS, Line, facing_edges, signs, svm
+from question_templates._ml.linear_classifiers import DIRECTIONS, Line, facing_edges, signs, svm
+from quizgen.kit import cues as _cues
+from quizgen.kit import datasets
+from quizgen.kit import marks as _drawing
+from quizgen.kit.datasets import Labelled
+from quizgen.numerics.arrays import Floats
+from quizgen.numerics.geometry import angle_between, distances_to_line
 
 STEM = r"""
 Each panel shows the same training points and one straight decision boundary.

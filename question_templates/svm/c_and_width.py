@@ -4,11 +4,14 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _cues, _drawing
 from question_templates._conventions import RBF_KERNEL, SOFT_MARGIN, Penalty, penalty_factor
-from quizgen.ml import contours, curved_classes, geometry, kernels
-from quizgen.ml.curves import Curve
-from quizgen.ml.rounding import significant
+from question_templates._ml import curved_classes
+from quizgen.kit import contours, kernels
+from quizgen.kit import cues as _cues
+from quizgen.kit import marks as _drawing
+from quizgen.kit.curves import Curve
+from quizgen.numerics import geometry
+from quizgen.numerics.rounding import significant
 
 STEM = f"""
 Four SVMs with the RBF kernel {RBF_KERNEL} minimise {SOFT_MARGIN} on the same $M = {{{{ count }}}}$ points. They use

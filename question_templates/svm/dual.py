@@ -4,12 +4,12 @@ from typing import Any, Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _drawing
+from question_templates._ml.exact_svm import satisfies_kkt, weights_from
+from question_templates._ml.linear_classifiers import Line, multipliers, signs, svm
 from question_templates.svm import _grid
-from quizgen.ml.arrays import Floats, Ints
-from quizgen.ml.exact_svm import satisfies_kkt, weights_from
-from quizgen.ml.linear_classifiers import Line, multipliers, signs, svm
-from quizgen.ml.rounding import exact
+from quizgen.kit import marks as _drawing
+from quizgen.numerics.arrays import Floats, Ints
+from quizgen.numerics.rounding import exact
 
 STEM = rf"""
 A hard-margin SVM {_grid.SCORE} minimises $\frac{{1}}{{2}}\|\mathbf{{w}}\|^2$ subject to

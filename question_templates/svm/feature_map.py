@@ -3,12 +3,13 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _drawing
-from question_templates._drawing import AXES
+from question_templates._ml.quadratics import unavoidable_errors
 from question_templates.svm._quadratics import Theta, circle, evaluate, formula, on_grid, swapped
-from quizgen.ml import contours, geometry
-from quizgen.ml.arrays import Floats
-from quizgen.ml.quadratics import unavoidable_errors
+from quizgen.kit import contours
+from quizgen.kit import marks as _drawing
+from quizgen.kit.marks import AXES
+from quizgen.numerics import geometry
+from quizgen.numerics.arrays import Floats
 
 STEM = r"""
 No straight line separates the two classes{% if ask != "feature" %} in any of these datasets{% endif %}. **One** extra

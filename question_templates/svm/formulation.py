@@ -4,13 +4,13 @@ import numpy as np
 from scipy.spatial import ConvexHull
 
 import quizgen as qg
-from question_templates import _drawing
 from question_templates._conventions import Penalty
 from question_templates._linear_models import across, spaced
+from question_templates._ml.linear_classifiers import Line, separable, svm, widest_gap
 from question_templates.svm._problems import PROBLEMS, which_formula
-from quizgen.ml import datasets
-from quizgen.ml.datasets import Labelled, arc, disc
-from quizgen.ml.linear_classifiers import Line, separable, svm, widest_gap
+from quizgen.kit import datasets
+from quizgen.kit import marks as _drawing
+from quizgen.kit.datasets import Labelled, arc, disc
 
 STEM = r"""
 A linear SVM $f(\mathbf{x}) = \mathbf{w} \cdot \mathbf{x} + b$ is trained on $M$ points $\mathbf{x}_i$ with labels

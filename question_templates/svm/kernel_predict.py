@@ -7,9 +7,9 @@ from sklearn.svm import SVC
 import quizgen as qg
 from question_templates import _kernel_sums as sums
 from question_templates._conventions import RBF_KERNEL
-from quizgen.ml import datasets, kernels
-from quizgen.ml.arrays import Floats
-from quizgen.ml.geometry import direction
+from quizgen.kit import datasets, kernels
+from quizgen.numerics.arrays import Floats
+from quizgen.numerics.geometry import direction
 
 STEM = (
     'A hard-margin SVM with the kernel {% if kernel == "rbf" %}'

@@ -4,13 +4,15 @@ import numpy as np
 from sklearn.svm import SVC
 
 import quizgen as qg
-from question_templates import _cues, _drawing
 from question_templates._asking import Claim, two_claims
 from question_templates._conventions import RBF_KERNEL
-from quizgen.ml import contours, curved_classes, datasets, kernels
-from quizgen.ml.arrays import Floats, Ints
-from quizgen.ml.rounding import significant
-from quizgen.ml.transversals import Transversal, most_crossings
+from question_templates._ml import curved_classes
+from question_templates._ml.transversals import Transversal, most_crossings
+from quizgen.kit import contours, datasets, kernels
+from quizgen.kit import cues as _cues
+from quizgen.kit import marks as _drawing
+from quizgen.numerics.arrays import Floats, Ints
+from quizgen.numerics.rounding import significant
 
 STEM = (
     r"""

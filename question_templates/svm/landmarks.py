@@ -4,8 +4,9 @@ import numpy as np
 
 import quizgen as qg
 from question_templates import _kernel_sums as sums
-from quizgen.ml import contours, datasets, geometry, kernels
-from quizgen.ml.arrays import Floats
+from quizgen.kit import contours, datasets, kernels
+from quizgen.numerics import geometry
+from quizgen.numerics.arrays import Floats
 
 STEM = r"""
 A point $\mathbf{x}$ is described by its similarities

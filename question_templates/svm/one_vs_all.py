@@ -4,12 +4,12 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _drawing
 from question_templates._linear_models import across, exact_score, spaced
-from quizgen.ml import contours, datasets
-from quizgen.ml.arrays import Floats
-from quizgen.ml.geometry import nearest_distances
-from quizgen.ml.linear_classifiers import Line, one_versus_all
+from question_templates._ml.linear_classifiers import Line, one_versus_all
+from quizgen.kit import contours, datasets
+from quizgen.kit import marks as _drawing
+from quizgen.numerics.arrays import Floats
+from quizgen.numerics.geometry import nearest_distances
 
 STEM = r"""
 A one-vs-all classifier for {{ classes }} classes consists of linear SVMs $f_k(\mathbf{x}) = w_1 x_1 + w_2 x_2 + b$,

@@ -6,12 +6,12 @@ import numpy as np
 
 import quizgen as qg
 from question_templates._linear_models import exact_score
+from question_templates._ml.exact_svm import Separator
+from question_templates._ml.linear_classifiers import Line, signs, svm
 from question_templates.svm import _changes, _grid
 from question_templates.svm._changes import NARROWER, NONE, SAME, WIDER
-from quizgen.ml.arrays import Floats, Ints
-from quizgen.ml.exact_svm import Separator
-from quizgen.ml.linear_classifiers import Line, signs, svm
-from quizgen.ml.rounding import exact
+from quizgen.numerics.arrays import Floats, Ints
+from quizgen.numerics.rounding import exact
 
 STEM = f"""
 A hard-margin SVM {_grid.SCORE} was trained on the points shown, which lie on grid crossings. It has {_grid.WEIGHTS}.

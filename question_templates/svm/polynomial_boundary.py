@@ -4,9 +4,9 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _cues
 from question_templates.svm._quadratics import Theta, circle, evaluate, formula, on_grid, swapped
-from quizgen.ml import contours
+from quizgen.kit import contours
+from quizgen.kit import cues as _cues
 
 STEM = r"""
 A linear SVM on polynomial features predicts the positive class in the shaded region, where

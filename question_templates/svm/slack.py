@@ -5,14 +5,14 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _drawing
 from question_templates._conventions import SOFT_MARGIN, Penalty, penalty_factor
 from question_templates._linear_models import score_working
+from question_templates._ml.exact_svm import soft_multipliers
+from question_templates._ml.linear_classifiers import Line, multipliers, signs, svm
 from question_templates.svm import _grid
-from quizgen.ml.arrays import Floats, Ints
-from quizgen.ml.exact_svm import soft_multipliers
-from quizgen.ml.linear_classifiers import Line, multipliers, signs, svm
-from quizgen.ml.rounding import exact
+from quizgen.kit import marks as _drawing
+from quizgen.numerics.arrays import Floats, Ints
+from quizgen.numerics.rounding import exact
 
 STEM = f"""
 A soft-margin SVM {_grid.SCORE} minimises {SOFT_MARGIN} on the $M = 10$ points shown, which lie on grid crossings.

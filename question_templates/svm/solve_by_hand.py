@@ -5,10 +5,10 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _drawing
+from question_templates._ml.linear_classifiers import Line, svm
 from question_templates.svm import _grid
-from quizgen.ml.linear_classifiers import Line, svm
-from quizgen.ml.rounding import half_up
+from quizgen.kit import marks as _drawing
+from quizgen.numerics.rounding import half_up
 
 STEM = r"""
 A hard-margin linear SVM $f(\mathbf{x}) = w_1 x_1 + w_2 x_2 + b$ is trained on the points shown, which all lie on grid

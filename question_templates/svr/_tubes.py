@@ -6,9 +6,9 @@ from typing import Any, Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _drawing
-from quizgen.ml import curves, kernels
-from quizgen.ml.arrays import Floats
+from quizgen.kit import curves, kernels
+from quizgen.kit import marks as _drawing
+from quizgen.numerics.arrays import Floats
 
 KERNEL = r"$k(x, x') = \exp(-(x - x')^2 / (2\sigma^2))$"
 _SLACK_PRICE = r"{% if penalty == 'C' %}C{% else %}\frac{C}{M}{% endif %}"

@@ -5,8 +5,9 @@ import numpy as np
 from sklearn.linear_model import LinearRegression
 
 import quizgen as qg
-from quizgen.ml import gmr, kernels, mixtures
-from quizgen.ml.arrays import Floats
+from quizgen.kit import kernels, mixtures
+from quizgen.kit import mixtures as gmr
+from quizgen.numerics.arrays import Floats
 
 STEM = r"""
 Three models were fitted to the data shown, whose mean $y$ is $\bar{y} = {{ mean }}$: a straight line by ordinary least

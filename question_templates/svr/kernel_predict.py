@@ -7,8 +7,8 @@ import quizgen as qg
 from question_templates import _kernel_sums as sums
 from question_templates._conventions import Penalty, penalty_factor
 from question_templates.svr._tubes import KERNEL, OBJECTIVE
-from quizgen.ml import kernels
-from quizgen.ml.rounding import exact
+from quizgen.kit import kernels
+from quizgen.numerics.rounding import exact
 
 STEM = (
     rf"""

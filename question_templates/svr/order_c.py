@@ -5,12 +5,12 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _cues
 from question_templates._asking import Claim, across_the_panels, two_claims
 from question_templates._conventions import Penalty, penalty_factor
 from question_templates.svr._tubes import KERNEL, OBJECTIVE, refitted, tube_panels
-from quizgen.ml import curves, kernels
-from quizgen.ml.rounding import geometric
+from quizgen.kit import cues as _cues
+from quizgen.kit import curves, kernels
+from quizgen.numerics.rounding import geometric
 
 STEM = rf"""
 Support vector regression with the kernel {KERNEL}, which minimises {OBJECTIVE}, was fitted to the same

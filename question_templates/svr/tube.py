@@ -5,10 +5,10 @@ import numpy as np
 from sklearn.svm import SVR
 
 import quizgen as qg
-from question_templates import _drawing
 from question_templates._conventions import Penalty, penalty_factor
 from question_templates.svr._tubes import OBJECTIVE, TUBE
-from quizgen.ml.arrays import Floats
+from quizgen.kit import marks as _drawing
+from quizgen.numerics.arrays import Floats
 
 STEM = rf"""
 Linear support vector regression minimises {OBJECTIVE}, where the slacks are the $\varepsilon$-insensitive losses.

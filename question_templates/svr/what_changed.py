@@ -1,10 +1,10 @@
 from functools import partial
 
 import quizgen as qg
-from question_templates import _cues
 from question_templates.svr._tubes import KERNEL, refitted, tube_panels
-from quizgen.ml import curves, kernels
-from quizgen.ml.rounding import geometric
+from quizgen.kit import cues as _cues
+from quizgen.kit import curves, kernels
+from quizgen.numerics.rounding import geometric
 
 STEM = rf"""
 Support vector regression with the kernel {KERNEL} was fitted twice to the same data.

@@ -5,9 +5,10 @@ import numpy as np
 from scipy.stats import norm
 
 import quizgen as qg
-from question_templates import _cues, _regression
-from quizgen.ml import least_squares
-from quizgen.ml.arrays import Floats
+from question_templates import _regression
+from question_templates._ml import least_squares
+from quizgen.kit import cues as _cues
+from quizgen.numerics.arrays import Floats
 
 STEM = f"""
 Each measurement $y_i$ of a linear relation has independent Gaussian noise of a known standard deviation $s_i$, drawn as

@@ -4,9 +4,11 @@ import numpy as np
 from scipy.optimize import brentq
 
 import quizgen as qg
-from question_templates import _cues, _regression
-from quizgen.ml import geometry, least_squares
-from quizgen.ml.arrays import Floats
+from question_templates import _regression
+from question_templates._ml import least_squares
+from quizgen.kit import cues as _cues
+from quizgen.numerics import geometry
+from quizgen.numerics.arrays import Floats
 
 STEM = (
     f"Weighted least squares minimises {_regression.WEIGHTED_COST}. "

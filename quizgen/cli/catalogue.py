@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from quizgen.cli.shared import PATH, folders_option, jobs_option, patterns_argument, progress_bar
+from quizgen.cli.shared import PATH, folders_option, jobs_option, patterns_argument, progress_bar, settings_option
 
 
 @click.command("list")
@@ -15,9 +15,7 @@ from quizgen.cli.shared import PATH, folders_option, jobs_option, patterns_argum
 @folders_option
 def list_types(patterns: tuple[str, ...], as_json: bool, type_folders: tuple[Path, ...]) -> None:
     """List the question types; with a PATTERN, their options too."""
-    from quizgen.engine.listing import summaries
-
-    types = summaries(patterns, type_folders)
+    types = _summaries(patterns, type_folders)
     if as_json:
         click.echo(json.dumps(types, indent=2))
         return
@@ -28,6 +26,16 @@ def list_types(patterns: tuple[str, ...], as_json: bool, type_folders: tuple[Pat
         for name, option in each["options"].items() if patterns else ():
             default = "drawn per exam" if option["default"] is None else f"default {json.dumps(option['default'])}"
             click.echo(f"    {name} = {' | '.join(map(json.dumps, option['values']))}  ({default})")
+
+
+def _summaries(patterns: tuple[str, ...], folders: tuple[Path, ...]) -> list[dict[str, Any]]:
+    from quizgen.engine.listing import indexed_summaries
+
+    if not folders and (indexed := indexed_summaries(patterns)):
+        return indexed
+    from quizgen.engine import registry
+
+    return [found.summary() for found in registry.load(folders).select(patterns)]
 
 
 @click.command()
@@ -41,7 +49,7 @@ def list_types(patterns: tuple[str, ...], as_json: bool, type_folders: tuple[Pat
     default="pdf",
     show_default=True,
 )
-@click.option("--set", "settings", multiple=True, metavar="OPTION=VALUE", help="Set one of the type's options.")
+@settings_option
 @click.option(
     "-o",
     "--output",
@@ -49,38 +57,36 @@ def list_types(patterns: tuple[str, ...], as_json: bool, type_folders: tuple[Pat
     metavar="FILE",
     help="Where to write. [default: under output/; JSON is printed]",
 )
+@click.option("--messages", is_flag=True, help="List the texts that an exam file can replace, with their placeholders.")
 @folders_option
 def show(
     type_id: str,
     seed: int | None,
     file_format: str,
-    settings: tuple[str, ...],
+    settings: dict[str, Any],
     output: Path | None,
+    messages: bool,
     type_folders: tuple[Path, ...],
 ) -> None:
-    """Preview one question with its solution."""
+    """Preview one question with its solution, or list its messages."""
     import secrets
 
     from quizgen.exam.api import generate
     from quizgen.exam.folder import unused_name
-    from quizgen.exam.previews import preview
+    from quizgen.exam.previews import message_listing, preview
 
+    if messages:
+        click.echo(message_listing(type_id, type_folders))
+        return
     seed = secrets.randbelow(10_000) if seed is None else seed
-    content = preview(
-        generate(type_id, seed=seed, type_folders=type_folders, **dict(map(_setting, settings))), file_format
-    )
+    content = preview(generate(type_id, seed=seed, type_folders=type_folders, **settings), file_format)
     if file_format == "json" and output is None:
         click.echo(content)
         return
     _save(output or unused_name(f"{type_id}-seed-{seed}", f".{file_format}"), content)
-
-
-def _setting(text: str) -> tuple[str, Any]:
-    name, _, value = (piece.strip() for piece in text.partition("="))
-    try:
-        return name, json.loads(value.lower())
-    except ValueError:
-        return name, value
+    click.echo(
+        f"To reword it, `quizgen show {type_id} --messages` lists its messages and their placeholders.", err=True
+    )
 
 
 @click.command()

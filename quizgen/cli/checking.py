@@ -2,24 +2,30 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from quizgen.cli.shared import folders_option, jobs_option, patterns_argument, progress_bar
+from quizgen.cli.shared import folders_option, jobs_option, patterns_argument, progress_bar, settings_option
 
 if TYPE_CHECKING:
-    from quizgen.engine.audit import Report
+    from quizgen.engine.auditing.report import Report
 
 
 @click.command()
 @patterns_argument
 @click.option("--seeds", type=int, default=200, show_default=True, metavar="N", help="Questions drawn of each type.")
 @click.option("--json", "as_json", is_flag=True, help="Print an array of reports.")
+@settings_option
 @jobs_option
 @folders_option
 def audit(
-    patterns: tuple[str, ...], seeds: int, as_json: bool, jobs: int | None, type_folders: tuple[Path, ...]
+    patterns: tuple[str, ...],
+    seeds: int,
+    as_json: bool,
+    settings: dict[str, Any],
+    jobs: int | None,
+    type_folders: tuple[Path, ...],
 ) -> None:
     """Check types for wrong keys, thin margins, repeats and guessable answers."""
     with progress_bar() as progress:
@@ -27,7 +33,7 @@ def audit(
         from quizgen.exam.workers import Workers
         from quizgen.model.serial import to_plain
 
-        reports = list(audit_types(patterns, seeds, type_folders, Workers(jobs, progress)))
+        reports = list(audit_types(patterns, seeds, type_folders, Workers(jobs, progress), settings))
     failed = [report.id for report in reports if report.problems]
     if as_json:
         extras = ({"passed": not r.problems, "smallest_margin": r.smallest_margin} for r in reports)
@@ -55,10 +61,17 @@ def _describe(report: "Report") -> None:
             f"{s.guesser} on {s.part.partition(' (')[0]}, {s.rate:.0%} of {s.trials} (chance {s.chance:.0%})"
             for s in report.guessers
         ],
+        "spread": [str(spread) for spread in report.spreads],
         "fixed by theory": [f"part {number}" for number in report.theory_parts],
     }
     for name, entries in lines.items():
         if entries:
             click.echo(f"     {name}: {'; '.join(entries)}")
+    for guess in report.held_out:
+        if guess.rule:
+            click.echo(
+                f"     held out: {guess.part}: {guess.rate:.0%} of {guess.trials} "
+                f"(chance {guess.chance:.0%}) by {guess.rule}"
+            )
     for problem in report.problems:
         click.echo(f"     {click.style('problem', fg='red')}: {problem}")

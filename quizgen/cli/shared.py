@@ -1,9 +1,11 @@
 """Flags and progress output that several commands share."""
 
+import json
 import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -88,3 +90,21 @@ def _notices_to(say: Callable[[str], None]) -> Iterator[None]:
         notices.log.removeHandler(handler)
         notices.log.setLevel(level)
         notices.log.propagate = True
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    name, _, value = (piece.strip() for piece in text.partition("="))
+    try:
+        return name, json.loads(value.lower())
+    except ValueError:
+        return name, value
+
+
+settings_option = click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="OPTION=VALUE",
+    callback=lambda _context, _parameter, texts: dict(map(_setting, texts)),
+    help="Set one of the type's options.",
+)

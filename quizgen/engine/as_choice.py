@@ -9,12 +9,17 @@ from sklearn.exceptions import ConvergenceWarning
 
 from quizgen.engine.authoring import Draft
 from quizgen.engine.draw import Redraw
+from quizgen.engine.messages import Messages
 from quizgen.engine.parts import apart
 from quizgen.model.answers import Choice, Numeric, Option, Slip
 
 OPTIONS = 4
 _MOST_ATTEMPTS, _MOST_OTHER_KEYS = 400, 24
-_NO_ROUTE = "No step of the calculation leads to this value."
+_TEXT = Messages(
+    "choice",
+    number="${{ value }}$ {{ unit }}",
+    no_route="No step of the calculation leads to this value.",
+)
 
 
 @attrs.frozen
@@ -48,13 +53,16 @@ def as_choice(answer: Numeric, rank: int, other_values: Iterable[float]) -> Choi
     """
     wanted = {False: rank, True: OPTIONS - 1 - rank}
     chosen = [Slip(answer.value, "")]
-    for slip in chain(answer.slips, (Slip(value, _NO_ROUTE) for value in other_values)):
+    for slip in chain(answer.slips, (Slip(value, _TEXT.no_route) for value in other_values)):
         above = slip.value > answer.value
         if wanted[above] and all(apart(slip.value, other.value, answer.tolerance) for other in chosen):
             wanted[above] -= 1
             chosen.append(slip)
         if len(chosen) == OPTIONS:
             chosen.sort(key=lambda slip: slip.value)
-            texts = (f"${answer.format(slip.value)}$ {answer.unit}".strip() for slip in chosen)
-            return Choice(tuple(map(Option, texts, (slip.why for slip in chosen))), "ABCD"[rank])
+            return Choice(tuple(_option(answer, slip) for slip in chosen), "ABCD"[rank])
     raise Redraw("too few plausible numbers on one side of the key")
+
+
+def _option(answer: Numeric, slip: Slip) -> Option:
+    return Option(_TEXT.number(value=answer.format(slip.value), unit=answer.unit), slip.why, slip.why_id)

@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable, Mapping, Sequence
+from enum import Enum, EnumType
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 import attrs
@@ -10,13 +11,20 @@ import numpy as np
 
 from quizgen.engine.draw import pick
 from quizgen.engine.explore import Slider
+from quizgen.engine.lookup import ORIGINAL
+from quizgen.engine.messages import Messages, by_id
 from quizgen.engine.parts import Ask
 from quizgen.engine.verify import Findings, Shown
 from quizgen.errors import QuizgenError, suggestion
 from quizgen.model.figure import Figure
 from quizgen.model.question import OptionValue
+from quizgen.model.serial import digest
 
 AS_CHOICE = "numeric_as_choice"
+CLOSED_BOOK = "closed_book"
+COMMON_OPTIONS = (AS_CHOICE, CLOSED_BOOK)
+# How often an entry that names no form gets one of the type's deeper forms.
+DEEP_SHARE = 0.8
 TYPE_ID = re.compile(r"[a-z][a-z0-9-]*\.[a-z][a-z0-9-]*")
 
 Style = Literal["figure", "calculation", "concept"]
@@ -26,13 +34,18 @@ Verifier = Callable[[Shown], Findings]
 
 @attrs.frozen
 class Draft:
-    """What a sampler returns. `given` is printed and reaches the verifier; `work` is for the solution."""
+    """What a sampler returns. `given` is printed and reaches the verifier; `work` is for the solution.
+
+    `stem` and `solution` stand in for the type's own, in a form that has others.
+    """
 
     parts: Sequence[Ask]
     figure: Figure | None = None
     given: Mapping[str, Any] = attrs.field(factory=dict)
     work: Mapping[str, Any] = attrs.field(factory=dict)
     explore: Sequence[Slider] = ()
+    stem: str = attrs.field(default="", kw_only=True)
+    solution: str = attrs.field(default="", kw_only=True)
 
 
 @attrs.frozen
@@ -57,6 +70,10 @@ class QuestionType:
     text_only: bool
     options: dict[str, TypeOption]
     solve: Verifier | None = None
+    text: Messages | None = None
+    deep: tuple[str, ...] = ()
+    # The options whose values reach the sampler as members of an enumeration.
+    conventions: dict[str, type[Enum]] = attrs.field(factory=dict)
 
     @property
     def topic(self) -> str:
@@ -66,20 +83,33 @@ class QuestionType:
     def file(self) -> str:
         return inspect.getfile(self.sampler)
 
+    @property
+    def edition(self) -> str:
+        """Changes with the type's own messages."""
+        templates = {id: message.template for id, message in by_id(self.text).items()} if self.text else None
+        return digest(templates).hex()[:12] if templates else ""
+
+    def arguments(self, options: Mapping[str, OptionValue]) -> dict[str, Any]:
+        """The sampler's keywords."""
+        members = {name: convention(options[name]) for name, convention in self.conventions.items()}
+        return {name: options[name] for name in self.options} | members
+
     def summary(self) -> dict[str, Any]:
         """The type as `quizgen list --json` gives it."""
         facts = ("id", "topic", "title", "style", "difficulty", "minutes", "text_only")
         options = {name: attrs.asdict(option) for name, option in self.options.items()}
-        return {name: getattr(self, name) for name in facts} | {"options": options}
+        return {name: getattr(self, name) for name in facts} | {"options": options, "deep": self.deep}
 
     def verifier(self, solve: Verifier) -> Verifier:
         """Decorate the function that answers this type from what a student sees."""
         self.solve = solve
         return solve
 
-    def settle(self, chosen: Mapping[str, OptionValue], rng: np.random.Generator) -> dict[str, OptionValue]:
+    def settle(
+        self, chosen: Mapping[str, OptionValue], rng: np.random.Generator, deep_share: float = DEEP_SHARE
+    ) -> dict[str, OptionValue]:
         """A value for every option: the one chosen, else its default, else one drawn."""
-        allowed = self.options | {AS_CHOICE: TypeOption((False, True))}
+        allowed = self.options | dict.fromkeys(COMMON_OPTIONS, TypeOption((False, True)))
         for name, value in chosen.items():
             if name not in allowed:
                 raise QuizgenError(f"{self.id} has no option {name!r}. {suggestion(name, allowed)}")
@@ -88,23 +118,36 @@ class QuestionType:
                 raise QuizgenError(f"{self.id}: {name} cannot be {value!r}. Choose from {values}.")
         # Drawn even where chosen, so that setting one option leaves the others as they were.
         drawn = {name: pick(rng, option.values) for name, option in self.options.items()}
+        if self.deep:
+            basic = [form for form in self.options["ask"].values if form not in self.deep]
+            drawn["ask"] = pick(rng, self.deep if rng.random() < deep_share else basic)
         defaults = {name: option.default for name, option in self.options.items() if option.default is not None}
         return drawn | defaults | dict(chosen)
 
 
 def question_type(
     id: str,
+    text: Messages | None = None,
     *,
-    title: str,
-    stem: str,
+    title: str = "",
+    stem: str = "",
     solution: str = "",
     hint: str = "",
     style: Style = "figure",
     difficulty: Difficulty = "medium",
     minutes: float = 3,
     text_only: bool = False,
+    deep: Sequence[str] = (),
 ) -> Callable[[Callable[..., Draft]], QuestionType]:
-    """Turn `sampler(draw, *, options...)` into a question type. Each option is a `Literal` or a `bool`."""
+    """Turn `sampler(draw, *, options...)` into a question type. Each option is a `Literal`, a `bool` or a convention.
+
+    `text` has the title, stem, solution and hint under those names. `deep` lists the deeper values of the option `ask`.
+    """
+    if text is not None:
+        title = ORIGINAL.fill(text.title)
+        stem, solution, hint = (text.get(name, "") for name in ("stem", "solution", "hint"))
+    elif not title:
+        raise ValueError("give the type its messages, as in question_type(id, TEXT)")
     if not TYPE_ID.fullmatch(id):
         raise ValueError(f"{id!r} is no type id; write it like 'topic.short-name'")
     if style not in get_args(Style) or difficulty not in get_args(Difficulty):
@@ -112,20 +155,45 @@ def question_type(
 
     def decorate(sampler: Callable[..., Draft]) -> QuestionType:
         options = _options_of(sampler)
-        return QuestionType(id, title, sampler, stem, solution, hint, style, difficulty, minutes, text_only, options)
+        if deep and not ("ask" in options and set(deep) < set(options["ask"].values)):
+            raise ValueError("deep must list some of the values of the option ask, but not all")
+        conventions = {name: hint for name, hint in get_type_hints(sampler).items() if _is_convention(hint)}
+        facts = style, difficulty, minutes, text_only
+        return QuestionType(
+            id,
+            title,
+            sampler,
+            stem,
+            solution,
+            hint,
+            *facts,
+            options,
+            text=text,
+            deep=tuple(deep),
+            conventions=conventions,
+        )
 
     return decorate
+
+
+def _is_convention(hint: object) -> bool:
+    return isinstance(hint, EnumType)
 
 
 def _options_of(sampler: Callable[..., Draft]) -> dict[str, TypeOption]:
     hints = get_type_hints(sampler)
     options = {}
     for name, parameter in list(inspect.signature(sampler).parameters.items())[1:]:
-        hint = hints.get(name)
-        if hint is not bool and get_origin(hint) is not Literal:
-            raise ValueError(f"annotate the option {name!r} with Literal[...] or bool, so that it can be audited")
+        hint: Any = hints.get(name)
         default = None if parameter.default is parameter.empty else parameter.default
-        options[name] = TypeOption(values := get_args(hint) or (False, True), default)
+        if _is_convention(hint):
+            values = tuple(member.value for member in hint)
+            default = values[0] if default is None else hint(default).value
+        elif hint is bool or get_origin(hint) is Literal:
+            values = get_args(hint) or (False, True)
+        else:
+            raise ValueError(f"annotate the option {name!r} with Literal[...] or bool, so that it can be audited")
+        options[name] = TypeOption(values, default)
         if not all(isinstance(value, OptionValue) for value in values) or default not in (None, *values):
             raise ValueError(f"the option {name!r} must list texts or numbers, its default among them")
     return options

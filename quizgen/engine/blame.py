@@ -29,5 +29,7 @@ def blame(error: Exception, file: str, fallback_line: int = 1) -> QuizgenError:
 
 def _line_of(text: str, file: str) -> int | None:
     linecache.checkcache(file)
-    before, found, _ = "".join(linecache.getlines(file)).partition(text or "\0")
-    return before.count("\n") + 1 if found else None
+    source = "".join(linecache.getlines(file))
+    # A message's lines have been joined, so its opening words may be all that is found.
+    start = next((source.find(piece) for piece in (text, text[:30]) if piece and piece in source), None)
+    return None if start is None else source.count("\n", 0, start) + 1

@@ -26,6 +26,11 @@ def generator(*stream: int | str) -> np.random.Generator:
     return np.random.default_rng(int.from_bytes(hashlib.sha256(repr(stream).encode()).digest()))
 
 
+def entry_of(stream: Stream) -> Stream:
+    """A question's stream names the exam's seed, the student and the entry. This leaves the student out."""
+    return stream[0], stream[-1]
+
+
 def pick(rng: np.random.Generator, choices: Iterable[T]) -> T:
     pool = list(choices)
     return pool[rng.integers(len(pool))]
@@ -42,10 +47,12 @@ class Draw:
     Whatever decides the answer must come from the last two, or redrawing would favour the easier keys.
     """
 
-    def __init__(self, stream: Stream, attempt: int) -> None:
+    def __init__(self, stream: Stream, attempt: int, entry: Stream | None = None) -> None:
         self.rng = generator(*stream, "attempt", attempt)
         self._stream = stream
+        self._entry = entry or entry_of(stream)
         self._held = 0
+        self._shared = 0
 
     def pick(self, choices: Iterable[T]) -> T:
         """One of `choices`, afresh in each attempt."""
@@ -58,6 +65,11 @@ class Draw:
     def shuffled(self, items: Iterable[T]) -> list[T]:
         """`items` in a random order, the same in every attempt."""
         return shuffled(self._next_held(), items)
+
+    def per_entry(self, choices: Iterable[T]) -> T:
+        """One of `choices`, the same for every student. For what drives the work, and never for the answer."""
+        self._shared += 1
+        return pick(generator(*self._entry, "entry", self._shared), choices)
 
     def _next_held(self) -> np.random.Generator:
         self._held += 1

@@ -8,7 +8,7 @@ import attrs
 from sklearn.exceptions import ConvergenceWarning
 
 from quizgen.engine.draw import Redraw
-from quizgen.engine.wording import number
+from quizgen.engine.filters import number
 from quizgen.model.figure import Panel, Sweep
 
 

@@ -3,45 +3,59 @@
 from collections import Counter
 from collections.abc import Callable, Container, Mapping, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import attrs
 from sklearn.exceptions import ConvergenceWarning
 
-from quizgen.engine import wording
 from quizgen.engine.as_choice import OPTIONS, OtherVariants, as_choice
-from quizgen.engine.authoring import AS_CHOICE, Draft, QuestionType
+from quizgen.engine.authoring import AS_CHOICE, CLOSED_BOOK, Draft, QuestionType
 from quizgen.engine.blame import blame
-from quizgen.engine.draw import Draw, Redraw, Stream, generator, require
+from quizgen.engine.draw import Draw, Redraw, Stream, entry_of, generator, require
 from quizgen.engine.explore import Slider
 from quizgen.engine.legibility import check_figure
+from quizgen.engine.lookup import ORIGINAL, Lookup
+from quizgen.engine.messages import values_of
 from quizgen.engine.parts import Ask, with_options_shuffled
+from quizgen.engine.replacing import repeated_option, reworded
 from quizgen.engine.sampling import sampling
-from quizgen.engine.statement import render_replacement, reworded, stem_and_prompts
-from quizgen.engine.verify import CueDisagrees, Misreport, Shown, WrongKey, check, hide_key
+from quizgen.engine.script import printed_values, script_of, stem_of
+from quizgen.engine.statement import check_statement
+from quizgen.engine.verify import CueDisagrees, Misreport, Seen, Shown, WrongKey, check, findings_of, hide_key
+from quizgen.engine.working import check_working
 from quizgen.errors import QuizgenError
-from quizgen.model.answers import Lettered, Numeric
+from quizgen.model.answers import Lettered, Matching, Numeric
 from quizgen.model.exam import Wording
 from quizgen.model.figure import Sweep
-from quizgen.model.question import OptionValue, Part, Question
+from quizgen.model.question import Margin, OptionValue, Question
 from quizgen.model.serial import digest
 from quizgen.render.proof import check_question
 
 MAX_ATTEMPTS = 400
 # A cue may rarely mislead. One that keeps doing so means a wrong key, which must not get through by luck.
 MAX_DISAGREEMENTS = 3
-WORKSPACE_MM_PER_MINUTE = 4.0
 
 T = TypeVar("T")
 
 
 @attrs.define
 class Tally:
-    """What it took to get one question."""
+    """What it took to get one question. `cues` has the first margin of each part that is read off the figure."""
 
     rejections: Counter[str] = attrs.field(factory=Counter)
     disagreements: int = 0
+    last_disagreement: str = ""
     fingerprint: bytes = b""
+    cues: dict[int, Margin] = attrs.field(factory=dict)
+
+
+@attrs.frozen
+class Accepted:
+    """The attempt that passed every check: its draft, and its question before and after the words are filled in."""
+
+    draft: Draft
+    script: Question
+    original: Question
 
 
 @attrs.define
@@ -55,18 +69,49 @@ class Job:
     shuffle: bool = True
     avoid: Container[bytes] = ()
     tally: Tally = attrs.field(factory=Tally, init=False)
-    sliders: Sequence[Slider] = attrs.field(default=(), init=False)
+
+    def run(self) -> Question:
+        accepted = self.accepted
+        if self.wording == Wording():
+            return accepted.original
+        return reworded(accepted.script, accepted.draft, accepted.original, self._lookup, self.wording)
+
+    @cached_property
+    def accepted(self) -> Accepted:
+        return self._retried(self._attempt)
+
+    @property
+    def sliders(self) -> Sequence[Slider]:
+        return self.accepted.draft.explore
+
+    def sweeps(self) -> list[Sweep]:
+        """The fits behind the question's sliders."""
+        rewriter = attrs.evolve(self._lookup, replacements=self.wording.messages).rewriter()
+        with sampling():
+            try:
+                sweeps = [slider.sweep() for slider in self.sliders]
+                return [rewriter.sweep(sweep) for sweep in sweeps if sweep.stops]
+            except QuizgenError:
+                raise
+            except Exception as error:
+                raise self._blame(error) from error
+
+    def proofread(self, question: Question) -> Question:
+        """Typeset it once. That is slow, so it is done for a sample of questions only."""
+        try:
+            check_question(question)
+        except Exception as error:
+            raise self._blame(error) from error
+        return question
+
+    @cached_property
+    def _lookup(self) -> Lookup:
+        return Lookup(closed_book=bool(self.options.get(CLOSED_BOOK)))
 
     @cached_property
     def _others(self) -> OtherVariants:
-        return OtherVariants(lambda number: self._sample(Draw((*self.stream, "other", number), 0)))
-
-    def run(self) -> Question:
-        return self.wording.disclaimed(self._retried(self._attempt))
-
-    def draft(self) -> Draft:
-        """The first draft that the sampler accepts, unverified."""
-        return self._retried(lambda attempt: self._sample(Draw(self.stream, attempt)))
+        entry = entry_of(self.stream)
+        return OtherVariants(lambda number: self._sample(Draw((*self.stream, "other", number), 0, entry)))
 
     def _retried(self, make: Callable[[int], T]) -> T:
         with sampling():
@@ -87,92 +132,69 @@ class Job:
         reasons = "; ".join(f"{reason} ({count})" for reason, count in self.tally.rejections.most_common())
         raise QuizgenError(f"{self.type.id} gave no fair question in {MAX_ATTEMPTS} attempts: {reasons}")
 
-    def sweeps(self) -> list[Sweep]:
-        """The fits behind the sliders of the question that `run` returned."""
-        with sampling():
-            try:
-                return [sweep for slider in self.sliders if (sweep := slider.sweep()).stops]
-            except Exception as error:
-                raise self._blame(error) from error
-
-    def proofread(self, question: Question) -> Question:
-        """Typeset it once. That is slow, so it is done for a sample of questions only."""
-        try:
-            check_question(question)
-        except Exception as error:
-            raise self._blame(error) from error
-        return question
-
     def _blame(self, error: Exception) -> QuizgenError:
         function = self.type.solve if isinstance(error, Misreport) and self.type.solve else self.type.sampler
         return blame(error, self.type.file, function.__code__.co_firstlineno)
 
     def _count(self, disagreement: CueDisagrees) -> None:
-        self.tally.rejections["the cue disagrees with the key"] += 1
+        self.tally.rejections[disagreement.reason] += 1
         self.tally.disagreements += 1
+        self.tally.last_disagreement = str(disagreement)
         if self.tally.disagreements == MAX_DISAGREEMENTS:
             raise QuizgenError(
-                f"{self.type.id}: the cue disagreed with the key in {MAX_DISAGREEMENTS} draws, last in {disagreement}"
+                f"{self.type.id}: {disagreement.reason} in {MAX_DISAGREEMENTS} draws, last in {disagreement}"
             )
 
     def _sample(self, draw: Draw) -> Draft:
-        draft = self.type.sampler(draw, **{name: self.options[name] for name in self.type.options})
+        draft = self.type.sampler(draw, **self.type.arguments(self.options))
         if not isinstance(draft, Draft):
             raise ValueError("a question type must return quizgen.Draft")
         return draft
 
-    def _attempt(self, attempt: int) -> Question:
-        if self.type.solve is None:
-            raise ValueError(f"{self.type.id} has no verifier; decorate one with @<its function>.verifier")
+    def _attempt(self, attempt: int) -> Accepted:
         draft = self._sample(Draw(self.stream, attempt))
         if all(ask.theory for ask in draft.parts):
             raise ValueError("a part whose answer is fixed by theory cannot stand alone")
-        asks = [self._shuffled(ask, index) for index, ask in enumerate(draft.parts)]
-        printed = {**self.options, **draft.given}
-        stem, *prompts = stem_and_prompts(self.type, draft, printed)
         if draft.figure:
             check_figure(draft.figure)
-        figure = draft.figure.unsolved() if draft.figure else None
-        shown = Shown(printed, tuple(map(hide_key, prompts, asks)), figure)
-        margins = check(asks, self.type.solve(shown))
-        self.tally.fingerprint = _fingerprint(stem, shown, draft)
+        asks = [self._shuffled(ask, index) for index, ask in enumerate(draft.parts)]
+        margins = self._verified(draft, asks)
+        script = script_of(self.type, self.options, draft, asks, margins)
+        question = self._lookup.question(script)
+        check_statement(draft.given, script, question, self._lookup)
+        require(not any(map(repeated_option, question.parts)), "two options read the same")
+        if self.type.text:
+            check_working(question)
+        self.tally.fingerprint = _fingerprint(question)
         require(self.tally.fingerprint not in self.avoid, "the same question is already on the paper")
-        if self.wording != Wording():  # only now, since verifiers read the type's own prompts
-            stem, *prompts = reworded(self.type, draft, self.wording, printed)
+        if self.options.get(AS_CHOICE):
+            asks = [self._as_choice(ask, index) for index, ask in enumerate(asks)]
+            script = script_of(self.type, self.options, draft, asks, margins)
+            question = self._lookup.question(script)
+        return Accepted(draft, script, question)
 
-        known, parts = {**printed, **draft.work}, []
-        for index, (ask, prompt) in enumerate(zip(asks, prompts, strict=True)):
-            answer = ask.answer
-            if isinstance(answer, Numeric) and self.options.get(AS_CHOICE):
-                rank = int(generator(*self.stream, "rank", index).integers(OPTIONS))
-                answer = as_choice(answer, rank, self._others.values(index))
-            basis: Any = "theory" if ask.theory else "verified"
-            explanation = wording.render(ask.explain, known)
-            parts.append(Part(prompt, answer, float(ask.points), explanation, basis, margins[index]))
-        self.sliders = draft.explore
-        return Question(
-            type=self.type.id,
-            title=self.type.title,
-            stem=stem,
-            parts=tuple(parts),
-            figure=draft.figure,
-            solution=self._solution(known),
-            hint=wording.render(self.type.hint, printed),
-            options=dict(self.options),
-            workspace=WORKSPACE_MM_PER_MINUTE * self.type.minutes * (self.type.style == "calculation"),
-        )
+    def _verified(self, draft: Draft, asks: Sequence[Ask]) -> list[tuple[Margin, ...]]:
+        printed = printed_values(self.type, self.options, draft)
+        parts = tuple(hide_key(ask, printed) for ask in asks)
+        figure = draft.figure.unsolved() if draft.figure else None
+        shown = Shown(printed | values_of(stem_of(self.type, draft)), parts, figure)
+        findings = findings_of(asks, self.type.solve, shown)
+        margins = [tuple(map(_named_in_words, found)) for found in check(asks, findings)]
+        self.tally.cues = {index: margins[index][0] for index, found in enumerate(findings) if isinstance(found, Seen)}
+        return margins
 
     def _shuffled(self, ask: Ask, index: int) -> Ask:
         if not (ask.shuffle and isinstance(ask.answer, Lettered)):
             return ask
         # Unshuffled, a type's own order could put the key first every time; one order for all cannot.
-        stream = self.stream if self.shuffle else (self.stream[0], self.stream[-1])
+        stream = self.stream if self.shuffle else entry_of(self.stream)
         return attrs.evolve(ask, answer=with_options_shuffled(ask.answer, generator(*stream, "order", index)))
 
-    def _solution(self, known: Mapping[str, Any]) -> str:
-        if self.wording.solution:
-            return render_replacement(self.type, self.wording.solution, known)
-        return wording.render(self.type.solution, known)
+    def _as_choice(self, ask: Ask, index: int) -> Ask:
+        if not isinstance(ask.answer, Numeric):
+            return ask
+        rank = int(generator(*self.stream, "rank", index).integers(OPTIONS))
+        return attrs.evolve(ask, answer=as_choice(ask.answer, rank, self._others.values(index)))
 
 
 def single_job(question_type: QuestionType, seed: int, options: Mapping[str, OptionValue]) -> Job:
@@ -181,9 +203,17 @@ def single_job(question_type: QuestionType, seed: int, options: Mapping[str, Opt
     return Job(question_type, settled, (seed, "single", question_type.id))
 
 
-def _fingerprint(stem: str, shown: Shown, draft: Draft) -> bytes:
+def _named_in_words(margin: Margin) -> Margin:
+    return attrs.evolve(margin, name=ORIGINAL.fill(margin.name))
+
+
+def _fingerprint(question: Question) -> bytes:
     """The same for two questions that differ only in the order of their options or panels."""
-    panels = shown.figure.panels if draft.figure else ()
+    panels = question.figure.unsolved().panels if question.figure else ()
     pictures = sorted(digest(attrs.evolve(panel, label="")).hex() for panel in panels)
-    parts = [[part.prompt, sorted(part.options), sorted(part.items)] for part in shown.parts]
-    return digest(stem, parts, pictures)
+    parts = []
+    for part in question.parts:
+        options = [option.text for option in part.answer.options] if isinstance(part.answer, Lettered) else []
+        items = part.answer.prompts if isinstance(part.answer, Matching) else ()
+        parts.append([part.prompt, sorted(options), sorted(items)])
+    return digest(question.stem, parts, pictures)

@@ -6,10 +6,10 @@ from itertools import combinations
 import numpy as np
 
 from quizgen.engine.draw import require
-from quizgen.ml.arrays import Floats
-from quizgen.ml.geometry import hausdorff, resample
 from quizgen.model.figure import Figure, Panel
 from quizgen.model.marks import Arrow, Bars, Ellipse, Image, Label, Lines, Mark, Picture, Points, Region
+from quizgen.numerics.arrays import Floats
+from quizgen.numerics.geometry import hausdorff, resample
 
 VISIBLE_MM = 1.5
 VISIBLE_GREY = 0.03

@@ -12,16 +12,15 @@ from typing import Any
 from quizgen.errors import QuizgenError, suggestion
 
 ENTRY_POINTS = "quizgen.types"
+BUILT_IN = "question_templates"
 INDEX = Path(__file__).with_name("listing.json")  # written by docs/generate.py
 
 
-def summaries(patterns: Sequence[str], folders: Sequence[Path]) -> list[dict[str, Any]]:
-    """From the index, unless there are type files that it does not know."""
+def indexed_summaries(patterns: Sequence[str]) -> list[dict[str, Any]] | None:
+    """None if there are installed type files that the index does not know."""
     index = json.loads(INDEX.read_bytes())
-    if folders or index["modules"] != installed_modules():
-        from quizgen.engine import registry
-
-        return [found.summary() for found in registry.load(folders).select(patterns)]
+    if index["modules"] != installed_modules():
+        return None
     by_id = {summary["id"]: summary for summary in index["types"]}
     return [by_id[type_id] for type_id in matching(by_id, patterns)]
 

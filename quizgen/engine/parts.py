@@ -1,32 +1,53 @@
-"""How a question type asks. Options are named by their text; the engine shuffles and letters them."""
+"""How a question type asks. An option is named by its message or text; the engine shuffles and letters them."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from string import ascii_uppercase
-from typing import TypedDict, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, SupportsFloat, TypedDict, TypeVar, Unpack
 
 import attrs
 import numpy as np
 
 from quizgen.engine.draw import require, shuffled
-from quizgen.ml.rounding import half_up, significant
-from quizgen.model.answers import Choice, Closed, Lettered, Matching, Multiple, Numeric, Option, Ordering, Slip
+from quizgen.engine.messages import Message, id_of
+from quizgen.model.answers import (
+    Choice,
+    Closed,
+    Lettered,
+    Matching,
+    Multiple,
+    Numeric,
+    Option,
+    Ordering,
+    Slip,
+    letters_from,
+)
+from quizgen.numerics.rounding import half_up, significant
+
+if TYPE_CHECKING:
+    from quizgen.engine.verify import Finding, Shown
 
 L = TypeVar("L", bound=Lettered)
 
 Options = Mapping[str, str] | Iterable[tuple[str, str]]
+Check = Callable[["Shown"], "Finding"]
+ONE_BIT_POINTS = 0.5
 
 
 class Settings(TypedDict, total=False):
     explain: str
+    check: Check | None
     points: float
     theory: bool
+    one_bit: bool
+    whole: bool
     shuffle: bool
+    first_letter: str
 
 
 @attrs.frozen
 class Ask:
-    """One part of a draft. `prompt` and `explain` are templates; `theory` marks a key that no data moves."""
+    """One part of a draft. `check` answers it from what a student sees; `theory` marks a key that no data moves."""
 
     prompt: str
     answer: Closed
@@ -35,12 +56,19 @@ class Ask:
     theory: bool = False
     shuffle: bool = True
     unrounded: float = math.nan
+    check: Check | None = attrs.field(default=None, kw_only=True)
+    one_bit: bool = attrs.field(default=False, kw_only=True)
+
+    @check.validator
+    def _sees_nothing_of_the_sampler(self, _: object, check: Check | None) -> None:
+        if getattr(check, "__closure__", None):
+            raise ValueError("define a part's check outside the sampler, so that it knows only what is shown")
 
 
 def choice(prompt: str, options: Options, key: str, **settings: Unpack[Settings]) -> Ask:
-    """Tick one. `options` maps each option's text to why it is wrong (or right)."""
+    """Tick one. `options` maps each option to why it is wrong (or right)."""
     listed = _options(options, right=[key])
-    return Ask(prompt, Choice(listed, letters_of(listed, [key])), **settings)
+    return _lettered(prompt, Choice(listed, ""), [key], settings)
 
 
 def multiple(prompt: str, options: Options, key: Iterable[str], **settings: Unpack[Settings]) -> Ask:
@@ -48,28 +76,28 @@ def multiple(prompt: str, options: Options, key: Iterable[str], **settings: Unpa
     right = set(key)
     listed = _options(options, right)
     require(0 < len(right) < len(listed), "all options are right, or none")
-    return Ask(prompt, Multiple(listed, "".join(sorted(letters_of(listed, right)))), **settings)
+    return _lettered(prompt, Multiple(listed, ""), right, settings)
 
 
 def ordering(prompt: str, key: Sequence[str], ends: tuple[str, str], **settings: Unpack[Settings]) -> Ask:
     """Put items in order. `key` lists them from `ends[0]` to `ends[1]`."""
     listed = _options([(item, "") for item in sorted(key)], right=key)
-    return Ask(prompt, Ordering(listed, letters_of(listed, key), ends), **settings)
+    return _lettered(prompt, Ordering(listed, "", ends), key, settings)
 
 
 def matching(prompt: str, key: Mapping[str, str], extra: Iterable[str] = (), **settings: Unpack[Settings]) -> Ask:
     """Give each item an option. `key` maps items to options; `extra` options may fit no item."""
     texts = sorted({*key.values(), *extra})
     listed = _options([(text, "") for text in texts], right=texts)
-    return Ask(prompt, Matching(listed, letters_of(listed, key.values()), tuple(key)), **settings)
+    return _lettered(prompt, Matching(listed, "", tuple(key)), key.values(), settings)
 
 
 def numeric(
     prompt: str,
-    value: float,
+    value: SupportsFloat,
     *,
     decimals: int = 2,
-    slips: Mapping[str, float],
+    slips: Mapping[str, Any],
     tolerance: float | None = None,
     symbol: str = "",
     unit: str = "",
@@ -78,7 +106,9 @@ def numeric(
     """Write a number. `slips` maps each misconception, in words, to the number that it leads to.
 
     The tolerance defaults to one unit in the last decimal, and to zero for whole numbers.
+    A message that explains the part or a slip can print its number as `answer`.
     """
+    value = float(value)
     if tolerance is None:
         tolerance = 10.0**-decimals if decimals else 0.0
     tolerance = significant(tolerance)
@@ -86,19 +116,40 @@ def numeric(
     require(math.isfinite(value), "the answer is not a finite number")
     key = half_up(value, decimals)
     require(all(apart(slip, key, tolerance) for slip in rounded.values()), "a slip gives the right answer")
-    listed = tuple(Slip(slip, why) for why, slip in rounded.items())
-    answer = Numeric(key, tolerance, decimals, listed, symbol.strip("$"), unit)
-    return Ask(prompt, answer, unrounded=float(value), **settings)
+    if isinstance(prompt, Message):
+        require(len(set(rounded.values())) == len(rounded), "two slips give the same number")
+    answer = Numeric(key, tolerance, decimals, (), symbol.strip("$"), unit)
+    listed = tuple(Slip(slip, _ending_in(why, answer.format(slip)), id_of(why)) for why, slip in rounded.items())
+    explain = _ending_in(settings.get("explain", ""), answer.spelling())
+    given: dict[str, Any] = {**settings, "explain": explain}
+    return Ask(prompt, attrs.evolve(answer, slips=listed), unrounded=value, **given)
+
+
+def _ending_in(text: str, answer: str) -> str:
+    return text(answer=answer) if isinstance(text, Message) else text
+
+
+def _lettered(
+    prompt: str, answer: Choice | Multiple | Ordering | Matching, key: Iterable[str], settings: Settings
+) -> Ask:
+    given: dict[str, Any] = dict(settings)
+    one_bit = given.get("one_bit", False)
+    given.setdefault("points", ONE_BIT_POINTS if one_bit else 1.0)
+    # Reversed, a series of three has its middle right, which would pay for the one thing that was not known.
+    whole = given.pop("whole", one_bit) and isinstance(answer, Ordering | Matching)
+    first_letter = given.pop("first_letter", "A")
+    options = answer.options
+    if sorted(option.text for option in options) == list(letters_from(first_letter, len(options))):
+        options = tuple(sorted(options, key=lambda option: option.text))
+    answer = attrs.evolve(answer, options=options, first_letter=first_letter, whole=whole)
+    if len(answer.letters) < len(options):
+        raise ValueError(f"there are not {len(options)} letters from {first_letter} on")
+    return Ask(prompt, _with_key(answer, key), **given)
 
 
 def apart(first: float, second: float, tolerance: float) -> bool:
     """Whether no response is within `tolerance` of both numbers."""
     return abs(first - second) > 2 * tolerance + 1e-9
-
-
-def letters_of(options: Sequence[Option], texts: Iterable[str]) -> str:
-    letters = {option.text: letter for option, letter in zip(options, ascii_uppercase, strict=False)}
-    return "".join(letters[text] for text in texts)
 
 
 def with_options_shuffled(answer: L, rng: np.random.Generator) -> L:
@@ -109,8 +160,14 @@ def with_options_shuffled(answer: L, rng: np.random.Generator) -> L:
 
 def with_options(answer: L, options: tuple[Option, ...]) -> L:
     """The same options in another order, and the key that goes with it."""
-    key = letters_of(options, (answer.option(letter).text for letter in answer.key))
-    return attrs.evolve(answer, options=options, key="".join(sorted(key)) if isinstance(answer, Multiple) else key)
+    right = [answer.option(letter).text for letter in answer.key]
+    return _with_key(attrs.evolve(answer, options=options), right)
+
+
+def _with_key(answer: L, right: Iterable[str]) -> L:
+    letters = {option.text: letter for option, letter in zip(answer.options, answer.letters, strict=True)}
+    key = [letters[text] for text in right]
+    return attrs.evolve(answer, key="".join(sorted(key) if isinstance(answer, Multiple) else key))
 
 
 def _options(options: Options, right: Iterable[str]) -> tuple[Option, ...]:
@@ -123,6 +180,4 @@ def _options(options: Options, right: Iterable[str]) -> tuple[Option, ...]:
         raise ValueError(f"the key {strangers[0]!r} is not the text of an option, which are {texts}")
     if unexplained := {text for text, why in pairs if not why} - set(right):
         raise ValueError(f"say why the option {min(unexplained)!r} is wrong")
-    if sorted(texts) == list(ascii_uppercase[: len(texts)]):
-        pairs.sort()
-    return tuple(Option(text, why) for text, why in pairs)
+    return tuple(Option(text, why, id_of(why)) for text, why in pairs)

@@ -2,8 +2,9 @@
 
 import hashlib
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
@@ -12,13 +13,13 @@ import attrs
 
 from quizgen.engine.authoring import QuestionType
 from quizgen.engine.blame import blame
-from quizgen.engine.listing import installed_folders, matching, type_files, unknown
+from quizgen.engine.listing import BUILT_IN, installed_folders, matching, type_files, unknown
 from quizgen.errors import QuizgenError
 
 
 @attrs.frozen
 class Registry:
-    types: dict[str, QuestionType]
+    types: Mapping[str, QuestionType]
 
     def get(self, type_id: str) -> QuestionType:
         if type_id not in self.types:
@@ -30,8 +31,8 @@ class Registry:
 
 
 def load(folders: Iterable[str | Path] = ()) -> Registry:
-    """The installed types, the built-in catalogue among them, and those in `folders`."""
-    roots = list(installed_folders())
+    """The built-in types, those of installed packages and those in `folders`. The last two may take a built-in's id."""
+    roots = [(package, root) for package, root in installed_folders() if package != BUILT_IN]
     for folder in map(Path, folders):
         if not folder.is_dir():
             raise QuizgenError(f"{folder}: no such folder of question types. `quizgen new` makes one.")
@@ -43,7 +44,38 @@ def load(folders: Iterable[str | Path] = ()) -> Registry:
         for found in _types_in(package, root):
             if types.setdefault(found.id, found).file != found.file:
                 raise QuizgenError(f"{found.file}: the id {found.id} is taken by {types[found.id].file}. Rename one.")
-    return Registry(dict(sorted(types.items())))
+    return Registry(_OnDemand(types, _built_in_modules()))
+
+
+@attrs.frozen
+class _OnDemand(Mapping[str, QuestionType]):
+    """Imports a built-in type only when it is asked for."""
+
+    own: dict[str, QuestionType]
+    built_in: dict[str, str]
+
+    def __getitem__(self, type_id: str) -> QuestionType:
+        if type_id in self.own:
+            return self.own[type_id]
+        names = vars(import_module(self.built_in[type_id]))
+        return next(found for found in names.values() if isinstance(found, QuestionType) and found.id == type_id)
+
+    def __contains__(self, type_id: object) -> bool:
+        return type_id in self.own or type_id in self.built_in
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted({*self.own, *self.built_in}))
+
+    def __len__(self) -> int:
+        return len({*self.own, *self.built_in})
+
+
+@cache
+def _built_in_modules() -> dict[str, str]:
+    """By id. The type soft-kmeans.beta is in soft_kmeans/beta.py."""
+    roots = [root for package, root in installed_folders() if package == BUILT_IN]
+    names = [name for root in roots for name, _ in type_files(BUILT_IN, root)]
+    return {name.removeprefix(f"{BUILT_IN}.").replace("_", "-"): name for name in names}
 
 
 def _types_in(package: str, root: Path) -> Iterator[QuestionType]:

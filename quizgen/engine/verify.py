@@ -1,21 +1,25 @@
 """The second solution: what a verifier is shown, what it reports, and how that is held against the key."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import attrs
 
-from quizgen.engine.draw import Redraw, require
+from quizgen.engine.draw import Redraw
+from quizgen.engine.filters import numbers_in
+from quizgen.engine.lookup import ORIGINAL
+from quizgen.engine.messages import Message, as_message, values_of
 from quizgen.engine.parts import Ask
-from quizgen.engine.wording import numbers_in
-from quizgen.ml.rounding import half_up
 from quizgen.model.answers import Choice, Matching, Multiple, Numeric
 from quizgen.model.figure import Figure, Panel
 from quizgen.model.question import Margin
+from quizgen.numerics.rounding import half_up
 
 
 class CueDisagrees(Redraw):
     """The picture clearly points to another answer than the fit does."""
+
+    reason = "the cue disagreed with the key"
 
 
 class Misreport(ValueError):
@@ -28,11 +32,14 @@ class WrongKey(Exception):
 
 @attrs.frozen
 class ShownPart:
-    """A part without its key. `items` are the things to be matched, if it is a matching."""
+    """A part without its key. `items` are the things to be matched, if it is a matching.
 
-    prompt: str
-    options: tuple[str, ...]
-    items: tuple[str, ...]
+    Each text is a `Message` if the type gave it as one.
+    """
+
+    prompt: Any
+    options: tuple[Any, ...]
+    items: tuple[Any, ...]
 
 
 @attrs.frozen
@@ -42,9 +49,16 @@ class Shown:
     _values: Mapping[str, Any]
     parts: tuple[ShownPart, ...]
     _figure: Figure | None
+    _checked: int = 0
 
     def __getitem__(self, name: str) -> Any:
-        return self._values[name]
+        own = values_of(self.part.prompt) if self.parts else {}
+        return own[name] if name in own else self._values[name]
+
+    @property
+    def part(self) -> ShownPart:
+        """The part whose check this is."""
+        return self.parts[self._checked]
 
     @property
     def figure(self) -> Figure:
@@ -65,7 +79,7 @@ class Shown:
     @staticmethod
     def numbers(text: str) -> list[float]:
         """The numbers printed in an option or an item."""
-        return numbers_in(text)
+        return numbers_in(ORIGINAL.fill(text))
 
 
 class Finding:
@@ -90,22 +104,43 @@ class Seen(Finding):
 Findings = Finding | Sequence[Finding | None]
 
 
-def hide_key(prompt: str, ask: Ask) -> ShownPart:
+def hide_key(ask: Ask, printed: Mapping[str, Any]) -> ShownPart:
     answer = ask.answer
+    prompt = ask.prompt if isinstance(ask.prompt, Message) else ORIGINAL.fill(as_message(ask.prompt).within(printed))
     options = () if isinstance(answer, Numeric) else tuple(option.text for option in answer.options)
     return ShownPart(prompt, options, answer.prompts if isinstance(answer, Matching) else ())
 
 
-def check(asks: Sequence[Ask], findings: Findings) -> list[tuple[Margin, ...]]:
-    """Each part's margins, if all are wide enough and every finding agrees with its key."""
-    listed = list(findings) if isinstance(findings, Iterable) else [findings]
+def findings_of(
+    asks: Sequence[Ask], verifier: Callable[[Shown], Findings] | None, shown: Shown
+) -> list[Finding | None]:
+    """From each part's own check, and for the others from the verifier of the whole type."""
+    if verifier is None and not all(ask.check or ask.theory for ask in asks):
+        raise ValueError("a part has no verifier; give it one with check=")
+    findings = verifier(shown) if verifier else [None] * len(asks)
+    listed: list[Finding | None] = list(findings) if isinstance(findings, Iterable) else [findings]
     if len(listed) != len(asks):
         raise Misreport(f"the verifier answered {len(listed)} parts of {len(asks)}")
+    for index, ask in enumerate(asks):
+        if ask.check:
+            listed[index] = found = ask.check(attrs.evolve(shown, checked=index))
+            _require_margins(found)  # at once, to spare the checks of later parts
+    return listed
+
+
+def _require_margins(finding: object) -> None:
+    for margin in finding.margins if isinstance(finding, Finding) else ():
+        if not margin.met:
+            problem = "thin margin" if margin.measured < margin.needed else "too obvious"
+            raise Redraw(f"{problem}: {ORIGINAL.fill(margin.name)}")
+
+
+def check(asks: Sequence[Ask], listed: Sequence[Finding | None]) -> list[tuple[Margin, ...]]:
+    """Each part's margins, if all are wide enough and every finding agrees with its key."""
     for ask, finding in zip(asks, listed, strict=True):
         if not isinstance(finding, Finding) and not (finding is None and ask.theory):
             raise Misreport("the verifier must return Seen or Computed for each part not marked as theory")
-        for margin in finding.margins if finding else ():
-            require(margin.met, f"thin margin: {margin.name}")
+        _require_margins(finding)
     for number, (ask, finding) in enumerate(zip(asks, listed, strict=True), start=1):
         if finding is None or _agrees(ask, finding):
             continue

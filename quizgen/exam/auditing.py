@@ -1,27 +1,38 @@
 """Audit many types, sharing the seeds among workers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
 from quizgen.engine import registry
-from quizgen.engine.audit import Report, Trial, report, run_trials
+from quizgen.engine.auditing.report import Report, report
+from quizgen.engine.auditing.trials import Trial, run_trials
 from quizgen.exam import limits
 from quizgen.exam.workers import Workers
+from quizgen.model.question import OptionValue
 
 _SEEDS_PER_JOB = 50
 
 
-def audit_types(patterns: Sequence[str], seeds: int, folders: Sequence[Path], workers: Workers) -> Iterator[Report]:
+def audit_types(
+    patterns: Sequence[str],
+    seeds: int,
+    folders: Sequence[Path],
+    workers: Workers,
+    chosen: Mapping[str, OptionValue],
+    by_default: bool = False,
+) -> Iterator[Report]:
     limits.check_range("The number of seeds", seeds, 1, limits.MAX_AUDIT_SEEDS)
     types = registry.load(folders).select(patterns)
     batches = [range(start, min(seeds, start + _SEEDS_PER_JOB)) for start in range(0, seeds, _SEEDS_PER_JOB)]
-    jobs = [(question_type.id, batch, folders) for question_type in types for batch in batches]
+    jobs = [(question_type.id, batch, folders, chosen, by_default) for question_type in types for batch in batches]
     results = workers.map("Auditing", _trials, jobs, len(types) * seeds // 4)
     for question_type in types:
         yield report(question_type, [trial for batch in islice(results, len(batches)) for trial in batch], len(types))
     next(results, None)
 
 
-def _trials(type_id: str, seeds: range, folders: Sequence[Path]) -> list[Trial]:
-    return run_trials(registry.load(folders).get(type_id), seeds)
+def _trials(
+    type_id: str, seeds: range, folders: Sequence[Path], chosen: Mapping[str, OptionValue], by_default: bool
+) -> list[Trial]:
+    return run_trials(registry.load(folders).get(type_id), seeds, chosen, by_default)

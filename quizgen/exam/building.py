@@ -7,10 +7,11 @@ from pathlib import Path
 
 import attrs
 
-from quizgen.engine import registry, rewording
+from quizgen.engine import registry
 from quizgen.errors import QuizgenError
 from quizgen.exam.folder import Staging, changing, is_unfilled, staging
-from quizgen.exam.papers import draw_paper
+from quizgen.exam.late_papers import is_same_exam, precedents
+from quizgen.exam.papers import Precedent, draw_paper
 from quizgen.exam.people.report import report_unprintable
 from quizgen.exam.plan import Plan
 from quizgen.exam.practice_bank import write_practice
@@ -62,24 +63,15 @@ def add_papers(folder: Path, prepare: Callable[[Record], tuple[Plan, Sequence[Se
     """`prepare` runs under the folder's lock, so that two runs cannot add the same student."""
     with changing(folder) as (stage, record):
         plan, seats = prepare(record)
-        if plan.exam != record.exam:
+        if not is_same_exam(plan.exam, record.exam):
             raise QuizgenError(
                 f"This is not the exam in {folder}: its questions, wording or seed differ. "
                 "To add papers to the recorded exam, leave out the exam file, -t, -n and --seed."
             )
         if seats:
-            _refuse_unsafe_wording(plan)
-            _draw_papers(stage, record, plan, seats, workers)
+            _draw_papers(stage, record, attrs.evolve(plan, exam=record.exam), seats, workers)
             stage.merge()
     return folder
-
-
-def _refuse_unsafe_wording(plan: Plan) -> None:
-    """A record may hold replaced wording that an exam file no longer could."""
-    known = registry.load(plan.folders)
-    for slot in plan.exam.slots:
-        if slot.wording.replacements():
-            rewording.refuse_drawn_words(known.get(slot.type), slot.options, slot.wording)
 
 
 def export_exam(folder: Path, formats: Sequence[str], workers: Workers) -> Path:
@@ -103,7 +95,10 @@ def _draw_papers(stage: Staging, earlier: Record, plan: Plan, seats: Sequence[Se
     exam, formats, count = plan.exam, earlier.index.formats, len(earlier.index.papers)
     _report_unprintable(exam, seats, formats)
     pools, papers, keys, fingerprints = empty_pools(exam, stage.scratch), dict[str, Listed](), [], set[bytes]()
-    jobs = [(exam, seat, formats, place == 0, plan.folders) for place, seat in enumerate(seats, start=count)]
+    earlier_ones = precedents(earlier, seats, registry.load(plan.folders)) if count else [Precedent()] * len(seats)
+    jobs = [
+        (exam, seat, formats, count + place == 0, plan.folders, earlier_ones[place]) for place, seat in enumerate(seats)
+    ]
     old = _recorded_papers(earlier, writers.wanted(formats, writers.POOLED), workers) if count else ()
     for written in chain(old, workers.map("Drawing papers", _draw, jobs, len(seats) * len(exam.slots))):
         if papers.setdefault(code := written.listed.code, written.listed) is not written.listed:
@@ -132,8 +127,10 @@ def _recorded_papers(record: Record, formats: Sequence[str], workers: Workers) -
     return workers.map("Writing papers", _reread, jobs, len(jobs) * len(record.exam.slots))
 
 
-def _draw(exam: Exam, seat: Seat, formats: Sequence[str], first: bool, folders: Sequence[Path]) -> _Written:
-    paper, fingerprints = draw_paper(exam, seat, registry.load(folders), proofread=first)
+def _draw(
+    exam: Exam, seat: Seat, formats: Sequence[str], first: bool, folders: Sequence[Path], precedent: Precedent
+) -> _Written:
+    paper, fingerprints = draw_paper(exam, seat, registry.load(folders), proofread=first, precedent=precedent)
     written = _write(exam, paper, formats, first)
     files = [(written.listed.file, to_json(paper)), *written.files]
     return attrs.evolve(written, files=files, fingerprints=fingerprints)

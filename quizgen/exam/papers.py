@@ -1,7 +1,8 @@
 """Draw one paper from an exam's plan. It depends on the exam and the seat's stream alone."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import product
 
 import attrs
 import numpy as np
@@ -14,16 +15,32 @@ from quizgen.exam.codes import version_code
 from quizgen.model.answers import Choice, Matching, Multiple, Ordering
 from quizgen.model.exam import Exam, Paper, Seat, Slot, Wording
 from quizgen.model.question import Question
+from quizgen.numerics.arrays import Floats
 
 _EVERYONE = "everyone"
+_MOST_SHIFT = 0.21  # of a part's exact share
+_MOST_WEIGHTS = 10  # each doubles the ways to round
 
 
-def draw_paper(exam: Exam, seat: Seat, registry: Registry, proofread: bool) -> tuple[Paper, set[bytes]]:
+@attrs.frozen
+class Precedent:
+    """What a late paper takes from those before it, by slot: each part's points, and whole questions."""
+
+    points: dict[int, list[float]] = attrs.field(factory=dict)
+    reused: dict[int, Question] = attrs.field(factory=dict)
+
+
+def draw_paper(
+    exam: Exam, seat: Seat, registry: Registry, proofread: bool, precedent: Precedent | None = None
+) -> tuple[Paper, set[bytes]]:
     """The paper, and the fingerprints of its generated questions."""
-    drawn: dict[int, Question] = {}
+    precedent = precedent or Precedent()
+    drawn = dict(precedent.reused)
     used: set[bytes] = set()
     # Shared questions come first, so that no student's own draws can push one aside.
     for index, slot in sorted(enumerate(exam.slots), key=lambda pair: not pair[1].same_for_all):
+        if index in drawn:
+            continue
         stream = exam.seed, _EVERYONE if slot.same_for_all else seat.stream, slot.stream
         if slot.fixed:
             question = _with_shuffled_options(slot.fixed, slot, stream)
@@ -33,7 +50,11 @@ def draw_paper(exam: Exam, seat: Seat, registry: Registry, proofread: bool) -> t
             if proofread and slot.wording == Wording():  # replaced wording was proofread with the exam file
                 job.proofread(question)
             used.add(job.tally.fingerprint)
-        drawn[index] = question if slot.points is None else _worth(question, slot.points)
+        if index in precedent.points:
+            question = _with_points(question, precedent.points[index])
+        elif slot.points is not None:
+            question = _worth(question, slot.points)
+        drawn[index] = question
     order = list(range(len(drawn)))
     if exam.shuffle_questions:
         order = _shuffled_order(exam.slots, drawn, generator(exam.seed, seat.stream, "question order"))
@@ -58,16 +79,30 @@ def _with_shuffled_options(question: Question, slot: Slot, stream: Stream) -> Qu
 def _worth(question: Question, points: float) -> Question:
     """Share `points` among the parts by their weights, in halves or quarters where that is near enough."""
     exact = np.array([part.points for part in question.parts]) * points / question.points
-    for step in (0.5, 0.25, 0.05, 0.01):
-        shares = np.diff(np.round(exact.cumsum()[:-1] / step) * step, prepend=0, append=points)
-        if (np.abs(shares - exact) <= 0.21 * exact).all():
-            break
-    else:
-        shares = exact
+    rounded = (shares for step in (0.5, 0.25, 0.1, 0.05, 0.01) for shares in _in_steps(exact, step))
+    in_hundredths = np.diff(exact.cumsum()[:-1].round(2), prepend=0, append=points)
+    near_enough = (
+        shares for shares in [*rounded, in_hundredths] if (np.abs(shares - exact) <= _MOST_SHIFT * exact).all()
+    )
+    return _with_points(question, next(near_enough, exact))
+
+
+def _with_points(question: Question, shares: Iterable[float]) -> Question:
     parts = (
         attrs.evolve(part, points=round(float(share), 6)) for part, share in zip(question.parts, shares, strict=True)
     )
     return attrs.evolve(question, parts=tuple(parts))
+
+
+def _in_steps(exact: Floats, step: float) -> list[Floats]:
+    """The ways to round them up or down that keep their total and give equal parts equal shares, the nearest first."""
+    distinct, kinds = np.unique(exact, return_inverse=True)
+    if len(distinct) > _MOST_WEIGHTS:
+        return []
+    bounds = [(np.floor(share / step) * step, np.ceil(share / step) * step) for share in distinct]
+    ways = (np.array(way)[kinds] for way in product(*bounds))
+    whole = [shares for shares in ways if np.isclose(shares.sum(), exact.sum())]
+    return sorted(whole, key=lambda shares: np.abs(shares - exact).max())
 
 
 def _shuffled_order(slots: Sequence[Slot], questions: dict[int, Question], rng: np.random.Generator) -> list[int]:

@@ -13,6 +13,7 @@ import numpy as np
 from quizgen.engine import registry
 from quizgen.engine.authoring import QuestionType
 from quizgen.engine.draw import generator, shuffled
+from quizgen.exam.file import released
 from quizgen.exam.limits import MAX_SEED
 from quizgen.model.exam import Exam, Slot
 from quizgen.model.question import OptionValue
@@ -54,9 +55,17 @@ class Planner:
         self._seen[name] += 1
         return f"{name} #{self._seen[name]}"
 
-    def slot(self, question_type: QuestionType, options: Mapping[str, OptionValue], redraw: int = 0) -> Slot:
+    def slot(
+        self,
+        question_type: QuestionType,
+        options: Mapping[str, OptionValue],
+        redraw: int = 0,
+        as_released: bool = False,
+    ) -> Slot:
         stream = self.stream(question_type.id)
         stream += f" redraw {redraw}" * bool(redraw)
+        if as_released:
+            options = {**released.drawn_options(question_type, generator(self.seed, "form", stream)), **options}
         settled = question_type.settle(options, generator(self.seed, "form", stream))
         return Slot(
             stream,
@@ -64,6 +73,7 @@ class Planner:
             settled,
             minutes=float(question_type.minutes),
             difficulty=question_type.difficulty,
+            edition=question_type.edition,
         )
 
 

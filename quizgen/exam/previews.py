@@ -7,6 +7,7 @@ from pathlib import Path
 import attrs
 
 from quizgen.engine import registry
+from quizgen.engine.inventory import inventory
 from quizgen.errors import QuizgenError
 from quizgen.exam.api import generate
 from quizgen.exam.codes import version_code
@@ -40,6 +41,19 @@ def preview(question: Question, file_format: str) -> bytes:
     if question.figure is None:
         raise QuizgenError(f"{question.type} has no figure to save as PNG. Use -f pdf or -f html.")
     return to_png(draw_figure(question.figure.unsolved()))
+
+
+def message_listing(type_id: str, folders: Sequence[Path]) -> str:
+    """A type's messages, as the table of an exam file that replaces them."""
+    question_type = registry.load(folders).get(type_id)
+    if not question_type.text:
+        raise QuizgenError(f"{type_id} has no messages. Replace its stem, parts and solution under `wording`.")
+    lines = ["# Copy those that you want to change to the entry in your exam file.", "[question.wording.messages]"]
+    for listed in inventory(question_type).values():
+        lines += ["", f"# placeholders: {', '.join(listed.placeholders)}"] if listed.placeholders else [""]
+        quotes = "'''" if "\n" in listed.template or "'" in listed.template else "'"
+        lines.append(f'"{listed.id}" = {quotes}{listed.template}{quotes}')
+    return "\n".join(lines)
 
 
 def gallery(patterns: Sequence[str], folders: Sequence[Path], workers: Workers) -> bytes:

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 import attrs
 import numpy as np
 
-from quizgen.ml.arrays import Floats
 from quizgen.model.answers import Answer, Choice, Multiple, Numeric
 from quizgen.model.results import Column, Marked, Result
+from quizgen.numerics.arrays import Floats
 
 SMALLEST_CLASS = 20
 _STRONG_SHARE = 0.27

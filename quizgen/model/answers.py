@@ -18,6 +18,10 @@ _FLOAT_NOISE = 1e-9
 _EMPTY_PLACE = "_"  # from paper only; a page asks for every place to be filled
 
 
+def letters_from(first: str, count: int) -> str:
+    return ascii_uppercase[ascii_uppercase.index(first) :][:count]
+
+
 class Unreadable(ValueError):
     """A response that cannot be understood, which is not the same as a wrong one."""
 
@@ -36,14 +40,20 @@ class Option:
 
 @attrs.frozen
 class Lettered:
-    """Options called A, B, C and so on. The key, like a response, is a string of those letters."""
+    """Options called A, B, C and so on. The key, like a response, is a string of those letters.
+
+    They start from another `first_letter` where one of the usual ones is a symbol in the question.
+    An ordering or a matching that is marked as a `whole` earns nothing unless every letter is in its place.
+    """
 
     options: tuple[Option, ...]
     key: str
+    first_letter: str = attrs.field(default="A", kw_only=True)
+    whole: bool = attrs.field(default=False, kw_only=True)
 
     @property
     def letters(self) -> str:
-        return ascii_uppercase[: len(self.options)]
+        return letters_from(self.first_letter, len(self.options))
 
     @property
     def bare(self) -> bool:
@@ -68,10 +78,12 @@ class Lettered:
     def _read_letters(self, text: str, gap: str = "") -> str:
         typed = re.sub(r"[\s,;>]", "", text).upper()
         if not typed or set(typed) - set(self.letters + gap):
-            raise Unreadable(f"use the letters A to {self.letters[-1]}")
+            raise Unreadable(f"use the letters {self.letters[0]} to {self.letters[-1]}")
         return typed
 
     def _share_in_place(self, typed: str) -> float:
+        if self.whole:
+            return float(typed == self.key)
         return sum(given == right for given, right in zip(typed, self.key, strict=True)) / len(self.key)
 
 
@@ -119,7 +131,7 @@ class Ordering(Lettered):
         typed = self._read_letters(text, _EMPTY_PLACE)
         given = typed.replace(_EMPTY_PLACE, "")
         if len(typed) != len(self.key) or len(set(given)) != len(given):
-            raise Unreadable(f"use each of the letters A to {self.letters[-1]} once")
+            raise Unreadable(f"use each of the letters {self.letters[0]} to {self.letters[-1]} once")
         return self._share_in_place(typed)
 
 

@@ -36,11 +36,12 @@ class Section:
 
 @attrs.frozen
 class Wording:
-    """Templates that replace a type's own. An empty one leaves the type's in place."""
+    """Templates that replace a type's own: by place, where an empty one replaces nothing, or by message id."""
 
     stem: str = ""
     parts: tuple[str, ...] = ()
     solution: str = ""
+    messages: dict[str, str] = attrs.field(factory=dict)
 
     def replacements(self) -> dict[int, str]:
         """What students read in place of the type's text: the stem at 0, and then each part's prompt."""
@@ -62,6 +63,7 @@ class Slot:
 
     `stream` names its random stream, and so stays the same when other slots come and go.
     `pinned` holds, by the index of a fixed question's part, the letters of the options that keep their place.
+    `edition` changes when the type's wording does.
     """
 
     stream: str
@@ -76,6 +78,7 @@ class Slot:
     minutes: float = 0.0
     difficulty: str = ""
     pinned: dict[int, str] = attrs.field(factory=dict)
+    edition: str = ""
 
 
 @attrs.frozen

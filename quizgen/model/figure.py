@@ -7,8 +7,8 @@ import attrs
 import numpy as np
 from numpy.typing import ArrayLike
 
-from quizgen.ml.arrays import Floats
 from quizgen.model.marks import Lines, Mark, Points, one_of
+from quizgen.numerics.arrays import Floats
 
 MAX_PANEL_MM = (174, 180)
 ANY_GROUP = -1

@@ -4,7 +4,7 @@ import re
 
 import attrs
 
-from quizgen.model.answers import Answer, Numeric
+from quizgen.model.answers import Answer, Lettered, Numeric
 from quizgen.model.scoring import Scoring
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -31,6 +31,7 @@ class Labels:
     multiple: str = "Tick all that apply."
     ordering: str = "Use each letter once."
     matching: str = "Give one letter for each."
+    whole: str = "It earns its points only if every letter is right."
     whole_number: str = "Give a whole number."
     one_decimal: str = "Give 1 decimal place."
     decimals: str = "Give {decimals} decimal places."
@@ -100,7 +101,8 @@ class Labels:
         if isinstance(answer, Numeric):
             usual = fill(self.decimals, decimals=answer.decimals)
             return {0: self.whole_number, 1: self.one_decimal}.get(answer.decimals, usual)
-        return getattr(self, answer.kind, "")
+        how: str = getattr(self, answer.kind, "")
+        return f"{how} {self.whole}" if isinstance(answer, Lettered) and answer.whole else how
 
     def for_range(self, answer: Numeric) -> str:
         low, high = (f"{bound:f}".replace("-", "−") for bound in answer.bounds())

@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 from numpy.typing import ArrayLike
 
-from quizgen.ml.arrays import Floats
+from quizgen.numerics.arrays import Floats
 
 SHAPE_NAMES = ("circles", "triangles", "squares", "diamonds", "inverted triangles", "pentagons")
 DASH_NAMES = ("solid", "dashed", "dash-dotted", "dotted", "long-dashed", "dash-dot-dotted")

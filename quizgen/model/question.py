@@ -20,20 +20,27 @@ def _short(value: SupportsFloat) -> float:
 
 @attrs.frozen
 class Margin:
-    """How clearly a cue separates the key from its nearest rival, and how clearly it has to."""
+    """How clearly a cue separates the key from its nearest rival, and how clearly it has to.
+
+    `most` keeps a paper from being obvious where another is not.
+    """
 
     name: str
     measured: float = attrs.field(converter=_short)
     needed: float = attrs.field(converter=_short)
+    most: float = attrs.field(default=_VAST, converter=_short)
 
     @property
     def met(self) -> bool:
-        return self.measured >= self.needed
+        return self.needed <= self.measured <= self.most
 
 
 @attrs.frozen
 class Part:
-    """`basis` is what the key rests on: a second solution, declared theory, or the instructor's word."""
+    """`basis` is what the key rests on: a second solution, declared theory, or the instructor's word.
+
+    A `one_bit` part tests a single fact, such as the direction in which a setting acts.
+    """
 
     prompt: str
     answer: Answer
@@ -41,6 +48,7 @@ class Part:
     explanation: str = ""
     basis: Literal["verified", "theory", "instructor"] = "verified"
     margins: tuple[Margin, ...] = ()
+    one_bit: bool = False
 
 
 @attrs.frozen

@@ -9,9 +9,9 @@ import cattrs
 import pydantic_core
 from cattrs.strategies import configure_tagged_union, configure_union_passthrough
 
-from quizgen.ml.arrays import Floats
 from quizgen.model.answers import Answer
 from quizgen.model.marks import Mark
+from quizgen.numerics.arrays import Floats
 
 T = TypeVar("T")
 

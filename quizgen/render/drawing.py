@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.ft2font import FT2Font, LoadFlags
 from matplotlib.path import Path
 
-from quizgen.ml.arrays import Floats
+from quizgen.numerics.arrays import Floats
 from quizgen.render.fonts import MATH_FILE
 from quizgen.render.maths.formula import Formula
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import attrs
 import numpy as np
 
-from quizgen.ml.arrays import Floats
+from quizgen.numerics.arrays import Floats
 from quizgen.render.drawing import Item, Pen, Shape, Text, rectangle
 from quizgen.render.maths.formula import label
 

@@ -7,10 +7,10 @@ import attrs
 import numpy as np
 import PIL.Image
 
-from quizgen.ml.arrays import Floats
-from quizgen.ml.geometry import resample
 from quizgen.model.figure import Panel, View
 from quizgen.model.marks import Arrow, Bars, Ellipse, Image, Label, Lines, Mark, Picture, Points, Region
+from quizgen.numerics.arrays import Floats
+from quizgen.numerics.geometry import resample
 from quizgen.render import names, style
 from quizgen.render.drawing import INK, MM, Bitmap, Item, Pen, Shape, Stamps, polylines
 

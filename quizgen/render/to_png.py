@@ -25,15 +25,20 @@ _COMPRESSION = 3  # a third of the usual level's time, for a sixth more bytes
 
 
 def to_png(picture: Drawing, dpi: int = DPI) -> bytes:
+    file = BytesIO()
+    _with_palette(pixels_of(picture, dpi)).save(file, "PNG", dpi=(dpi, dpi), compress_level=_COMPRESSION)
+    return file.getvalue()
+
+
+def pixels_of(picture: Drawing, dpi: int, margin: float = MARGIN) -> NDArray[np.uint8]:
+    """Red, green, blue and opacity, with the top row first."""
     scale = dpi / 72
-    size = (ceil((picture.width + 2 * MARGIN) * scale), ceil((picture.height + 2 * MARGIN) * scale))
+    size = (ceil((picture.width + 2 * margin) * scale), ceil((picture.height + 2 * margin) * scale))
     renderer: Any = RendererAgg(*size, dpi)  # type: ignore[no-untyped-call]
     pixels = np.asarray(renderer.buffer_rgba())
     pixels.fill(255)
-    _draw(renderer, picture.items, Affine2D().translate(MARGIN, MARGIN).scale(scale), None)
-    file = BytesIO()
-    _with_palette(pixels).save(file, "PNG", dpi=(dpi, dpi), compress_level=_COMPRESSION)
-    return file.getvalue()
+    _draw(renderer, picture.items, Affine2D().translate(margin, margin).scale(scale), None)
+    return pixels
 
 
 def _with_palette(pixels: NDArray[np.uint8]) -> PIL.Image.Image:

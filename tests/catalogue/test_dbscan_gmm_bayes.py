@@ -8,13 +8,13 @@ from scipy.stats import norm
 from sklearn.mixture import GaussianMixture
 
 import quizgen as qg
-from question_templates import _drawing
+from question_templates._ml import dbscan, em
 from question_templates._two_gaussians import posterior_by_hand
 from question_templates.bayes import posterior
 from question_templates.dbscan import eps, point_roles
 from question_templates.gmm import choose_model, em_step
 from quizgen.engine.verify import Shown
-from quizgen.ml import dbscan, em
+from quizgen.kit import marks as _drawing
 
 
 def on_a_line(*xs):

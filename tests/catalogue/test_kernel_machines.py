@@ -8,14 +8,15 @@ import pytest
 from sklearn.svm import SVC
 
 import quizgen as qg
-from question_templates import _cues, _kernel_sums
+from question_templates import _kernel_sums
+from question_templates._ml.quadratics import monomials, unavoidable_errors
+from question_templates._ml.transversals import most_crossings
 from question_templates.svm import c_and_width, feature_map, kernel_predict, kernel_type, landmarks
 from question_templates.svr import tube
 from quizgen.engine.draw import Draw
 from quizgen.engine.verify import Shown
-from quizgen.ml import curves, datasets, kernels
-from quizgen.ml.quadratics import monomials, unavoidable_errors
-from quizgen.ml.transversals import most_crossings
+from quizgen.kit import cues as _cues
+from quizgen.kit import curves, datasets, kernels
 
 # The textbook example "XOR problem (revisited)", usually credited to Haykin: k = (1 + x·x')², every α is 1/8.
 XOR, XOR_LABELS = np.array([(-1.0, -1), (-1, 1), (1, -1), (1, 1)]), np.array([-1, 1, 1, -1])

@@ -10,6 +10,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import GridSearchCV, KFold, LeaveOneOut, cross_validate
 
 import quizgen as qg
+from question_templates._ml import kmeans, soft_kmeans
 from question_templates.clustering._external_scores import WORKINGS
 from question_templates.clustering.external_score import clustering_f1, score_by_counting
 from question_templates.evaluation.confusion import measures
@@ -17,7 +18,7 @@ from question_templates.evaluation.cross_validation import number_of_fits
 from question_templates.kmeans import _by_hand
 from question_templates.kmeans.norm import best_centre
 from quizgen.engine.draw import Draw, Redraw
-from quizgen.ml import geometry, kmeans, soft_kmeans
+from quizgen.numerics import geometry
 
 # DTU course 02450, exam of spring 2019, question 12, with its official solution.
 DTU_POINTS = np.array([1.0, 1.2, 1.8, 2.3, 2.6, 3.4, 4.0, 4.1, 4.2, 4.6])[:, None]

@@ -10,12 +10,20 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
 import quizgen
+from question_templates._ml.exact_svm import Separator, hard_margin, satisfies_kkt, soft_multipliers
+from question_templates._ml.linear_classifiers import (
+    Line,
+    logistic,
+    multipliers,
+    one_versus_all,
+    separable,
+    svm,
+    widest_gap,
+)
 from question_templates.logistic._model import loss_by_hand, loss_tolerance
 from question_templates.svm._grid import Reading
 from question_templates.svm._problems import PROBLEMS
-from quizgen.ml import datasets, linear_classifiers
-from quizgen.ml.exact_svm import Separator, hard_margin, satisfies_kkt, soft_multipliers
-from quizgen.ml.linear_classifiers import Line, logistic, multipliers, one_versus_all, separable, svm, widest_gap
+from quizgen.kit import classifiers, datasets
 
 # ziamath loads its font through a deprecated call.
 
@@ -63,7 +71,7 @@ def test_an_unconverged_fit_is_redrawn_in_silence(monkeypatch, type_id, ask):
         fits.append(settings)
         return LogisticRegression(**settings | {"max_iter": 1} if len(fits) <= 3 else settings)
 
-    monkeypatch.setattr(linear_classifiers, "LogisticRegression", cut_short)
+    monkeypatch.setattr(classifiers, "LogisticRegression", cut_short)
     with warnings.catch_warnings(record=True) as leaked:
         warnings.simplefilter("always")
         redrawn = quizgen.generate(type_id, seed=1, ask=ask)

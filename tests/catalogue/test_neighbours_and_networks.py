@@ -9,12 +9,12 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.neural_network import MLPClassifier
 
 import quizgen as qg
-from question_templates._elimination import STRAIGHT, only_pairing
+from question_templates._ml import nearest_neighbours as knn
+from question_templates._ml.small_networks import Network, with_whole_numbers
 from question_templates.evaluation import which_model
 from question_templates.knn import _on_the_grid as grid
 from question_templates.nn import _diagram, capacity
-from quizgen.ml import nearest_neighbours as knn
-from quizgen.ml.small_networks import Network, with_whole_numbers
+from quizgen.kit.elimination import STRAIGHT, only_pairing
 
 ACTIVATIONS = ["relu", "sigmoid", "tanh"]
 VIEW = qg.View((0, 55), (0, 55))

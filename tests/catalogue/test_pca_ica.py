@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 
 import quizgen as qg
+from question_templates._ml import sources
+from question_templates._ml.components import independent, principal
 from question_templates._spread import spread
 from question_templates.ica import _recordings, _scatter
 from question_templates.ica.kurtosis import by_peak_and_moments
@@ -12,9 +14,7 @@ from question_templates.ica.mixing import look_alikes, matrices
 from question_templates.ica.sources import by_shape_or_conditions, traces
 from question_templates.pca.by_hand import in_fractions
 from question_templates.pca.reconstruction import digits
-from quizgen.ml import sources
-from quizgen.ml.components import independent, principal
-from quizgen.ml.geometry import angle_between
+from quizgen.numerics.geometry import angle_between
 
 # L. Smith, "A tutorial on Principal Components Analysis", which divides by M - 1.
 SMITH = np.column_stack(

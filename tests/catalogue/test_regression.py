@@ -6,8 +6,10 @@ from scipy.stats import multivariate_normal
 
 import quizgen as qg
 from question_templates import _regression
+from question_templates._ml import least_squares, polynomials
 from question_templates.gmr import _candidates, components
-from quizgen.ml import curves, gmr, least_squares, polynomials
+from quizgen.kit import curves
+from quizgen.kit import mixtures as gmr
 
 # Dataset I of Anscombe, "Graphs in Statistical Analysis" (1973), from copies that quote it: y = 0.5x + 3.
 ANSCOMBE = np.column_stack(

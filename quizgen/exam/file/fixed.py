@@ -11,9 +11,9 @@ from quizgen.errors import QuizgenError, suggestion
 from quizgen.exam.file.assets import Assets
 from quizgen.exam.file.schema import AnswerKeys, QuestionTable
 from quizgen.exam.file.source import Place, Source
-from quizgen.ml.rounding import half_up
 from quizgen.model.answers import Answer, Choice, Lettered, Matching, Multiple, Numeric, Open, Option, Ordering
 from quizgen.model.question import FIXED_TYPE, Part, Question
+from quizgen.numerics.rounding import half_up
 
 _NEEDS = {
     "single": {"options", "answer"},

@@ -1,17 +1,21 @@
 """Turn an exam file into a plan, finding every mistake in it before anything is written."""
 
 import json
+import re
 from collections.abc import Container, Sequence
 from pathlib import Path
 
 import attrs
 
-from quizgen.engine import registry, rewording
-from quizgen.engine.authoring import AS_CHOICE, QuestionType
+from quizgen.engine import inventory, registry
+from quizgen.engine.authoring import CLOSED_BOOK, COMMON_OPTIONS, QuestionType
 from quizgen.engine.generate import Job
+from quizgen.engine.replacing import plain_cause
+from quizgen.engine.symbols import expanded
+from quizgen.engine.wording import WordingError, placeholders
 from quizgen.errors import QuizgenError, suggestion
 from quizgen.exam import limits, own_options
-from quizgen.exam.file import picks
+from quizgen.exam.file import picks, rewording
 from quizgen.exam.file.assets import Assets
 from quizgen.exam.file.fixed import FixedReader
 from quizgen.exam.file.schema import ExamFile, QuestionTable, validate
@@ -26,6 +30,8 @@ from quizgen.render import markdown
 from quizgen.render.proof import texts_of
 
 _MINUTES_PER_OWN_PART = 2.0
+_PLACEHOLDER = re.compile(r"\{\{.*?\}\}", re.DOTALL)
+_STATEMENT = re.compile(r"\{%.*?%\}", re.DOTALL)
 
 
 def load_plan(path: Path, seed: int | None, fallback_seed: int, folders: Sequence[Path]) -> Plan:
@@ -123,7 +129,7 @@ class _Loader:
             if table.pick:
                 with self.source.at(*place, "from"):
                     candidates = picks.candidates(table, self.known)
-                offered = {AS_CHOICE, *(name for found in candidates for name in found.options)}
+                offered = {*COMMON_OPTIONS, *(name for found in candidates for name in found.options)}
                 if candidates and (unknown := sorted(set(table.options or ()) - offered)):
                     message = f"none of these types has the option {unknown[0]!r}. {suggestion(unknown[0], offered)}"
                     raise self.source.error((*place, "options"), message)
@@ -138,25 +144,44 @@ class _Loader:
 
     def _conventions(self, question_type: QuestionType) -> dict[str, OptionValue]:
         conventions = self.file.conventions.model_dump(exclude_none=True)
-        return {name: value for name, value in conventions.items() if name in question_type.options}
+        followed = {name: value for name, value in conventions.items() if name in question_type.options}
+        return followed | {CLOSED_BOOK: True} if self.file.closed_book else followed
 
     def _generated(self, question_type: QuestionType, table: QuestionTable, place: Place) -> Slot:
         options = table.options or {}
         if table.pick:
-            options = {name: value for name, value in options.items() if name in (AS_CHOICE, *question_type.options)}
+            options = {
+                name: value for name, value in options.items() if name in (*COMMON_OPTIONS, *question_type.options)
+            }
+        wording = Wording(
+            table.wording.stem, tuple(table.wording.parts), table.wording.solution, table.wording.messages
+        )
+        by_place = bool(wording.replacements() or wording.solution)
         with self.source.at(*place, "options"):
-            slot = self.planner.slot(question_type, self._conventions(question_type) | options, table.redraw)
-        wording = Wording(table.wording.stem, tuple(table.wording.parts), table.wording.solution)
+            slot = self.planner.slot(question_type, self._conventions(question_type) | options, table.redraw, by_place)
         if wording != Wording():
             with self.source.at(*place, "wording"):
-                for text in texts_of(Job(question_type, slot.options, ("trial",), wording).run()):
-                    self.assets.proofread(text)
-                for template in (wording.stem, *wording.parts, wording.solution):
-                    for name in markdown.image_names(template):  # also those in branches that the trial missed
-                        self.assets.load_image(name)
-                rewording.refuse_drawn_words(question_type, slot.options, wording)
+                self._check_wording(question_type, slot, wording)
                 self._check_drawn_form(question_type, slot, wording, options, place)
         return attrs.evolve(slot, same_for_all=table.same_for_all, wording=wording)
+
+    def _check_wording(self, question_type: QuestionType, slot: Slot, replaced: Wording) -> None:
+        inventory.check_replacements(question_type, replaced.messages)
+        for template in (replaced.stem, *replaced.parts, replaced.solution):
+            try:
+                placeholders(template)
+            except WordingError as error:
+                raise QuizgenError(f"{question_type.id}, replaced wording: {plain_cause(error, {})}") from error
+        rewording.refuse_revised(question_type, slot.options, replaced)
+        for text in texts_of(Job(question_type, slot.options, ("trial",), replaced).run()):
+            self.assets.proofread(text)
+        rewording.refuse_drawn_words(question_type, slot.options, replaced)
+        # The trial misses some messages, and some branches of a template.
+        for template in replaced.messages.values():
+            self.assets.proofread(expanded(_PLACEHOLDER.sub("1", _STATEMENT.sub("", template))))
+        for template in (replaced.stem, *replaced.parts, replaced.solution):
+            for name in markdown.image_names(template):
+                self.assets.load_image(name)
 
     def _check_drawn_form(
         self, question_type: QuestionType, slot: Slot, wording: Wording, chosen: Container[str], place: Place

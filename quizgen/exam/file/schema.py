@@ -37,10 +37,24 @@ class ConventionsTable(Table):
     labels: Literal["-1/+1", "0/1"] | None = None
 
 
+def _with_dotted_keys(table: Any) -> Any:
+    """Without quotes, TOML reads the id ladder.look as a table within a table."""
+    if not isinstance(table, dict):
+        return table
+    flat: dict[str, Any] = {}
+    for key, value in table.items():
+        if isinstance(value, dict):
+            flat |= {f"{key}.{inner}": text for inner, text in _with_dotted_keys(value).items()}
+        else:
+            flat[key] = value
+    return flat
+
+
 class WordingTable(Table):
     stem: Text = ""
     parts: Texts = []
     solution: Text = ""
+    messages: Annotated[dict[str, Text], BeforeValidator(_with_dotted_keys)] = {}
 
 
 class AnswerKeys(Table):
@@ -118,6 +132,7 @@ class ExamFile(Table):
     language: Annotated[str, Field(pattern=r"^[A-Za-z]{2,3}(-\w+)*$")] = "en"
     seed: Annotated[int, Field(ge=0, le=limits.MAX_SEED)] | None = None
     shuffle_questions: bool = False
+    closed_book: bool = False
     shuffle_options: bool = True
     large_print: Any = False
     answer_sheet: bool = False

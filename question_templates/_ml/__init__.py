@@ -1,0 +1,1 @@
+"""Algorithms and samplers that belong beside the one topic that uses them."""

@@ -1,0 +1,68 @@
+"""Put a verified draft together as a script: a question whose texts are messages that know their values."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import attrs
+
+from quizgen.engine.authoring import Draft, QuestionType
+from quizgen.engine.messages import Message, as_message, reminder, sentences
+from quizgen.engine.parts import Ask
+from quizgen.engine.texts import Change, Rewriter
+from quizgen.model.question import Margin, OptionValue, Part, Question
+
+WORKSPACE_MM_PER_MINUTE = 4.0
+
+
+def stem_of(question_type: QuestionType, draft: Draft) -> Message:
+    if draft.stem:
+        return as_message(draft.stem)
+    if not question_type.stem and question_type.text:
+        raise ValueError("write a message called stem, or give the draft one")
+    if question_type.text and "reminder" in question_type.text:
+        return sentences(question_type.stem, reminder(question_type.text.reminder))
+    return as_message(question_type.stem)
+
+
+def script_of(
+    question_type: QuestionType,
+    options: Mapping[str, OptionValue],
+    draft: Draft,
+    asks: Sequence[Ask],
+    margins: Sequence[tuple[Margin, ...]],
+) -> Question:
+    printed = printed_values(question_type, options, draft)
+    is_calculation = question_type.style == "calculation"
+    script = Question(
+        type=question_type.id,
+        title=question_type.text.title if question_type.text else question_type.title,
+        stem=stem_of(question_type, draft),
+        parts=tuple(map(_part, asks, margins)),
+        figure=draft.figure,
+        solution=as_message(draft.solution or question_type.solution),
+        options=dict(options),
+        workspace=WORKSPACE_MM_PER_MINUTE * question_type.minutes if is_calculation else 0.0,
+    )
+    placed = Rewriter(_placing_in(printed), _placing_in({**printed, **draft.work})).question(script)
+    # A hint comes before the answer, so it sees no more than the stem does.
+    return attrs.evolve(placed, hint=as_message(question_type.hint).within(printed))
+
+
+def printed_values(question_type: QuestionType, options: Mapping[str, OptionValue], draft: Draft) -> dict[str, Any]:
+    return {**options, **question_type.arguments(options), **draft.given}
+
+
+def _part(ask: Ask, margins: tuple[Margin, ...]) -> Part:
+    return Part(
+        prompt=as_message(ask.prompt),
+        answer=ask.answer,
+        points=float(ask.points),
+        explanation=as_message(ask.explain),
+        basis="theory" if ask.theory and not ask.check else "verified",
+        margins=margins,
+        one_bit=ask.one_bit,
+    )
+
+
+def _placing_in(surroundings: Mapping[str, Any]) -> Change:
+    return lambda text: text.within(surroundings) if isinstance(text, Message) else text

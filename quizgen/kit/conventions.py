@@ -1,0 +1,122 @@
+"""What courses define differently. Each convention owns both the formula that is printed and the one that is computed.
+
+A type follows an exam's choice by taking an option of the right name: `penalty: SoftMargin`, `distance: Distance`,
+`divisor: Divisor` or `labels: Labels`. The first member of each is the default.
+"""
+
+from enum import StrEnum
+
+import numpy as np
+
+from quizgen.engine.formulas import Formula
+
+RBF = Formula(
+    r"\exp\left(-\frac{\|\mathbf{x} - \mathbf{x}'\|^2}{2\sigma^2}\right)",
+    lambda distance, width: np.exp(-(distance**2) / (2 * width**2)),
+    distance=r"\|\mathbf{x} - \mathbf{x}'\|",
+    width=r"\sigma",
+)
+GAUSSIAN = Formula(
+    r"\frac{1}{\sqrt{2\pi\sigma^2}} \exp\left(-\frac{(x - \mu)^2}{2\sigma^2}\right)",
+    lambda x, mean, variance: np.exp(-((x - mean) ** 2) / (2 * variance)) / np.sqrt(2 * np.pi * variance),
+    x="x",
+    mean=r"\mu",
+    variance=r"\sigma^2",
+)
+SIGMOID = Formula(r"\frac{1}{1 + e^{-z}}", lambda z: 1 / (1 + np.exp(-z)), z="z")
+
+
+def gamma(width: float) -> float:
+    """scikit-learn's parameter for an RBF kernel of this width, which is exp(-γ) at a distance of one."""
+    # Taken at the distance of one width, where nothing can underflow.
+    return float(-np.log(RBF(width, width)) / width**2)
+
+
+class SoftMargin(StrEnum):
+    """What a unit of slack costs."""
+
+    TOTAL = "C"
+    PER_SAMPLE = "C/M"
+
+    @property
+    def price(self) -> Formula:
+        """Of `c` and `count`. It is also scikit-learn's C, and the bound on each multiplier."""
+        return _PRICES[self]
+
+    @property
+    def objective(self) -> Formula:
+        """Of `norm`, `slack`, `c` and `count`."""
+        return _OBJECTIVES[self]
+
+    def printed_c(self, price: float, count: int) -> float:
+        """The C at which a unit of slack has this price."""
+        return round(float(price / self.price(1.0, count)), 4)
+
+
+def _objective(price: Formula) -> Formula:
+    return Formula(
+        rf"\tfrac{{1}}{{2}} \|\weights\|^2 + {price.tex} \sum_i \xi_i",
+        lambda norm, slack, c, count: norm**2 / 2 + price(c, count) * slack,
+        norm=r"\|\weights\|",
+        slack=r"\sum_i \xi_i",
+        c="C",
+        count=r"\samples",
+    )
+
+
+_PRICES = {
+    SoftMargin.TOTAL: Formula("C", lambda c, count: c, c="C", count=r"\samples"),
+    SoftMargin.PER_SAMPLE: Formula(r"\tfrac{C}{\samples}", lambda c, count: c / count, c="C", count=r"\samples"),
+}
+_OBJECTIVES = {convention: _objective(price) for convention, price in _PRICES.items()}
+
+
+class Distance(StrEnum):
+    """The d in soft k-means, whose responsibilities are proportional to exp(-β d)."""
+
+    SQUARED = "squared"
+    HALVED = "halved"
+    PLAIN = "plain"
+
+    @property
+    def formula(self) -> Formula:
+        """Of the Euclidean `gap` between a point and a centre."""
+        return _DISTANCES[self]
+
+
+_GAP = r"\|\mathbf{x}_i - \boldsymbol{\mu}_k\|"
+_DISTANCES = {
+    Distance.SQUARED: Formula(f"{_GAP}^2", lambda gap: gap**2, gap=_GAP),
+    Distance.HALVED: Formula(rf"\tfrac{{1}}{{2}} {_GAP}^2", lambda gap: gap**2 / 2, gap=_GAP),
+    Distance.PLAIN: Formula(_GAP, lambda gap: gap, gap=_GAP),
+}
+
+
+class Divisor(StrEnum):
+    """What the sums of a covariance are divided by."""
+
+    SAMPLES = "M"
+    ONE_LESS = "M-1"
+
+    @property
+    def formula(self) -> Formula:
+        """Of the `count` of samples."""
+        return _DIVISORS[self]
+
+
+_DIVISORS = {
+    Divisor.SAMPLES: Formula(r"\samples", lambda count: count, count=r"\samples"),
+    Divisor.ONE_LESS: Formula(r"\samples - 1", lambda count: count - 1, count=r"\samples"),
+}
+
+
+class Labels(StrEnum):
+    """The numbers that name two classes."""
+
+    SIGNED = "-1/+1"
+    BINARY = "0/1"
+
+    @property
+    def negative(self) -> int:
+        """The positive class is 1 either way."""
+        return -1 if self is Labels.SIGNED else 0

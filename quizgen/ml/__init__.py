@@ -1,1 +1,0 @@
-"""Dataset samplers, plane geometry and the algorithms that scikit-learn lacks."""

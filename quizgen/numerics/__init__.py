@@ -1,0 +1,1 @@
+"""Arrays, rounding and plane geometry, which every layer may use."""
