@@ -1,4 +1,4 @@
-"""The practice app on the whole catalogue: the wait for the next question, and a class asking at once."""
+"""The practice app on the whole catalogue: its schedule, the wait for a question, and a class asking at once."""
 
 import json
 import random
@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from urllib.request import urlopen
 
 import numpy as np
@@ -17,8 +18,16 @@ from playwright.sync_api import sync_playwright
 
 from quizgen.engine import registry
 
-QUESTIONS, READING_SECONDS = 100, 1
-STUDENTS, INTERVAL_SECONDS, ROUNDS = 30, 5, 12
+QUESTIONS = 100
+READING_SECONDS = 1
+STUDENTS = 30
+INTERVAL_SECONDS = 5
+ROUNDS = 12
+FLAGS = ["--disable-background-networking", "--disable-component-update"]
+
+HERE = Path(__file__).parent
+SIMULATION = [HERE.parent / "quizgen/practice/assets/schedule.js", HERE / "simulated_students.js"]
+CLASS = {"students": 200, "types": 150, "weakTypes": 15, "questions": 300, "learning": 0.1}
 
 # From the click until the new question's figures are decoded and a frame with it has been painted.
 TIME_THE_NEXT_QUESTION = """async () => {
@@ -46,8 +55,7 @@ def server() -> Iterator[str]:
 
 def waits_in_the_browser(address: str) -> list[float]:
     with sync_playwright() as playwright:
-        flags = ["--disable-background-networking", "--disable-component-update"]
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags).new_page()
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS).new_page()
         page.goto(f"{address}#/practice")
         page.wait_for_selector("form")
         waits = []
@@ -73,12 +81,21 @@ def student(address: str, types: list[str], number: int) -> list[float | None]:
     return waits
 
 
+def simulated_students() -> dict[str, float]:
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS).new_page()
+        for script in SIMULATION:
+            page.add_script_tag(path=script)
+        return page.evaluate("settings => simulateClass(settings)", CLASS)
+
+
 def summary(waits: list[float]) -> str:
     median, high, longest = np.percentile(waits, [50, 95, 100])
     return f"median {median:.0f} ms, 95th percentile {high:.0f} ms, longest {longest:.0f} ms"
 
 
 def main() -> None:
+    print(f"simulated students {CLASS}: {simulated_students()}")
     with server() as address:
         print(f"next question, {QUESTIONS} times: {summary(waits_in_the_browser(address))}")
         with ThreadPoolExecutor(STUDENTS) as pool:

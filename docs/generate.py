@@ -16,6 +16,14 @@ from quizgen.engine import listing, registry
 from quizgen.exam.previews import preview
 
 DOCS = Path(__file__).parent
+SOME_ANSWERS = """() => {
+  const credits = {"knn.order-k": [0, 1, 0], "dbscan.eps": [0.5], "bayes.boundary": [1, 1], "gmm.em-order": [1]};
+  const attempts = Object.entries(credits).flatMap(([type, each]) => each.map((credit, seed) => ({
+    id: newId(), sitting: newId(), time: Date.now() + seed, type, seed, check: "", credit,
+    responses: ["A"], misconceptions: [],
+  })));
+  return store.save({attempts});
+}"""
 INTRODUCTION = """# Catalogue
 
 <!-- Written by docs/generate.py from the registry. -->
@@ -53,23 +61,26 @@ def write_picture() -> None:
 
 
 def write_screenshot() -> None:
-    """The top of a marked question beside its slider."""
+    """The home page after a few answers, beside a question that is being answered by tapping."""
+    types = ["svm.kernel-width", "knn.order-k", "bayes.boundary", "logistic.weights", "gmm.em-order", "dbscan.eps"]
+    types += ["pca.direction", "kmeans.valid-partition", "ica.versus-pca"]
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        site = quizgen.build(types="svm.kernel-width", versions=1, seed=5, formats="site", output=scratch) / "site"
+        site = quizgen.build(types=types, versions=2, seed=5, formats="site", output=scratch) / "site"
+        address = (site / "index.html").as_uri()
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 880, "height": 760})
-        page.goto(f"{(site / 'index.html').as_uri()}#/practice")
-        page.wait_for_selector("form")
-        for menu, letter in zip(page.locator("fieldset").first.locator("select").all(), "CBA", strict=True):
-            menu.select_option(letter)
-        page.get_by_role("button", name="Check").click()
-        page.evaluate("scrollTo(0, 0)")
+        page.goto(address)
+        page.wait_for_selector("#next")
+        page.evaluate(SOME_ANSWERS)
+        page.reload()
+        page.wait_for_selector("#next")
+        page.evaluate("Promise.all([...document.querySelectorAll('#next img')].map(image => image.decode()))")
         shots = [page.screenshot()]
-        page.get_by_text("Explore").click()
-        page.wait_for_selector(".explore input")
         page.emulate_media(color_scheme="dark")
         page.set_viewport_size({"width": 360, "height": 760})
-        page.locator(".explore input").evaluate("input => input.scrollIntoView(false)")
+        page.goto(f"{address}#/question/svm.kernel-width/0")
+        page.click(".panel[data-name=C]")
+        page.locator("form").evaluate("form => scrollTo(0, form.offsetTop)")
         shots.append(page.screenshot())
     both = Image.new("RGB", (1260, 760), "white")
     for left, shot in zip((0, 900), shots, strict=True):

@@ -16,12 +16,15 @@ from quizgen.model.labels import Labels
 from quizgen.model.question import OptionValue
 from quizgen.model.serial import digest
 from quizgen.practice import site
+from quizgen.practice.pictures import topic_picture
+from quizgen.practice.sliders import sliders
 from quizgen.writers.files import File
 from quizgen.writers.lms.anki import write_anki
 from quizgen.writers.lms.pools import Pool
 from quizgen.writers.lms.variants import Variant, variant_of
 
-USUAL_SIZE, LARGEST_SIZE = 10, 200
+USUAL_SIZE = 10
+LARGEST_SIZE = 200
 
 
 def write_practice(
@@ -30,7 +33,9 @@ def write_practice(
     """Variants of every type that the exam names or could have picked, in forms drawn afresh."""
     if not plan.practice:
         raise QuizgenError("Practice material holds generated questions only, and this exam has none. Add a type.")
-    sheet, ids, size = plan.exam.sheet, sorted(plan.practice), min(versions or USUAL_SIZE, LARGEST_SIZE)
+    sheet = plan.exam.sheet
+    ids = sorted(plan.practice)
+    size = min(versions or USUAL_SIZE, LARGEST_SIZE)
     seed = digest(plan.exam.seed, "practice").hex()  # one-way, so the exam's seed cannot be worked out
     bank = _Bank(seed, size, formats, on_the_exam, plan.folders, sheet.labels)
     pools = [Pool(type_id, stage.scratch / type_id) for type_id in ids]
@@ -43,8 +48,12 @@ def write_practice(
     if "anki" in formats:
         write_anki(sheet, pools, stage.root)
     if "site" in formats:
-        types = [found.summary() for found in registry.load(plan.folders).select(ids)]
-        app = site.app_files(sheet.course or "Machine learning", types, size, sheet.labels)
+        types = registry.load(plan.folders).select(ids)
+        summaries = [found.summary() for found in types]
+        app = site.app_files(sheet.course or "Machine learning", summaries, size, sheet.labels)
+        for topic in sorted({found.topic for found in types}):
+            of_topic = [found for found in types if found.topic == topic]
+            app[f"pictures/{topic}.svg"] = topic_picture(of_topic, avoid=on_the_exam)
         stage.write((f"site/{name}", content) for name, content in app.items())
 
 
@@ -58,7 +67,8 @@ class _Bank:
     labels: Labels
 
     def draw(self, type_id: str, options: Mapping[str, OptionValue]) -> tuple[list[Variant], list[File]]:
-        question_type, used = registry.load(self.folders).get(type_id), set(self.avoid)
+        question_type = registry.load(self.folders).get(type_id)
+        used = set(self.avoid)
         variants = []
         files: list[File] = []
         for number in range(self.size):
@@ -69,5 +79,5 @@ class _Bank:
             if "anki" in self.formats:
                 variants.append(variant_of(question, digest(*stream).hex()[:16]))
             if "site" in self.formats:
-                files += site.bank_files(question, number, job.sweeps(), self.labels)
+                files += site.bank_files(question, number, sliders(question, job.sweeps()), self.labels)
         return variants, files

@@ -15,7 +15,7 @@ _DECIMAL = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?"
 _NUMBER = re.compile(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 _FLOAT_NOISE = 1e-9
-_EMPTY_PLACE = "_"  # from paper only; a page asks for every place to be filled
+_EMPTY_PLACE = "_"
 
 
 def letters_from(first: str, count: int) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path, PurePosixPath
 from threading import Lock
 from typing import Any
@@ -14,12 +15,14 @@ from quizgen.engine.generate import single_job
 from quizgen.errors import QuizgenError
 from quizgen.model.labels import Labels
 from quizgen.practice import site
+from quizgen.practice.pictures import topic_picture
+from quizgen.practice.sliders import sliders
 
 _SEED = re.compile(r"[0-9]{1,15}")  # exact in JavaScript
 _LONGEST_ID = 100
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".woff2": "font/woff2"}
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src data:; style-src 'self' 'unsafe-inline'",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
@@ -30,7 +33,8 @@ _one_at_a_time = Lock()
 def practice_app(types: str | Iterable[str] = (), type_folders: Iterable[str | Path] = ()) -> flask.Flask:
     """The app behind `quizgen practice`, for any WSGI server. `types` are patterns; without any, all are offered."""
     chosen = registry.load(type_folders).select([types] if isinstance(types, str) else list(types))
-    offered, labels = registry.Registry({found.id: found for found in chosen}), Labels()
+    offered = registry.Registry({found.id: found for found in chosen})
+    labels = Labels()
     files = site.app_files("Machine learning", [found.summary() for found in chosen], None, labels)
     app = flask.Flask(__name__, static_folder=None)
 
@@ -40,6 +44,22 @@ def practice_app(types: str | Iterable[str] = (), type_folders: Iterable[str | P
         if name not in files:
             raise NotFound("There is no such page.")
         return flask.Response(files[name], mimetype=_MEDIA_TYPES[PurePosixPath(name).suffix])
+
+    @cache
+    def picture_of(topic: str) -> bytes:
+        types = [found for found in chosen if found.topic == topic]
+        if not types:
+            raise NotFound("There is no such topic.")
+        with _one_at_a_time:
+            try:
+                return topic_picture(types)
+            except QuizgenError as error:
+                app.logger.error("%s", error)
+                raise UnprocessableEntity("This topic gives no picture.") from error
+
+    @app.get("/pictures/<topic>.svg")
+    def picture(topic: str) -> flask.Response:
+        return flask.Response(picture_of(topic), mimetype="image/svg+xml")
 
     @app.get("/api/<any(question, explore):kind>/<type_id>/<seed>")
     def question(kind: str, type_id: str, seed: str) -> flask.Response:
@@ -53,7 +73,7 @@ def practice_app(types: str | Iterable[str] = (), type_folders: Iterable[str | P
             try:
                 drawn = job.run()
                 if kind == "explore":
-                    return flask.jsonify(site.sliders(job.sweeps()))
+                    return flask.jsonify(sliders(drawn, job.sweeps()))
                 return flask.jsonify(site.card(drawn, int(seed), labels, bool(job.sliders)))
             except QuizgenError as error:
                 app.logger.error("%s", error)  # it names files on the server, so students get less

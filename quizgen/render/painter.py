@@ -119,7 +119,7 @@ def _paths(mark: Lines | Ellipse | Arrow, view: View) -> list[Floats]:
     return [view.mm(path) * MM for path in (mark.paths if isinstance(mark, Lines) else [mark.outline()])]
 
 
-def _visible_samples(mark: Lines | Ellipse | Arrow, view: View, inset: float = 0.0) -> Floats:
+def visible_samples(mark: Lines | Ellipse | Arrow, view: View, inset: float = 0.0) -> Floats:
     samples = np.vstack([np.empty((0, 2)), *(resample(path, 2.0) for path in _paths(mark, view))])
     return np.asarray(samples[((samples >= inset) & (samples <= np.array(view.size) * MM - inset)).all(axis=1)])
 
@@ -130,7 +130,7 @@ def _ink(mark: Mark, view: View, base: float) -> Floats:
     if isinstance(mark, Points):
         spots, radius = view.mm(mark.xy) * MM, style.marker_size(mark, base) / 2
     elif isinstance(mark, Lines | Ellipse | Arrow):
-        spots, radius = _visible_samples(mark, view), 0.0 if mark.role == "guide" else 1.0
+        spots, radius = visible_samples(mark, view), 0.0 if mark.role == "guide" else 1.0
     elif isinstance(mark, Label):
         spots, radius = view.mm([mark.xy]) * MM, names.SIZE
     return np.column_stack([spots, np.full(len(spots), radius)])
@@ -147,6 +147,6 @@ def _names(mark: Mark, view: View, base: float) -> Iterator[names.Name]:
         start, end = _paths(mark, view)[0]
         beyond = end + (end - start) / max(1e-9, float(np.hypot(*(end - start)))) * 2
         yield names.Name(mark.name, beyond[None], 1.0, colour)
-    elif isinstance(mark, Lines | Ellipse) and mark.name and len(samples := _visible_samples(mark, view, 6.0)):
+    elif isinstance(mark, Lines | Ellipse) and mark.name and len(samples := visible_samples(mark, view, 6.0)):
         stops = np.array([0.97, 0.03, 0.9, 0.1, 0.8, 0.2, 0.7, 0.3, 0.6, 0.4, 0.5]) * (len(samples) - 1)
         yield names.Name(mark.name, samples[stops.astype(int)], 1.5, colour)

@@ -15,7 +15,7 @@ from quizgen.model.answers import Answer, Lettered, Numeric
 from quizgen.model.exam import Exam, Paper
 from quizgen.model.labels import Labels, fill
 from quizgen.model.question import Question
-from quizgen.model.serial import to_plain
+from quizgen.model.serial import digest, to_plain
 from quizgen.render import markdown
 from quizgen.render.alt_text import describe_panel
 from quizgen.render.drawing import Drawing
@@ -23,7 +23,11 @@ from quizgen.render.images import width_on_screen
 from quizgen.render.legend import legend_entries
 from quizgen.render.panels import draw_panel
 from quizgen.render.to_svg import to_svg
+from quizgen.writers import screen_figures
 from quizgen.writers.explain import slip_lines, stated_key
+
+# What a page needs to take, keep and mark answers, in the order of loading.
+PLAYER_SCRIPTS = ("scoring.js", "store.js", "controls.js", "wide.js", "taps.js", "player.js")
 
 _FORMULA_AND_STOP = re.compile(r"<math(?:(?!</math>).)*</math>[,.;:?)]+")
 _FORMULA_HEADER = re.compile(r"<th[^>]*>(<math(?:(?!</math>).)*</math>)(?=</th>)")
@@ -31,8 +35,10 @@ _FORMULA_HEADER = re.compile(r"<th[^>]*>(<math(?:(?!</math>).)*</math>)(?=</th>)
 
 def quiz_html(exam: Exam, paper: Paper) -> bytes:
     settings = {"scoring": to_plain(exam.sheet.scoring), "labels": to_plain(exam.sheet.labels)}
-    page = render("quiz.html", exam.assets, exam=exam, paper=paper, labels=exam.sheet.labels, settings=settings)
-    return page.encode()
+    # Names the answers in the browser, so that no other quiz, and no rebuilt one with other questions, finds them.
+    quiz_id = digest(paper.code, [check_of(question) for question in paper.questions]).hex()[:16]
+    values = {"exam": exam, "paper": paper, "labels": exam.sheet.labels, "settings": settings, "quiz_id": quiz_id}
+    return render("quiz.html", exam.assets, scripts=[*PLAYER_SCRIPTS, "quiz.js"], **values).encode()
 
 
 def gallery_html(variants: Mapping[str, Sequence[Question]]) -> bytes:
@@ -45,6 +51,17 @@ def notebook_view(question: Question) -> str:
 
 def practice_card(question: Question, element_id: str, labels: Labels) -> str:
     return render("card.html", {}, question=question, id=element_id, labels=labels)
+
+
+def check_of(question: Question) -> str:
+    """Changes with what the question shows or its key, and not with its solution."""
+    asked: list[object] = []
+    for part in question.parts:
+        answer = part.answer
+        options = [option.text for option in answer.options] if isinstance(answer, Lettered) else []
+        asked.append([part.prompt, options, getattr(answer, "prompts", ()), answer.spelling()])
+    figure = question.figure.unsolved() if question.figure else None
+    return digest(question.stem, asked, figure).hex()[:8]
 
 
 def data_url(content: bytes, media_type: str) -> str:
@@ -90,7 +107,8 @@ def _polished(html: str) -> Markup:
 def image_of(drawing: Drawing) -> dict[str, Any]:
     return {
         "url": data_url(to_svg(drawing).encode(), "image/svg+xml"),
-        "width": round(drawing.width * 96 / 72) + 1,
+        "width": round(drawing.width * screen_figures.PIXELS_PER_POINT) + 1,
+        "height": round(drawing.height * screen_figures.PIXELS_PER_POINT) + 1,
     }
 
 
@@ -115,10 +133,11 @@ def _environment() -> jinja2.Environment:
         draw_panel=draw_panel,
         fill=fill,
         image=image_of,
-        label_html=_label_html,
+        label_html=label_html,
         legend_entries=legend_entries,
         marking_data=marking_data,
         plain=markdown.to_plain,
+        screen=screen_figures,
         slip_lines=slip_lines,
         stated_key=stated_key,
         zip=zip,
@@ -126,5 +145,5 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
-def _label_html(text: str) -> Markup:
+def label_html(text: str) -> Markup:
     return Markup(markdown.to_html(markdown.of_label(text), inline=True))

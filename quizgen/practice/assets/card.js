@@ -1,104 +1,85 @@
-// One question on the page: its form, its marking, and what is stored about the answer.
+// One question on the page.
+
+/** @typedef {{id: string, card: Card, repeat?: boolean}} Sitting */
+
+const THIS_COMPUTER = /^(|localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 
 /** @param {Card} card @param {string} heading */
 function cardForm(card, heading) {
-  const form = make("form", { className: "question", noValidate: true, ariaLabel: heading });
+  const form = make("form", { className: "question", noValidate: true, autocomplete: "off", ariaLabel: heading });
   form.append(make("div", { className: "heading" }, make("h2", {}, heading)), sanitised(card.html));
-  form.onsubmit = (event) => event.preventDefault();
-  holdEnter(form);
+  prepare(form, catalogue.settings);
   return form;
 }
 
-/** @param {HTMLFormElement} form */
-function responsesOf(form) {
-  return partsOf(form).map(responseOf);
+/** @param {HTMLFormElement} form @param {Card} card @param {string[]} responses */
+function reveal(form, card, responses) {
+  revealQuestion(form, responses, catalogue.settings);
+  if (card.explorable) pick(form, ".solution").before(explorer(card));
 }
 
-/** @param {HTMLFormElement} form @param {string[]} responses */
-function restore(form, responses = []) {
-  partsOf(form).forEach(({ element }, index) => {
-    const response = responses[index] ?? "";
-    element.querySelectorAll("select").forEach((menu, place) => (menu.value = (response[place] ?? "").replace("?", "")));
-    for (const input of element.querySelectorAll("input")) {
-      if (input.type === "text") input.value = response;
-      else input.checked = response.includes(input.value);
-    }
+/** Tells the student if a mistake in this attempt is one that they had made before. @param {HTMLFormElement} form @param {Attempt} attempt */
+function noteRepeats(form, attempt) {
+  const met = misconceptionsMet();
+  const worked = form.querySelectorAll(".worked");
+  partsOf(form).forEach((part, index) => {
+    const reasons = reasonsFor(part, attempt.responses[index] ?? "", worked[index], catalogue.settings.labels);
+    const counts = reasons.map((reason) => {
+      const attempts = met.get(misconceptionId(attempt.type, reason))?.attempts ?? [];
+      return attempts.filter(({ time }) => time <= attempt.time).length;
+    });
+    const count = Math.max(0, ...counts);
+    if (count > 1) part.element.querySelector(".misconception")?.append(make("b", {}, text("madeBefore", { count })));
   });
 }
 
-/** Points for each part as it stands; what cannot be read earns none. @param {HTMLFormElement} form */
-function scoresOf(form) {
-  return partsOf(form).map((part) => scoreOf(part, catalogue.settings.scoring) ?? 0);
+/** A question that is kept as it is answered, and marked when the student checks it.
+ * @param {Sitting} sitting @param {(form: HTMLFormElement) => unknown} onMarked */
+function liveCard({ id, card, repeat = false }, onMarked = () => {}) {
+  const form = cardForm(card, card.title);
+  onCheck(form, catalogue.settings, async () => {
+    const result = { id: newId(), time: Date.now(), sitting: id, responses: responsesOf(form) };
+    const attempt = { ...attemptAt(card, result, form), repeat };
+    const saved = store.save({ attempts: [attempt], cards: attempt.credit < 1 ? [card] : [] });
+    focusOn(pick(form, ".verdict"));
+    form.dataset.saved = String(await saved);
+  });
+  keepInStore(form, id, (attempt) => {
+    onMarked(form);
+    reveal(form, card, attempt.responses);
+    noteRepeats(form, attempt);
+  });
+  return form;
 }
 
-/** @param {HTMLFormElement} form */
-function pointsOf(form) {
-  return sum(partsOf(form).map(({ points }) => points));
+/** The open sitting of a question that was asked for by name, which is the same in every tab. @param {Card} card @returns {Sitting} */
+function sittingOf(card) {
+  let number = 0;
+  while (resultOf(`${questionId(card)}/${number}`)) number++;
+  return { id: `${questionId(card)}/${number}`, card };
 }
 
-/** @param {HTMLFormElement} form @param {Card} card */
-function reveal(form, card) {
-  revealQuestion(form, scoresOf(form), catalogue.settings);
-  form.querySelector(".hint")?.remove();
-  if (card.explorable) form.querySelector(".solution")?.before(explorer(card));
-}
-
-/** @param {HTMLFormElement} form @param {Card} card @param {string} id @returns {Progress} */
-function recordsOf(form, card, id) {
-  const time = Date.now();
-  const credit = Math.min(1, sum(scoresOf(form)) / pointsOf(form));
-  const mistakes = credit < 1 ? [{ id, time, card, responses: responsesOf(form) }] : [];
-  return { attempts: [{ id, time, type: card.type, seed: card.seed, credit }], mistakes, mocks: [] };
+/** The sitting that this step of the history showed, so that a reload or Back brings it up again. @returns {Sitting | undefined} */
+function sittingInHistory() {
+  return history.state?.sitting;
 }
 
 /** @param {Card} card */
 function shareButton(card) {
-  const link = new URL(`#/question/${card.type}/${card.seed}/${card.check}`, location.href).href;
-  const field = make("input", { type: "text", readOnly: true, value: link, ariaLabel: "Link to this question" });
+  const link = new URL(`#/question/${questionId(card)}`, location.href).href;
+  const field = make("input", { type: "text", readOnly: true, value: link, ariaLabel: text("shareField") });
   const caption = make("span", { className: "muted", role: "status" });
   const box = make("label", { className: "share" }, caption, field);
-  const share = button(
-    "Share",
-    async () => {
-      const reach = location.protocol === "file:" ? " (it works on this computer only)" : "";
-      caption.textContent = `Link to this exact question${reach}:`;
-      share.parentElement?.append(box);
-      field.focus();
-      field.select();
-      // Where the clipboard is closed to pages, the selected field serves instead.
-      await navigator.clipboard?.writeText(link).then(() => (caption.textContent = `Link copied${reach}:`), () => {});
-    },
-    "quiet",
-  );
-  return share;
-}
+  if (THIS_COMPUTER.test(location.hostname)) box.append(make("b", {}, text("shareLocal")));
 
-/** @typedef {{card: Card, responses?: string[], checked?: boolean, repeat?: boolean}} Sitting */
-
-/**
- * A question that is marked and stored when the student checks it.
- * @param {Sitting} sitting @param {(form: HTMLFormElement) => unknown} onMarked
- */
-function liveCard(sitting, onMarked = () => {}) {
-  const { card } = sitting;
-  const form = cardForm(card, card.title);
-  /** @param {boolean} checked */
-  const remember = (checked) => history.replaceState({ ...sitting, responses: responsesOf(form), checked }, "");
-  function showMarks() {
-    onMarked(form);
-    reveal(form, card);
+  async function share() {
+    caption.textContent = text("shareLink");
+    control.parentElement?.append(box);
+    field.focus();
+    field.select();
+    // Where the clipboard is closed to pages, the selected field serves instead.
+    await navigator.clipboard?.writeText(link).then(() => (caption.textContent = text("shareCopied")), () => {});
   }
-  restore(form, sitting.responses);
-  if (sitting.checked) showMarks();
-  form.oninput = (event) => /** @type {Element} */ (event.target).closest("fieldset") && remember(false);
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    if (!readQuestion(form, catalogue.settings)) return focusUnreadable(form);
-    const saved = save(recordsOf(form, card, newId()));
-    remember(true);
-    showMarks();
-    focusOn(/** @type {HTMLElement} */ (form.querySelector(".verdict")));
-    form.dataset.saved = String(await saved);
-  };
-  return form;
+  const control = button(text("share"), share, "quiet");
+  return control;
 }

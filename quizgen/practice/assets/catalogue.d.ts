@@ -1,7 +1,11 @@
 // What catalogue.js, which site.py generates, declares.
+type Topic = { id: string; name: string; also: string };
+type QuestionType = { id: string; title: string; topic: string; minutes: number };
+
 declare const catalogue: {
   title: string;
   bankSize: number | null;
   settings: Settings;
-  types: { id: string; title: string; topic: string; minutes: number }[];
+  areas: { name: string; topics: Topic[] }[];
+  types: QuestionType[];
 };

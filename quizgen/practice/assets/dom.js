@@ -1,28 +1,19 @@
 // Building the page. Text goes in as text; the only markup is a question's, and that is sanitised.
 
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {object} properties @param {(Node | string)[]} children
- */
-function make(tag, properties = {}, ...children) {
-  const element = document.createElement(tag);
-  Object.assign(element, properties).append(...children);
-  return element;
+/** @param {string[]} path */
+function addressOf(...path) {
+  return `#/${path.map(encodeURIComponent).join("/")}`;
 }
 
-/** @param {string} text @param {() => unknown} action */
-function button(text, action, className = "") {
-  return make("button", { type: "button", className, onclick: action }, text);
+/** @param {string} label @param {string} address */
+function goButton(label, address, className = "") {
+  return button(label, () => (location.hash = address), className);
 }
 
-/** @param {string} text @param {string} address */
-function goButton(text, address, className = "") {
-  return button(text, () => (location.hash = address), className);
-}
-
-/** @param {string} href @param {string} title @param {string} detail */
-function entry(href, title, detail) {
-  return make("li", {}, make("a", { href }, make("b", {}, title), make("span", { className: "muted" }, detail)));
+/** @param {string} href @param {string} title @param {(Node | string)[]} details */
+function entry(href, title, ...details) {
+  const link = make("a", { href }, make("b", {}, title), make("span", { className: "muted" }, ...details));
+  return make("li", {}, link);
 }
 
 /** @param {Node[]} entries */
@@ -35,38 +26,29 @@ function actions(...children) {
   return make("div", { className: "actions" }, ...children);
 }
 
-/** @param {string} text */
-function muted(text) {
-  return make("p", { className: "muted" }, text);
+/** @param {string} words */
+function muted(words) {
+  return make("p", { className: "muted" }, words);
 }
 
-/** @param {string} text */
-function notice(text) {
-  return make("p", { className: "notice", role: "alert" }, text);
+/** @param {string} words */
+function notice(words) {
+  return make("p", { className: "notice", role: "alert" }, words);
 }
 
-/** @param {number} count @param {string} noun */
-function counted(count, noun) {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-/** @param {number} share */
-function percent(share) {
-  return `${Math.round(100 * share)}%`;
-}
-
-/** @param {number} time */
-function when(time) {
-  return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+/** @param {unknown} error */
+function errorNotice(error) {
+  return notice(/** @type {Error} */ (error).message);
 }
 
 const SAFE_TAGS = new Set(
-  `p div span b strong em code pre br hr ul ol li blockquote table thead tbody tr th td h1 h2 h3 h4 h5 h6 figure
+  `p div span b strong em s code pre br hr ul ol li blockquote table thead tbody tr th td h1 h2 h3 h4 h5 h6 figure
   figcaption img fieldset label input select option button details summary math mrow mi mn mo mtext mspace mstyle msub
-  msup msubsup munder mover munderover mfrac msqrt mroot mtable mtr mtd mpadded mphantom menclose`.split(/\s+/),
+  msup msubsup munder mover munderover mfrac msqrt mroot mtable mtr mtd mpadded mphantom menclose mmultiscripts
+  mprescripts none`.split(/\s+/),
 );
 const UNSAFE_ATTRIBUTE = /^(on|form|srcset|background$|is$|autofocus$)|href/;
-const SAFE_STYLE = /^(text-align: ?\w+|--printed: \d+px)$/;
+const SAFE_STYLE = /^(text-align: ?\w+|--printed: \d+px(; --phone: [\d.]+%)?)$/;
 
 /** Stored questions can come from an imported file, so nothing in one may run or load. @param {string} html */
 function sanitised(html) {

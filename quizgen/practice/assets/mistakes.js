@@ -1,34 +1,80 @@
-// Recent mistakes, shown from the stored copy, so that they need no server and survive upgrades.
+// Questions that went wrong or stayed blank. They are shown from the stored copy, so they outlast upgrades.
 
-/** @param {Mistake} mistake @returns {View} */
-function mistakeView({ card, responses, time }) {
-  const another = goButton("Try a new variant", `#/practice/${card.type}`);
-  const back = goButton("All mistakes", "#/mistakes", "quiet");
-  /** @type {Sitting | null} */
-  const state = history.state;
-  if (state) return { title: "Try it again", content: [liveCard(state), actions(back, another)], state };
-  const form = cardForm(card, card.title);
-  restore(form, responses);
-  reveal(form, card);
-  const retry = button("Try it again", () => advance({ card }), "quiet");
-  return { title: "Your mistake", content: [muted(when(time)), form, actions(another, retry, shareButton(card))] };
+const MISTAKES_IN_VIEW = 20;
+const REPEATED_IN_VIEW = 5;
+
+/** The latest mistake in each question, newest first, and whether a later attempt was right. */
+function mistakesMade() {
+  /** @type {Map<string, {attempt: Attempt, isPutRight: boolean}>} */
+  const byQuestion = new Map();
+  for (const attempt of store.all("attempts")) {
+    const earlier = byQuestion.get(questionId(attempt));
+    if (attempt.credit < 1 && store.hasCard(attempt)) byQuestion.set(questionId(attempt), { attempt, isPutRight: false });
+    else if (attempt.credit === 1 && earlier) earlier.isPutRight = true;
+  }
+  return sortedBy([...byQuestion.values()], ({ attempt }) => [-attempt.time]);
 }
 
-/** @param {Mistake} mistake @param {Attempt[]} attempts */
-function mistakeEntry({ id, card, time }, attempts) {
-  const same = attempts.filter(({ type, seed }) => type === card.type && seed === card.seed);
-  const facts = [when(time), `you scored ${percent(same.find((attempt) => attempt.id === id)?.credit ?? 0)}`];
-  if (same.some((attempt) => attempt.time > time && attempt.credit === 1)) facts.push("✓ put right since");
-  return entry(`#/mistakes/${encodeURIComponent(id)}`, card.title, facts.join(" · "));
+/** @param {Attempt} attempt */
+function mistakeEntry({ id, title, time, credit, responses }) {
+  const result = isBlank(responses) ? text("leftBlank") : text("youScored", { score: percent(credit) });
+  return entry(addressOf("mistakes", id), title, `${DATE_AND_TIME.format(time)} · ${result}`);
 }
 
-/** @param {string[]} path one mistake's id, if any @returns {Promise<View>} */
-async function mistakesView([id]) {
-  const [mistakes, attempts] = await Promise.all([stored("mistakes"), stored("attempts")]);
-  const chosen = mistakes.find((mistake) => mistake.id === id);
-  if (chosen) return mistakeView(chosen);
-  const latest = new Map(mistakes.map((mistake) => [`${mistake.card.type}/${mistake.card.check}`, mistake]));
-  const entries = [...latest.values()].sort((a, b) => b.time - a.time).map((mistake) => mistakeEntry(mistake, attempts));
-  const about = entries.length ? `The latest ${KEPT.mistakes} are kept.` : "Questions that you get wrong will be kept here.";
-  return { title: "Recent mistakes", content: [muted(about), entryList(entries)] };
+/** What was chosen, and what is wrong with it. @param {Misconception} misconception */
+function misconceptionLines({ chosen, why }) {
+  const choice = chosen ? [make("span", { className: "line" }, `${text("youChose")} `, make("q", {}, sanitised(chosen)))] : [];
+  return [...choice, make("span", { className: "line reason" }, sanitised(why))];
+}
+
+/** @param {string} summary @param {Node[]} entries */
+function folded(summary, entries) {
+  return entries.length ? [make("details", { className: "more" }, make("summary", {}, summary), entryList(entries))] : [];
+}
+
+/** @param {string} heading @param {Node[]} entries @param {number} inView */
+function section(heading, entries, inView) {
+  if (!entries.length) return [];
+  const rest = entries.slice(inView);
+  return [make("h2", {}, heading), entryList(entries.slice(0, inView)), ...folded(text("older", { count: rest.length }), rest)];
+}
+
+/** @returns {View} */
+function mistakeList() {
+  const made = mistakesMade();
+  const open = made.filter(({ isPutRight }) => !isPutRight).map(({ attempt }) => mistakeEntry(attempt));
+  const mended = made.filter(({ isPutRight }) => isPutRight).map(({ attempt }) => mistakeEntry(attempt));
+  const repeated = repeatedMisconceptions().map((found) => {
+    const title = text("timesIn", { count: found.count, title: found.last.title });
+    return entry(addressOf("mistakes", found.last.id), title, ...misconceptionLines(found));
+  });
+  return {
+    title: text("mistakes"),
+    content: [
+      ...(open.length ? [] : [muted(text("noMistakes"))]),
+      ...section(text("repeatedMistakes"), repeated, REPEATED_IN_VIEW),
+      ...section(text("toPutRight"), open, MISTAKES_IN_VIEW),
+      ...folded(text("putRight", { count: mended.length }), mended),
+    ],
+  };
+}
+
+/** @param {string[]} path an attempt's id, if any, and "solution" once that is asked for @returns {Promise<View>} */
+async function mistakesView([id, page]) {
+  const attempt = store.get("attempts", id);
+  const card = attempt && (await store.card(attempt));
+  if (!attempt || !card) return mistakeList();
+
+  const fresh = typeById.has(card.type) ? [goButton(text("freshVariant"), addressOf("practice", card.type))] : [];
+  const last = actions(goButton(text("allMistakes"), addressOf("mistakes"), "quiet"), shareButton(card));
+  if (page === "solution") {
+    const form = cardForm(card, card.title);
+    reveal(form, card, attempt.responses);
+    noteRepeats(form, attempt);
+    return { title: text("yourMistake"), content: [muted(DATE_AND_TIME.format(attempt.time)), actions(...fresh), form, last] };
+  }
+  const sitting = sittingInHistory() ?? sittingOf(card);
+  const solution = goButton(text("showSolution"), addressOf("mistakes", id, "solution"), "quiet");
+  const content = [muted(text("retryHelp")), actions(...fresh, solution), liveCard(sitting), last];
+  return { title: text("retry"), content, state: { sitting } };
 }

@@ -1,130 +1,211 @@
 // A timed mock exam. It is stored as it is answered, so a reload neither loses answers nor stops the clock.
 
-const MOCK_LENGTHS = [5, 10, 20];
+/** @typedef {"handed-in" | "timed-out" | "discarded"} End */
 
-/** @param {number} count */
-async function startMock(count) {
-  const attempts = await stored("attempts");
-  const types = spreadTypes([...chosenTopics], count);
-  /** @type {Card[]} */
-  const cards = [];
-  for (const { id } of types) {
-    const card = await freshCard(id, attempts);
-    if (!cards.some((other) => other.type === card.type && other.seed === card.seed)) cards.push(card);
-  }
-  const time = Date.now();
-  const minutes = sum(cards.map((card) => types.find(({ id }) => id === card.type)?.minutes ?? 0));
-  const mock = { id: newId(), time, deadline: time + minutes * 60_000, cards, responses: [], finished: false };
-  await save({ mocks: [mock] });
-  const view = sittingView(mock);
-  if (cards.length < count) view.content.unshift(muted(`This site holds only ${counted(cards.length, "question")} on these topics.`));
-  show(view);
+const MOCK_LENGTHS = [5, 10, 20];
+/** In order of precedence, for a mock that two devices ended in different ways. @type {End[]} */
+const ENDS = ["handed-in", "timed-out", "discarded"];
+
+/** How the mock ended, if it has. @param {Mock} mock */
+function endOf(mock) {
+  return ENDS.find((end) => store.get("endings", `${mock.id}/${end}`));
+}
+
+/** Newest first. */
+function runningMocks() {
+  return store.all("mocks").filter((mock) => !endOf(mock)).reverse();
+}
+
+/** @param {Mock} mock @param {number} index */
+function mockSitting(mock, index) {
+  return `${mock.id}-${index}`;
 }
 
 /** @param {Mock} mock */
-function mockForms(mock) {
-  return mock.cards.map((card, index) => {
-    const form = cardForm(card, `Question ${index + 1}`);
-    restore(form, mock.responses[index]);
-    return form;
+function cardsOf(mock) {
+  return /** @type {Promise<Card[]>} */ (Promise.all(mock.questions.map((question) => store.card(question))));
+}
+
+/** @param {{id: string, time: number, deadline: number}} timing @param {Card[]} cards @returns {Mock} */
+function mockOf({ id, time, deadline }, cards) {
+  const questions = cards.map((card) => {
+    const { type, seed, check, title } = card;
+    return { type, seed, check, title, points: pointsOf(cardForm(card, title)) };
   });
+  return { id, time, deadline, questions };
 }
 
-/** @param {HTMLFormElement[]} forms */
-function mockScore(forms) {
-  const score = scoreTotal(catalogue.settings.scoring, forms.map(scoresOf));
-  return fillLabel(catalogue.settings.labels.score, { score, points: sum(forms.map(pointsOf)) });
+/** @param {number} count @param {HTMLElement} status */
+async function startMock(count, status) {
+  const types = spreadTypes(typesOf(tickedTopics().map(({ id }) => id)), count);
+  /** @type {Card[]} */
+  const cards = [];
+  for (const [index, { id }] of types.entries()) {
+    status.textContent = text("drawing", { number: index + 1, count });
+    const taken = cards.filter(({ type }) => type === id).map(({ seed }) => seed);
+    const card = await freshCard(id, taken);
+    if (!status.isConnected) return; // the student has gone elsewhere, so no clock may start
+    if (!taken.includes(card.seed)) cards.push(card);
+  }
+  const time = Date.now();
+  const minutes = sum(cards.map(({ type }) => typeById.get(type)?.minutes ?? 0));
+  const mock = mockOf({ id: newId(), time, deadline: time + minutes * 60_000 }, cards);
+  store.save({ mocks: [mock], cards });
+  history.replaceState({ isShort: cards.length < count }, "", addressOf("mock", mock.id));
+  await route();
 }
 
-/** @param {Mock} mock @param {HTMLFormElement[]} forms */
-async function handIn(mock, forms) {
-  const finished = { ...mock, responses: forms.map(responsesOf), finished: true };
-  // Ids follow from the mock's, so handing it in from two tabs counts once. Questions left blank are no attempt.
-  const records = forms
-    .map((form, index) => recordsOf(form, mock.cards[index], `${mock.id}-${index}`))
-    .filter((_, index) => finished.responses[index].join(""));
-  const attempts = records.flatMap((each) => each.attempts);
-  await save({ mocks: [finished], attempts, mistakes: records.flatMap((each) => each.mistakes) });
-  history.replaceState(null, "", `#/mock/${mock.id}`);
-  const view = reviewView(finished);
-  if (Date.now() >= mock.deadline) view.content.unshift(notice("Time is up, so your answers were handed in as they stood."));
-  return view;
+/** Marks what the store holds, which may be more than this tab shows. @param {Mock} mock @param {End} end */
+async function handIn(mock, end) {
+  const [cards] = await Promise.all([cardsOf(mock), store.refresh()]);
+  if (endOf(mock)) return;
+  const time = Math.min(Date.now(), mock.deadline);
+  const attempts = cards.map((card, index) => {
+    const sitting = mockSitting(mock, index);
+    const form = cardForm(card, card.title);
+    // Every open tab hands in when time is up, and they make the same records.
+    const result = { id: `${sitting}/${end}`, time, sitting, responses: answersOf(sitting, partsOf(form).length) };
+    return attemptAt(card, result, form);
+  });
+  await store.save({ attempts, endings: [{ id: `${mock.id}/${end}`, time }] });
 }
 
-/** @param {Mock} mock @returns {View} */
-function sittingView(mock) {
-  const forms = mockForms(mock);
+/** So that a mock left running reaches Mistakes and the coach without being opened again. */
+async function handInOverdueMocks() {
+  for (const mock of runningMocks()) if (mock.deadline <= Date.now()) await handIn(mock, "timed-out");
+}
+
+/** @param {Mock} mock */
+function clockOf(mock) {
   const clock = make("b", { role: "timer" });
-  async function finish() {
-    clearInterval(ticking);
-    show(await handIn(mock, forms));
+  const secondsLeft = () => Math.max(0, Math.ceil((mock.deadline - Date.now()) / 1000));
+  function showTime() {
+    const seconds = secondsLeft();
+    const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+    clock.textContent = text("timeLeft", { time });
   }
-  function tick() {
-    const seconds = Math.max(0, Math.ceil((mock.deadline - Date.now()) / 1000));
-    clock.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")} left`;
-    if (!seconds) finish();
-  }
-  function submit() {
-    if (!forms.map((form) => readQuestion(form, catalogue.settings)).every(Boolean)) return focusUnreadable(document);
-    const blank = forms.flatMap(responsesOf).filter((response) => !response.trim()).length;
-    if (!blank || confirm(`You have left ${counted(blank, "part")} unanswered. Hand in anyway?`)) finish();
-  }
-  const ticking = setInterval(() => (clock.isConnected ? tick() : clearInterval(ticking)), 1000);
-  tick();
-  for (const form of forms) {
-    form.querySelectorAll(".hint, button").forEach((control) => control.remove());
-    form.oninput = () => save({ mocks: [{ ...mock, responses: forms.map(responsesOf) }] });
-  }
-  const bar = make("div", { className: "clock" }, clock, button("Hand in", submit, "quiet"));
-  return { title: "Mock exam", content: [bar, ...forms, actions(button("Hand in", submit))] };
+  const ticking = setInterval(() => {
+    if (!clock.isConnected || !secondsLeft()) clearInterval(ticking);
+    showTime();
+    if (!secondsLeft()) handIn(mock, "timed-out");
+  }, 1000);
+  showTime();
+  return clock;
 }
 
-/** Each question's points, on a button that leads to it. @param {HTMLFormElement[]} forms */
-function overview(forms) {
-  const buttons = forms.map((form, index) => {
-    const [score, points] = [sum(scoresOf(form)), pointsOf(form)];
-    const text = fillLabel(`${score < points ? "✗" : "✓"} Q${index + 1}: {score} of {points}`, { score, points });
-    return button(text, () => focusOn(/** @type {HTMLElement} */ (form.querySelector("h2"))), "quiet");
+/** @param {Card[]} cards */
+function numberedForms(cards) {
+  return cards.map((card, index) => cardForm(card, fillLabel(catalogue.settings.labels.question, { number: index + 1 })));
+}
+
+/** @param {Mock} mock @returns {Promise<View>} */
+async function sittingView(mock) {
+  const forms = numberedForms(await cardsOf(mock));
+  function submit() {
+    if (!areReadable(forms, catalogue.settings)) return;
+    const unfinished = forms.flatMap(responsesOf).filter((response) => !response.trim() || response.includes(EMPTY_PLACE));
+    if (!unfinished.length || confirm(text("confirmHandIn", { count: unfinished.length }))) handIn(mock, "handed-in");
+  }
+  function discard() {
+    if (confirm(text("confirmDiscard"))) store.save({ endings: [{ id: `${mock.id}/discarded`, time: Date.now() }] });
+  }
+  const lastButton = button(text("handIn"), submit);
+
+  forms.forEach((form, index) => {
+    for (const help of form.querySelectorAll(".hint, :scope > button")) help.remove();
+    keepInStore(form, mockSitting(mock, index), () => {});
+    // Enter in a question's last field leads to the next question.
+    form.addEventListener("submit", () => (forms[index + 1] ? focusOn(pick(forms[index + 1], "h2")) : lastButton.focus()));
+  });
+  store.watchers.push(() => endOf(mock) && route());
+
+  const isShort = history.state?.isShort;
+  const remarks = isShort ? [muted(text("fewQuestions", { count: forms.length }))] : [];
+  const bar = make("div", { className: "clock" }, clockOf(mock), button(text("handIn"), submit, "quiet"));
+  const content = [...remarks, bar, ...forms, actions(lastButton, button(text("discard"), discard, "quiet"))];
+  return { title: text("mock"), content, address: addressOf("mock", mock.id), state: { isShort } };
+}
+
+/** Each question's points, of a mock that has been marked. @param {Mock} mock */
+function mockScores(mock) {
+  return mock.questions.map(({ points }, index) => points * (resultOf(mockSitting(mock, index))?.credit ?? 0));
+}
+
+/** @param {Mock} mock */
+function mockTotal(mock) {
+  const points = sum(mock.questions.map((question) => question.points));
+  return fillLabel(catalogue.settings.labels.score, { score: sum(mockScores(mock)), points });
+}
+
+/** Each question's points, on a button that leads to it. @param {Mock} mock @param {HTMLFormElement[]} forms */
+function overview(mock, forms) {
+  const buttons = mockScores(mock).map((score, index) => {
+    const { points } = mock.questions[index];
+    const [tone, sign] = score === points ? ["right", "✓"] : score > 0 ? ["partly", "◐"] : ["wrong", "✗"];
+    const label = `${sign} ${text("overviewScore", { number: index + 1, score, points })}`;
+    return button(label, () => focusOn(pick(forms[index], "h2")), `quiet ${tone}`);
   });
   return make("div", { className: "overview" }, ...buttons);
 }
 
-/** @param {Mock} mock @returns {View} */
-function reviewView(mock) {
-  const forms = mockForms(mock);
-  forms.forEach((form, index) => reveal(form, mock.cards[index]));
-  const again = goButton("Another mock exam", "#/mock");
-  const result = make("p", { className: "result" }, mockScore(forms));
-  return { title: "Mock exam: review", content: [result, muted(when(mock.time)), overview(forms), ...forms, actions(again)] };
-}
-
-/** @param {string[]} path a finished mock's id, if any @returns {Promise<View>} */
-async function mockView([id]) {
-  const mocks = (await stored("mocks")).reverse();
-  const open = mocks.find((mock) => (id ? mock.id === id : !mock.finished));
-  if (open?.finished) return reviewView(open);
-  if (open) return open.deadline > Date.now() ? sittingView(open) : handIn(open, mockForms(open));
-
-  const status = make("div", { role: "status" });
-  const starts = actions(
-    ...MOCK_LENGTHS.map((count) =>
-      button(`${count} questions`, async () => {
-        starts.inert = true;
-        status.replaceChildren("Drawing your paper…");
-        await startMock(count).catch((error) => status.replaceChildren(notice(error.message)));
-        starts.inert = false;
-      }),
-    ),
-  );
-  const earlier = mocks.map((mock) => entry(`#/mock/${mock.id}`, mockScore(mockForms(mock)), when(mock.time)));
-  const scope = chosenTopics.size ? `your topics (${[...chosenTopics].join(", ")})` : "all topics";
+/** @param {Mock} mock @returns {Promise<View>} */
+async function reviewView(mock) {
+  const cards = await cardsOf(mock);
+  const forms = numberedForms(cards);
+  forms.forEach((form, index) => {
+    const attempt = resultOf(mockSitting(mock, index));
+    reveal(form, cards[index], attempt?.responses ?? []);
+    if (attempt) noteRepeats(form, attempt);
+  });
   return {
-    title: "Mock exam",
+    title: text("review"),
     content: [
-      muted(`Questions from ${scope}, with a few minutes for each and no hints. Solutions follow when you hand in.`),
-      starts,
-      status,
-      ...(earlier.length ? [make("h2", {}, "Earlier mock exams"), entryList(earlier)] : []),
+      ...(endOf(mock) === "timed-out" ? [notice(text("timeIsUp"))] : []),
+      make("p", { className: "result" }, mockTotal(mock)),
+      muted(DATE_AND_TIME.format(mock.time)),
+      overview(mock, forms),
+      ...forms,
+      actions(goButton(text("anotherMock"), addressOf("mock"))),
     ],
   };
+}
+
+/** @param {Mock} mock */
+function runningMockEntry(mock) {
+  return entry(addressOf("mock", mock.id), text("carryOnMock"), text("endsAt", { time: TIME_OF_DAY.format(mock.deadline) }));
+}
+
+/** @returns {View} */
+function startView() {
+  const status = make("div", { role: "status" });
+  /** @param {number} count */
+  async function start(count) {
+    starts.inert = true;
+    await startMock(count, status).catch((error) => status.replaceChildren(errorNotice(error)));
+    starts.inert = false;
+  }
+  const starts = actions(...MOCK_LENGTHS.map((count) => button(text("questionCount", { count }), () => start(count))));
+
+  const marked = store.all("mocks").filter((mock) => endOf(mock) && endOf(mock) !== "discarded");
+  const earlier = marked.reverse().map((mock) => entry(addressOf("mock", mock.id), mockTotal(mock), DATE_AND_TIME.format(mock.time)));
+  const topics = tickedTopics().map(({ name }) => name).join(", ");
+  return {
+    title: text("mock"),
+    address: addressOf("mock"),
+    content: [
+      entryList(runningMocks().map(runningMockEntry)),
+      muted(topics ? text("mockOnTicked", { topics }) : text("mockOnAll")),
+      starts,
+      status,
+      ...(earlier.length ? [make("h2", {}, text("earlierMocks")), entryList(earlier)] : []),
+    ],
+  };
+}
+
+/** @param {string[]} path a mock's id, if any @returns {Promise<View>} */
+async function mockView([id]) {
+  const running = runningMocks();
+  const mock = id ? store.get("mocks", id) : running.length === 1 && running[0];
+  if (!mock || endOf(mock) === "discarded") return startView();
+  return endOf(mock) ? reviewView(mock) : sittingView(mock);
 }

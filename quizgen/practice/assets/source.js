@@ -1,9 +1,13 @@
 // Where questions come from: a server that draws them, or a bank of scripts beside the page.
 
 /**
- * @typedef {{type: string, seed: number, check: string, title: string, explorable: boolean, html: string}} Card
- * @typedef {{name: string, stops: {value: string, alt: string, url: string, width: number}[]}} Slider
+ * @typedef {{url: string, width: number, height: number}} Picture
+ * @typedef {Picture & {value: string, alt: string, panels: string[]}} Stop
+ * @typedef {{name: string, legend: (Picture & {html: string})[], stops: Stop[]}} Slider
  */
+
+const PATIENCE_SECONDS = 20; // a class of thirty waits for under a second
+const UNFAIR_SEED = 422;
 
 /** @type {Map<string, unknown>} */
 const delivered = new Map();
@@ -20,44 +24,52 @@ function loadFromBank(path) {
     script.onload = script.onerror = () => {
       script.remove();
       if (delivered.has(path)) resolve(delivered.get(path));
-      else reject(new Error("This site does not have that question. If it came as a zip file, unpack all of it."));
+      else reject(new Error(text(navigator.onLine || location.protocol === "file:" ? "notInBank" : "offline")));
       delivered.delete(path);
     };
     document.head.append(script);
   });
 }
 
-/** @param {string} path */
-async function loadFromServer(path) {
-  const response = await fetch(`api/${path}`).catch(() => {
-    throw new Error("The server does not answer. Start “quizgen practice” again, or check the connection.");
-  });
-  const content = await response.json().catch(() => ({ error: `The server answered with error ${response.status}.` }));
-  if (content.error) throw new Error(content.error);
-  return content;
+/** @param {string} path @param {AbortSignal} signal */
+async function loadFromServer(path, signal) {
+  const absent = () => Promise.reject(new Error(text("serverAbsent")));
+  const response = await fetch(`api/${path}`, { signal }).catch(absent);
+  if (response.status === UNFAIR_SEED) throw new Error(text("unfairSeed"));
+  if (!response.ok) throw new Error(text("serverError", { status: response.status }));
+  return response.json().catch(absent);
 }
 
 /** @param {"question" | "explore"} kind @param {string} type @param {number} seed @returns {Promise<any>} */
 async function load(kind, type, seed) {
-  if (!catalogue.types.some(({ id }) => id === type)) throw new Error(`There is no question type “${type}” here.`);
-  if (!Number.isSafeInteger(seed) || seed < 0) throw new Error("The link is damaged: its seed is not a whole number.");
-  return (catalogue.bankSize ? loadFromBank : loadFromServer)(`${kind}/${type}/${seed}`);
+  if (!typeById.has(type)) throw new Error(text("noSuchType", { type }));
+  const path = `${kind}/${type}/${seed}`;
+  const request = new AbortController();
+  const loading = catalogue.bankSize ? loadFromBank(path) : loadFromServer(path, request.signal);
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => {
+      reject(new Error(text("serverTimeout", { count: PATIENCE_SECONDS })));
+      request.abort();
+    }, PATIENCE_SECONDS * 1000);
+    loading.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
 }
 
 /** When each banked variant was last drawn in this tab, answered or not. @type {Map<string, number>} */
 const drawnAt = new Map();
 
 /**
- * A new variant. A bank gives one not yet seen, or else the one seen longest ago.
- * @param {string} type @param {Attempt[]} attempts @returns {Promise<Card>}
+ * A new variant. A bank gives one not yet answered if it has any, and of those the one drawn longest ago.
+ * @param {string} type @param {number[]} taken seeds to avoid @returns {Promise<Card>}
  */
-function freshCard(type, attempts) {
+function freshCard(type, taken = []) {
   if (!catalogue.bankSize) return load("question", type, Math.floor(Math.random() * 1e12));
-  const answered = new Map(attempts.filter((attempt) => attempt.type === type).map(({ seed, time }) => [seed, time]));
-  const lastSeen = Array.from({ length: catalogue.bankSize }, (_, seed) =>
-    Math.max(Math.random(), answered.get(seed) ?? 0, drawnAt.get(`${type}/${seed}`) ?? 0),
-  );
-  const seed = lastSeen.indexOf(Math.min(...lastSeen));
+  const attempts = store.all("attempts").filter((attempt) => attempt.type === type);
+  const answeredAt = new Map(attempts.map(({ seed, time }) => [seed, time]));
+  /** @param {number} seed */
+  const rank = (seed) => [Number(taken.includes(seed)), answeredAt.get(seed) ?? 0, drawnAt.get(`${type}/${seed}`) ?? 0];
+  const seeds = shuffled(Array.from({ length: catalogue.bankSize }, (_, seed) => seed));
+  const [seed] = sortedBy(seeds, rank);
   drawnAt.set(`${type}/${seed}`, Date.now());
   return load("question", type, seed);
 }

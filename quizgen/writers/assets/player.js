@@ -1,51 +1,40 @@
-// Marks one question's form and reveals its solution.
+// Ties a question's form to the store, marks it and reveals its solution.
 
-/**
- * @typedef {{scoring: Scoring, labels: Record<string, string>}} Settings
- * @typedef {{element: HTMLFieldSetElement, answer: Lettered | Numeric | {kind: "open"}, points: number}} Part
- */
-
-/** @param {string} label @param {Record<string, number>} values */
-function fillLabel(label, values) {
-  return label.replace(/\{(\w+)\}/g, (whole, name) =>
-    name in values ? String(Number(values[name].toFixed(2))).replace("-", "−") : whole,
-  );
+/** Null if the response is unreadable. @param {Part} part @param {string} response @param {Scoring} scoring */
+function scoreOf({ answer, points }, response, scoring) {
+  return answer.kind === "open" ? 0 : scorePart(scoring, answer, points, response);
 }
 
-/** @param {HTMLFormElement} form @returns {Part[]} */
-function partsOf(form) {
-  return [...form.querySelectorAll("fieldset")].map((element) => ({
-    element,
-    answer: JSON.parse(element.dataset.answer ?? ""),
-    points: Number(element.dataset.points),
-  }));
+/** Points for each part; what cannot be read earns none.
+ * @param {HTMLFormElement} form @param {string[]} responses @param {Scoring} scoring */
+function scoresOf(form, responses, scoring) {
+  return partsOf(form).map((part, index) => scoreOf(part, responses[index] ?? "", scoring) ?? 0);
 }
 
-/** The response in its typed spelling. @param {Part} part */
-function responseOf({ element }) {
-  const menus = [...element.querySelectorAll("select")];
-  if (menus.some((menu) => menu.value)) return menus.map((menu) => menu.value || "?").join("");
-  const given = [...element.querySelectorAll("input")].filter((input) => input.type === "text" || input.checked);
-  return given.map((input) => input.value).join("");
+/** The points that the page can award. @param {HTMLFormElement} form */
+function pointsOf(form) {
+  return sum(partsOf(form).map(({ answer, points }) => (answer.kind === "open" ? 0 : points)));
 }
 
-/** Null if the response is unreadable. @param {Part} part @param {Scoring} scoring */
-function scoreOf(part, scoring) {
-  return part.answer.kind === "open" ? 0 : scorePart(scoring, part.answer, part.points, responseOf(part));
+/** @param {string[]} responses */
+function isBlank(responses) {
+  return !responses.join("").trim();
 }
 
 /** @param {Part} part @param {string} text @param {string} tone */
 function say({ element }, text, tone) {
-  const verdict = /** @type {HTMLElement} */ (element.querySelector(".verdict"));
+  const verdict = pick(element, ".verdict");
   verdict.className = `verdict ${tone}`;
-  verdict.replaceChildren(Object.assign(document.createElement("b"), { textContent: text }));
+  verdict.replaceChildren(...(text ? [make("b", {}, text)] : []));
   return verdict;
 }
 
-/** The reasons in the worked solution that apply to this response. @param {Part} part @param {Element} worked */
-function misconceptions(part, worked) {
-  const { answer } = part;
-  const response = responseOf(part);
+/** The named mistakes that a response matches: reasons from the worked solution, or a reversed order.
+ * @param {Part} part @param {string} response @param {Element} worked @param {Settings["labels"]} labels */
+function reasonsFor({ answer }, response, worked, labels) {
+  if (answer.kind === "ordering" && response === [...answer.key].reverse().join("")) {
+    return [make("li", {}, labels.reversed_order)];
+  }
   return [...worked.querySelectorAll("li")].filter(({ dataset: { letter, slip } }) => {
     if (answer.kind === "numeric" && slip) {
       return isNear(answer, readNumber(answer, response) ?? NaN, answer.slips[Number(slip)]);
@@ -54,21 +43,30 @@ function misconceptions(part, worked) {
   });
 }
 
-/** @param {Part} part @param {number} score @param {Element} worked @param {Settings} settings */
-function showVerdict(part, score, worked, { labels }) {
-  const { answer, element, points } = part;
-  const earned = fillLabel(labels.score, { score, points });
-  if (answer.kind === "open") say(part, labels.by_hand, "neutral");
-  else if (!responseOf(part).trim()) say(part, `${labels.unanswered}. ${earned}`, "neutral");
-  else if (score === points) say(part, `${labels.right}. ${earned}`, "right");
-  else {
-    const verdict = say(part, `${score > 0 ? labels.partly_right : labels.wrong}. ${earned}`, score > 0 ? "partly" : "wrong");
-    for (const reason of misconceptions(part, worked)) {
-      verdict.appendChild(document.createElement("p")).append(...reason.cloneNode(true).childNodes);
-    }
+/** Why a response cannot be read. @param {Part} part @param {string} response @param {Settings["labels"]} labels */
+function complaintAbout({ answer }, response, labels) {
+  if (answer.kind !== "numeric") return labels[answer.kind];
+  return MAYBE_THOUSANDS.test(response.trim()) ? labels.unclear_comma : labels.unreadable_number;
+}
+
+/** @param {Part} part @param {string} response @param {Element} worked @param {Settings} settings */
+function showVerdict(part, response, worked, { labels, scoring }) {
+  const { answer, points } = part;
+  const score = scoreOf(part, response, scoring);
+  const earned = fillLabel(labels.score, { score: score ?? 0, points });
+  if (answer.kind === "open") return say(part, labels.by_hand, "neutral");
+  if (!response.trim()) return say(part, `${labels.unanswered}. ${earned}`, "neutral");
+  if (score === points) return say(part, `${labels.right}. ${earned}`, "right");
+  if (score === null) {
+    return say(part, `${labels.wrong}. ${earned}`, "wrong").append(make("p", {}, complaintAbout(part, response, labels)));
   }
-  if ("key" in answer) markControls(element, answer.key, labels.missed);
-  element.disabled = true;
+
+  const isPartly = score > 0;
+  const verdict = say(part, `${isPartly ? labels.partly_right : labels.wrong}. ${earned}`, isPartly ? "partly" : "wrong");
+  const reasons = reasonsFor(part, response, worked, labels).map((item) => make("p", {}, ...item.cloneNode(true).childNodes));
+  if (reasons.length) {
+    verdict.append(make("div", { className: "misconception" }, make("p", { className: "muted" }, labels.misconception), ...reasons));
+  }
 }
 
 /** @param {HTMLElement} element @param {string} key @param {string} missed */
@@ -83,77 +81,99 @@ function markControls(element, key, missed) {
   }
   element.querySelectorAll("select").forEach((menu, place) => {
     const tone = menu.value === key[place] ? "right" : "wrong";
-    const textContent = tone === "right" ? "✓" : `✗ → ${key[place]}`;
     menu.classList.add(tone);
-    menu.after(Object.assign(document.createElement("b"), { className: `sign ${tone}`, textContent }));
+    menu.after(make("b", { className: `sign ${tone}` }, tone === "right" ? "✓" : `✗ → ${key[place]}`));
   });
+}
+
+/** @param {HTMLFormElement} form @param {string[]} responses @param {Settings} settings */
+function revealQuestion(form, responses, settings) {
+  restore(form, responses);
+  const worked = form.querySelectorAll(".worked");
+  partsOf(form).forEach((part, index) => {
+    complain(part, "");
+    showVerdict(part, responses[index] ?? "", worked[index], settings);
+    if ("key" in part.answer) markControls(part.element, part.answer.key, settings.labels.missed);
+    part.element.disabled = true;
+  });
+  for (const spent of form.querySelectorAll(":scope > button, .hint, .tapping")) spent.remove();
+  form.classList.add("marked");
+  pick(form, ".solution").hidden = false;
+  fitWideContent(form);
+}
+
+/** Shows what is wrong with a part's entry, or with no text, that nothing is. @param {Part} part @param {string} text */
+function complain(part, text) {
+  say(part, text, "wrong");
+  for (const control of part.element.querySelectorAll("input[type=text], select")) control.ariaInvalid = String(Boolean(text));
+}
+
+/** An unreadable response asks again and costs nothing. @param {HTMLFormElement[]} forms @param {Settings} settings */
+function areReadable(forms, { scoring, labels }) {
+  const unreadable = forms.flatMap(partsOf).filter((part) => scoreOf(part, responseOf(part), scoring) === null);
+  for (const part of unreadable) complain(part, complaintAbout(part, responseOf(part), labels));
+  if (unreadable.length) pick(unreadable[0].element, "input, select").focus();
+  return !unreadable.length;
+}
+
+/** Makes a form ready to be looked at and answered. @param {HTMLFormElement} form @param {Settings} settings */
+function prepare(form, { labels }) {
+  form.onsubmit = (event) => event.preventDefault();
+  guideEnter(form);
+  enableTaps(form, labels);
+  for (const figure of form.querySelectorAll("figure:has(.panel)")) offerEnlarging(figure, labels.enlarge);
 }
 
 /**
- * Each part's points, or null if a response is unreadable, which asks again and costs nothing.
- * @param {HTMLFormElement} form @param {Settings} settings @returns {number[] | null}
+ * Stores each part as it is entered, and shows whatever the store holds, from this tab or another.
+ * @param {HTMLFormElement} form @param {string} sitting @param {(result: Attempt) => void} onResult is called once
  */
-function readQuestion(form, { scoring, labels }) {
-  const scores = partsOf(form).map((part) => {
-    const { answer, element } = part;
-    const score = scoreOf(part, scoring);
-    const aboutNumber = MAYBE_THOUSANDS.test(responseOf(part).trim()) ? labels.unclear_comma : labels.unreadable_number;
-    const complaint = answer.kind === "numeric" ? aboutNumber : labels[answer.kind];
-    say(part, score === null ? complaint : "", "wrong");
-    for (const control of element.querySelectorAll("input[type=text], select")) {
-      control.setAttribute("aria-invalid", String(score === null));
-    }
-    return score;
+function keepInStore(form, sitting, onResult) {
+  const parts = partsOf(form);
+  parts.forEach((part, index) => {
+    part.element.addEventListener("input", () => {
+      complain(part, "");
+      store.set("answers", `${sitting}/${index}`, responseOf(part));
+    });
   });
-  return scores.every((score) => score !== null) ? scores : null;
-}
-
-/** @param {HTMLFormElement} form @param {number[]} scores @param {Settings} settings */
-function revealQuestion(form, scores, settings) {
-  const worked = form.querySelectorAll(".worked");
-  partsOf(form).forEach((part, index) => showVerdict(part, scores[index], worked[index], settings));
-  /** @type {HTMLElement} */ (form.querySelector("button")).hidden = true;
-  /** @type {HTMLElement} */ (form.querySelector(".solution")).hidden = false;
-  scrollWideContent(form);
-}
-
-/** Enter in one part must not hand in the parts after it. @param {HTMLFormElement} form */
-function holdEnter(form) {
-  form.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && event.target instanceof HTMLInputElement) event.preventDefault();
-  });
-}
-
-/** For when the control that had the focus is gone. @param {HTMLElement} element */
-function focusOn(element) {
-  element.tabIndex = -1;
-  element.focus();
-}
-
-/** @param {ParentNode} root */
-function focusUnreadable(root) {
-  /** @type {HTMLElement | null} */ (root.querySelector("[aria-invalid=true]"))?.focus();
-}
-
-/** On a narrow screen, let what cannot wrap scroll by touch and by keyboard. @param {ParentNode} root */
-function scrollWideContent(root) {
-  for (const scroller of root.querySelectorAll(".wide")) scroller.replaceWith(...scroller.childNodes);
-  for (const element of root.querySelectorAll("math, table, .panels")) {
-    const card = element.closest(".question") ?? document.body;
-    const edge = card.getBoundingClientRect().right - parseFloat(getComputedStyle(card).paddingRight);
-    const { left, width } = element.getBoundingClientRect();
-    if (left + Math.max(width, element.scrollWidth) <= edge + 1 || element.closest(".wide")) continue;
-    const scroller = Object.assign(document.createElement("span"), { className: "wide", tabIndex: 0 });
-    scroller.onscroll = () =>
-      scroller.classList.toggle("ended", scroller.scrollLeft + scroller.clientWidth > scroller.scrollWidth - 4);
-    element.replaceWith(scroller);
-    scroller.append(element);
+  let isOver = false;
+  function show() {
+    if (isOver) return;
+    const result = resultOf(sitting);
+    if (!result) return restore(form, answersOf(sitting, parts.length));
+    isOver = true;
+    onResult(result);
   }
+  store.watchers.push(show);
+  show();
 }
 
-function keepWideContentScrollable() {
-  const update = () => scrollWideContent(document);
-  update();
-  document.fonts.addEventListener("loadingdone", update);
-  addEventListener("resize", update);
+/**
+ * Makes the Check button call `check`, after asking back once if the answer looks unfinished.
+ * @param {HTMLFormElement} form @param {Settings} settings @param {() => void} check
+ */
+function onCheck(form, settings, check) {
+  const { labels } = settings;
+  const checkButton = pick(form, ":scope > button");
+  const anyway = button(labels.check_anyway, () => areReadable([form], settings) && check(), "quiet");
+  form.addEventListener("input", () => {
+    anyway.remove();
+    for (const part of partsOf(form)) if (part.element.querySelector(".verdict.neutral")) say(part, "", "");
+  });
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    if (form.classList.contains("marked") || !areReadable([form], settings)) return;
+    const parts = partsOf(form);
+    const halfFilled = parts.filter((part) => !textFieldOf(part) && responseOf(part).includes(EMPTY_PLACE));
+    const isUntouched = isBlank(responsesOf(form));
+    if (!isUntouched && !halfFilled.length) return check();
+    for (const part of halfFilled) say(part, labels.half_entered, "neutral");
+    if (isUntouched) say(parts[parts.length - 1], labels.nothing_entered, "neutral");
+    checkButton.after(anyway);
+  };
+}
+
+/** Tells the student, in the page's header, if the browser will not store. @param {Settings} settings */
+function reportTrouble({ labels }) {
+  store.onTrouble = () => Object.assign(pick(document, "#trouble"), { textContent: labels.not_saved, hidden: false });
 }

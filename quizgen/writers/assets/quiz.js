@@ -1,42 +1,70 @@
 // The quiz page: check one question or all, and keep the running score.
 
-function startQuiz() {
+async function startQuiz() {
+  const main = pick(document, "main");
   /** @type {Settings} */
-  const settings = JSON.parse(document.querySelector("main")?.dataset.settings ?? "");
+  const settings = JSON.parse(main.dataset.settings ?? "");
+  const { labels, scoring } = settings;
   const forms = [...document.forms];
-  const total = /** @type {HTMLElement} */ (document.getElementById("score"));
-  const checkAll = /** @type {HTMLElement} */ (document.getElementById("check-all"));
-  const points = sum(forms.flatMap(partsOf).map((part) => (part.answer.kind === "open" ? 0 : part.points)));
-  /** @type {Map<HTMLFormElement, number[]>} */
-  const marked = new Map();
+  const total = pick(document, "#score");
+  const checkAll = pick(document, "#check-all");
 
-  /** Reveals all of `open`, or none while any response is unreadable. @param {HTMLFormElement[]} open */
-  function check(open) {
-    const results = open.map((form) => readQuestion(form, settings));
-    if (!results.every((scores) => scores !== null)) return false;
-    open.forEach((form, index) => {
-      marked.set(form, results[index]);
-      revealQuestion(form, results[index], settings);
-    });
-    const score = scoreTotal(settings.scoring, [...marked.values()]);
-    total.textContent = fillLabel(settings.labels.score, { score, points });
-    checkAll.hidden = marked.size === forms.length;
-    return true;
+  for (const form of forms) prepare(form, settings);
+  keepWideContentFitted();
+  ignoreSecondTaps();
+  reportTrouble(settings);
+  main.inert = true; // an answer given before the stored ones are in would be overwritten
+  await store.open(`quizgen quiz ${main.dataset.id}`);
+  main.inert = false;
+
+  // Starting again opens a new round, with sittings of its own.
+  const currentRound = () => store.get("notes", "round")?.value ?? 0;
+  const round = currentRound();
+  /** @param {HTMLFormElement} form */
+  const sittingOf = (form) => `${round}/${forms.indexOf(form)}`;
+
+  /** @param {HTMLFormElement[]} checked */
+  function check(checked) {
+    const results = checked.map((form) => ({
+      id: newId(),
+      time: Date.now(),
+      sitting: sittingOf(form),
+      responses: responsesOf(form),
+    }));
+    store.save({ attempts: /** @type {Attempt[]} */ (results) });
   }
 
+  /** @type {number[][]} */
+  const scores = [];
   for (const form of forms) {
-    form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      if (check([form])) focusOn(/** @type {HTMLElement} */ (form.querySelector(".solution h3")));
-      else focusUnreadable(form);
+    onCheck(form, settings, () => {
+      check([form]);
+      focusOn(pick(form, ".verdict"));
     });
-    holdEnter(form);
+    keepInStore(form, sittingOf(form), ({ responses }) => {
+      revealQuestion(form, responses, settings);
+      scores.push(scoresOf(form, responses, scoring));
+      total.textContent = fillLabel(labels.score, { score: scoreTotal(scoring, scores), points: sum(forms.map(pointsOf)) });
+      checkAll.hidden = scores.length === forms.length;
+    });
   }
-  checkAll.addEventListener("click", () => {
-    if (check(forms.filter((form) => !marked.has(form)))) focusOn(total);
-    else focusUnreadable(document);
-  });
-  keepWideContentScrollable();
+
+  checkAll.onclick = () => {
+    const open = forms.filter((form) => !resultOf(sittingOf(form)));
+    if (!areReadable(open, settings)) return;
+    check(open);
+    focusOn(total);
+  };
+  pick(document, "#start-again").onclick = async () => {
+    if (!confirm(labels.confirm_start_again)) return;
+    store.watchers = [];
+    await store.set("notes", "round", round + 1);
+    history.scrollRestoration = "manual";
+    location.reload();
+  };
+  store.watchers.push(() => currentRound() === round || location.reload());
+  history.scrollRestoration = "auto";
+  main.dataset.ready = "";
 }
 
 startQuiz();

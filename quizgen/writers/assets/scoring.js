@@ -10,6 +10,7 @@ const DECIMAL = String.raw`[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]{1,3})
 const NUMBER = new RegExp(String.raw`^(${DECIMAL})(?:\s*/\s*(${DECIMAL}))?$`);
 const MAYBE_THOUSANDS = /^[+-]?[1-9][0-9]{0,2},[0-9]{3}$/;
 const FLOAT_NOISE = 1e-9;
+const EMPTY_PLACE = "_";
 
 /** @param {Numeric} answer @param {string} text @returns {number | null} null if unreadable */
 function readNumber(answer, text) {
@@ -35,7 +36,9 @@ function credit(answer, text) {
   }
   const { key, letters } = answer;
   const typed = [...text.replace(/[\s,;>]/g, "").toUpperCase()];
-  if (!typed.length || typed.some((letter) => !letters.includes(letter))) return null;
+  const hasPlaces = answer.kind === "ordering" || answer.kind === "matching";
+  const given = typed.filter((letter) => !hasPlaces || letter !== EMPTY_PLACE);
+  if (!typed.length || given.some((letter) => !letters.includes(letter))) return null;
   if (answer.kind === "multiple") {
     const ticked = [...new Set(typed)];
     const right = ticked.filter((letter) => key.includes(letter)).length;
@@ -43,7 +46,7 @@ function credit(answer, text) {
     return Math.max(0, right / key.length - (ticked.length - right) / ticksToLoseAll);
   }
   if (typed.length !== key.length) return null;
-  if (answer.kind === "ordering" && new Set(typed).size !== key.length) return null;
+  if (answer.kind === "ordering" && new Set(given).size !== given.length) return null;
   return typed.filter((letter, place) => letter === key[place]).length / key.length;
 }
 

@@ -1,0 +1,50 @@
+"""The picture that stands for a topic: a panel from one of its own questions."""
+
+from collections.abc import Container, Sequence
+
+import attrs
+
+from quizgen.engine.authoring import QuestionType
+from quizgen.engine.draw import generator
+from quizgen.engine.generate import Job
+from quizgen.model.figure import Panel, View
+from quizgen.model.marks import Label
+from quizgen.render.panels import draw_panel
+from quizgen.render.targets import mark_names
+from quizgen.render.to_svg import to_svg
+
+_LONGEST_SIDE_MM = 40  # smaller than in print, which leaves markers and lines bold enough for a tile
+_TYPES_COMPARED = 3  # each costs a draw while the home page waits
+_STAND_IN_VIEW = View((0, 1), (0, 1), (12, 9), "none")
+
+
+def topic_picture(types: Sequence[QuestionType], avoid: Container[bytes] = ()) -> bytes:
+    """An SVG for the topic of `types`. Where none of them draws, it shows the topic's initial."""
+    drawing_types = [found for found in types if not found.text_only]
+    drawing_types.sort(key=lambda found: found.style != "figure")
+    panels = [panel for found in drawing_types[:_TYPES_COMPARED] for panel in _panels(found, avoid)]
+    if panels:
+        picture = _plain(max(panels, key=_appeal))
+    else:
+        picture = Panel(_STAND_IN_VIEW, [Label((0.5, 0.5), types[0].topic[0].upper())])
+    return to_svg(draw_panel(picture)).encode()
+
+
+def _panels(question_type: QuestionType, avoid: Container[bytes]) -> Sequence[Panel]:
+    stream = 0, "picture", question_type.id
+    options = question_type.settle({}, generator(*stream, "form"))
+    figure = Job(question_type, options, stream, avoid=avoid).run().figure
+    return figure.unsolved().panels if figure else ()
+
+
+def _appeal(panel: Panel) -> float:
+    """Data with regions and a fit say more than data alone. Named marks are mostly a question's scaffolding."""
+    looks = {(type(mark), getattr(mark, "role", ""), mark.group) for mark in panel.marks}
+    return len(looks) / (2 if mark_names(panel) else 1)
+
+
+def _plain(panel: Panel) -> Panel:
+    width, height = panel.view.size
+    shrink = min(1.0, _LONGEST_SIDE_MM / max(width, height))
+    view = View(panel.view.xlim, panel.view.ylim, (width * shrink, height * shrink), "none")
+    return attrs.evolve(panel, view=view, label="", caption="")

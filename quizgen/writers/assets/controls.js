@@ -1,0 +1,129 @@
+// A question's controls: reading them, filling them in, and making them safe for fingers and keys.
+
+/**
+ * @typedef {{scoring: Scoring, labels: Record<string, string>}} Settings
+ * @typedef {{element: HTMLFieldSetElement, answer: Lettered | Numeric | {kind: "open"}, points: number}} Part
+ */
+
+// Two taps this close in time and place are one double tap.
+const DOUBLE_TAP_MS = 500;
+const DOUBLE_TAP_PIXELS = 24;
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag @param {object} properties @param {(Node | string)[]} children
+ */
+function make(tag, properties = {}, ...children) {
+  const element = document.createElement(tag);
+  Object.assign(element, properties).append(...children);
+  return element;
+}
+
+/** @param {string} text @param {() => unknown} action */
+function button(text, action, className = "") {
+  return make("button", { type: "button", className, onclick: () => action() }, text);
+}
+
+/** An element that must be there. @param {ParentNode} root @param {string} selector */
+function pick(root, selector) {
+  return /** @type {HTMLElement} */ (root.querySelector(selector));
+}
+
+/** @param {string} label @param {Record<string, number | string>} values */
+function fillLabel(label, values) {
+  return label.replace(/\{(\w+)\}/g, (whole, name) => {
+    const value = values[name] ?? whole;
+    return typeof value === "number" ? String(Number(value.toFixed(2))).replace("-", "−") : value;
+  });
+}
+
+/** @param {HTMLFormElement} form @returns {Part[]} */
+function partsOf(form) {
+  return [...form.querySelectorAll("fieldset")].map((element) => ({
+    element,
+    answer: JSON.parse(element.dataset.answer ?? ""),
+    points: Number(element.dataset.points),
+  }));
+}
+
+/** @param {Part} part @returns {HTMLInputElement | HTMLTextAreaElement | null} */
+function textFieldOf({ element }) {
+  return element.querySelector("input[type=text], textarea");
+}
+
+/** The response as it would be typed from paper. @param {Part} part */
+function responseOf(part) {
+  const field = textFieldOf(part);
+  if (field) return field.value;
+  const menus = [...part.element.querySelectorAll("select")];
+  if (menus.some((menu) => menu.value)) return menus.map((menu) => menu.value || EMPTY_PLACE).join("");
+  const ticked = [...part.element.querySelectorAll("input")].filter((input) => input.checked);
+  return ticked.map((input) => input.value).join("");
+}
+
+/** @param {HTMLFormElement} form */
+function responsesOf(form) {
+  return partsOf(form).map(responseOf);
+}
+
+/** @param {Part} part @param {string} response */
+function fillIn(part, response) {
+  if (responseOf(part) === response) return; // which leaves the caret where it is
+  const field = textFieldOf(part);
+  if (field) field.value = response;
+  else for (const input of part.element.querySelectorAll("input")) input.checked = response.includes(input.value);
+  part.element.querySelectorAll("select").forEach((menu, place) => {
+    menu.value = /[A-Z]/.test(response[place] ?? "") ? response[place] : "";
+  });
+  part.element.dispatchEvent(new Event("filled", { bubbles: true }));
+}
+
+/** @param {HTMLFormElement} form @param {string[]} responses */
+function restore(form, responses) {
+  partsOf(form).forEach((part, index) => fillIn(part, responses[index] ?? ""));
+}
+
+/** Enter goes on to the next unanswered part, and checks only when none is left. @param {HTMLFormElement} form */
+function guideEnter(form) {
+  form.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement)) return;
+    const here = event.target.closest("fieldset");
+    if (!here) return;
+    event.preventDefault();
+    const parts = partsOf(form);
+    const place = parts.findIndex(({ element }) => element === here);
+    const others = [...parts.slice(place + 1), ...parts.slice(0, place)];
+    const unanswered = others.find((part) => !responseOf(part).trim());
+    if (unanswered) pick(unanswered.element, "input, select, textarea").focus();
+    else form.requestSubmit();
+  });
+}
+
+/** A button changes the page, so the second tap of a double tap would land on whatever takes its place. */
+function ignoreSecondTaps() {
+  /** @type {MouseEvent | null} */
+  let first = null;
+  /** @param {MouseEvent} tap */
+  function isSecond(tap) {
+    if (!first || tap.timeStamp - first.timeStamp > DOUBLE_TAP_MS) return false;
+    return Math.hypot(tap.clientX - first.clientX, tap.clientY - first.clientY) < DOUBLE_TAP_PIXELS;
+  }
+  /** @param {MouseEvent} tap */
+  function filter(tap) {
+    if (!tap.detail) return; // from a key or a screen reader
+    if (isSecond(tap)) {
+      tap.preventDefault();
+      tap.stopPropagation();
+    } else if (tap.type === "click") {
+      first = /** @type {Element} */ (tap.target).closest("button, a") ? tap : null;
+    }
+  }
+  addEventListener("mousedown", filter, true); // which opens a menu and moves the focus
+  addEventListener("click", filter, true);
+}
+
+/** For when the control that had the focus is gone. @param {HTMLElement} element */
+function focusOn(element) {
+  element.tabIndex = -1;
+  element.focus();
+}

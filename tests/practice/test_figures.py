@@ -1,0 +1,170 @@
+"""Figures on a phone: in view together, and answered by tapping."""
+
+import attrs
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from students import PHONE, entered, violations
+from support import exam_of
+
+import quizgen as qg
+from quizgen.engine import registry
+from quizgen.engine.generate import single_job
+from quizgen.model.answers import Choice, Matching, Multiple, Option, Ordering
+from quizgen.model.figure import Figure, Panel, Sweep, View
+from quizgen.model.labels import Labels
+from quizgen.model.marks import Arrow, Label, Lines, Points
+from quizgen.model.question import Part, Question
+from quizgen.practice.pictures import topic_picture
+from quizgen.practice.site import card
+from quizgen.practice.sliders import sliders
+from quizgen.writers.html import quiz_html
+from quizgen.writers.screen_figures import taps
+
+VIEW = View((0, 10), (0, 10), (55, 55), "none")
+ABC = tuple(map(Option, "ABC"))
+PANELS = Figure([Panel(VIEW, [Points([(place, 5)])], letter) for place, letter in enumerate("ABC")], "Three panels.")
+MARKS = [
+    Points([(1, 9), (2, 9)], names=["A", "B"]),
+    Arrow((5, 5), (9, 9), name="C"),
+    Arrow((5, 5), (9, 1), name="D"),
+    Lines([[(0, 1), (4, 1)]], name="E"),
+    Lines([[(5, 9.5), (5, 7)]]),
+    Label((4.5, 9.5), "F"),
+]
+NAMED = Figure([Panel(VIEW, MARKS)], "Named marks.")
+SCREEN_WITHOUT_BARS = 550  # what Safari leaves of an iPhone SE's 667 px
+
+# What keeps each question from being answered on the screen as it is.
+PHONE_FAULTS = """(cards) => Promise.all(cards.map(async (card) => {
+    const faults = [];
+    const kept = make("div", {}, sanitised(card.html)).innerHTML;
+    if (kept !== make("div", {innerHTML: card.html}).innerHTML) faults.push("markup is dropped");
+    const form = cardForm(card, card.title);
+    mainElement.replaceChildren(form);
+    fitWideContent(form);
+    if (form.querySelector(".wide")) faults.push("scrolls sideways");
+    const panels = form.querySelector(".statement .panels");
+    if (panels?.offsetHeight > %d) faults.push("panels are apart");
+    for (const element of form.querySelectorAll(".statement .panel, .option, select, input")) {
+        const {left, right} = element.getBoundingClientRect();
+        if (left < 0 || right > 375) faults.push(`${element.className} is off screen`);
+    }
+    for (const panel of form.querySelectorAll(".statement .panel")) {
+        const printed = parseFloat(panel.style.getPropertyValue("--printed"));
+        if (panel.offsetWidth < 0.55 * printed) faults.push("a panel is tiny");
+    }
+    revealQuestion(form, [], catalogue.settings);
+    if (document.documentElement.scrollWidth > 375) faults.push("the solution widens the page");
+    return faults.map((fault) => `${card.type}: ${fault}`);
+}))"""
+
+
+@pytest.fixture
+def asking(device, tmp_path):
+    def open_quiz(figure, *answers):
+        question = Question("test.taps", "Taps", "A stem.", tuple(Part("Which?", each) for each in answers), figure)
+        (tmp_path / "quiz.html").write_bytes(quiz_html(*exam_of(question)))
+        page = device(**PHONE)((tmp_path / "quiz.html").as_uri())
+        page.wait_for_selector("main[data-ready]")
+        return page
+
+    return open_quiz
+
+
+def tap_panel(page, letter):
+    page.tap(f".panel[data-name={letter}]")
+
+
+def test_every_type_is_answerable_on_a_phone(device, site):
+    cards = [card(single_job(found, 1, {}).run(), 1, Labels(), False) for found in registry.load().types.values()]
+    page = device(**PHONE)(site)
+    page.evaluate("document.fonts.load('1em \"quizgen math\"')")
+    faults = page.evaluate(PHONE_FAULTS % SCREEN_WITHOUT_BARS, cards)
+    assert [fault for of_card in faults for fault in of_card] == []
+
+
+def test_a_tap_on_a_panel_answers_the_chosen_part(asking):
+    page = asking(PANELS, Choice(ABC, "A"), Multiple(ABC, "AB"))
+    tap_panel(page, "A")
+    tap_panel(page, "B")
+    page.get_by_role("button", name="(b)").tap()
+    tap_panel(page, "C")
+    tap_panel(page, "A")
+    assert entered(page) == [["B", "AC"]]
+    expect(page.locator(".choice")).to_have_count(2)
+    assert violations(page) == []
+    page.locator("[type=radio][value=C]").press("Space")
+    expect(page.locator(".panel[data-name=C] .choice")).to_be_visible()
+    expect(page.locator(".choice")).to_have_count(1)
+
+
+@pytest.mark.parametrize(
+    "answer", [Ordering(ABC, "CAB", ("least", "most")), Matching(ABC, "CAB", ("least", "$x$", "y"))]
+)
+def test_taps_fill_places_in_turn_and_can_be_taken_back(asking, answer):
+    page = asking(PANELS, answer)
+    expect(page.locator(".tapping")).to_contain_text("least")
+    page.dblclick(".panel[data-name=B]")
+    tap_panel(page, "A")
+    assert entered(page) == [["BA_"]]
+    for letter in "BCB":
+        tap_panel(page, letter)
+    page.reload()
+    page.click("form > button")
+    expect(page.locator("#score")).to_have_text("Score: 1 of 1")
+    tap_panel(page, "A")
+    assert entered(page) == [["CAB"]]
+
+
+def test_a_tap_takes_the_nearest_point_arrow_or_line_within_reach(asking):
+    page = asking(NAMED, Choice(tuple(map(Option, "ABCDEF")), "A"))
+    box = page.locator(".panel").bounding_box()
+
+    def answer_after_tap(x, y):
+        page.touchscreen.tap(box["x"] + box["width"] * x / 10, box["y"] + box["height"] * (1 - y / 10))
+        return entered(page)[0][0]
+
+    places = [(3, 5), (1.1, 8.8), (1.9, 8.8), (7, 7.3), (7, 3), (2, 1.2), (5, 7.2), (3, 5)]
+    assert [answer_after_tap(*place) for place in places] == ["", "A", "B", "C", "D", "E", "F", "F"]
+
+
+def test_only_options_that_name_the_figure_can_be_tapped():
+    def choice(*texts):
+        return Choice(tuple(map(Option, texts)), "A")
+
+    assert taps(choice("Point B", "Point A"), NAMED) == {"on": "marks", "names": ["B", "A"]}
+    assert taps(choice("A", "B", "C"), PANELS) == {"on": "panels", "names": ["A", "B", "C"]}
+    assert taps(choice("A", "B"), PANELS) is None
+    assert taps(choice("A rises", "B falls"), NAMED) is None
+    both = Figure([attrs.evolve(panel, marks=MARKS) for panel in PANELS.panels], "Letters twice.")
+    assert taps(choice("A", "B", "C"), both) is None
+    hidden = Figure([Panel(VIEW, [Points([(1, 1), (2, 2)], names="AB", reveal=True)])], "Named in the solution.")
+    assert taps(choice("A", "B"), hidden) is None
+
+
+def test_a_shrunk_figure_can_be_enlarged(asking):
+    page = asking(PANELS, Choice(ABC, "A"))
+    small = page.locator(".panel").first.bounding_box()["width"]
+    page.get_by_role("button", name="Enlarge").tap()
+    assert page.locator(".panel").first.bounding_box()["width"] > 1.9 * small
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_explore_finds_the_questions_panels_among_its_stops():
+    first, second, _ = (attrs.evolve(panel, label="") for panel in PANELS.panels)
+    asked = [attrs.evolve(first, label="A", note="$C = 1$, $s = 5$"), attrs.evolve(second, label="B", note="$C = 3$")]
+    question = Question("test.explore", "", "", (), Figure(asked, ""))
+    stops = {"1": first, "2": first, "3": second, "4": second, "6": attrs.evolve(second, label="Z")}
+    (slider,) = sliders(question, [Sweep("$C$", stops)])
+    assert [stop["panels"] for stop in slider["stops"]] == [["A"], [], ["B"], [], ["Z"]]
+    assert np.ptp([stop["height"] for stop in slider["stops"]]) == 0
+
+
+def test_a_topic_without_figures_still_has_a_picture():
+    types = registry.load().types
+    drawn = topic_picture([types["pca.explained-variance"], types["pca.direction"]])
+    initial = topic_picture([types["pca.explained-variance"]])
+    assert initial.startswith(b"<svg")
+    assert len(drawn) > 2 * len(initial)
+    assert qg.practice_app("pca").test_client().get("/pictures/svm.svg").status_code == 404
