@@ -335,3 +335,12 @@ def test_every_view_fits_and_passes_axe(device, site, width, scheme):
     page.on("dialog", lambda dialog: dialog.accept())
     press(page, "Hand in")
     check(".overview")
+
+
+def test_an_open_question_that_an_update_removed_does_not_block_the_drill(tab, server):
+    page = tab(server + ONE_TYPE)
+    seed = page.evaluate("history.state.sitting.card.seed")
+    page.route(f"**/{seed}", lambda request: request.fulfill(status=422, json={"error": "unfair"}))
+    visit(page, "Home")
+    visit(page, "Practise")
+    assert page.evaluate("history.state.sitting.card.seed") != seed

@@ -1,7 +1,6 @@
 // The top of the home page: what to do next, and why.
 
 const MOST_SUGGESTIONS = 4;
-const FEWEST_SUGGESTIONS = 3; // made up with untried types
 const RECENT_ATTEMPTS = 5;
 
 /** A level in words, sign and colour. @param {Level} level */
@@ -59,7 +58,7 @@ function suggestions(known) {
     const reason = needsWork ? reasonToPractise(last, standing) : [text("dueAgain")];
     return pictured(typeEntry(type, levelOf(standing), ...reason), type);
   });
-  const untried = untriedTypes(known).slice(0, Math.max(0, FEWEST_SUGGESTIONS - entries.length));
+  const untried = untriedTypes(known).slice(0, MOST_SUGGESTIONS - entries.length);
   return [...entries, ...untried.map((type) => pictured(typeEntry(type, "untried", topicName(type)), type))];
 }
 

@@ -54,9 +54,11 @@ async function deal(scope) {
 async function openSitting(scope, leaving) {
   /** @type {Bookmark | undefined} */
   const open = store.get("notes", BOOKMARK + scope.join())?.value;
-  if (open && open.id !== leaving && !resultOf(open.id) && typeById.has(open.question.type)) {
-    const isGone = catalogue.bankSize && open.question.seed >= catalogue.bankSize;
-    const card = isGone ? null : await load("question", open.question.type, open.question.seed);
+  if (open && open.id !== leaving && !resultOf(open.id)) {
+    // An update may have changed or removed it.
+    const card = await load("question", open.question.type, open.question.seed).catch((error) => {
+      if (!(error instanceof NoSuchQuestion)) throw error;
+    });
     if (card?.check === open.question.check) return { id: open.id, card, repeat: attemptsAt(card).length > 0 };
   }
   const card = await deal(scope);
@@ -94,14 +96,14 @@ async function drillView(path) {
     const { type, seed, check, title } = card;
     store.set("notes", BOOKMARK + scope.join(), { scope, id, question: { type, seed, check, title } });
   }
-  form.addEventListener("change", bookmark);
+  form.addEventListener("input", bookmark);
+  const isRevisit = Boolean(sittingInHistory());
   function onShown() {
     if (resultOf(id)) return;
     // After Back to a skipped question, the one left open further on must stay the one to return to.
-    if (isNew) bookmark();
+    if (!isRevisit) bookmark();
     prefetch(scope, card);
   }
-  const isNew = !sittingInHistory();
   const repeat = sitting.repeat ? [muted(text("bankUsedUp"))] : [];
   const content = [...repeat, form, actions(next, shareButton(card))];
   return { title: drillTitle(scope), content, state: { scope, sitting }, onShown };

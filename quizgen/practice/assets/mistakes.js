@@ -36,7 +36,7 @@ function folded(summary, entries) {
 function section(heading, entries, inView) {
   if (!entries.length) return [];
   const rest = entries.slice(inView);
-  return [make("h2", {}, heading), entryList(entries.slice(0, inView)), ...folded(text("older", { count: rest.length }), rest)];
+  return [make("h2", {}, heading), entryList(entries.slice(0, inView)), ...folded(text("more", { count: rest.length }), rest)];
 }
 
 /** @returns {View} */

@@ -9,6 +9,9 @@
 const PATIENCE_SECONDS = 20; // a class of thirty waits for under a second
 const UNFAIR_SEED = 422;
 
+/** The source has no such question, so asking again will not help. */
+class NoSuchQuestion extends Error {}
+
 /** @type {Map<string, unknown>} */
 const delivered = new Map();
 
@@ -24,7 +27,8 @@ function loadFromBank(path) {
     script.onload = script.onerror = () => {
       script.remove();
       if (delivered.has(path)) resolve(delivered.get(path));
-      else reject(new Error(text(navigator.onLine || location.protocol === "file:" ? "notInBank" : "offline")));
+      else if (navigator.onLine || location.protocol === "file:") reject(new NoSuchQuestion(text("notInBank")));
+      else reject(new Error(text("offline")));
       delivered.delete(path);
     };
     document.head.append(script);
@@ -35,14 +39,14 @@ function loadFromBank(path) {
 async function loadFromServer(path, signal) {
   const absent = () => Promise.reject(new Error(text("serverAbsent")));
   const response = await fetch(`api/${path}`, { signal }).catch(absent);
-  if (response.status === UNFAIR_SEED) throw new Error(text("unfairSeed"));
+  if (response.status === UNFAIR_SEED) throw new NoSuchQuestion(text("unfairSeed"));
   if (!response.ok) throw new Error(text("serverError", { status: response.status }));
   return response.json().catch(absent);
 }
 
 /** @param {"question" | "explore"} kind @param {string} type @param {number} seed @returns {Promise<any>} */
 async function load(kind, type, seed) {
-  if (!typeById.has(type)) throw new Error(text("noSuchType", { type }));
+  if (!typeById.has(type)) throw new NoSuchQuestion(text("noSuchType", { type }));
   const path = `${kind}/${type}/${seed}`;
   const request = new AbortController();
   const loading = catalogue.bankSize ? loadFromBank(path) : loadFromServer(path, request.signal);

@@ -121,7 +121,7 @@ const TEXTS = {
   youChose: "Your answer:",
   toPutRight: "To put right",
   putRight: "Put right since ({count})",
-  older: "Older ones ({count})",
+  more: "More ({count})",
   youScored: "you scored {score}",
   leftBlank: "left blank",
   retry: "Try it again",
