@@ -13,6 +13,7 @@ from quizgen.model.topics import areas_of
 from quizgen.writers import html
 from quizgen.writers.files import File
 
+_CARD = html.template_in(files("quizgen.practice") / "card.html")
 _SHARED_WITH_THE_QUIZ = (*html.PLAYER_SCRIPTS, "page.css", "question.css", "math.woff2")
 
 
@@ -41,7 +42,7 @@ def card(question: Question, seed: int, labels: Labels, explorable: bool) -> dic
         "check": check,
         "title": question.title,
         "explorable": explorable,
-        "html": html.practice_card(question, f"q{check}", labels),
+        "html": html.render(_CARD, {}, question=question, id=f"q{check}", labels=labels),
     }
 
 

@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Any
 
 import attrs
@@ -49,10 +50,6 @@ def notebook_view(question: Question) -> str:
     return render("notebook.html", {}, question=question, labels=Labels())
 
 
-def practice_card(question: Question, element_id: str, labels: Labels) -> str:
-    return render("card.html", {}, question=question, id=element_id, labels=labels)
-
-
 def check_of(question: Question) -> str:
     """Changes with what the question shows or its key, and not with its solution."""
     asked: list[object] = []
@@ -79,7 +76,7 @@ def marking_data(answer: Answer) -> dict[str, Any]:
     return data
 
 
-def render(template: str, assets: Mapping[str, bytes], **values: Any) -> str:
+def render(template: str | jinja2.Template, assets: Mapping[str, bytes], **values: Any) -> str:
     def image_url(name: str) -> str:
         return data_url(assets[name], "image/png")
 
@@ -93,6 +90,11 @@ def render(template: str, assets: Mapping[str, bytes], **values: Any) -> str:
         return _polished(markdown.to_html(text, picture, inline=markdown.is_one_line(text)))
 
     return _environment().get_template(template).render(values, block=block, inline=inline, image_url=image_url)
+
+
+def template_in(file: Traversable) -> jinja2.Template:
+    """Another package's template, which may import the macros here."""
+    return _environment().from_string(file.read_text(encoding="utf-8"))
 
 
 def _polished(html: str) -> Markup:

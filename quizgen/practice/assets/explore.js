@@ -41,7 +41,8 @@ function sliderView({ name, legend, stops }) {
   showStop(firstPanel < 0 ? Math.floor(stops.length / 2) : firstPanel);
 
   const figure = make("figure", {}, image, legendOf(legend));
-  return make("div", {}, figure, make("p", {}, caption), input, make("div", { className: "notches" }, ...notches));
+  // The caption comes last: when it takes a second line, the slider must not move under the finger.
+  return make("div", {}, figure, input, make("div", { className: "notches" }, ...notches), make("p", {}, caption));
 }
 
 /** Loads only when opened. @param {Card} card */
