@@ -60,7 +60,7 @@ def test_a_drawn_word_must_stay_in_the_text_even_if_another_text_prints_it(tmp_p
     (tmp_path / "types").mkdir()
     (tmp_path / "types/extreme.py").write_text(TYPE_WITH_A_DRAWN_WORD)
     entry = 'type_folders = ["types"]\n[[question]]\ntype = "own.extreme"\n'
-    with pytest.raises(qg.QuizgenError, match="Keep {{ end }} in your text"):
+    with pytest.raises(qg.QuizgenError, match=r"Keep \{\{ end }} in your text"):
         build_text(tmp_path, entry + "wording.parts = ['Welche ist die größte?']")
 
     german = "wording.parts = ['''Welche ist die {{ 'größte' if end == 'largest' else 'kleinste' }}?''']"
