@@ -2,6 +2,7 @@
 
 import shutil
 
+import attrs
 import pytest
 from firefox import launch
 from students import NUMBER_FIELD
@@ -57,7 +58,9 @@ def test_a_tap_on_a_panel_answers(firefox, site):
 
 
 def test_the_quiz_sets_maths_and_keeps_answers_on_disk(firefox, tmp_path):
-    (tmp_path / "quiz.html").write_bytes(quiz_html(*exam_of(EVERY_KIND)))
+    long_list = "$$" + r",\qquad ".join(f"a_{n} = {n}" for n in range(9)) + "$$"
+    question = attrs.evolve(EVERY_KIND, stem=f"{EVERY_KIND.stem}\n\n{long_list}")
+    (tmp_path / "quiz.html").write_bytes(quiz_html(*exam_of(question)))
     page = firefox.open((tmp_path / "quiz.html").as_uri())
     page.on("main[data-ready]")
     assert page.evaluate("document.fonts.ready.then(fonts => [...fonts].map(font => font.status))") == ["loaded"]
@@ -67,6 +70,9 @@ def test_the_quiz_sets_maths_and_keeps_answers_on_disk(firefox, tmp_path):
     base, exponent = page.on("msup", boxes)
     assert exponent["left"] >= base["right"] - 1
     assert exponent["bottom"] < base["bottom"]
+    pieces = page.on(".pieces", boxes)
+    assert len(pieces) == 9
+    assert all(100 > piece["width"] > 30 and piece["right"] < 375 for piece in pieces)
 
     page.click("[name=q1-1][value=B]")
     page.type(NUMBER_FIELD, "3/4")

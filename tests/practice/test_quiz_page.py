@@ -179,6 +179,7 @@ def test_the_quiz_prints_as_a_sheet_from_a_phone(device, saved, wide):
     printed = page.pdf(format="A4")
     texts = page_texts(printed)
     assert "Name" in texts[0]
+    assert all(texts)
     assert "987" in texts[0]
     assert [word for word in ("Check", "Start again", "Enlarge", "in the figure", "▸") if word in " ".join(texts)] == []
     # A question's heading, its figure's legend and its first part are on one page.
