@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from quizgen.ml.arrays import Floats
 from quizgen.model.figure import Panel
 from quizgen.model.marks import Arrow, Ellipse, Label, Lines, Points
+from quizgen.numerics.arrays import Floats
 from quizgen.render import names
 from quizgen.render.drawing import MM, Group, Text
 from quizgen.render.maths.formula import label
