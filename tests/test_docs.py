@@ -2,6 +2,7 @@ import re
 import runpy
 import shlex
 import shutil
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,8 @@ from support import QUICK_TYPE, ROOT, page_images
 
 import quizgen as qg
 from quizgen.engine import listing
+from quizgen.model.record import Record
+from quizgen.model.results import columns
 
 ONE_QUESTION = f'[[question]]\ntype = "{QUICK_TYPE}"'
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -55,6 +58,8 @@ def test_commands_run_in_the_order_given(document, cli, tmp_path, monkeypatch):
     for name, *arguments in commands_in(document):
         if name == "scan":
             sit_an_exam(*map(Path, arguments))
+        if name in ("grade", "merge"):
+            hand_in(*arguments)
         cli(name, *arguments, *["--host", "127.0.0.1", "--port", 0, "--no-browser"] * (name == "practice"))
 
 
@@ -67,3 +72,17 @@ def sit_an_exam(folder, *scans):
         path = scan if scan.suffix else scan / "photo.jpg"
         path.parent.mkdir(exist_ok=True)
         Image.fromarray(page_images(handout, dpi=200)[-1]).save(path)
+
+
+def hand_in(folder, *arguments):
+    """The first student's right answers, in responses.csv and in each file named; or their row of a worksheet."""
+    paper = next(Record.open(Path(folder)).papers())
+    student = paper.seat.student_id or "1"
+    answers = {column.name: column.part.answer.spelling() or "0" for column in columns(paper)}
+    responses = f"student,version,{','.join(answers)}\n{student},{paper.code},{','.join(answers.values())}"
+    Path(folder, "responses.csv").write_text(responses)
+    for before, name in pairwise(["", *arguments]):
+        if before == "--moodle-worksheet":
+            Path(name).write_text(f"Identifier,ID number\nParticipant 1,{student}")
+        elif not name.startswith("-"):
+            Path(name).write_text(responses)

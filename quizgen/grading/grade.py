@@ -14,7 +14,10 @@ from quizgen.exam.notices import log, some
 from quizgen.exam.people.report import report_unprintable
 from quizgen.exam.workers import Progress, Workers
 from quizgen.grading import combining, ledger, returning
+from quizgen.grading.analysis import report
+from quizgen.grading.analysis.findings import analyse
 from quizgen.grading.combining import Batch
+from quizgen.grading.feedback import write_feedback
 from quizgen.grading.gradebooks import GRADES, grade_files
 from quizgen.grading.history import History
 from quizgen.grading.identify import Register
@@ -22,18 +25,14 @@ from quizgen.grading.ledger import Entry, Ledger
 from quizgen.grading.marking import Marker
 from quizgen.grading.merging.origins import Origins
 from quizgen.grading.recovering import recover_entries
-from quizgen.grading.report import analysis_html
 from quizgen.grading.responses import read_responses, report_reading
 from quizgen.grading.returning import Worksheet
 from quizgen.grading.rulings import schema
-from quizgen.grading.statistics import analyse
 from quizgen.model.exam import Exam, Seat
-from quizgen.model.record import Listed, Record
+from quizgen.model.record import Record
 from quizgen.model.results import Result
 from quizgen.model.serial import to_json
 from quizgen.render.fonts import Typeface
-from quizgen.writers.files import File
-from quizgen.writers.pdf.feedback import feedback_pdf
 from quizgen.writers.tables import RESPONSES
 
 
@@ -85,11 +84,12 @@ def grade_exam(
         history = earlier.after(list(zip(combined.entries, results, strict=True)), register, Origins.open(folder))
         matches = _moodle_matches(stage, moodle_worksheet, students)
 
-        _write_outputs(stage, record, marker, graded, workers)
+        _write_outputs(stage, record, marker, graded)
+        seals = write_feedback(stage, record, results, stored.seals if stored else {}, workers)
         if matches:
             returning.write_moodle_zip(stage, results, matches)
         stage.write(history.files())
-        _write_ledger(stage, combined.entries, results)
+        _write_ledger(stage, combined.entries, results, seals)
         copy = _copy_edited_grades(stage, stored)
         stage.merge(obsolete=_obsolete(stage, register))
     combining.report(combined, batch, register)
@@ -164,27 +164,19 @@ def _earlier(folder: Path, stored: Ledger | None, batch: Batch, marker: Marker) 
     return recover_entries(folder, marker, {marker.register.key(entry.student) for entry in batch.entries})
 
 
-def _write_outputs(stage: Staging, record: Record, marker: Marker, graded: Graded, workers: Workers) -> None:
+def _write_outputs(stage: Staging, record: Record, marker: Marker, graded: Graded) -> None:
     exam = record.exam
-    first = next(record.papers())
-    titles = {str(slot + 1): question.title for slot, question in zip(first.slots, first.questions, strict=True)}
-    analysis = analyse(graded.results, marker.parts, exam.sheet.scoring.floor == "question")
+    findings = analyse(exam, graded.results, marker)
     stage.write(grade_files(exam.sheet.title, graded.results, graded.uploads_grades))
     stage.write([returning.mail_merge(stage.folder, graded.results)])
-    stage.write([("analysis.html", analysis_html(exam, titles, analysis, len(graded.absent)))])
+    stage.write([(report.NAME, report.analysis_html(record, marker.register, findings, len(graded.absent)))])
     if not (stage.folder / schema.NAME).exists():
         stage.write([(schema.NAME, schema.TEMPLATE.encode())])
-    jobs = [(record.unlisted(), marker.register.paper(result.code), result) for result in graded.results]
-    stage.write(workers.map("Writing feedback", _feedback, jobs, len(jobs) * len(exam.slots)))
 
 
-def _feedback(record: Record, listed: Listed, result: Result) -> File:
-    return returning.feedback_file(result), feedback_pdf(record.exam, record.paper(listed), result)
-
-
-def _write_ledger(stage: Staging, entries: Sequence[Entry], results: Sequence[Result]) -> None:
+def _write_ledger(stage: Staging, entries: Sequence[Entry], results: Sequence[Result], seals: dict[str, str]) -> None:
     current = (attrs.evolve(entry, points=result.points) for entry, result in zip(entries, results, strict=True))
-    stage.write([(GRADED, to_json(Ledger(ledger.FORMAT, _hash(stage.root / GRADES), tuple(current))))])
+    stage.write([(GRADED, to_json(Ledger(ledger.FORMAT, _hash(stage.root / GRADES), tuple(current), seals)))])
 
 
 def _copy_edited_grades(stage: Staging, stored: Ledger | None) -> str:

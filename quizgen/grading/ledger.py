@@ -34,11 +34,15 @@ class Entry:
 
 @attrs.frozen
 class Ledger:
-    """`grades_hash` is that of grades.csv as it was written, and so shows whether someone has edited it."""
+    """`grades_hash` is that of grades.csv as it was written, and so shows whether someone has edited it.
+
+    `seals` show which feedback files are still current.
+    """
 
     format: int
     grades_hash: str
     entries: tuple[Entry, ...]
+    seals: dict[str, str] = attrs.field(factory=dict)
 
     @classmethod
     def open(cls, folder: Path) -> "Ledger | None":

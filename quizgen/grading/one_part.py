@@ -24,7 +24,7 @@ def mark_part(
     if target in rulings.removed:
         return Marked("", 0, 0, "void", basis="void")
     if target in rulings.credited:
-        return Marked("", part.points, part.points, "credited", basis="void on this paper")
+        return Marked("", part.points, part.points, "credited", basis="void on this paper, with full points")
     refuse_doubtful(cell)
     if not isinstance(part.answer, Open):
         mark = _closed(part.answer, part.points, cell, scoring, rulings.keys.get(target, []))

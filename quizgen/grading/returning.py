@@ -15,12 +15,13 @@ from quizgen.exam.people import headings
 from quizgen.exam.people.columns import Column, Columns
 from quizgen.exam.people.opening import read_sheets
 from quizgen.exam.people.sheet import HEADER_WITHIN, Sheet, cleaned, squashed
+from quizgen.grading.feedback import feedback_file
 from quizgen.grading.gradebooks import email_of
 from quizgen.grading.identify import comparable
 from quizgen.model.exam import Seat
 from quizgen.model.results import Result, spelt
 from quizgen.writers.files import File, archive
-from quizgen.writers.names import paper_name, slug
+from quizgen.writers.names import slug
 from quizgen.writers.tables import to_csv
 
 MAIL_MERGE = "mail-merge.csv"
@@ -34,10 +35,6 @@ _GROUP = {"group", "groupe", "gruppe", "grupo", "gruppo", "groep"}
 _HOW_TO_GET = (
     "In the assignment's settings, turn on 'Offline grading worksheet'. Then use 'Download grading worksheet'."
 )
-
-
-def feedback_file(result: Result) -> str:
-    return f"feedback/{paper_name(result.student, result.code)}.pdf"
 
 
 def mail_merge(folder: Path, results: Sequence[Result]) -> File:

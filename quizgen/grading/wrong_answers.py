@@ -79,14 +79,19 @@ def without_values(text: str) -> str:
     return _LISTED_VALUES.sub("#", _DRAWN_VALUE.sub("#", " ".join(text.split())))
 
 
+def has_words(text: str, typed: str) -> bool:
+    """Whatever their case, punctuation or markup."""
+    return _words(typed) in _words(text)
+
+
 def _is_meant(typed: str, wrong: WrongAnswer) -> bool:
     was_its_name = typed in (_name(wrong.text), _name(without_values(wrong.text)))  # before papers with ids were added
-    return was_its_name or _words(typed) in _words(wrong.text)
+    return was_its_name or has_words(wrong.text, typed)
 
 
 def _words(text: str) -> str:
     """With a space at each end, so that only whole words match."""
-    words = re.findall(r"-?\d+(?:\.\d+)?|\w+", text.casefold())
+    words = re.findall(r"-?\d+(?:\.\d+)?|[^\W\d_]+", text.casefold())
     return f" {' '.join(words)} "
 
 

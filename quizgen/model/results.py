@@ -17,11 +17,12 @@ class Column:
     item: str
     question: int
     part: Part
+    stem: str = ""
 
 
 def columns(paper: Paper) -> list[Column]:
     return [
-        Column(f"{number}{letter}", f"{slot + 1}{letter}", number, part)
+        Column(f"{number}{letter}", f"{slot + 1}{letter}", number, part, question.stem)
         for number, (question, slot) in enumerate(zip(paper.questions, paper.slots, strict=True), start=1)
         for letter, part in question.lettered_parts()
     ]

@@ -7,7 +7,7 @@ import tomllib
 
 import pytest
 from marked_exam import NAMES, RUBRIC, graded, papers, respond, rule, table
-from support import page_texts
+from support import ROOT, page_texts
 
 import quizgen as qg
 from quizgen.grading.rulings import schema
@@ -222,3 +222,8 @@ def test_grading_does_not_load_scikit_learn(midterm):
     respond(midterm)
     program = "import sys, quizgen; quizgen.grade(sys.argv[1], jobs=1); assert 'sklearn' not in sys.modules"
     subprocess.run([sys.executable, "-c", program, midterm], check=True)
+
+
+def test_the_manuals_examples_are_valid_entries():
+    examples = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/marking.md").read_text(encoding="utf-8"), re.S)
+    assert schema.File.model_validate(tomllib.loads("".join(examples))).given() == {"slip", "adjust", "rubric"}

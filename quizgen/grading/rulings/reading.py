@@ -16,7 +16,7 @@ from quizgen.grading.rulings import schema
 from quizgen.grading.rulings.decided import Adjustment, FurtherKey, Rulings, Target
 from quizgen.grading.rulings.rubric import read_rubric
 from quizgen.grading.rulings.scale import read_scale
-from quizgen.grading.wrong_answers import find_name, wrong_answers
+from quizgen.grading.wrong_answers import find_name, has_words, wrong_answers
 from quizgen.model.answers import Choice, Closed, Multiple, Numeric, Open, Unreadable
 from quizgen.model.exam import Seat
 from quizgen.model.results import Column
@@ -64,8 +64,12 @@ class _Reader:
     rulings: Rulings
 
     def void(self, place: Place, entry: schema.Void) -> None:
-        voided = self.rulings.credited if entry.version else self.rulings.removed
-        voided.update((code, column.name) for code, column in self._find(place, entry.question, entry.version))
+        found = self._find(place, entry.question, entry.version)
+        if entry.wording:
+            with self._blaming(*place, "wording"):
+                found = _worded(entry.wording, found)
+        voided = self.rulings.credited if entry.version or entry.wording else self.rulings.removed
+        voided.update((code, column.name) for code, column in found)
 
     def accept(self, place: Place, entry: schema.Accept) -> None:
         found = self._find(place, entry.question, entry.version)
@@ -170,6 +174,18 @@ def _one_part(found: Found) -> Column:
     if len({column.item for _, column in found}) > 1:
         raise Unreadable('this question has several parts. Name one, as in "2b"')
     return found[0][1]
+
+
+def _worded(words: str, found: Found) -> Found:
+    """The prompt decides. Only if no prompt has the words are they looked for in the stem."""
+    _one_part(found)
+    worded = [(code, column) for code, column in found if has_words(column.part.prompt, words)]
+    worded = worded or [(code, column) for code, column in found if has_words(column.stem, words)]
+    if not worded:
+        raise Unreadable("no paper asks it in these words. Copy a few from analysis.html")
+    if len(worded) == len(found):
+        raise Unreadable("every paper has these words. Give some that only one wording has")
+    return worded
 
 
 def _further_keys(typed: str, found: Sequence[tuple[str, Column]]) -> Iterator[tuple[Target, Closed]]:

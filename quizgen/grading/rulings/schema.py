@@ -18,6 +18,7 @@ format = 1
 # [[void]]                # takes a question or a part out of everyone's total
 # question = "2b"
 # version = "K3F9-2QXM"   # only on this paper, where it then earns full points
+# wording = "very small"  # or only on the papers that ask it in these words
 
 # [[accept]]              # a further right answer
 # question = "3"
@@ -64,9 +65,12 @@ format = 1
 class Void(Table):
     question: Line
     version: Line = ""
+    wording: Line = ""
 
 
-class Accept(Void):
+class Accept(Table):
+    question: Line
+    version: Line = ""
     answer: Line
     points: float | None = None
     comment: Text = ""

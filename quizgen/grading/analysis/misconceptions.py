@@ -1,0 +1,99 @@
+"""Count the students who gave each wrong answer, under the name that it has on all papers."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+import attrs
+
+from quizgen.grading.analysis.attempts import Attempt, Attempts
+from quizgen.grading.wrong_answers import WrongAnswer, wrong_answers
+from quizgen.model.answers import Answer, Matching, Multiple, Numeric, Ordering
+
+_FEWEST_UNFORESEEN = 2  # one student's odd answer is no misconception
+
+
+@attrs.frozen
+class Misconception:
+    """`on_paper` holds it as each paper has it, by version code, and `given_on` the paper of each student who gave it.
+
+    `name` is empty for a wrong answer that the question did not foresee. For a missed tick it is the right option.
+    """
+
+    part: str
+    name: str
+    on_paper: Mapping[str, WrongAnswer]
+    given_on: list[str]
+    offered: int
+    is_missed_tick: bool = False
+
+    @property
+    def chosen(self) -> int:
+        return len(self.given_on)
+
+
+def misconceptions(part: Attempts, answers: Mapping[str, Answer], is_same_for_all: bool) -> list[Misconception]:
+    """The commonest first. `answers` holds the part's answer on every paper of the exam, sat or not."""
+    # An answer that the instructor has since accepted is not wrong.
+    attempts = [attempt for attempt in part.all if attempt.mark.ruling not in ("credited", "accepted_later")]
+    offered = wrong_answers(answers)
+    found = _tallied(part.name, attempts, offered, is_missed_tick=False)
+    inside_out: dict[str, Answer] = {
+        code: _inside_out(each) for code, each in answers.items() if isinstance(each, Multiple)
+    }
+    if inside_out:
+        found += _tallied(part.name, attempts, wrong_answers(inside_out), is_missed_tick=True)
+    if is_same_for_all:
+        found += _unforeseen(part.name, attempts, offered)
+    return sorted(found, key=lambda misconception: -misconception.chosen)
+
+
+def _inside_out(answer: Multiple) -> Multiple:
+    """With its right options as the wrong ones, to name them in the same way."""
+    return attrs.evolve(answer, key="".join(letter for letter in answer.letters if letter not in answer.key))
+
+
+def _tallied(
+    part: str, attempts: list[Attempt], offered: Mapping[str, list[WrongAnswer]], is_missed_tick: bool
+) -> list[Misconception]:
+    on_paper: dict[str, dict[str, WrongAnswer]] = defaultdict(dict)
+    given_on = defaultdict(list)
+    had_it: Counter[str] = Counter()
+    for attempt in attempts:
+        response = attempt.mark.response
+        given = set()
+        for wrong in offered[attempt.code]:
+            on_paper[wrong.name].setdefault(attempt.code, wrong)
+            if response and wrong.is_given(response) != is_missed_tick:
+                on_paper[wrong.name][attempt.code] = wrong  # of two options with one reason, the one chosen
+                given.add(wrong.name)
+        had_it.update({wrong.name for wrong in offered[attempt.code]})
+        for name in sorted(given):
+            given_on[name].append(attempt.code)
+    return [
+        Misconception(part, name, on_paper[name], codes, had_it[name], is_missed_tick)
+        for name, codes in given_on.items()
+    ]
+
+
+def _unforeseen(part: str, attempts: list[Attempt], offered: Mapping[str, list[WrongAnswer]]) -> list[Misconception]:
+    """Wrong numbers, orders and matchings that several students share. An instructor's own question names no slips."""
+    givers: dict[object, list[tuple[str, WrongAnswer]]] = defaultdict(list)
+    for attempt in attempts:
+        answer = attempt.column.part.answer
+        response = attempt.mark.response
+        if not (response and isinstance(answer, Numeric | Ordering | Matching)) or "_" in response:
+            continue
+        if answer.credit(response) == 1 or any(wrong.is_given(response) for wrong in offered[attempt.code]):
+            continue
+        if isinstance(answer, Numeric):
+            number = attrs.evolve(answer, value=answer.read(response))
+            givers[number.spelling()].append((attempt.code, WrongAnswer(number, "", has_reason=False)))
+        else:
+            letters = attrs.evolve(answer, key=answer.as_key(response))
+            texts = tuple(answer.option(letter).text for letter in letters.key)  # the letters differ between papers
+            givers[texts].append((attempt.code, WrongAnswer(letters, "", has_reason=False)))
+    return [
+        Misconception(part, "", dict(pairs), [code for code, _ in pairs], len(attempts))
+        for pairs in givers.values()
+        if len(pairs) >= _FEWEST_UNFORESEEN
+    ]

@@ -1,0 +1,147 @@
+"""analysis.html."""
+
+import textwrap
+from collections import Counter
+from functools import lru_cache
+from importlib.resources import files
+
+import attrs
+import numpy as np
+from markupsafe import Markup
+
+from quizgen.grading.analysis import significance, statistics, wordings
+from quizgen.grading.analysis.findings import Findings, QuestionFindings
+from quizgen.grading.analysis.misconceptions import Misconception
+from quizgen.grading.identify import Register
+from quizgen.grading.wrong_answers import WrongAnswer
+from quizgen.model.answers import Choice, Closed, Multiple, Numeric
+from quizgen.model.exam import Paper
+from quizgen.model.figure import Figure, Panel, View
+from quizgen.model.labels import Labels
+from quizgen.model.marks import Bars, Lines, Mark, Points
+from quizgen.model.question import Part, Question
+from quizgen.model.record import Record
+from quizgen.render.markdown import to_plain, tree
+from quizgen.writers.explain import stated_key
+from quizgen.writers.html import render, template_in
+
+NAME = "analysis.html"
+_SIZE = (90, 60)  # millimetres
+_PAPERS_IN_MEMORY = 64
+_LONGEST_TITLE = 70
+_MOST_GRADES_LISTED = 25
+
+
+@attrs.frozen
+class Example:
+    """A misconception as one paper has it."""
+
+    code: str
+    question: Question
+    part: Part
+    wrong: WrongAnswer
+    is_same_for_all: bool
+
+    @property
+    def is_in_the_figure(self) -> bool:
+        """Whether the answer is a bare letter, which means nothing without that paper's figure."""
+        return bool(self.question.figure) and getattr(self.part.answer, "bare", False)
+
+    @property
+    def figure(self) -> Figure | None:
+        """For a choice of panels, only the one chosen and the key."""
+        figure = self.question.figure.unsolved() if self.question.figure else None
+        answer = self.part.answer
+        if figure and isinstance(answer, Choice) and set(answer.letters) <= set(figure.labelled()):
+            wanted = ("", self.wrong.as_key.spelling(), answer.key)
+            return attrs.evolve(figure, panels=[panel for panel in figure.panels if panel.label in wanted])
+        return figure
+
+
+def analysis_html(record: Record, register: Register, findings: Findings, absent: int) -> bytes:
+    @lru_cache(maxsize=_PAPERS_IN_MEMORY)
+    def paper_with(code: str) -> Paper:
+        return record.paper(register.paper(code))
+
+    def question_on(code: str, number: int) -> Question:
+        paper = paper_with(code)
+        return paper.questions[paper.slots.index(number - 1)]
+
+    def example(question: QuestionFindings, misconception: Misconception) -> Example:
+        code = question.sample if question.sample in misconception.on_paper else misconception.given_on[0]
+        printed = question_on(code, question.number)
+        part = dict(printed.lettered_parts())[misconception.part.removeprefix(str(question.number))]
+        return Example(code, printed, part, misconception.on_paper[code], question.is_same_for_all)
+
+    samples = {question.number: question_on(question.sample, question.number) for question in findings.questions}
+    percents = np.array([result.percent for result in findings.results])
+    counts = np.histogram(percents, bins=10, range=(0, 100))[0].tolist()
+    assets = files("quizgen.grading.analysis")
+    return render(
+        template_in(assets / NAME),
+        record.exam.assets,
+        style=Markup((assets / "analysis.css").read_text(encoding="utf-8")),
+        sheet=record.exam.sheet,
+        labels=Labels(),
+        findings=findings,
+        samples=samples,
+        titles={number: _title(question) for number, question in samples.items()},
+        example=example,
+        given_answer=_given_answer,
+        can_earn_part_marks=_can_earn_part_marks,
+        absent=absent,
+        percents=percents,
+        median=np.median(percents),
+        counts=counts,
+        grades=_grade_counts(findings),
+        smallest_class=statistics.SMALLEST_CLASS,
+        smallest_group=wordings.SMALLEST_GROUP,
+        level=significance.LEVEL,
+        distribution=_distribution(counts),
+        item_map=_item_map(findings),
+    ).encode()
+
+
+def _title(question: Question) -> str:
+    """An instructor's own question has none, so its first words stand in."""
+    if not question.is_own:
+        return question.title
+    for text in (question.stem, question.parts[0].prompt):
+        for node in tree(text).children:
+            if node.type in ("paragraph", "heading") and (words := to_plain(node.children[0].content)):
+                return textwrap.shorten(words, _LONGEST_TITLE, placeholder=" …")
+    return question.title
+
+
+def _given_answer(answer: Closed) -> str:
+    """In Markdown. A wrong number has no range of accepted values."""
+    return stated_key(attrs.evolve(answer, tolerance=0) if isinstance(answer, Numeric) else answer, Labels())
+
+
+def _can_earn_part_marks(misconception: Misconception, example: Example) -> bool:
+    return bool(misconception.name) and not isinstance(example.part.answer, Multiple)
+
+
+def _grade_counts(findings: Findings) -> dict[str, int]:
+    """From the best grade down. A fine scale says no more than the histogram does."""
+    ranked = sorted(findings.results, key=lambda result: -result.percent)
+    counts = Counter(result.grade for result in ranked if result.grade)
+    return dict(counts) if len(counts) <= _MOST_GRADES_LISTED else {}
+
+
+def _distribution(counts: list[int]) -> Panel:
+    step = 1 if max(counts) < 8 else 0
+    view = View((0, 100), (0, 1.1 * max(counts)), _SIZE, "ticks", ("score in %", "students"), (10, step))
+    return Panel(view, [Bars([(10 * index + 5, count) for index, count in enumerate(counts) if count], 10)])
+
+
+def _item_map(findings: Findings) -> Panel | None:
+    items = [question.item for question in findings.questions]
+    known = {item.name: (100 * item.mean, item.discrimination) for item in items if item.discrimination is not None}
+    if not known:
+        return None
+    xy = np.array(list(known.values()))
+    left, bottom = np.minimum(xy.min(axis=0), 0) - (5, 0.1)
+    view = View((left, 105), (bottom, 1), _SIZE, "ticks", ("share of the points earned, in %", "discrimination"))
+    marks: list[Mark] = [Lines([[(left, 0), (105, 0)]], "guide"), Points(xy, names=tuple(known))]
+    return Panel(view, marks)
