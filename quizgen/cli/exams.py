@@ -9,10 +9,11 @@ import click
 from quizgen.cli.shared import PATH, encoding_option, folders_option, jobs_option, name_files, progress_bar
 from quizgen.exam.notices import counted
 
-_EXPORTS = "pdf, solutions, html, json, moodle, canvas, qti21"
+_EXPORTS = "pdf, solutions, html, json, moodle-quiz, moodle, canvas, qti21"
 _WORTH_OPENING = {
     "print*.pdf": "handouts, ready to print double-sided",
     "lms/*-notes.txt": "how to import the file beside it",
+    "lms/*.mbz": "the whole Moodle quiz, {megabytes:.1f} MB in one upload",
     "lms/*.apkg": "a practice deck for students",
     "site/index.html": "a practice site for students; share its whole folder",
     "solutions": "keys and worked solutions",
@@ -103,7 +104,7 @@ def _summarise(folder: Path) -> None:
         f"{counted(next(record.papers()).points, 'point')}, about {counted(minutes, 'minute')}."
     )
     present = {
-        path: what
+        path: what.format(megabytes=path.stat().st_size / 1e6)
         for pattern, what in _WORTH_OPENING.items()
         for path in sorted(folder.glob(pattern), key=lambda p: p.stem)
     }

@@ -11,6 +11,7 @@ from quizgen.engine import registry
 from quizgen.errors import QuizgenError
 from quizgen.exam.folder import Staging, changing, is_unfilled, staging
 from quizgen.exam.late_papers import is_same_exam, precedents
+from quizgen.exam.notices import log
 from quizgen.exam.papers import Precedent, draw_paper
 from quizgen.exam.people.report import report_unprintable
 from quizgen.exam.plan import Plan
@@ -22,6 +23,7 @@ from quizgen.model.serial import to_json
 from quizgen.writers import formats as writers
 from quizgen.writers.files import File
 from quizgen.writers.lms.pools import Pool, empty_pools
+from quizgen.writers.lms.settings import unread_duration
 from quizgen.writers.lms.variants import Variant, variants_of
 from quizgen.writers.pdf.printing import write_print_files
 from quizgen.writers.tables import KEY_COLUMNS, RESPONSES, blank_responses, key_rows, papers_csv, to_csv
@@ -142,7 +144,8 @@ def _reread(record: Record, listed: Listed, formats: Sequence[str], first: bool)
 
 def _write(exam: Exam, paper: Paper, formats: Sequence[str], first: bool) -> _Written:
     files = writers.paper_files(exam, paper, formats)
-    variants = variants_of(exam, paper, first) if writers.wanted(formats, writers.POOLED) else {}
+    pooled = writers.wanted(formats, writers.POOLED)
+    variants = variants_of(exam, paper, first, pooled) if pooled else {}
     return _Written(Listed(paper.seat, paper.code), files, variants, list(key_rows(paper)))
 
 
@@ -158,3 +161,5 @@ def _finish(stage: Staging, index: Index, pools: Sequence[Pool], formats: Sequen
         write_print_files(Record(index, (stage.root, stage.folder)), stage.root)
     for name in writers.wanted(formats, writers.POOLED):
         writers.POOLED[name](index.exam, pools, stage.root)
+    if writers.wanted(formats, writers.TIMED) and (warning := unread_duration(index.exam)):
+        log.warning(warning)

@@ -8,6 +8,7 @@ from quizgen.exam.people.sheet import squashed
 from quizgen.model.exam import Seat
 from quizgen.model.results import Result, spelt
 from quizgen.writers.files import File
+from quizgen.writers.lms.notes import moodle_gradebook_note
 from quizgen.writers.tables import to_csv
 
 GRADES = "grades.csv"
@@ -40,9 +41,13 @@ def grade_files(title: str, results: Sequence[Result], upload_grades: bool) -> I
     assignment = _IGNORED_BY_CANVAS.sub(r"\1-", title) or "Exam"
     students = [each.student for each in results]
     uploaded = [each.grade if upload_grades else spelt(each.points) for each in results]
+    most = "" if upload_grades else spelt(max(each.most for each in results))
     for name, identity in [("moodle", _moodle(students)), ("canvas", _canvas(students))]:
-        table = zip(*identity.values(), uploaded, strict=True)
+        table = list(zip(*identity.values(), uploaded, strict=True))
+        if name == "canvas" and most:  # this row sets the assignment's maximum
+            table.insert(0, ("Points Possible", *[""] * (len(identity) - 1), most))
         yield f"gradebook/{name}.csv", to_csv([*identity, assignment], table, "utf-8-sig")
+    yield moodle_gradebook_note(most, matched_by=[*_moodle(students)][-1])
 
 
 def email_of(student: Seat) -> str:

@@ -82,6 +82,14 @@ class Slot:
 
 
 @attrs.frozen
+class LmsQuiz:
+    """How the exam is sat in Moodle or Canvas. `time_limit` is in minutes; None leaves it to the sheet's duration."""
+
+    mode: Literal["exam", "practice"] = "exam"
+    time_limit: int | None = None
+
+
+@attrs.frozen
 class Exam:
     """`assets` holds the font, and each image under the name that the text uses for it."""
 
@@ -91,6 +99,7 @@ class Exam:
     sections: tuple[Section, ...] = (Section(),)
     shuffle_questions: bool = False
     assets: dict[str, bytes] = attrs.field(factory=dict)
+    lms: LmsQuiz = attrs.field(factory=LmsQuiz)
 
 
 @attrs.frozen

@@ -37,6 +37,10 @@ class Labels:
     decimals: str = "Give {decimals} decimal places."
     number_format: str = "Type it with a decimal point, like -0.75, and no unit."
     asked_apart: str = "(This part is asked separately.)"
+    reference: str = "Ref. {version}/{number}"
+    whole_order: str = "Choose the whole order. It earns points only if it is entirely right."
+    wrong_choice: str = "A wrong choice costs {percent}% of this part’s points. A blank costs nothing."
+    decimal_point: str = "Type numbers with a decimal point. They are marked even if Moodle calls them incomplete."
     workspace: str = "Space for working (not marked)"
     end: str = "End of the paper"
     partial: str = (

@@ -6,8 +6,9 @@ from quizgen.errors import QuizgenError, suggestion
 from quizgen.model.exam import Exam, Paper
 from quizgen.writers.files import File
 from quizgen.writers.html import quiz_html
-from quizgen.writers.lms.canvas import write_canvas
-from quizgen.writers.lms.moodle import write_moodle
+from quizgen.writers.lms.canvas.quiz import write_canvas
+from quizgen.writers.lms.moodle.backup import write_moodle_quiz
+from quizgen.writers.lms.moodle.bank import write_moodle
 from quizgen.writers.lms.plain_json import write_json
 from quizgen.writers.lms.qti21 import write_qti21
 from quizgen.writers.names import paper_name
@@ -20,7 +21,14 @@ PER_PAPER = {
     "solutions": ("solutions/{}.pdf", solutions_pdf),
     "html": ("quiz/{}.html", quiz_html),
 }
-POOLED = {"json": write_json, "moodle": write_moodle, "canvas": write_canvas, "qti21": write_qti21}
+POOLED = {
+    "json": write_json,
+    "moodle-quiz": write_moodle_quiz,
+    "moodle": write_moodle,
+    "canvas": write_canvas,
+    "qti21": write_qti21,
+}
+TIMED = ("moodle-quiz", "canvas")  # these carry a time limit
 FOR_STUDENTS = ("anki", "site")
 KNOWN = (*PER_PAPER, *POOLED, *FOR_STUDENTS)
 

@@ -44,7 +44,7 @@ def test_cards_show_every_kind_and_no_media_is_missing(imported):
     assert all(words in text.question() for words in (r"\(k &lt; 3\)", "slack", "one", "Number?"))
     assert "The worked reasoning." not in text.question()
     assert all(words in text.answer() for words in ("The worked reasoning.", "Forgets to halve."))
-    assert (figure.question().count("<img"), figure.answer().count("<img")) == (1, 2)
+    assert (figure.question().count("<img"), figure.answer().count("<img")) == (2, 4)  # a panel and a legend
     report = collection.media.check()
     assert (list(report.missing), list(report.unused)) == ([], [])
 

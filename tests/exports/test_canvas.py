@@ -4,17 +4,46 @@ import re
 
 import attrs
 import pytest
-from export_support import ESSAY, HOSTILE, alone, export, note, unzipped, with_figure, without_namespaces
+from export_support import ESSAY, HOSTILE, alone, export, export_exam, note, unzipped, with_figure, without_namespaces
 from lxml import etree
-from support import EVERY_KIND, shared
+from support import EVERY_KIND, exam_of, shared
 
 import quizgen as qg
+from quizgen.model.exam import LmsQuiz, Section
 from quizgen.model.scoring import Scoring
-from quizgen.writers.lms.canvas import write_canvas
+from quizgen.writers.lms.canvas.quiz import write_canvas
+
+SINGLE, MULTIPLE, ORDERING, MATCHING, NUMERIC = EVERY_KIND.parts
+
+
+def made_of(*parts):
+    return attrs.evolve(EVERY_KIND, parts=parts)
+
+
+JOINED = made_of(SINGLE, attrs.evolve(ORDERING, points=3), attrs.evolve(MATCHING, points=2))
 
 
 def package(*questions, **settings):
-    files = unzipped(export(write_canvas, *questions, **settings)["lms/canvas.zip"])
+    return opened(export(write_canvas, *questions, **settings))
+
+
+def changed(*questions, **changes):
+    exam, _ = exam_of(*questions)
+    return opened(export_exam(write_canvas, attrs.evolve(exam, **changes), questions))
+
+
+def quiz_settings(files):
+    """Found as Canvas finds them."""
+    manifest = without_namespaces(files["imsmanifest.xml"])
+    (resource,) = (each for each in manifest.iter("resource") if each.get("type").endswith("application-resource"))
+    (quiz,) = manifest.xpath("//resource[@type='imsqti_xmlv1p2']/@href")
+    path = f"{without_namespaces(files[quiz]).find('assessment').get('ident')}/assessment_meta.xml"
+    assert resource.xpath("file/@href") == [path]
+    return {field.tag: field.text for field in without_namespaces(files[path])}
+
+
+def opened(exported):
+    files = unzipped(exported["lms/canvas.zip"])
     (path,) = without_namespaces(files["imsmanifest.xml"]).xpath("//resource[@type='imsqti_xmlv1p2']/@href")
     return files, without_namespaces(files[path])
 
@@ -29,7 +58,8 @@ def letters(found, idents):
 
 
 def test_the_quiz_follows_the_dtd_but_for_canvas_s_own_extension():
-    dtd, (_, quiz) = etree.DTD(shared("qti-schemas/ims_qtiasiv1p2p1.dtd")), package(EVERY_KIND, ESSAY, with_figure())
+    dtd = etree.DTD(shared("qti-schemas/ims_qtiasiv1p2p1.dtd"))
+    _, quiz = changed(EVERY_KIND, ESSAY, JOINED, with_figure(), sections=(Section("Part one"),))
     etree.strip_elements(quiz, "points_per_item")
     assert dtd.validate(quiz), dtd.error_log
 
@@ -43,6 +73,69 @@ def test_each_part_is_a_group_that_picks_one_variant_and_never_shuffles():
     assert [group.findtext(".//fieldentry") for group in groups] == [f"{kind}_question" for kind in kinds]
     assert quiz.xpath("//order") == []
     assert not re.search(rb"qti_?v2", files["imsmanifest.xml"])
+
+
+def test_an_exam_is_unpublished_allows_one_attempt_and_holds_answers_and_solutions_back():
+    files, _ = package(EVERY_KIND, duration="2 hours", instructions="Closed *book*.")
+    assert quiz_settings(files) == {
+        "title": "Machine Learning Exam",
+        "description": "<p>Closed <em>book</em>.</p>",
+        "quiz_type": "assignment",
+        "points_possible": "6",
+        "allowed_attempts": "1",
+        "scoring_policy": "keep_highest",
+        "show_correct_answers": "false",
+        "hide_results": "always",
+        "shuffle_answers": "false",
+        "available": "false",
+        "time_limit": "120",
+    }
+
+
+def test_a_practice_quiz_has_many_attempts_and_shows_its_answers():
+    settings = quiz_settings(changed(EVERY_KIND, lms=LmsQuiz("practice"))[0])
+    assert (settings["quiz_type"], settings["allowed_attempts"]) == ("practice_quiz", "-1")
+    assert settings["show_correct_answers"] == "true"
+    assert not {"hide_results", "time_limit"} & set(settings)
+
+
+def test_a_section_is_one_text_before_its_groups():
+    _, quiz = changed(ESSAY, ESSAY, sections=(Section("A <b>", "Read *this*."),))
+    root = quiz.find("assessment/section")
+    assert [child.tag for child in root] == ["item", "section", "section"]
+    assert root[0].findtext(".//fieldentry") == "text_only_question"
+    assert root[0].findtext(".//mattext") == "<h4>A &lt;b&gt;</h4><p>Read <em>this</em>.</p>"
+
+
+def test_parts_whose_drop_downs_weigh_the_same_are_one_question():
+    found = item(JOINED)
+    assert found.xpath(".//fieldentry/text()") == ["multiple_dropdowns_question", "6"]
+    stem = found.findtext("presentation/material/mattext")
+    responses = found.xpath(".//response_lid/@ident")
+    assert responses == [f"response_{name}" for name in re.findall(r"\[(\w+)\]", stem)]
+    right = [found.findtext(f".//varequal[@respident='{ident}']") for ident in responses]
+    assert letters(found, right) == "BCABDA"
+    assert set(found.xpath(".//setvar/@action")) == {"Add"}
+    options = found.xpath(".//response_label/@ident")
+    assert len(set(options)) == len(options)
+    assert "Ref. V0/1" in stem
+
+
+@pytest.mark.parametrize(
+    ("parts", "cuts"),
+    [
+        ((SINGLE, SINGLE, NUMERIC), "ab|c"),
+        ((SINGLE, ORDERING), "a|b"),  # joined, the choice would be worth a quarter and not a half
+        ((MULTIPLE, MULTIPLE), "a|b"),
+        ((SINGLE, SINGLE), ""),
+    ],
+)
+def test_parts_that_canvas_would_weigh_wrongly_stay_apart_and_the_note_names_them(parts, cuts):
+    exported = export(write_canvas, made_of(*parts), copies=2)
+    points = opened(exported)[1].xpath("//points_per_item/text()")
+    assert len(points) == cuts.count("|") + 1
+    assert sum(map(float, points)) == made_of(*parts).points
+    assert re.findall(r"every-kind \((.*?)\)", note(exported)) == ([cuts] if cuts else [])
 
 
 def test_idents_are_plain_and_distinct():
@@ -88,7 +181,7 @@ def test_images_are_files_listed_in_the_manifest():
     sources = set(re.findall(r'src="([^"]*)"', "".join(quiz.itertext())))
     listed = without_namespaces(files["imsmanifest.xml"]).xpath("//resource[@type='webcontent']/file/@href")
     assert sources == {f"$IMS-CC-FILEBASE$/{name}" for name in listed}
-    assert len(listed) == 2
+    assert len(listed) == 3
     assert all(re.fullmatch(r"images/\w+\.png", name) and name in files for name in listed)
 
 

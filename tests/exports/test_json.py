@@ -33,3 +33,23 @@ def test_a_solution_that_only_names_the_panels_does_so_in_words():
     [variant] = json.loads(export(write_json, question)["questions.json"])["pools"][0]["variants"]
     assert variant["solution_figure"] == variant["figure"]
     assert all(f"**{panel.label}**: {panel.note}" in variant["solution"] for panel in question.figure.panels)
+
+
+def test_no_own_or_reworded_key_is_called_verified(tmp_path):
+    own = '[[question]]\ntext = "Two?"\nkind = "numeric"\nanswer = 2\n'
+    generated = f'[[question]]\ntype = "{QUICK_TYPE}"\n'
+    (tmp_path / "exam.toml").write_text(own + generated)
+    folder = qg.build(tmp_path / "exam.toml", seed=1, formats="json", output=tmp_path / "out")
+
+    def bases():
+        pools = json.loads((folder / "questions.json").read_bytes())["pools"]
+        return [{part["basis"] for part in pool["variants"][0]["parts"]} for pool in pools]
+
+    assert bases()[0] == {"instructor"}
+    assert "verified" in bases()[1]
+    # A record of the first release calls a reworded part verified.
+    index = json.loads((folder / "record/exam.json").read_bytes())
+    index["exam"]["slots"][1]["wording"]["stem"] = "Other words."
+    (folder / "record/exam.json").write_text(json.dumps(index))
+    qg.export(folder, "json")
+    assert bases() == [{"instructor"}] * 2

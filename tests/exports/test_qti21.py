@@ -4,7 +4,7 @@ from itertools import product
 
 import attrs
 import pytest
-from export_support import ESSAY, HOSTILE, export, unzipped, with_figure, without_namespaces
+from export_support import ESSAY, HOSTILE, alone, export, unzipped, with_figure, without_namespaces
 from lxml import etree
 from support import EVERY_KIND, ROOT, shared
 
@@ -80,12 +80,16 @@ def score(item, responses):
                 return max(float(declared(node, "mapping/@lowerBound")[0]), earned)
             case "isNull":
                 return operands[0] is None
+            case "and":
+                return all(operands)
+            case "gte" | "lte" if operands[0] is None:
+                operands[0] = 0  # against the standard, as one real player does
             case _ if None in operands:
                 return None
             case "index":
                 return [operands[0][int(node.get("n")) - 1]]
         binary = {"match": operator.eq, "gte": operator.ge, "lte": operator.le, "lt": operator.lt, "sum": operator.add}
-        return (binary | {"and": operator.and_, "not": operator.not_})[node.tag](*operands)
+        return (binary | {"not": operator.not_})[node.tag](*operands)
 
     for rule in item.find("responseProcessing"):
         condition, action = rule[0] if rule.tag == "responseCondition" else (None, rule)
@@ -106,3 +110,9 @@ def test_items_score_as_the_exam_does(scoring):
             scoring.part(part.answer, part.points, text) for part, text in zip(EVERY_KIND.parts, typed, strict=True)
         ]
         assert score(item, responses) == pytest.approx(scoring.total([parts]))
+
+
+def test_a_blank_earns_nothing_where_the_key_is_zero():
+    files = package(alone("numeric", value=0))
+    item = without_namespaces(next(content for name, content in files.items() if name.startswith("q")))
+    assert [score(item, {}), score(item, {"RESPONSE": 0.0})] == [0, 1]

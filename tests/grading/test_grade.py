@@ -231,7 +231,10 @@ def test_gradebooks_leave_out_the_absent_and_keep_names_as_text(exam):
         {"ID number": "004218", "Email address": "b@example.edu", "Final-Score": "10"},
         {"ID number": "004219", "Email address": "a@example.edu", "Final-Score": "10"},
     ]
-    assert [row["Student"] for row in table(exam / "gradebook/canvas.csv")] == ["<b>&=1+1", "'=Ann"]
+    assert [row["Student"] for row in table(exam / "gradebook/canvas.csv")] == ["Points Possible", "<b>&=1+1", "'=Ann"]
+    said = " ".join((exam / "gradebook/moodle-notes.txt").read_text(encoding="utf-8").split())
+    assert "Maximum grade of 10." in said
+    assert '"Map to" to Email address' in said
 
 
 def test_canvas_gets_back_the_identity_columns_of_its_export(built, tmp_path):
@@ -241,6 +244,7 @@ def test_canvas_gets_back_the_identity_columns_of_its_export(built, tmp_path):
     qg.grade(exam)
     assert (exam / "gradebook/canvas.csv").read_text(encoding="utf-8-sig").splitlines() == [
         "Student,ID,SIS User ID,SIS Login ID,Section,Final-Score",
+        "Points Possible,,,,,10",
         '"Müller, Zoë",101,004217,s1,ML-1,10',
     ]
 

@@ -58,7 +58,7 @@ def points(exam):
     """Everyone's points, after checking that all outputs agree on who was graded."""
     grades = {row["student"]: float(row["points"]) for row in table(exam / "grades.csv")}
     assert [row["ID number"] for row in table(exam / "gradebook/moodle.csv")] == list(grades)
-    assert [row["SIS User ID"] for row in table(exam / "gradebook/canvas.csv")] == list(grades)
+    assert [row["SIS User ID"] for row in table(exam / "gradebook/canvas.csv")[1:]] == list(grades)
     assert sorted(path.name.split("-")[0] for path in exam.glob("feedback/*-*")) == sorted(grades)
     return grades
 

@@ -21,7 +21,7 @@ from quizgen.exam.file.fixed import FixedReader
 from quizgen.exam.file.schema import ExamFile, QuestionTable, validate
 from quizgen.exam.file.source import Place, Source
 from quizgen.exam.plan import Plan, Planner
-from quizgen.model.exam import Exam, Section, Sheet, Slot, Wording
+from quizgen.model.exam import Exam, LmsQuiz, Section, Sheet, Slot, Wording
 from quizgen.model.labels import PLACEHOLDER, Labels
 from quizgen.model.question import FIXED_TYPE, OptionValue
 from quizgen.model.scoring import Scoring
@@ -80,6 +80,7 @@ class _Loader:
                 attrs.evolve(slot, points=table.points, section=section, shuffle_options=shuffle) for slot in made
             ]
         exam = Exam(self.planner.seed, tuple(slots), sheet, tuple(sections), file.shuffle_questions, self.assets.files)
+        exam = attrs.evolve(exam, lms=LmsQuiz(**file.lms.model_dump()))
         large = file.large_print if isinstance(file.large_print, bool) else frozenset(map(str, file.large_print))
         return Plan(exam, {found.id: self._conventions(found) for found in possible}, tuple(folders), large)
 

@@ -50,6 +50,11 @@ def _with_dotted_keys(table: Any) -> Any:
     return flat
 
 
+class LmsTable(Table):
+    mode: Annotated[Literal["exam", "practice"], BeforeValidator(_lowered)] = "exam"
+    time_limit: Annotated[int, Field(ge=0, le=limits.MAX_MINUTES)] | None = None
+
+
 class WordingTable(Table):
     stem: Text = ""
     parts: Texts = []
@@ -140,6 +145,7 @@ class ExamFile(Table):
     type_folders: Texts = []
     scoring: ScoringTable = ScoringTable()
     conventions: ConventionsTable = ConventionsTable()
+    lms: LmsTable = LmsTable()
     labels: dict[str, Text] = {}
     question: Annotated[list[QuestionTable], Field(max_length=limits.MAX_QUESTIONS)] = []
     section: Annotated[list[SectionTable], Field(max_length=limits.MAX_QUESTIONS)] = []

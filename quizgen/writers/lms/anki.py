@@ -59,7 +59,7 @@ def _write_collection(path: Path, decks: list[genanki.Deck]) -> None:
 def _front(markup: Markup, variant: Variant) -> str:
     html = markup.statement(variant)
     for letter, part in variant.question.lettered_parts():
-        html += markup.prompt(letter, part, typed=False)
+        html += markup.prompt(letter, part, typed=False) + markup.ends(part.answer)
         if isinstance(part.answer, Matching):
             html += f"<ul>{''.join(f'<li>{markup.inline(item)}</li>' for item in part.answer.prompts)}</ul>"
         if isinstance(part.answer, Lettered):

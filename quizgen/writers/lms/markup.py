@@ -1,65 +1,86 @@
 """The HTML that every platform gets for a statement, a part and a solution."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from html import escape
 
 import attrs
 
-from quizgen.model.answers import Choice, Lettered, Multiple, Numeric, Ordering
-from quizgen.model.labels import Labels
+from quizgen.model.answers import Answer, Choice, Lettered, Matching, Multiple, Numeric, Ordering
+from quizgen.model.exam import Section
+from quizgen.model.labels import Labels, fill
 from quizgen.model.question import Part
 from quizgen.render import markdown
 from quizgen.render.images import width_on_screen
 from quizgen.writers.explain import slip_lines, stated_key
-from quizgen.writers.lms.variants import Png, Variant
+from quizgen.writers.lms import styles
+from quizgen.writers.lms.pictures import Picture, Png
+from quizgen.writers.lms.variants import Variant
 
 LetteredPart = tuple[str, Part]
+
+_DOLLAR_BEFORE_DOLLAR = re.compile(r"\$(?=\$)(?![^<>]*>)")  # outside any tag
 
 
 @attrs.frozen
 class Markup:
-    """Writes well-formed XHTML, and gathers in `images` the files that it refers to under `prefix`."""
+    """Writes well-formed XHTML, and gathers in `images` the files that it refers to under `prefix`.
+
+    `overhang` is how many pixels of the platform's padding a figure may use on each side.
+    """
 
     labels: Labels
     assets: Mapping[str, bytes]
     prefix: str = ""
     math: Callable[[str, bool], str] = markdown.tex_delimited
+    overhang: int = 0
     images: dict[str, bytes] = attrs.field(factory=dict)
 
     def block(self, text: str) -> str:
-        return markdown.to_html(text, self._picture, self.math)
+        return self._html(text, inline=False)
 
     def inline(self, text: str) -> str:
-        return markdown.to_html(text, self._picture, self.math, inline=markdown.is_one_line(text))
+        return self._html(text, inline=markdown.is_one_line(text))
 
     def statement(self, variant: Variant) -> str:
         return self.block(variant.question.stem) + self._figure(variant.figure)
 
-    def prompt(self, letter: str, part: Part, typed: bool = True) -> str:
-        """The prompt, and how to answer where the platform's controls do not make that plain."""
-        answer, remarks = part.answer, []
-        if isinstance(answer, Numeric):
-            remarks = [f"({answer.unit})"] * bool(answer.unit) + [self.labels.how_to_answer(answer)]
-            remarks += [self.labels.number_format] * (typed and answer.decimals > 0)
-        elif isinstance(answer, Multiple):
-            remarks = [self.labels.how_to_answer(answer)]
-        html = self.block(markdown.led_by(f"**({letter})**", part.prompt) if letter else part.prompt)
-        if isinstance(answer, Ordering) and all(answer.ends):
-            html += f"<p>{' → '.join(map(self.inline, answer.ends))}</p>"
-        return html + (f"<p><em>{escape(' '.join(remarks))}</em></p>" if remarks else "")
+    def earlier_prompts(self, variant: Variant, before: str) -> str:
+        """For a part that is asked apart from those before it, which may print numbers that it needs."""
+        apart = f"*{markdown.escape(self.labels.asked_apart)}*"
+        html = ""
+        for letter, part in variant.question.lettered_parts():
+            if letter < before:
+                prompt = self.block(markdown.led_by(f"({letter})", part.prompt))
+                html += f"<blockquote>{prompt}{self.block(apart)}</blockquote>"
+        return html
 
-    def lone_part(self, variant: Variant, letter: str, part: Part) -> str:
-        """One part as a question of its own. Earlier prompts stay, since they may print numbers that it needs."""
-        earlier = [
-            f"({other}) {p.prompt} *{markdown.escape(self.labels.asked_apart)}*"
-            for other, p in variant.question.lettered_parts()
-            if other < letter
-        ]
-        context = "".join(
-            f"<blockquote>{self.block(text)}</blockquote>" for text in earlier if not variant.question.is_own
-        )
-        return self.statement(variant) + context + self.prompt(letter, part)
+    def prompt(self, letter: str, part: Part, remarks: Iterable[str] = (), typed: bool = True) -> str:
+        """The prompt, how to answer where the platform's controls do not make that plain, and further `remarks`."""
+        answer = part.answer
+        html = self.block(markdown.led_by(f"**({letter})**", part.prompt) if letter else part.prompt)
+        if said := " ".join([*self._how_to_answer(answer, typed), *remarks]):
+            html += f"<p><em>{escape(said)}</em></p>"
+        return html
+
+    def ends(self, answer: Answer) -> str:
+        """The direction of an ordering, where its places have no captions to show it."""
+        if isinstance(answer, Ordering) and all(answer.ends):
+            return f"<p>{' → '.join(map(self.inline, answer.ends))}</p>"
+        return ""
+
+    def worth(self, part: Part) -> str:
+        return f"({self.labels.for_points(part.points)})"
+
+    def reference(self, variant: Variant) -> str:
+        """The version and question number under which key.csv and the solutions hold this variant."""
+        text = fill(self.labels.reference, version=variant.name, number=variant.number)
+        return f'<p style="{styles.REFERENCE}">{escape(text)}</p>'
+
+    def heading(self, section: Section) -> str:
+        title = f"<h4>{escape(section.title)}</h4>" if section.title else ""
+        return title + self.block(section.instructions)
 
     def option(self, answer: Lettered, letter: str) -> str:
         """With its letter, because solutions speak of options by letter."""
@@ -69,14 +90,27 @@ class Markup:
 
     def option_list(self, answer: Lettered) -> str:
         """For answers given in a drop-down, which can hold letters only."""
-        return "" if answer.bare else "".join(f"<div>{self.option(answer, letter)}</div>" for letter in answer.letters)
+        if answer.bare:
+            return ""
+        lines = (styles.line(self.option(answer, letter)) for letter in answer.letters)
+        return f'<div style="margin-bottom:1em">{"".join(lines)}</div>'
+
+    def menus(self, answer: Choice | Ordering | Matching) -> list[tuple[str, str]]:
+        """The caption and the right letter of each drop-down that the answer takes."""
+        if isinstance(answer, Choice):
+            return [(self.answer_caption(), answer.key)]
+        captions = self.places(answer) if isinstance(answer, Ordering) else map(self.inline, answer.prompts)
+        return list(zip(captions, answer.key, strict=True))
+
+    def answer_caption(self) -> str:
+        return escape(f"{self.labels.answer}:")
 
     def places(self, answer: Ordering) -> list[str]:
         names = [answer.ends[0], *[""] * (len(answer.key) - 2), answer.ends[1]]
         return [f"{n} ({self.inline(name)})" if name else str(n) for n, name in enumerate(names, start=1)]
 
     def number_caption(self, answer: Numeric) -> str:
-        return self.inline(f"${answer.symbol} =$") if answer.symbol else escape(f"{self.labels.answer}:")
+        return self.inline(f"${answer.symbol} =$") if answer.symbol else self.answer_caption()
 
     def solution(self, variant: Variant, parts: Iterable[LetteredPart]) -> str:
         question = variant.question
@@ -86,7 +120,8 @@ class Markup:
         for letter, part in parts:
             answer, reasons = part.answer, []
             heading = escape(f"{f'({letter}) ' * bool(letter)}{self.labels.answer}:")
-            html += f"<p><strong>{heading}</strong> {self.inline(stated_key(answer, self.labels))}</p>"
+            key = self.inline(stated_key(answer, self.labels))
+            html += f'<p style="{styles.SCROLLS};margin-top:1em"><strong>{heading}</strong> {key}</p>'
             if question.is_reworded(part):
                 html += f"<p><em>{escape(self.labels.reworded_key)}</em></p>"
             if isinstance(answer, Numeric):
@@ -96,8 +131,12 @@ class Markup:
                 reasons = [
                     f"{'✓' if each in answer.key else '✗'} **{each}** {answer.option(each).why}" for each in explained
                 ]
-            html += self.block(part.explanation) + "".join(f"<div>{self.inline(reason)}</div>" for reason in reasons)
+            html += self.block(part.explanation) + "".join(styles.line(self.inline(reason)) for reason in reasons)
         return html
+
+    def images_in(self, html: str) -> dict[str, bytes]:
+        names = re.findall(rf'<img [^>]*?src="{re.escape(self.prefix)}([^"]+)"', html)
+        return {name: self.images[name] for name in names}
 
     def take_images(self) -> dict[str, bytes]:
         """Those gathered since the last call."""
@@ -105,8 +144,35 @@ class Markup:
         self.images.clear()
         return taken
 
-    def _figure(self, png: Png | None) -> str:
-        return f'<p><img src="{self._url(png.data)}" alt="{escape(png.alt)}" width="{png.width}" /></p>' if png else ""
+    def _html(self, text: str, inline: bool) -> str:
+        html = styles.styled(markdown.to_html(text, self._picture, self.math, inline=inline))
+        if self.math is not markdown.tex_delimited:
+            return html
+        # MathJax would take two dollar signs for a formula's start, but does not read across tags.
+        return _DOLLAR_BEFORE_DOLLAR.sub("<span>$</span>", html)
+
+    def _how_to_answer(self, answer: Answer, typed: bool) -> Iterator[str]:
+        if isinstance(answer, Numeric) and answer.unit:
+            yield f"({answer.unit})"
+        if isinstance(answer, Numeric | Multiple):
+            yield self.labels.how_to_answer(answer)
+        if isinstance(answer, Numeric) and typed and answer.decimals > 0:
+            yield self.labels.number_format
+
+    def _figure(self, picture: Picture | None) -> str:
+        if picture is None:
+            return ""
+        panels = [self._image(png) for png in picture.panels]
+        if len(panels) == 4:  # two and two, where three and one would single one out
+            pairs = panels[:2], panels[2:]
+            panels = [f'<span style="{styles.PAIR}">{"".join(pair)}</span>' for pair in pairs]
+        rows = ["".join(panels), "".join(map(self._image, picture.legend))]
+        content = "".join(f"<div>{row}</div>" for row in rows if row)
+        return f'<div style="{styles.figure(self.overhang)}">{content}</div>'
+
+    def _image(self, png: Png) -> str:
+        source = self._url(png.data)
+        return f'<img src="{source}" alt="{escape(png.alt)}" width="{png.width}" style="{styles.PANEL}" />'
 
     def _picture(self, name: str) -> markdown.Picture:
         return self._url(self.assets[name]), width_on_screen(self.assets[name])

@@ -6,10 +6,29 @@ from collections.abc import Sequence
 from quizgen.model.answers import Answer
 from quizgen.model.exam import Exam
 from quizgen.writers.files import File
+from quizgen.writers.lms import settings
 from quizgen.writers.lms.pools import Pool
 
 
 def note(platform: str, steps: Sequence[str], differences: Sequence[str], table: Sequence[str] = ()) -> File:
+    return f"lms/{platform}-notes.txt", _text(steps, differences, table)
+
+
+def moodle_gradebook_note(most: str, matched_by: str) -> File:
+    """`most` is empty if the file holds grades in place of points."""
+    measure = f"a Maximum grade of {most}" if most else "the scale or the range of your grades"
+    steps = [
+        f"In Grades, Gradebook setup, add a grade item with {measure}. "
+        'Do not let the import make a "New grade item": that is always out of 100.',
+        "In Grades choose Import and CSV file, and upload moodle.csv.",
+        f'Set both "Map from" and "Map to" to {matched_by}. "Map to" starts at Moodle\'s internal user ID, '
+        "which would give the grades to the wrong people or to nobody.",
+        "Map the last column to the item that you added, and ignore the others.",
+    ]
+    return "gradebook/moodle-notes.txt", _text(steps)
+
+
+def _text(steps: Sequence[str], differences: Sequence[str] = (), table: Sequence[str] = ()) -> bytes:
     lines = ["To import", ""]
     lines += [
         textwrap.fill(step, 100, initial_indent=f"{n}. ", subsequent_indent="   ")
@@ -20,7 +39,15 @@ def note(platform: str, steps: Sequence[str], differences: Sequence[str], table:
     if differences:
         lines += ["", "Where it differs from the exam file", ""]
         lines += [textwrap.fill(text, 100, initial_indent="- ", subsequent_indent="  ") for text in differences]
-    return f"lms/{platform}-notes.txt", ("\n".join(lines) + "\n").encode()
+    return ("\n".join(lines) + "\n").encode()
+
+
+def summary(exam: Exam, points: float) -> str:
+    """The settings that a whole quiz arrives with."""
+    minutes = settings.time_limit(exam)
+    attempts = "any number of attempts" if settings.is_practice(exam) else "one attempt"
+    limit = f"a time limit of {minutes} minutes" if minutes else "no time limit"
+    return f"It is out of {points:g}, with {attempts} and {limit}."
 
 
 def answers_in(pools: Sequence[Pool]) -> list[Answer]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import attrs
 from lxml import etree
@@ -29,9 +29,6 @@ class Package:
     archive: Archive
     images: dict[str, None] = attrs.field(factory=dict)
     resources: list[_Resource] = attrs.field(factory=list)
-
-    def add_xml(self, name: str, tree: Any) -> None:
-        self.archive.add(name, etree.tostring(tree, encoding="UTF-8", xml_declaration=True))
 
     def add_images(self, images: Mapping[str, bytes]) -> None:
         for name, content in images.items():

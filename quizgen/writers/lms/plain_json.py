@@ -12,8 +12,9 @@ from quizgen.model.exam import Exam
 from quizgen.model.question import Part
 from quizgen.model.serial import to_json
 from quizgen.writers.files import created
+from quizgen.writers.lms.pictures import Picture
 from quizgen.writers.lms.pools import Pool
-from quizgen.writers.lms.variants import Png, Variant
+from quizgen.writers.lms.variants import Variant
 
 FORMAT = 1
 
@@ -56,7 +57,8 @@ def _variant(variant: Variant) -> dict[str, Any]:
     }
 
 
-def _picture(png: Png | None) -> dict[str, Any] | None:
+def _picture(picture: Picture | None) -> dict[str, Any] | None:
+    png = picture.whole if picture else None
     return {"png": b64encode(png.data).decode(), "alt": png.alt, "width": png.width} if png else None
 
 

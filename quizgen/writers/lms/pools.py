@@ -1,13 +1,14 @@
 """Each exam entry's variants. They wait in a file, since a large cohort's would not fit in memory."""
 
 import pickle
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import attrs
 
 from quizgen.model.exam import Exam
 from quizgen.model.question import Question
+from quizgen.model.serial import digest
 from quizgen.writers.lms.variants import Variant
 
 
@@ -36,3 +37,12 @@ class Pool:
 def empty_pools(exam: Exam, scratch: Path) -> list[Pool]:
     digits = max(2, len(str(len(exam.slots))))
     return [Pool(f"{n:0{digits}} {slot.type}", scratch / f"pool-{n}") for n, slot in enumerate(exam.slots, start=1)]
+
+
+def build_ident(pools: Sequence[Pool]) -> str:
+    """The same for the same papers, and different for any others."""
+    return digest([name for pool in pools for name in pool.variant_names]).hex()[:20]
+
+
+def total_points(pools: Sequence[Pool]) -> float:
+    return round(sum(pool.form.points for pool in pools), 6)

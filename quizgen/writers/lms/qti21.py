@@ -10,23 +10,23 @@ from lxml import etree
 from quizgen.model.answers import Answer, Choice, Lettered, Matching, Multiple, Numeric, Open, Ordering
 from quizgen.model.exam import Exam
 from quizgen.model.labels import fill
-from quizgen.model.serial import digest
 from quizgen.render.maths import mathml
 from quizgen.writers.files import save
 from quizgen.writers.lms import notes
 from quizgen.writers.lms import qti21_scoring as rules
 from quizgen.writers.lms.markup import Markup
 from quizgen.writers.lms.package import IMAGES, Package, packaging
-from quizgen.writers.lms.pools import Pool
+from quizgen.writers.lms.pools import Pool, build_ident
 from quizgen.writers.lms.qti21_scoring import E
 from quizgen.writers.lms.variants import Variant
+from quizgen.writers.lms.xml_files import add_xml
 
 
 def write_qti21(exam: Exam, pools: Sequence[Pool], folder: Path) -> None:
-    ident = f"test{digest([name for pool in pools for name in pool.variant_names]).hex()[:20]}"
+    ident = f"test{build_ident(pools)}"
     with packaging(folder / "lms/qti21.zip", ident) as package:
         items = [[_add_item(package, exam, pool, variant) for variant in pool] for pool in pools]
-        package.add_xml("test.xml", _test(exam, ident, items))
+        add_xml(package.archive, "test.xml", _test(exam, ident, items))
         package.declare(ident, "imsqti_test_xmlv2p1", "test.xml", needs=chain(*items))
     steps = [
         "Import qti21.zip as a QTI 2.1 test. Canvas misreads it, so use the canvas format there.",
@@ -42,7 +42,7 @@ def write_qti21(exam: Exam, pools: Sequence[Pool], folder: Path) -> None:
 def _add_item(package: Package, exam: Exam, pool: Pool, variant: Variant) -> str:
     markup = Markup(exam.sheet.labels, exam.assets, IMAGES, mathml.markup)
     ident = f"{variant.ident}_{pool.name.partition(' ')[0]}"
-    package.add_xml(f"{ident}.xml", _item(exam, markup, variant, ident, f"{pool.name} {variant.name}"))
+    add_xml(package.archive, f"{ident}.xml", _item(exam, markup, variant, ident, f"{pool.name} {variant.name}"))
     package.add_images(markup.images)
     package.declare(ident, "imsqti_item_xmlv2p1", f"{ident}.xml", (IMAGES + name for name in markup.images))
     return ident
@@ -82,12 +82,13 @@ def _xhtml(html: str, tag: str = "div", **attributes: str) -> Any:
 
 def _item(exam: Exam, markup: Markup, variant: Variant, ident: str, title: str) -> Any:
     question, scoring = variant.question, exam.sheet.scoring
-    declarations, body = [], [_xhtml(markup.statement(variant))]
+    declarations, body = [], [_xhtml(markup.reference(variant) + markup.statement(variant))]
     processing = [rules.set_outcome("SCORE", rules.number(0))]
     for letter, part in question.lettered_parts():
         name = f"RESPONSE_{letter}" if letter else "RESPONSE"
         declarations.append(rules.declaration(name, part.answer, part.points))
-        body += [_xhtml(markup.prompt(letter, part)), _interaction(markup, name, part.answer)]
+        prompt = markup.prompt(letter, part) + markup.ends(part.answer)
+        body += [_xhtml(prompt), _interaction(markup, name, part.answer)]
         if not isinstance(part.answer, Open):
             processing += rules.part_rules(name, part.answer, part.points, scoring)
     if scoring.penalty and scoring.floor == "question":

@@ -55,7 +55,9 @@ def part_rules(name: str, answer: Closed, points: float, scoring: Scoring) -> It
     if isinstance(answer, Numeric):
         # Some players ignore the tolerance of `equal`, so the bounds are explicit.
         low, high = (E.baseValue(f"{bound:f}", baseType="float") for bound in answer.bounds())
-        yield when(E("and", E.gte(response(), low), E.lte(response(), high)), set_outcome("PART", number(points)))
+        # And some compare a blank as if it were 0.
+        is_right = E("and", E("not", E.isNull(response())), E.gte(response(), low), E.lte(response(), high))
+        yield when(is_right, set_outcome("PART", number(points)))
     else:
         if scoring.rule == "partial" and isinstance(answer, Multiple | Matching):
             yield when(E("not", E.isNull(response())), set_outcome("PART", E.mapResponse(identifier=name)))

@@ -1,0 +1,44 @@
+"""Where Moodle marks an exam differently from its exam file, in either of its formats."""
+
+from collections.abc import Sequence
+
+from quizgen.model.answers import Numeric, Open, Ordering
+from quizgen.model.exam import Exam
+from quizgen.writers.lms import notes
+from quizgen.writers.lms.moodle import controls
+from quizgen.writers.lms.pools import Pool
+
+
+def marking_differences(exam: Exam, pools: Sequence[Pool]) -> list[str]:
+    scoring = exam.sheet.scoring
+    answers = notes.answers_in(pools)
+    shared = [answer for answer in answers if controls.earns_shares(answer, scoring)]
+    forms = [pool.form for pool in pools]
+    is_penalised = any(controls.penalty_for(part.answer, form, scoring) for form in forms for part in form.parts)
+    return notes.applying(
+        (
+            scoring.rule != "partial" and shared,
+            "Moodle has no all-or-nothing rule for ticking several options, for matching, or for ordering more than "
+            f"{controls.MOST_IN_WHOLE_ORDER} items. They earn partial credit.",
+        ),
+        (
+            scoring.penalty and shared,
+            "Only a choice of one option carries the penalty. Parts that earn partial credit have none.",
+        ),
+        (
+            is_penalised and scoring.floor == "question",
+            "Moodle has no floor for a question, so the penalty can take one of several parts below zero.",
+        ),
+        (
+            any(isinstance(answer, Ordering) for answer in shared),
+            "An ordering is a drop-down for each place, and Moodle does not stop a student from using a letter twice.",
+        ),
+        (
+            any(isinstance(answer, Numeric) for answer in answers),
+            "Moodle reads 0.75 in every language, 0,75 only in those that use a comma, and 3/4 in none.",
+        ),
+        (
+            any(isinstance(answer, Open) for answer in answers),
+            "Open parts are marked by hand. Each is a question of its own that repeats the stem.",
+        ),
+    )

@@ -1,0 +1,54 @@
+"""Styles written into each element, since a platform takes no style sheet and its own leaves tables bare."""
+
+import re
+
+CELL = "border:1px solid #999;padding:3px 8px"
+# A hidden vertical overflow would clip a tall formula without the padding.
+SCROLLS = "overflow-x:auto;overflow-y:hidden;padding:2px 0"
+REFERENCE = "margin:0;font-size:75%;color:#595959;text-align:right"
+# Themes shrink images to fit, which would take a panel below the size at which it was verified.
+PANEL = "max-width:none;vertical-align:bottom"
+PAIR = "display:inline-block;vertical-align:bottom"
+# Wide enough for most captions, so that their drop-downs line up.
+_CAPTION = "display:inline-block;min-width:8.5em;max-width:100%;vertical-align:middle"
+
+_WITH_FORMULA = re.compile(r"<p>(?=(?:(?!</p>).)*\\\()", re.DOTALL)
+_CELL_TAG = re.compile(r'<(t[hd])(?: style="([^"]*)")?>')
+_REPLACEMENTS = {
+    "<table>": f'<div style="{SCROLLS};margin-bottom:1em"><table style="border-collapse:collapse">',
+    "</table>": "</table></div>",
+    '<div class="display">': f'<div style="{SCROLLS};margin-bottom:1em;text-align:center">',
+    "<pre>": '<pre style="overflow-x:auto">',
+    "<img ": '<img style="max-width:100%;height:auto" ',
+}
+
+
+def styled(html: str) -> str:
+    """For HTML made from Markdown, in which every `<` of the author's is escaped."""
+    for plain, with_style in _REPLACEMENTS.items():
+        html = html.replace(plain, with_style)
+    html = _WITH_FORMULA.sub(f'<p style="{SCROLLS}">', html)  # MathJax never breaks a formula
+    return _CELL_TAG.sub(_styled_cell, html)
+
+
+def line(html: str) -> str:
+    """A line of its own, which scrolls if a formula makes it wider than a phone."""
+    return f'<div style="{SCROLLS}">{html}</div>'
+
+
+def gap_line(caption: str, gap: str, aligned: bool) -> str:
+    """A box or drop-down after its caption. `aligned` is for one of several."""
+    if aligned:
+        caption = f'<span style="{_CAPTION};{SCROLLS}">{caption}</span>'
+    return f'<div style="margin-bottom:0.75em">{caption} {gap}</div>'
+
+
+def figure(overhang: int) -> str:
+    """White, like its images. It may reach `overhang` pixels into the padding on each side."""
+    return f"overflow-x:auto;margin:0 {-overhang}px 1em;text-align:center;background:#fff"
+
+
+def _styled_cell(tag: re.Match[str]) -> str:
+    name, alignment = tag.groups()
+    style = f"{CELL};{alignment}" if alignment else CELL
+    return f'<{name} style="{style}">'
