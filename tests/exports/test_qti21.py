@@ -1,4 +1,5 @@
 import operator
+import re
 from functools import cache
 from itertools import product
 
@@ -116,3 +117,26 @@ def test_a_blank_earns_nothing_where_the_key_is_zero():
     files = package(alone("numeric", value=0))
     item = without_namespaces(next(content for name, content in files.items() if name.startswith("q")))
     assert [score(item, {}), score(item, {"RESPONSE": 0.0})] == [0, 1]
+
+
+# As such a player builds its page: every element and attribute by its local name.
+WITHOUT_NAMESPACES = """xml => {
+    const copy = node => {
+        if (!node.localName) return node.cloneNode();
+        const element = document.createElement(node.localName);
+        for (const each of node.attributes) element.setAttribute(each.localName, each.value);
+        element.append(...[...node.childNodes].map(copy));
+        return element;
+    };
+    document.body.append(copy(new DOMParser().parseFromString(xml, "text/xml").querySelector("itemBody")));
+}"""
+
+
+def test_a_fraction_stays_one_in_a_player_that_drops_namespaces(page):
+    files = package(attrs.evolve(ESSAY, stem=r"$\frac{1}{2}$"))
+    item = next(content for name, content in files.items() if re.fullmatch(r"q\w+\.xml", name))
+    page.add_style_tag(content=files[without_namespaces(item).find("stylesheet").get("href")].decode())
+    page.evaluate(WITHOUT_NAMESPACES, item.decode())
+    above, below = (digit.bounding_box() for digit in page.locator("mn").all())
+    assert above["y"] + above["height"] <= below["y"] + 3
+    assert not without_namespaces(item).xpath("//@flattened")  # so working MathML is left alone

@@ -1,6 +1,7 @@
 """A QTI 2.1 test: a section for each exam entry, which selects one of its variants."""
 
 from collections.abc import Sequence
+from importlib.resources import files
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -21,15 +22,21 @@ from quizgen.writers.lms.qti21_scoring import E
 from quizgen.writers.lms.variants import Variant
 from quizgen.writers.lms.xml_files import add_xml
 
+_STYLE_SHEET = "style.css"
+_FLATTENED = 'xmlns:quizgen="urn:quizgen" quizgen:flattened=""'  # explained in qti21.css
+
 
 def write_qti21(exam: Exam, pools: Sequence[Pool], folder: Path) -> None:
     ident = f"test{build_ident(pools)}"
     with packaging(folder / "lms/qti21.zip", ident) as package:
+        package.archive.add(_STYLE_SHEET, (files("quizgen.writers.lms") / "qti21.css").read_bytes())
         items = [[_add_item(package, exam, pool, variant) for variant in pool] for pool in pools]
         add_xml(package.archive, "test.xml", _test(exam, ident, items))
         package.declare(ident, "imsqti_test_xmlv2p1", "test.xml", needs=chain(*items))
     steps = [
         "Import qti21.zip as a QTI 2.1 test. Canvas misreads it, so use the canvas format there.",
+        "Formulas are MathML. A player without MathML gets a plainer layout from the package's style sheet, so "
+        "preview a question with a fraction.",
         "Each item's worked solution is modal feedback. For an exam, set the platform to hold feedback back.",
         "The items carry the exam's marking rules. Platforms that replace them with their own may score "
         "differently, so try one wrong and one partly right answer.",
@@ -40,12 +47,17 @@ def write_qti21(exam: Exam, pools: Sequence[Pool], folder: Path) -> None:
 
 
 def _add_item(package: Package, exam: Exam, pool: Pool, variant: Variant) -> str:
-    markup = Markup(exam.sheet.labels, exam.assets, IMAGES, mathml.markup)
+    markup = Markup(exam.sheet.labels, exam.assets, IMAGES, _formula)
     ident = f"{variant.ident}_{pool.name.partition(' ')[0]}"
     add_xml(package.archive, f"{ident}.xml", _item(exam, markup, variant, ident, f"{pool.name} {variant.name}"))
     package.add_images(markup.images)
-    package.declare(ident, "imsqti_item_xmlv2p1", f"{ident}.xml", (IMAGES + name for name in markup.images))
+    used = [_STYLE_SHEET, *(IMAGES + name for name in markup.images)]
+    package.declare(ident, "imsqti_item_xmlv2p1", f"{ident}.xml", used)
     return ident
+
+
+def _formula(tex: str, display: bool) -> str:
+    return mathml.markup(tex, display).replace("<math ", f"<math {_FLATTENED} ", 1)
 
 
 def _test(exam: Exam, ident: str, items: Sequence[Sequence[str]]) -> Any:
@@ -100,6 +112,7 @@ def _item(exam: Exam, markup: Markup, variant: Variant, ident: str, title: str) 
         rules.outcome("MAXSCORE", question.points),
         rules.outcome("PART", 0),
         E.outcomeDeclaration(identifier="FEEDBACK", cardinality="single", baseType="identifier"),
+        E.stylesheet(href=_STYLE_SHEET, type="text/css"),
         E.itemBody(*body),
         E.responseProcessing(
             *processing, rules.set_outcome("FEEDBACK", E.baseValue("solution", baseType="identifier"))
