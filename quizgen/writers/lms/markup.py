@@ -60,9 +60,12 @@ class Markup:
         """The prompt, how to answer where the platform's controls do not make that plain, and further `remarks`."""
         answer = part.answer
         html = self.block(markdown.led_by(f"**({letter})**", part.prompt) if letter else part.prompt)
-        if said := " ".join([*self._how_to_answer(answer, typed), *remarks]):
-            html += f"<p><em>{escape(said)}</em></p>"
-        return html
+        said = escape(" ".join([*self._how_to_answer(answer, typed), *remarks]))
+        if not said:
+            return html
+        if html.endswith("</p>"):
+            return f"{html.removesuffix('</p>')} <em>{said}</em></p>"
+        return f"{html}<p><em>{said}</em></p>"
 
     def ends(self, answer: Answer) -> str:
         """The direction of an ordering, where its places have no captions to show it."""

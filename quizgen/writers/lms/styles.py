@@ -1,6 +1,7 @@
 """Styles written into each element, since a platform takes no style sheet and its own leaves tables bare."""
 
 import re
+from collections.abc import Iterable
 
 CELL = "border:1px solid #999;padding:3px 8px"
 # A hidden vertical overflow would clip a tall formula without the padding.
@@ -9,13 +10,18 @@ REFERENCE = "margin:0;font-size:75%;color:#595959;text-align:right"
 # Themes shrink images to fit, which would take a panel below the size at which it was verified.
 PANEL = "max-width:none;vertical-align:bottom"
 PAIR = "display:inline-block;vertical-align:bottom"
-# Wide enough for most captions, so that their drop-downs line up.
-_CAPTION = "display:inline-block;min-width:8.5em;max-width:100%;vertical-align:middle"
+_GAP_CELL = "display:table-cell;vertical-align:middle;padding:3px 8px 3px 0"
+# Phones hide scroll bars, so a shadow shows that columns follow. A white patch at the table's end covers it.
+_SHADOW_WHILE_CUT = (
+    "background:linear-gradient(#fff,#fff) right/16px 100% no-repeat local,"
+    "linear-gradient(to left,#888,#fff) right/16px 100% no-repeat #fff"
+)
+_AROUND_TABLE = f"overflow-x:auto;width:fit-content;max-width:100%;margin-bottom:1em;{_SHADOW_WHILE_CUT}"
 
 _WITH_FORMULA = re.compile(r"<p>(?=(?:(?!</p>).)*\\\()", re.DOTALL)
 _CELL_TAG = re.compile(r'<(t[hd])(?: style="([^"]*)")?>')
 _REPLACEMENTS = {
-    "<table>": f'<div style="{SCROLLS};margin-bottom:1em"><table style="border-collapse:collapse">',
+    "<table>": f'<div style="{_AROUND_TABLE}"><table style="border-collapse:collapse">',
     "</table>": "</table></div>",
     '<div class="display">': f'<div style="{SCROLLS};margin-bottom:1em;text-align:center">',
     "<pre>": '<pre style="overflow-x:auto">',
@@ -36,11 +42,13 @@ def line(html: str) -> str:
     return f'<div style="{SCROLLS}">{html}</div>'
 
 
-def gap_line(caption: str, gap: str, aligned: bool) -> str:
-    """A box or drop-down after its caption. `aligned` is for one of several."""
-    if aligned:
-        caption = f'<span style="{_CAPTION};{SCROLLS}">{caption}</span>'
-    return f'<div style="margin-bottom:0.75em">{caption} {gap}</div>'
+def gap_rows(rows: Iterable[tuple[str, str]]) -> str:
+    """Captions in one column, and their boxes or drop-downs in the next."""
+    html = ""
+    for row in rows:
+        cells = (f'<div style="{_GAP_CELL}">{content}</div>' for content in row if content)
+        html += f'<div style="display:table-row">{"".join(cells)}</div>'
+    return f'<div style="{SCROLLS};margin-bottom:1em"><div style="display:table">{html}</div></div>'
 
 
 def figure(overhang: int) -> str:

@@ -98,12 +98,14 @@ class ItemWriter:
             answer = part.answer
             assert isinstance(answer, Choice | Ordering | Matching)
             body += markup.prompt(letter, part, [markup.worth(part)]) + markup.option_list(answer)
+            rows = []
             for number, (caption, key) in enumerate(markup.menus(answer), start=1):
                 name = f"part_{letter}_menu{number}"
-                body += styles.gap_line(caption, f"[{name}]", aligned=_menu_count(part) > 1)
+                rows.append((caption, f"[{name}]"))
                 ids = self._option_ids(answer)  # distinct across the gaps too
                 responses.append(_menu(f"response_{name}", _material(name, "text/plain"), ids))
                 conditions.append(_add(f"response_{name}", ids[key], share))
+            body += styles.gap_rows(rows)
         return body, responses, conditions
 
     def _option_ids(self, answer: Lettered) -> dict[str, str]:

@@ -78,10 +78,11 @@ class Composer:
         gaps: list[Control] = []
         for letter, part in self.parts:
             body += self._prompt_and_options(letter, part)
-            own_gaps = controls.gaps(self.markup, part, self.scoring, self.penalty(part))
-            for gap in own_gaps:
+            rows = []
+            for gap in controls.gaps(self.markup, part, self.scoring, self.penalty(part)):
                 gaps.append(gap)
-                body += styles.gap_line(inert(gap.caption), cloze.placeholder(len(gaps)), aligned=len(own_gaps) > 1)
+                rows.append((inert(gap.caption), cloze.placeholder(len(gaps))))
+            body += styles.gap_rows(rows)
         return self._around(body, gaps=gaps)
 
     def penalty(self, part: Part) -> float:
