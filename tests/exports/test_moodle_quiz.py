@@ -101,7 +101,7 @@ def test_moodle_recognises_the_archive_and_finds_every_file_that_a_restore_opens
     needed |= {f"{folder}/{name}.xml" for name in ("module", "quiz", "inforef", "grades", "roles")}
     assert needed < set(restored.files)
     switched_on = information.xpath("settings/setting[value='1']/name/text()")
-    assert switched_on == ["activities", "files", "questionbank", "quiz_1_included"]
+    assert switched_on == ["activities", "files", "filters", "questionbank", "quiz_1_included"]
 
 
 def test_plain_fields_come_before_lists_and_ids_are_distinct():
@@ -162,6 +162,12 @@ def test_a_practice_quiz_has_many_attempts_feedback_at_once_and_no_weight():
     }
     item = restored.xml("activities/quiz_1/grades.xml").find(".//grade_item")
     assert (item.findtext("weightoverride"), item.findtext("aggregationcoef2")) == ("1", "0")
+
+
+def test_maths_is_switched_on_and_an_exam_s_words_do_not_link_to_the_course_s_notes():
+    filters = backup(ESSAY).xml("activities/quiz_1/filters.xml").iter("filter_active")
+    states = {each.findtext("filter"): each.findtext("active") for each in filters}
+    assert states == {"mathjaxloader": "1", "activitynames": "-1", "glossary": "-1"}
 
 
 def test_sections_keep_their_headings_and_instructions():

@@ -87,9 +87,9 @@ class Markup:
 
     def option(self, answer: Lettered, letter: str) -> str:
         """With its letter, because solutions speak of options by letter."""
-        return (
-            letter if answer.bare else f"<strong>{letter}</strong>\N{EN SPACE}{self.inline(answer.option(letter).text)}"
-        )
+        if answer.bare:
+            return letter
+        return f"<strong>{letter}</strong>\N{EN SPACE}{self.inline(answer.option(letter).text)}"
 
     def option_list(self, answer: Lettered) -> str:
         """For answers given in a drop-down, which can hold letters only."""
@@ -121,20 +121,13 @@ class Markup:
         if question.is_own:
             html += f"<p><em>{escape(self.labels.instructor_key)}</em></p>"
         for letter, part in parts:
-            answer, reasons = part.answer, []
-            heading = escape(f"{f'({letter}) ' * bool(letter)}{self.labels.answer}:")
-            key = self.inline(stated_key(answer, self.labels))
-            html += f'<p style="{styles.SCROLLS};margin-top:1em"><strong>{heading}</strong> {key}</p>'
+            heading = escape(f"({letter}) {self.labels.answer}:") if letter else self.answer_caption()
+            key = self.inline(stated_key(part.answer, self.labels))
+            html += styles.line(f"<strong>{heading}</strong> {key}", spaced=True)
             if question.is_reworded(part):
                 html += f"<p><em>{escape(self.labels.reworded_key)}</em></p>"
-            if isinstance(answer, Numeric):
-                reasons = [f"✗ {line}" for line in slip_lines(answer)]
-            elif isinstance(answer, Choice | Multiple):
-                explained = (each for each in answer.letters if answer.option(each).why)
-                reasons = [
-                    f"{'✓' if each in answer.key else '✗'} **{each}** {answer.option(each).why}" for each in explained
-                ]
-            html += self.block(part.explanation) + "".join(styles.line(self.inline(reason)) for reason in reasons)
+            html += self.block(part.explanation)
+            html += "".join(styles.line(self.inline(reason)) for reason in _reasons(part.answer))
         return html
 
     def images_in(self, html: str) -> dict[str, bytes]:
@@ -184,3 +177,17 @@ class Markup:
         name = f"quizgen{hashlib.sha256(content).hexdigest()[:20]}.png"
         self.images[name] = content
         return self.prefix + name
+
+
+def _reasons(answer: Answer) -> list[str]:
+    """Why each option is right or wrong, or how each slip comes about."""
+    if isinstance(answer, Numeric):
+        return [f"✗ {line}" for line in slip_lines(answer)]
+    if not isinstance(answer, Choice | Multiple):
+        return []
+    reasons = []
+    for letter, option in zip(answer.letters, answer.options, strict=True):
+        verdict = "✓" if letter in answer.key else "✗"
+        if option.why:
+            reasons.append(f"{verdict} **{letter}** {option.why}")
+    return reasons

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
-from quizgen.model.answers import Answer
+from quizgen.model.answers import Answer, Numeric
 from quizgen.model.exam import Exam
 from quizgen.writers.files import File
 from quizgen.writers.lms import settings
@@ -52,6 +52,10 @@ def summary(exam: Exam, points: float) -> str:
 
 def answers_in(pools: Sequence[Pool]) -> list[Answer]:
     return [part.answer for pool in pools for part in pool.form.parts]
+
+
+def has_decimals(pools: Sequence[Pool]) -> bool:
+    return any(isinstance(answer, Numeric) and answer.decimals for answer in answers_in(pools))
 
 
 def layout_differences(exam: Exam) -> list[str]:

@@ -16,7 +16,8 @@ _SHADOW_WHILE_CUT = (
     "background:linear-gradient(#fff,#fff) right/16px 100% no-repeat local,"
     "linear-gradient(to left,#888,#fff) right/16px 100% no-repeat #fff"
 )
-_AROUND_TABLE = f"overflow-x:auto;width:fit-content;max-width:100%;margin-bottom:1em;{_SHADOW_WHILE_CUT}"
+# The text is dark in a dark theme too, since it stands on that white.
+_AROUND_TABLE = f"overflow-x:auto;width:fit-content;max-width:100%;margin-bottom:1em;color:#111;{_SHADOW_WHILE_CUT}"
 
 _WITH_FORMULA = re.compile(r"<p>(?=(?:(?!</p>).)*\\\()", re.DOTALL)
 _CELL_TAG = re.compile(r'<(t[hd])(?: style="([^"]*)")?>')
@@ -37,9 +38,10 @@ def styled(html: str) -> str:
     return _CELL_TAG.sub(_styled_cell, html)
 
 
-def line(html: str) -> str:
+def line(html: str, spaced: bool = False) -> str:
     """A line of its own, which scrolls if a formula makes it wider than a phone."""
-    return f'<div style="{SCROLLS}">{html}</div>'
+    style = f"{SCROLLS};margin:1em 0 0.5em" if spaced else SCROLLS
+    return f'<div style="{style}">{html}</div>'
 
 
 def gap_rows(rows: Iterable[tuple[str, str]]) -> str:

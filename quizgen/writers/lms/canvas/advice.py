@@ -11,21 +11,17 @@ _SLOW_IMPORT = 1_500  # questions
 
 
 def steps(exam: Exam, points: float) -> list[str]:
-    return notes.applying(
-        (True, "In the course's Settings choose Import Course Content and QTI .zip file, and upload canvas.zip."),
-        (
-            True,
-            "It makes an unpublished Classic quiz with a question group for each pool. "
-            f"{notes.summary(exam, points)} "
-            'Leave "Shuffle Answers" off, since the solutions refer to options by letter.',
-        ),
-        (
-            not settings.is_practice(exam),
+    listed = [
+        "In the course's Settings choose Import Course Content and QTI .zip file, and upload canvas.zip.",
+        f"It makes an unpublished Classic quiz with a question group for each pool. {notes.summary(exam, points)} "
+        'Leave "Shuffle Answers" off, since the solutions refer to options by letter.',
+    ]
+    if not settings.is_practice(exam):
+        listed.append(
             'Students see their score, but no answer or solution. When everyone has sat the quiz, tick "Let Students '
-            'See Their Quiz Responses" and "Let Students See The Correct Answers".',
-        ),
-        (True, "Check those settings, set the dates, preview the quiz and publish it."),
-    )
+            'See Their Quiz Responses" and "Let Students See The Correct Answers".'
+        )
+    return [*listed, "Check those settings, set the dates, preview the quiz and publish it."]
 
 
 def differences(exam: Exam, split: Sequence[Sequence[Portion]], longest_feedback: int) -> list[str]:

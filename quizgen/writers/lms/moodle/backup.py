@@ -7,16 +7,15 @@ from typing import Any
 
 from lxml.builder import E
 
-from quizgen.model.answers import Numeric
 from quizgen.model.exam import Exam
 from quizgen.writers.files import archive, save
-from quizgen.writers.lms import notes, settings
+from quizgen.writers.lms import notes
 from quizgen.writers.lms.markup import Markup
 from quizgen.writers.lms.moodle import backup_quiz, controls
 from quizgen.writers.lms.moodle.backup_bank import BankWriter
 from quizgen.writers.lms.moodle.backup_files import Area, FileStore
+from quizgen.writers.lms.moodle.backup_note import backup_note
 from quizgen.writers.lms.moodle.backup_questions import EntryWriter
-from quizgen.writers.lms.moodle.differences import marking_differences
 from quizgen.writers.lms.moodle.questions import markup_for
 from quizgen.writers.lms.moodle.records import DATE, QUIZ_ID, RELEASE, VERSION, record
 from quizgen.writers.lms.moodle.text import inert
@@ -34,8 +33,8 @@ _EMPTY_FILES = {
     "outcomes.xml": "outcomes_definition",
     f"{_FOLDER}/roles.xml": "roles",
 }
-_INCLUDED = ("activities", "files", "questionbank")
-_LEFT_OUT = ("users", "anonymize", "role_assignments", "blocks", "filters", "comments", "logs", "groups")
+_INCLUDED = ("activities", "files", "filters", "questionbank")
+_LEFT_OUT = ("users", "anonymize", "role_assignments", "blocks", "comments", "logs", "groups")
 
 
 def write_moodle_quiz(exam: Exam, pools: Sequence[Pool], folder: Path) -> None:
@@ -56,22 +55,21 @@ def write_moodle_quiz(exam: Exam, pools: Sequence[Pool], folder: Path) -> None:
                 xml.write(file)
         add_xml(backup, f"{_FOLDER}/module.xml", backup_quiz.module_xml(exam))
         add_xml(backup, f"{_FOLDER}/quiz.xml", backup_quiz.quiz_xml(exam, intro, sections, points))
+        add_xml(backup, f"{_FOLDER}/filters.xml", backup_quiz.filters_xml(exam))
         add_xml(backup, f"{_FOLDER}/grades.xml", backup_quiz.grades_xml(exam, points))
         add_xml(backup, f"{_FOLDER}/inforef.xml", _references(intro_files, bank.categories))
         for name, root in _EMPTY_FILES.items():
             add_xml(backup, name, E(root))
-    steps = _steps(exam, points, megabytes=path.stat().st_size / 1e6)
-    save(folder, [notes.note("moodle-quiz", steps, _differences(exam, pools))])
+    save(folder, [backup_note(exam, pools, path)])
 
 
 def _intro(exam: Exam, pools: Sequence[Pool], markup: Markup) -> str:
     """The instructions, and those rules of Moodle's marking that no single part states."""
     labels = exam.sheet.labels
     answers = notes.answers_in(pools)
-    has_decimals = any(isinstance(answer, Numeric) and answer.decimals for answer in answers)
     rules = notes.applying(
         (any(controls.earns_shares(answer, exam.sheet.scoring) for answer in answers), labels.partial),
-        (has_decimals and not backup_quiz.forced_language(exam), labels.decimal_point),
+        (notes.has_decimals(pools) and not backup_quiz.forced_language(exam), labels.decimal_point),
     )
     return inert(markup.block(exam.sheet.instructions) + "".join(f"<p>{escape(rule)}</p>" for rule in rules))
 
@@ -121,44 +119,4 @@ def _references(files: Sequence[int], categories: int) -> Any:
     return E.inforef(
         E.fileref(*(record("file", id=ident) for ident in files)),
         E.question_categoryref(*(record("question_category", id=ident) for ident in range(1, categories + 1))),
-    )
-
-
-def _steps(exam: Exam, points: float, megabytes: float) -> list[str]:
-    practice = settings.is_practice(exam)
-    return notes.applying(
-        (
-            True,
-            f"In the course choose More, Course reuse and Restore, and upload {NAME}. It is {megabytes:.1f} MB and "
-            "cannot be split. If the site's limit is lower, build fewer versions or export the format moodle.",
-        ),
-        (
-            True,
-            "Choose this course as the destination, and accept each page as it is. The restore may wait a minute "
-            f"or two in the site's queue. It is written for Moodle {RELEASE}.",
-        ),
-        (True, f"The quiz arrives hidden, at the top of the course. {notes.summary(exam, points)}"),
-        (
-            not practice,
-            'In its settings, set "Open the quiz" and "Close the quiz". Students see their marks and the solutions '
-            "only after the closing date, and never without one. Let it fall after everyone's extra time.",
-        ),
-        (
-            practice,
-            "Each question has a Check button that shows the solution, and can then be tried in another variant. "
-            "The quiz has no weight in a course total that uses Moodle's default, Natural aggregation.",
-        ),
-        (True, 'Preview it, then set Availability to "Show on course page".'),
-    )
-
-
-def _differences(exam: Exam, pools: Sequence[Pool]) -> list[str]:
-    return marking_differences(exam, pools) + notes.applying(
-        (
-            backup_quiz.forced_language(exam),
-            "Inside the quiz Moodle speaks English to everyone, so that it takes a decimal point without complaint. "
-            '"Force language" in its settings changes that.',
-        ),
-        (exam.shuffle_questions, "Moodle shuffles all the questions of a section, whatever their points."),
-        (settings.unread_duration(exam), settings.unread_duration(exam)),
     )

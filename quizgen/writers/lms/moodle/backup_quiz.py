@@ -19,6 +19,9 @@ _WHILE_OPEN = 0x100
 _AFTER_CLOSE = 0x10
 _ALWAYS = _DURING | _JUST_AFTER | _WHILE_OPEN | _AFTER_CLOSE
 _LONGEST_HEADING = 1333
+# The states of a text filter.
+_ON = 1
+_OFF = -1
 
 
 @attrs.frozen
@@ -111,6 +114,15 @@ def quiz_xml(exam: Exam, intro: str, sections: Sequence[QuizSection], points: fl
         browsersecurity="-",
     )
     return E.activity(quiz, id=str(QUIZ_ID), moduleid=str(QUIZ_ID), modulename="quiz", contextid=str(QUIZ_CONTEXT))
+
+
+def filters_xml(exam: Exam) -> Any:
+    """Maths is switched on. An exam does without the filters that link its words to the course's notes."""
+    states = {"mathjaxloader": _ON}
+    if not settings.is_practice(exam):
+        states |= {"activitynames": _OFF, "glossary": _OFF}
+    filters = (record("filter_active", filter=name, active=state) for name, state in states.items())
+    return E.filters(E.filter_actives(*filters), E.filter_configs())
 
 
 def grades_xml(exam: Exam, points: float) -> Any:

@@ -8,7 +8,7 @@ from typing import Any
 from lxml import etree
 from lxml.builder import E
 
-from quizgen.model.answers import Multiple, Numeric
+from quizgen.model.answers import Multiple
 from quizgen.model.exam import Exam
 from quizgen.writers.files import save
 from quizgen.writers.lms import notes, settings
@@ -47,7 +47,6 @@ def write_moodle(exam: Exam, pools: Sequence[Pool], folder: Path) -> None:
 
 def _quiz_steps(exam: Exam, pools: Sequence[Pool]) -> list[str]:
     minutes = settings.time_limit(exam)
-    has_decimals = any(isinstance(answer, Numeric) and answer.decimals for answer in notes.answers_in(pools))
     return notes.applying(
         (settings.is_practice(exam), "Make a quiz, and set How questions behave to Immediate feedback."),
         (
@@ -58,7 +57,7 @@ def _quiz_steps(exam: Exam, pools: Sequence[Pool]) -> list[str]:
         ),
         (minutes, f"Set its Time limit to {minutes} minutes."),
         (
-            has_decimals,
+            notes.has_decimals(pools),
             "If students use Moodle in a language with a decimal comma, set the quiz's Force language to English. "
             "Otherwise Moodle calls 0.75 incomplete, although it marks it.",
         ),

@@ -50,25 +50,21 @@ class _Writer:
 
     def lone(self, question: MoodleQuestion, control: Control) -> Any:
         if control.kind == "essay":
-            return self._question(
-                "essay", question, E.responseformat("editor"), E.responsefieldlines(str(control.lines))
-            )
+            lines = E.responsefieldlines(str(control.lines))
+            return self._question("essay", question, E.responseformat("editor"), lines)
         if control.kind == "number":
             (key,) = control.replies
-            return self._question(
-                "numerical", question, E.answer(E.text(key.text), E.tolerance(key.tolerance), fraction="100")
-            )
-        single = "true" if control.kind == "radio" else "false"  # "False" would be read as true
-        settings = (
-            E.single(single),
+            answer = E.answer(E.text(key.text), E.tolerance(key.tolerance), fraction="100")
+            return self._question("numerical", question, answer)
+        details = [
+            E.single("true" if control.kind == "radio" else "false"),  # "False" would be read as true
             E.shuffleanswers("false"),
             E.answernumbering("none"),
             E.showstandardinstruction("0"),
-        )
-        options = (
-            self._rich("answer", reply.text, fraction=f"{_accepted(reply.fraction):.7g}") for reply in control.replies
-        )
-        return self._question("multichoice", question, *settings, *options)
+        ]
+        for reply in control.replies:
+            details.append(self._rich("answer", reply.text, fraction=f"{_accepted(reply.fraction):.7g}"))
+        return self._question("multichoice", question, *details)
 
     def matching(self, question: MoodleQuestion, answer: Ordering | Matching) -> Any:
         pairs = self.markup.menus(answer)
