@@ -85,21 +85,34 @@ def merge(folder: Path, files: tuple[Path, ...], overwrite: bool, encoding: str 
 
 @click.command()
 @click.argument("folder", type=PATH, metavar="DIR")
-@click.argument("files", type=PATH, nargs=-1, required=True, metavar="FILE...")
+@click.argument("files", type=PATH, nargs=-1, metavar="[FILE]...")
 @jobs_option
 def scan(folder: Path, files: tuple[Path, ...], jobs: int | None) -> None:
-    """Read answer sheets from PDFs, images or folders of them into DIR/responses.csv."""
+    """Read scanned exams from PDFs, images or folders of them into DIR/responses.csv.
+
+    A FILE may be a pattern such as *.pdf, or the decisions saved from review.html. Without any, only the review page
+    is brought up to date.
+    """
     with progress_bar() as progress:
         from quizgen.exam.workers import Workers
         from quizgen.grading.scan.batch import scan_files
 
         summary = scan_files(folder, files, Workers(jobs, progress))
-    fates = ", ".join(f"{count} {fate}" for fate, count in summary.fates.items())
-    click.echo(f"{counted(summary.fates.total(), 'page')}: {fates}.")
-    click.echo(f"{counted(summary.open_cells, 'cell')} to settle; {counted(summary.missing, 'student')} missing.")
-    name_files(
-        {
-            folder / "review.html": "what could not be read for certain",
-            folder / "responses.csv": "the answers; correct them here, then run `quizgen grade`",
-        }
-    )
+    if fates := ", ".join(f"{count} {fate}" for fate, count in summary.fates.items()):
+        click.echo(f"{counted(summary.fates.total(), 'page')}: {fates}.")
+    if summary.settled:
+        click.echo(f"Settled {counted(summary.settled, 'cell')}.")
+    left = summary.pending
+    click.echo(f"{counted(left.cell_count, 'cell')} to settle; {counted(len(left.missing), 'student')} missing.")
+    if gaps := [f"{gap.who} ({gap.name})" for gap in left.gaps]:
+        click.echo(f"Missing pages: {some(gaps, separator='; ')}")
+    if pages := [page.source for page in (left.troubled | left.ownerless).values()]:
+        click.echo(f"Pages to look at: {some(pages, separator='; ')}")
+    if unmarked := [f"{name} ({counted(count, 'student')})" for name, count in left.unmarked.items()]:
+        click.echo(f"Still to mark by hand: {some(unmarked)}")
+    purposes = {
+        "review.html": "what could not be read for certain; settle it there",
+        "responses.csv": "the answers, for `quizgen grade`",
+        "crops": "pictures of the answers to mark by hand",
+    }
+    name_files({summary.folder / name: what for name, what in purposes.items() if (summary.folder / name).exists()})

@@ -25,8 +25,9 @@ def is_same_exam(planned: Exam, recorded: Exam) -> bool:
 
 
 def _essence(exam: Exam) -> Exam:
-    """Without the words and pixels that quizgen itself supplies, which an upgrade may improve."""
-    sheet = attrs.evolve(exam.sheet, labels=Exam(0, ()).sheet.labels)
+    """Without the words, pixels and sheet layout that quizgen itself supplies, which an upgrade may improve."""
+    usual = Exam(0, ()).sheet
+    sheet = attrs.evolve(exam.sheet, labels=usual.labels, layout=usual.layout)
     return attrs.evolve(exam, sheet=sheet, assets=dict.fromkeys(exam.assets, b""))
 
 

@@ -11,7 +11,10 @@ from quizgen.model.scoring import Scoring
 
 @attrs.frozen
 class Sheet:
-    """What is printed around the questions. `logo` and `font` name entries of the exam's assets."""
+    """What is printed around the questions. `logo` and `font` name entries of the exam's assets.
+
+    `layout` is that of the answer sheet. A record that names none has the first.
+    """
 
     title: str = "Machine Learning Exam"
     course: str = ""
@@ -26,6 +29,7 @@ class Sheet:
     id_digits: int = 8
     labels: Labels = attrs.field(factory=Labels)
     scoring: Scoring = attrs.field(factory=Scoring)
+    layout: int = 1
 
 
 @attrs.frozen

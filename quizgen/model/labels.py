@@ -110,6 +110,7 @@ class Labels:
         "in order. For a number, mark one digit in each row that you need, and “−” if it is negative. "
         "To correct a mark, do not erase it: write that part’s whole answer in its box “Change”."
     )
+    how_to_write: str = "You may also write each digit in the wide box that starts its row, but you must mark it too."
     change: str = "Change"
     blank_page: str = "This page is left blank."
 

@@ -12,12 +12,11 @@ from quizgen.writers.lms.moodle.bank import write_moodle
 from quizgen.writers.lms.plain_json import write_json
 from quizgen.writers.lms.qti21 import write_qti21
 from quizgen.writers.names import paper_name
-from quizgen.writers.pdf.handout import handout_pdf
+from quizgen.writers.pdf.handout import handout_files
 from quizgen.writers.pdf.solutions import solutions_pdf
 
 DEFAULT = ("pdf", "solutions", "html")
 PER_PAPER = {
-    "pdf": ("handout/{}.pdf", handout_pdf),
     "solutions": ("solutions/{}.pdf", solutions_pdf),
     "html": ("quiz/{}.html", quiz_html),
 }
@@ -30,7 +29,7 @@ POOLED = {
 }
 TIMED = ("moodle-quiz", "canvas")  # these carry a time limit
 FOR_STUDENTS = ("anki", "site")
-KNOWN = (*PER_PAPER, *POOLED, *FOR_STUDENTS)
+KNOWN = ("pdf", *PER_PAPER, *POOLED, *FOR_STUDENTS)
 
 
 def parse_formats(formats: str | Iterable[str]) -> tuple[str, ...]:
@@ -48,7 +47,8 @@ def wanted(formats: Sequence[str], among: Iterable[str]) -> list[str]:
 
 def paper_files(exam: Exam, paper: Paper, formats: Sequence[str]) -> list[File]:
     name = paper_name(paper.seat, paper.code)
-    return [
+    handout = handout_files(exam, paper, f"handout/{name}.pdf") if "pdf" in formats else []
+    return handout + [
         (path.format(name), write(exam, paper))
         for path, write in map(PER_PAPER.__getitem__, wanted(formats, PER_PAPER))
     ]

@@ -21,6 +21,7 @@ from quizgen.exam.file.fixed import FixedReader
 from quizgen.exam.file.schema import ExamFile, QuestionTable, validate
 from quizgen.exam.file.source import Place, Source
 from quizgen.exam.plan import Plan, Planner
+from quizgen.model.answer_sheet import NEWEST_LAYOUT
 from quizgen.model.exam import Exam, LmsQuiz, Section, Sheet, Slot, Wording
 from quizgen.model.labels import PLACEHOLDER, Labels
 from quizgen.model.question import FIXED_TYPE, OptionValue
@@ -119,6 +120,7 @@ class _Loader:
             language=file.language,
             answer_sheet=file.answer_sheet,
             id_digits=file.id_digits,
+            layout=NEWEST_LAYOUT if file.answer_sheet else Sheet().layout,
             labels=Labels(**file.labels),
             scoring=Scoring(**file.scoring.model_dump()),
         )

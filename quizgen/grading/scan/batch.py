@@ -1,8 +1,7 @@
 """Scan a batch of files into responses.csv and review.html."""
 
-import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,86 +9,113 @@ from pathlib import Path
 import attrs
 
 from quizgen.errors import QuizgenError
-from quizgen.exam import limits
-from quizgen.exam.folder import changing, is_unfilled
+from quizgen.exam.folder import Staging, changing, is_unfilled
 from quizgen.exam.workers import Progress, Workers
 from quizgen.grading.responses import Responses, read_responses
-from quizgen.grading.scan import readings
+from quizgen.grading.scan import crops, readings
 from quizgen.grading.scan.entering import Clerk
-from quizgen.grading.scan.readings import KNOWN, Scans
-from quizgen.grading.scan.review import missing_students, open_cells, review_html
-from quizgen.model.results import closed_parts
+from quizgen.grading.scan.pending import Pending, pending
+from quizgen.grading.scan.readings import KNOWN, Reading, Scans
+from quizgen.grading.scan.review import review_file
+from quizgen.grading.scan.settling import read_decisions, settle
+from quizgen.grading.scan.sources import named_files, pages_in, with_home
+from quizgen.model.record import Record
 from quizgen.model.serial import to_json
+from quizgen.writers.files import File
 from quizgen.writers.tables import RESPONSES, blank_responses, to_csv
 
-_QUESTIONS_PER_PAGE = 3  # what a page costs, in the unit by which workers are started
+_QUESTIONS_PER_PAGE = 5  # what a page costs, in the unit by which workers are started
 _ENCODING_ADVICE = "Save it as CSV UTF-8."
 
 
 @attrs.frozen
 class Summary:
-    """`fates` accounts for every page of this batch."""
+    """`fates` accounts for every page of this batch, and `settled` counts the cells that decisions filled."""
 
+    folder: Path
     fates: Counter[str]
-    open_cells: int
-    missing: int
+    settled: int
+    pending: Pending
 
 
 def scan(
     folder: str | Path,
-    files: str | Path | Iterable[str | Path],
+    files: str | Path | Iterable[str | Path] = (),
     *,
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Path:
-    """Read answer sheets, as `quizgen scan` does, and return the path of responses.csv."""
+    """Read scanned pages and saved decisions, as `quizgen scan` does, and return the path of responses.csv."""
     paths = map(Path, [files] if isinstance(files, str | Path) else files)
-    scan_files(Path(folder), paths, Workers(jobs, progress))
-    return Path(folder, RESPONSES)
+    return scan_files(Path(folder), paths, Workers(jobs, progress)).folder / RESPONSES
 
 
-def scan_files(folder: Path, files: Iterable[Path], workers: Workers) -> Summary:
-    if not all(map(find_spec, ("cv2", "pypdfium2", "zxingcpp"))):
+def scan_files(folder: Path, named: Iterable[Path], workers: Workers) -> Summary:
+    if not all(map(find_spec, ("cv2", "pi_heif", "zxingcpp"))):
         raise QuizgenError('Scanning needs the extra "scan". In quizgen\'s folder, run: pip install ".[scan]"')
-    from quizgen.grading.scan.pages import read_page
-
+    folder = with_home(folder)
     with changing(folder) as (stage, record):
         if not record.exam.sheet.answer_sheet:
             raise QuizgenError(f"The exam in {folder} has no answer sheet. Type the answers into {RESPONSES} instead.")
-        pages = list(_pages(files))
-        parts = record.columns()
+        files = list(named_files(named))
+        decisions = {path: read_decisions(path) for path in files if path.suffix.lower() == ".json"}
+        pages = list(pages_in(path for path in files if path not in decisions))
+        _table(stage, record)  # to fail early
         responses = folder / RESPONSES
+        earlier = Scans.open(folder) if responses.exists() else Scans()
+        # A blank table means a fresh start, unless nothing that was scanned had anything to put in it.
+        scans = Scans() if any(page.cells for page in earlier.pages.values()) and is_unfilled(responses) else earlier
+        known = [page_id for page_id, _, _ in pages if page_id in scans.pages]
+        stack = _read(stage, [page for page in pages if page[0] not in scans.pages], workers)
 
-        def read_table() -> Responses:
-            if responses.exists():
-                return read_responses(responses, parts, advice=_ENCODING_ADVICE)
-            stage.write([(RESPONSES, blank_responses(record))])
-            return read_responses(stage.root / RESPONSES, parts)
-
-        read_table()  # to fail early
-        scans = Scans.open(folder) if responses.exists() and not is_unfilled(responses) else Scans()
-        known = [page_id for page_id, _ in pages if page_id in scans.pages]
-        # Absolute, because a worker may have started in another directory.
-        new = {page_id: (folder.absolute(), *place) for page_id, place in pages if page_id not in scans.pages}
-        found = list(workers.map("Reading pages", read_page, list(new.values()), _QUESTIONS_PER_PAGE * len(new)))
-
-        table = read_table()  # it may have been edited meanwhile
-        clerk = Clerk(record, table, scans)
-        fates = Counter(clerk.enter(page_id, page).fate for page_id, page in zip(new, found, strict=True))
-        fates += Counter({KNOWN: len(pages) - len(new)})
+        clerk = Clerk(record, _table(stage, record), scans)  # the table may have been edited meanwhile
+        settled = sum(settle(clerk, given, path.name) for path, given in decisions.items())
+        clerk.join_rows()
+        clerk.enter(stack)
         for page_id in known:
             clerk.restore(page_id)
-        cells = open_cells(table, scans)
-        missing = missing_students(table, closed_parts(parts), clerk.register)
-        stage.write(
-            [
-                (RESPONSES, _saved(table)),
-                ("review.html", review_html(record.exam.sheet.title, scans, cells, missing)),
-                (readings.NAME, to_json(scans)),
-            ]
-        )
+        fates = Counter(scans.pages[page_id].fate for page_id in stack) + Counter({KNOWN: len(pages) - len(stack)})
+        left = pending(clerk)
+        stage.write([(RESPONSES, _saved(clerk.table)), (readings.NAME, to_json(scans)), *_overviews(clerk, left)])
         stage.merge()
-    return Summary(fates, len(cells), len(missing))
+    return Summary(folder, fates, settled, left)
+
+
+def current_overviews(folder: Path, record: Record) -> list[File]:
+    """The review page and the index of crops, for a command that has changed or read responses.csv."""
+    if not all((folder / name).exists() for name in (readings.NAME, RESPONSES)):
+        return []
+    table = read_responses(folder / RESPONSES, record.columns(), advice=_ENCODING_ADVICE)
+    clerk = Clerk(record, table, Scans.open(folder))
+    return _overviews(clerk, pending(clerk))
+
+
+def _overviews(clerk: Clerk, left: Pending) -> list[File]:
+    files = [review_file(clerk, left)]
+    index = crops.crop_index(clerk)
+    if index.crops or clerk.record.path(crops.NAME).exists():
+        files.append((crops.NAME, to_json(index)))
+    return files
+
+
+def _table(stage: Staging, record: Record) -> Responses:
+    if (stage.folder / RESPONSES).exists():
+        return read_responses(stage.folder / RESPONSES, record.columns(), advice=_ENCODING_ADVICE)
+    stage.write([(RESPONSES, blank_responses(record))])
+    return read_responses(stage.root / RESPONSES, record.columns())
+
+
+def _read(stage: Staging, pages: Sequence[tuple[str, Path, int]], workers: Workers) -> dict[str, Reading]:
+    from quizgen.grading.scan.pages import read_page
+
+    # Absolute, because a worker may have started in another directory.
+    jobs = {page_id: (stage.folder.absolute(), page_id, path, index) for page_id, path, index in pages}
+    results = workers.map("Reading pages", read_page, list(jobs.values()), _QUESTIONS_PER_PAGE * len(jobs))
+    stack = {}
+    for page_id, (reading, pictures) in zip(jobs, results, strict=True):
+        stack[page_id] = reading
+        stage.write(pictures)
+    return stack
 
 
 def _saved(table: Responses) -> bytes:
@@ -99,20 +125,3 @@ def _saved(table: Responses) -> bytes:
         with suppress(UnicodeEncodeError):
             return to_csv(lines[0], lines[1:], table.sheet.encoding)
     return to_csv(lines[0], lines[1:], "utf-8-sig")
-
-
-def _pages(files: Iterable[Path]) -> Iterator[tuple[str, tuple[Path, int]]]:
-    from quizgen.grading.scan.images import count_pages
-
-    total = 0
-    for given in files:
-        inside = sorted(given.glob("[!.]*")) if given.is_dir() else [given]
-        if not (paths := [path.absolute() for path in inside if path.is_file()]):
-            raise QuizgenError(f"{given}: no such file, or an empty folder. Name the scanned PDFs or images.")
-        for path in paths:
-            count = count_pages(path)
-            if (total := total + count) > limits.MAX_SCANNED_PAGES:
-                raise QuizgenError(f"{path}: that makes over {limits.MAX_SCANNED_PAGES:,} pages. Scan fewer at once.")
-            with path.open("rb") as file:
-                name = hashlib.file_digest(file, "sha256").hexdigest()[:20]
-            yield from ((f"{name}-{index}", (path, index)) for index in range(count))

@@ -1,155 +1,195 @@
-"""Read the boxes of a flattened sheet. Whatever is neither clearly marked nor clearly empty raises `Doubt`."""
+"""Explain a sheet's ink by marks, and keep what they leave unexplained."""
 
+from collections import Counter
 from collections.abc import Sequence
-from functools import cache
 
 import attrs
-import cv2
 import numpy as np
 
-from quizgen.grading.scan.locate import PIXELS_PER_MM, Darkness, FlatSheet
-from quizgen.model.answer_sheet import BOX, PITCH, SIGN, Area, Field, Line
-from quizgen.model.answers import Multiple, Numeric, Ordering
-from quizgen.model.results import NO_ANSWER
+from quizgen.grading.scan import shapes
+from quizgen.grading.scan.ink import Ink, Mask, darkest
+from quizgen.grading.scan.locate import MM, Frame, Window
+from quizgen.grading.scan.shapes import CIRCLE, CROSS, FILL, HALF_BOX, INSIDE, REACH, SLASH, TICK, Shape, Surroundings
+from quizgen.model.answer_sheet import Area, Field
 
-# Darkness, from 0 for paper to 1 for black, of the darkest tenth of a box.
-_EMPTY_BELOW, _MARKED_ABOVE = 0.075, 0.24
-_SHARE_OF_USUAL = 0.55  # a mark much paler than the sheet's others may have been erased
-_WRITING_ABOVE = 0.14
-_LEAST_FRAME, _USUAL_FRAME, _LEAST_MATCH = 0.12, 0.35, 0.3
-_STRUCK_OUT = 1.45  # times the ink in the sheet's usual mark
-# In pixels: how far a bent sheet may move a line, and how far the frame's blur reaches into a box.
-_SHIFT, _INSET, _BORDER = 12, 6, 3
-
-
-class Doubt(Exception):
-    """The message tells the instructor what to look for."""
+# Counts of pixels.
+_LEAST_INK = 12
+_AS_GOOD = 4
+_LEFT_BY_A_POOR_FIT = 24
+_LEAST_CIRCLE = 0.3  # of the ink in a stroke of that length; print hides the rest
+_CLOSE_BY = shapes.square(HALF_BOX + MM // 2)
 
 
-@attrs.frozen
-class _Ink:
-    """What one box holds. `left` and `right` are the ink on either side of it and of the letter above it."""
+@attrs.frozen(eq=False)
+class Spot:
+    """A box that can be marked. `window` is its surroundings on the flat sheet."""
 
-    value: str
+    field: Field
     group: int
+    value: str
+    place: int
+    area: Area
+    window: Window
+
+
+@attrs.frozen(eq=False)
+class Mark:
+    """`amount` sums the ink at the box, and `darkness` is that of the mark's darker pixels.
+
+    `kinds` holds its `kind` and any that fits as well, as a slash does to a tick with a very short hook.
+    """
+
+    spot: Spot
+    kind: str
+    kinds: frozenset[str]
+    zone: Mask
     darkness: float
     amount: float
-    left: float
-    right: float
-    framed: bool
+    radius: float
+    spill: int
 
 
-class SheetReader:
-    def __init__(self, sheet: FlatSheet, fields: Sequence[Field]) -> None:
-        self.sheet = sheet
-        self.lines = {field.name: [self._measure(line) for line in field.lines] for field in fields}
-        inks = (ink for lines in self.lines.values() for line in lines for ink in line)
-        marks = [(ink.darkness, ink.amount) for ink in inks if ink.darkness > _MARKED_ABOVE]
-        darkness, self.usual_amount = np.median(marks or [(0, 1)], axis=0).tolist()
-        self.least = max(_MARKED_ABOVE, _SHARE_OF_USUAL * darkness)
+def spots_of(fields: Sequence[Field], frame: Frame) -> list[Spot]:
+    spots = []
+    for field in fields:
+        for line in field.lines:
+            for place, (value, box) in enumerate(zip(line.values, line.boxes(), strict=True)):
+                x, y = frame.point(*box.centre)
+                window = slice(y - REACH, y + REACH + 1), slice(x - REACH, x + REACH + 1)
+                spots.append(Spot(field, line.group, value, place, box, window))
+    return spots
 
-    def read(self, field: Field) -> str:
-        """The answer as key.csv would spell it."""
-        inks = [ink for line in self.lines[field.name] for ink in line]
-        if not inks or self._is_written_in(field):
-            raise Doubt("The student may have written an answer in or near the box “Change”.")
-        if not all(ink.framed for ink in inks):
-            raise Doubt("The boxes cannot all be made out here.")
-        if any(_EMPTY_BELOW <= ink.darkness < self.least for ink in inks):
-            raise Doubt("A mark is faint, stray or erased.")
-        if any(map(self._is_circled, self.lines[field.name])):
-            raise Doubt("There is ink around a box or its letter, but not in the box.")
-        marked = [ink for ink in inks if ink.darkness >= self.least]
-        groups = {ink.group: "".join(mark.value for mark in marked if mark.group == ink.group) for ink in inks}
-        if not marked:
-            return NO_ANSWER
-        # Elsewhere, a mark that was struck out leaves two in its row.
-        unrivalled = (ink for ink in marked if isinstance(field.answer, Multiple) or ink.group == SIGN)
-        if any(ink.amount > _STRUCK_OUT * self.usual_amount for ink in unrivalled):
-            raise Doubt("A mark is much heavier than the others, so it may have been struck out.")
-        if isinstance(field.answer, Multiple):
-            return groups[0]
-        if any(len(values) > 1 for values in groups.values()):
-            raise Doubt("Two boxes are marked where one is expected.")
-        return _spelling(field, groups)
 
-    def _is_circled(self, line: Sequence[_Ink]) -> bool:
-        """Ink next to a marked box is taken to have spilt from it."""
-        empty = [True, *(ink.darkness < self.least for ink in line), True]
-        return any(
-            empty[at] and max(ink.left * empty[at - 1], ink.right * empty[at + 1]) > _MARKED_ABOVE
-            for at, ink in enumerate(line, start=1)
+class Explanation:
+    """`cover` counts, for each pixel, the marks that account for it."""
+
+    def __init__(self, ink: Ink, spots: Sequence[Spot]) -> None:
+        self.ink = ink
+        self.marks: list[Mark] = []
+        self.cover = np.zeros(ink.strokes.shape, np.uint8)
+        self._plain = ink.strokes & ~ink.near_print
+        inked = [spot for spot in spots if self._plain[spot.window][INSIDE].sum() >= _LEAST_INK]
+        # From the bottom up, a tick is met before the box that its tail runs into.
+        for spot in sorted(inked, key=lambda spot: (-spot.area.y, spot.area.x)):
+            self._fit(spot)
+        self._fit_circles(spots)
+        self._drop_echoes()
+        self._fit_again(inked)
+
+    def _fit(self, spot: Spot) -> None:
+        """Ticks and crosses of other boxes block the view, as print does."""
+        others = self._zones_over(spot, (TICK, CROSS, CIRCLE))
+        wanted = self._plain[spot.window] & ~others
+        if wanted[INSIDE].sum() < _LEAST_INK:
+            return
+        around = self._surroundings(spot, others)
+        fits = [(int((wanted & ~shape.zone)[_CLOSE_BY].sum()), shape) for shape in shapes.stroke_shapes(around)]
+        least_left = min((left for left, _ in fits), default=np.inf)
+        best = [shape for left, shape in fits if left <= least_left + _AS_GOOD]
+        best.sort(key=lambda shape: shape.kind != TICK)  # only a tick is followed far
+        if least_left > _LEFT_BY_A_POOR_FIT and (fill := shapes.fill_shape(around)):
+            best = [fill]
+        if best:
+            self._add(spot, best)
+
+    def _fit_circles(self, spots: Sequence[Spot]) -> None:
+        unexplained = self._plain & (self.cover == 0)
+        for spot in spots:
+            if unexplained[spot.window][shapes.square(6 * MM)].sum() < _LEAST_INK or self._is_settled(spot):
+                continue
+            has_own_letter = len(spot.field.lines) == 1
+            for round_letter in [False, True] if has_own_letter else [False]:
+                free = self._plain[spot.window] & ~self._zones_over(spot, (CROSS, FILL, CIRCLE))
+                if not shapes.could_be_circled(free, round_letter):
+                    continue
+                around = self._surroundings(spot, np.zeros_like(free))
+                circle = shapes.circle_shape(around, round_letter)
+                if circle and self._is_drawn(spot, circle, round_letter):
+                    self._add(spot, [circle])
+                    break
+
+    def _is_drawn(self, spot: Spot, circle: Shape, round_letter: bool) -> bool:
+        """A box's own frame is nearly a circle, but adds no ink."""
+        own = circle.zone & ~self._zones_over(spot, (CROSS, FILL, CIRCLE))
+        if not shapes.could_be_circled(own & self._plain[spot.window], round_letter):
+            return False
+        stroke = 2 * np.pi * circle.radius * 2 * self.ink.half_width * self.ink.pen
+        return bool(self.ink.excess[spot.window][own].sum() > _LEAST_CIRCLE * stroke)
+
+    def left_at(self, spot: Spot) -> int:
+        """How many pixels of ink in and right around the box no mark accounts for."""
+        return int((self._plain[spot.window][_CLOSE_BY] & (self.cover[spot.window][_CLOSE_BY] == 0)).sum())
+
+    def _is_settled(self, spot: Spot) -> bool:
+        """Whether the box has a mark through its middle, which the arc of a circle could not be."""
+        middle = shapes.square(MM * 3 // 4)
+        return any(mark.spot is spot for mark in self.marks) and bool(self._plain[spot.window][middle].any())
+
+    def _drop_echoes(self) -> None:
+        """A shape that was fitted to the ink of other marks, such as the tail of a tick, is no mark."""
+        least = 0.7 * MM * 2 * self.ink.half_width
+        likeliest_echo = [SLASH, TICK, CROSS, CIRCLE, FILL]
+        for mark in sorted(self.marks, key=lambda mark: (likeliest_echo.index(mark.kind), self._own_ink(mark))):
+            if self._own_ink(mark) < least:
+                self._remove(mark)
+
+    def _fit_again(self, inked: Sequence[Spot]) -> None:
+        """Now that its neighbours are known, a box that seemed odd may turn out to hold a usual mark."""
+        kinds = Counter(mark.kind for mark in self.marks)
+        for spot in inked:
+            own = [mark for mark in self.marks if mark.spot is spot]
+            is_usual = all(kinds[mark.kind] == max(kinds.values()) for mark in own)
+            if is_usual and self.left_at(spot) <= _AS_GOOD:
+                continue
+            is_crossed = self._zones_over(spot, (TICK, CROSS, CIRCLE))[_CLOSE_BY].any()
+            if is_crossed and all(mark.kind != CIRCLE for mark in own):
+                for mark in own:
+                    self._remove(mark)
+                self._fit(spot)
+
+    def _surroundings(self, spot: Spot, blocked: Mask) -> Surroundings:
+        ink = self.ink
+        strokes = ink.strokes[spot.window] & ~blocked
+        return Surroundings(ink.darkness[spot.window], strokes, ink.hidden[spot.window] | blocked, ink.half_width)
+
+    def _zones_over(self, spot: Spot, kinds: Sequence[str]) -> Mask:
+        zones = np.zeros((shapes.SIDE, shapes.SIDE), bool)
+        for mark in self.marks:
+            down, right = (
+                theirs.start - ours.start for theirs, ours in zip(mark.spot.window, spot.window, strict=True)
+            )
+            if mark.kind in kinds and mark.spot is not spot and max(abs(down), abs(right)) < REACH:
+                zones[_overlap(down), _overlap(right)] |= mark.zone[_overlap(-down), _overlap(-right)]
+        return zones
+
+    def _own_ink(self, mark: Mark) -> int:
+        window = mark.spot.window
+        return int((self._plain[window] & mark.zone & (self.cover[window] == 1)).sum())
+
+    def _add(self, spot: Spot, fitting: Sequence[Shape]) -> None:
+        shape = fitting[0]
+        kinds = frozenset(each.kind for each in fitting)
+        darkness = self.ink.darkness[spot.window]
+        values = darkness[self.ink.strokes[spot.window] & shape.zone]
+        amount = float(darkness[shapes.square(HALF_BOX + MM) if shape.kind == FILL else INSIDE].sum())
+        self.marks.append(
+            Mark(
+                spot,
+                shape.kind,
+                kinds,
+                shape.zone,
+                darkest(values, values.size // 3),
+                amount,
+                shape.radius,
+                shape.spill,
+            )
         )
+        self.cover[spot.window] += shape.zone
 
-    def _measure(self, line: Line) -> list[_Ink]:
-        strip = Area(line.x, line.y, PITCH * (len(line.values) - 1) + BOX, BOX)
-        strip, match = self._aligned(strip, _frames(len(line.values)))
-        inks = []
-        for value, area in zip(line.values, attrs.evolve(line, x=strip.x, y=strip.y).boxes(), strict=True):
-            box = self.sheet.cut(area)
-            inside = box[_INSET:-_INSET, _INSET:-_INSET]
-            edges = (box[:2].max(axis=0), box[-2:].max(axis=0), box[:, :2].max(axis=1), box[:, -2:].max(axis=1))
-            framed = match > _LEAST_MATCH and sorted(float(edge.mean()) for edge in edges)[1] > _LEAST_FRAME
-            left, right = (self._beside(area, side, value if line.headed else "") for side in (-1, 1))
-            inks.append(_Ink(value, line.group, _darkest(inside, 0.1), float(inside.mean()), left, right, framed))
-        return inks
-
-    def _beside(self, box: Area, side: int, letter: str) -> float:
-        middle = box.x + BOX / 2
-        between_boxes = Area(middle + side * PITCH / 2 - 0.125, box.y, 0.25, BOX)
-        reach = 2.3 if letter in ("M", "W") else 1.85
-        between_letters = Area(middle + side * reach - 0.55, box.y - 2.9, 1.1, 2.2)
-        return max(
-            _darkest(self.sheet.cut(area), 0.15) for area in [between_boxes, between_letters][: 1 + bool(letter)]
-        )
-
-    def _aligned(self, area: Area, frames: Darkness) -> tuple[Area, float]:
-        """The area moved onto the printed frames, and how well they match."""
-        around = self.sheet.cut(area, (_SHIFT + _BORDER) / PIXELS_PER_MM)
-        # Only thin lines are kept, and none darker than a frame, so that marks do not pull the frames aside.
-        lines = cv2.morphologyEx(around, cv2.MORPH_TOPHAT, np.ones((7, 7), np.uint8))
-        filled = cv2.morphologyEx(around - lines, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-        outlines = np.minimum(lines + filled / 2, _USUAL_FRAME)
-        _, match, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(outlines, frames, cv2.TM_CCOEFF_NORMED))
-        right, down = (x - _SHIFT) / PIXELS_PER_MM, (y - _SHIFT) / PIXELS_PER_MM
-        return attrs.evolve(area, x=area.x + right, y=area.y + down), float(match)
-
-    def _is_written_in(self, field: Field) -> bool:
-        change, match = self._aligned(field.change, _frames(1, field.change.width, field.change.height))
-        left = max(line.boxes()[-1].x for line in field.lines) + BOX + 4
-        unprinted = Area(left, change.y, max(0, change.x - 1.5 - left), field.area.height - 1)
-        places = self.sheet.cut(change, -0.9), self.sheet.cut(unprinted)
-        return match < _LEAST_MATCH or any(_darkest(ink, 45 / max(45, ink.size)) > _WRITING_ABOVE for ink in places)
+    def _remove(self, mark: Mark) -> None:
+        self.marks.remove(mark)
+        self.cover[mark.spot.window] -= mark.zone
 
 
-def _darkest(pixels: Darkness, share: float) -> float:
-    count = max(1, round(share * pixels.size))
-    return float(np.partition(pixels, -count, axis=None)[-count:].mean()) if pixels.size else 0.0
-
-
-@cache
-def _frames(count: int, width: float = BOX, height: float = BOX) -> Darkness:
-    across, down = round(width * PIXELS_PER_MM), round(height * PIXELS_PER_MM)
-    lefts = [_BORDER + round(index * PITCH * PIXELS_PER_MM) for index in range(count)]
-    image = np.zeros((down + 2 * _BORDER, lefts[-1] + across + _BORDER), np.float32)
-    for left in lefts:
-        image[_BORDER - 1 : _BORDER + down + 1, left - 1 : left + across + 1] = 1
-        image[_BORDER + 1 : _BORDER + down - 1, left + 1 : left + across - 1] = 0
-    return np.asarray(cv2.GaussianBlur(image, (0, 0), 0.8), dtype=np.float32)
-
-
-def _spelling(field: Field, groups: dict[int, str]) -> str:
-    sign = groups.pop(SIGN, "")
-    rows = "".join(value or " " for value in groups.values())
-    if isinstance(field.answer, Numeric):
-        point = len(rows) - field.answer.decimals
-        whole, fraction = rows[:point].lstrip(), rows[point:].rstrip()
-        if " " in whole + fraction or not whole + fraction:
-            raise Doubt("A digit is missing from the number.")
-        return f"{sign}{int(whole or 0)}{'.' * bool(fraction)}{fraction}"
-    given = rows.rstrip() if field.answer is None else rows
-    if " " in given:
-        raise Doubt("A row has no mark.")
-    if isinstance(field.answer, Ordering) and len(set(given)) < len(given):
-        raise Doubt("A letter is used twice.")
-    return given
+def _overlap(shift: int) -> slice:
+    return slice(max(0, shift), shapes.SIDE + min(0, shift))

@@ -1,35 +1,48 @@
-"""What one scanned page says."""
+"""What one scanned page is, and what it says."""
 
-import re
+from collections.abc import Sequence
 from functools import lru_cache
-from io import BytesIO
 from pathlib import Path
 
-import numpy as np
-from PIL import Image
+import attrs
+import cv2
 
 from quizgen.grading.identify import Register
-from quizgen.grading.scan.images import Pixels, UnreadablePage, load_page
-from quizgen.grading.scan.locate import FlatSheet, flatten, is_blank
-from quizgen.grading.scan.marks import Doubt, SheetReader
-from quizgen.grading.scan.readings import BLANK, READ, UNREADABLE, Cell, Reading
-from quizgen.model import answer_sheet as layout
-from quizgen.model.answer_sheet import STUDENT, Area, Field
-from quizgen.model.record import INDEX, Record
-from quizgen.model.results import NO_ANSWER
+from quizgen.grading.scan.answer_pages import read_answers
+from quizgen.grading.scan.cleaning import is_blank, without_streaks
+from quizgen.grading.scan.codes import Code, code_in_poor_picture, codes_in, codes_in_corners
+from quizgen.grading.scan.footers import page_by_title, paper_by_footer
+from quizgen.grading.scan.images import Pixels, UnreadablePage, jpeg, load_page
+from quizgen.grading.scan.locate import Located, NoCorners, locate
+from quizgen.grading.scan.question_pages import crops_of
+from quizgen.grading.scan.readings import BLANK, QUESTIONS, READ, UNMARKED, UNREADABLE, Crop, Reading
+from quizgen.model.answer_sheet import LAYOUTS, sheet_pages
+from quizgen.model.page_identity import FORMAT, PageIdentity, PageMap, page_map_file
+from quizgen.model.record import INDEX, Listed, Record, read_stored
+from quizgen.writers.files import File
+from quizgen.writers.pdf.document import Document
 
-_QR_TEXT = re.compile(rf"{layout.LAYOUT}:([\w-]+):([1-9][0-9]?[0-9]?)")
-_HEADING = Area(0, 0, layout.WIDTH, 24)
+_FOREIGN = "It belongs to another exam or build. Scan it into that folder."
 _THUMBNAIL = 700
 
 
-def read_page(folder: Path, path: Path, index: int) -> Reading:
-    source, pixels = f"{path.name}, page {index + 1}", None
+def read_page(folder: Path, page_id: str, path: Path, index: int) -> tuple[Reading, list[File]]:
+    """The reading, and the pictures of any hand-marked parts."""
+    cv2.setNumThreads(1)  # pages are read side by side instead
+    source = f"{path.name}, page {index + 1}"
     try:
-        pixels = load_page(path, index)
-        return Reading(source, BLANK) if is_blank(pixels) else _read_sheet(folder, source, pixels)
+        pixels, stark = load_page(path, index)
     except UnreadablePage as error:
-        return Reading(source, UNREADABLE, str(error), b"" if pixels is None else _jpeg(pixels))
+        return Reading(source, UNREADABLE, str(error)), []
+    record, register = _exam_in(folder, (folder / INDEX).stat().st_mtime_ns)
+    page = _Page(record, register, page_id, source, without_streaks(pixels), stark)
+    try:
+        return page.read()
+    except UnreadablePage as error:
+        if isinstance(error, NoCorners) and record.exam.sheet.layout == 1:
+            # The question pages of this layout have nothing to be known by.
+            return Reading(source, UNMARKED, picture=jpeg(pixels, _THUMBNAIL // 3)), []
+        return Reading(source, UNREADABLE, str(error), jpeg(pixels, _THUMBNAIL)), []
 
 
 @lru_cache(maxsize=1)
@@ -39,44 +52,87 @@ def _exam_in(folder: Path, modified: int) -> tuple[Record, Register]:
     return record, Register(record.index)
 
 
-def _read_sheet(folder: Path, source: str, pixels: Pixels) -> Reading:
-    sheet, text = flatten(pixels)
-    record, register = _exam_in(folder, (folder / INDEX).stat().st_mtime_ns)
-    found = _QR_TEXT.fullmatch(text)
-    listed = register.find_paper(found[1]) if found else None
-    pages = layout.sheet_pages(record.exam.sheet, record.paper(listed)) if listed else []
-    if not found or not listed or int(found[2]) > len(pages):
-        raise UnreadablePage("It belongs to another exam or build. Scan it into that folder.")
-    fields = pages[int(found[2]) - 1]
-    reader, cells = SheetReader(sheet, fields), {STUDENT: Cell(listed.seat.student_id)}
-    for field in fields:
+@attrs.frozen
+class _Page:
+    record: Record
+    register: Register
+    page_id: str
+    source: str
+    pixels: Pixels
+    stark: bool
+
+    def read(self) -> tuple[Reading, list[File]]:
+        codes = codes_in(self.pixels)
+        if codes and all(code.identity.pagination for code in codes):
+            return self._questions(codes)
+        if not codes and is_blank(self.pixels):
+            return Reading(self.source, BLANK), []
         try:
-            value = reader.read(field)
-            cells[field.name] = Cell(value if field.answer else _student(value, field, register))
-        except Doubt as doubt:
-            cells[field.name] = Cell("", str(doubt), _crop(sheet, field.area))
-    heading = _crop(sheet, _HEADING) if cells[STUDENT].doubt else b""
-    return Reading(source, READ, "", heading, listed.code, int(found[2]), cells)
+            located = locate(self.pixels)
+        except NoCorners as error:
+            if small := [code for code in codes_in_corners(self.pixels) if code.identity.pagination]:
+                return self._questions(small)
+            if codes:
+                sheet = f"answer sheet {codes[0].identity.page} of {self._listed(codes[0].identity).code}"
+                raise UnreadablePage(f"It is {sheet}, but lacks its corner marks. Scan all of it again.") from error
+            raise
+        return self._answers(located), []
+
+    def _listed(self, identity: PageIdentity) -> Listed:
+        listed = self.register.find_paper(identity.code)
+        if not listed or identity.layout not in LAYOUTS:
+            raise UnreadablePage(_FOREIGN)
+        return listed
+
+    def _questions(self, codes: Sequence[Code]) -> tuple[Reading, list[File]]:
+        identity = codes[0].identity
+        if any(code.identity != identity for code in codes):
+            raise UnreadablePage("It shows more than one page. Scan them one at a time.")
+        listed = self._listed(identity)
+        path = self.record.path(page_map_file(listed.code, identity.pagination))
+        if not path.exists():
+            raise UnreadablePage(_FOREIGN)
+        page_map = read_stored(path, PageMap, FORMAT)
+        if len(codes) == 1 and any(place.page == identity.page for place in page_map.places):
+            closer = [code for code in codes_in_corners(self.pixels) if code.identity == identity]
+            codes = closer if len(closer) > 1 else codes
+        crops = []
+        files = []
+        for part, area, picture in crops_of(self.pixels, codes, page_map):
+            name = f"crops/{part}/{listed.code}-{self.page_id}.jpg"
+            crops.append(Crop(part, name, area))
+            files.append((name, picture))
+        reading = Reading(self.source, QUESTIONS, code=listed.code, page=identity.page, layout=identity.layout)
+        return attrs.evolve(reading, pagination=identity.pagination, crops=tuple(crops)), files
+
+    def _answers(self, located: Located) -> Reading:
+        identity = _identity_by_code(located) or self._identity_by_words(located)
+        listed = self._listed(identity)
+        # The same exam, built again by a later quizgen, has the same papers but may have a newer layout.
+        document = self._document(listed, identity.layout)
+        pages = sheet_pages(document.exam.sheet, document.paper)
+        if identity.page > len(pages):
+            raise UnreadablePage(_FOREIGN)
+        reading = Reading(self.source, READ, code=listed.code, page=identity.page, layout=identity.layout)
+        return read_answers(reading, located, document, pages[identity.page - 1], self.register, self.stark)
+
+    def _document(self, listed: Listed, layout: int) -> Document:
+        exam = self.record.exam
+        return Document(attrs.evolve(exam, sheet=attrs.evolve(exam.sheet, layout=layout)), self.record.paper(listed))
+
+    def _identity_by_words(self, located: Located) -> PageIdentity:
+        layout = self.record.exam.sheet.layout
+        if listed := paper_by_footer(located, self.record):
+            document = self._document(listed, layout)
+            count = len(sheet_pages(document.exam.sheet, document.paper))
+            if page := 1 if count <= 1 else page_by_title(located, document, count):
+                return PageIdentity(layout, listed.code, page)
+        raise UnreadablePage("Its QR code cannot be read. Scan it again, or type its answers into responses.csv.")
 
 
-def _student(digits: str, grid: Field, register: Register) -> str:
-    if digits == NO_ANSWER:
-        raise Doubt("No ID is marked.")
-    if register.roster:
-        if not (seat := register.student(digits)):
-            raise Doubt(f"The ID {digits} is not on the roster.")
-        return seat.student_id
-    if len(digits) < len(grid.lines):
-        raise Doubt(f"The ID {digits} has fewer than {len(grid.lines)} digits.")
-    return digits
-
-
-def _crop(sheet: FlatSheet, area: Area) -> bytes:
-    return _jpeg((255 * (1 - sheet.cut(area, 2))).astype(np.uint8))
-
-
-def _jpeg(pixels: Pixels) -> bytes:
-    image, file = Image.fromarray(pixels), BytesIO()
-    image.thumbnail((_THUMBNAIL, _THUMBNAIL))
-    image.save(file, "JPEG", quality=70)
-    return file.getvalue()
+def _identity_by_code(located: Located) -> PageIdentity | None:
+    for area in dict.fromkeys(area for layout in LAYOUTS.values() for area in layout.codes):
+        code = code_in_poor_picture(located.picture(area.grown(4)))
+        if code and not code.identity.pagination:
+            return code.identity
+    return None

@@ -4,24 +4,52 @@ from pathlib import Path
 
 import attrs
 
+from quizgen.model.answer_sheet import Area
 from quizgen.model.record import read_stored
 
-NAME, FORMAT = "scans.json", 1
-READ, BLANK, UNREADABLE, TWICE, KNOWN = "read", "blank", "unreadable", "scanned twice", "known from before"
+NAME = "scans.json"
+FORMAT = 2  # adds fields to format 1, whose files get their defaults
+
+# What can become of a page.
+READ = "read"
+QUESTIONS = "of questions"
+UNMARKED = "without corner marks"
+BLANK = "blank"
+UNREADABLE = "unreadable"
+TWICE = "scanned twice"
+KNOWN = "known from before"
 
 
 @attrs.frozen
 class Cell:
-    """A value, or else a `doubt` and a JPEG of the place."""
+    """A value; or else a `doubt`, a JPEG of the place, and the best reading if there is one.
+
+    A doubt that `blames_scan` gives way to a better scan of the page.
+    """
 
     value: str
     doubt: str = ""
     picture: bytes = b""
+    guess: str = ""
+    blames_scan: bool = False
+
+
+@attrs.frozen
+class Crop:
+    """A picture of the answer to a hand-marked part. `area` is where it was cut from the page, in millimetres."""
+
+    part: str
+    file: str
+    area: Area
 
 
 @attrs.frozen
 class Reading:
-    """One scanned page. `problem` and `picture` are about the page as a whole."""
+    """One scanned page. `problem` and `picture` are about the page as a whole.
+
+    `page` counts within the answer sheet or, for a page with a `pagination`, within the questions.
+    A page that does not say whose it is may have an `owner`: the page of the same copy that does.
+    """
 
     source: str
     fate: str
@@ -30,15 +58,24 @@ class Reading:
     code: str = ""
     page: int = 0
     cells: dict[str, Cell] = attrs.field(factory=dict)
+    layout: int = 1
+    pagination: str = ""
+    owner: str = ""
+    crops: tuple[Crop, ...] = ()
+    dismissed: bool = False
 
 
 @attrs.frozen
 class Query:
-    """A cell for the instructor to settle. Until then it holds "?" and this query's number, counted from 1."""
+    """A cell for the instructor to settle. Until then it holds "?" and this query's number, counted from 1.
+
+    `settled` is what was entered for it on the review page.
+    """
 
     page_id: str
     column: str
     doubt: str
+    settled: str = ""
 
 
 @attrs.frozen
@@ -51,4 +88,6 @@ class Scans:
 
     @classmethod
     def open(cls, folder: Path) -> "Scans":
-        return read_stored(folder / NAME, cls, FORMAT) if (folder / NAME).exists() else cls()
+        if not (folder / NAME).exists():
+            return cls()
+        return attrs.evolve(read_stored(folder / NAME, cls, FORMAT), format=FORMAT)

@@ -1,63 +1,53 @@
 """review.html: everything about the scans that a person has to settle."""
 
-import re
 from collections import Counter
+from importlib.resources import files
 
-import attrs
+from markupsafe import Markup
 
-from quizgen.grading.identify import Register
-from quizgen.grading.responses import Responses
-from quizgen.grading.scan.entering import AWAITED
-from quizgen.grading.scan.readings import Scans
-from quizgen.model.answer_sheet import STUDENT
-from quizgen.model.exam import Seat
-from quizgen.writers.html import data_url, render
+from quizgen.grading.scan import crops, settling
+from quizgen.grading.scan.entering import Clerk
+from quizgen.grading.scan.pending import Pending
+from quizgen.model.answers import Answer, Choice, Lettered, Multiple, Numeric, Ordering
+from quizgen.writers.files import File
+from quizgen.writers.html import data_url, render, template_in
 
-
-@attrs.frozen
-class OpenCell:
-    row: int
-    who: str
-    column: str
-    text: str
-    doubt: str
-    source: str = ""
-    pictures: tuple[bytes, ...] = ()
+NAME = "review.html"
 
 
-def open_cells(table: Responses, scans: Scans) -> list[OpenCell]:
-    found = []
-    for number, row in enumerate(table.rows, start=len(table.above) + 2):
-        who, awaited = f"{row.cells[STUDENT]}, {row.cells['version']}", set()
-        for name, text in row.cells.items():
-            if text.startswith(AWAITED) and text not in awaited:
-                awaited.add(text)
-                doubt = (
-                    "This page has not been read. Scan it, or type its answers; if it has a row of its own, join them."
-                )
-                found.append(OpenCell(number, who, f"{name} and on", text, doubt))
-            elif re.fullmatch(r"\?[1-9][0-9]{0,8}", text) and int(text[1:]) <= len(scans.queries):
-                query = scans.queries[int(text[1:]) - 1]
-                page = scans.pages[query.page_id]
-                whole_page = page.picture if name == STUDENT else b""
-                pictures = filter(None, [whole_page, page.cells[query.column].picture])
-                found.append(OpenCell(number, who, name, text, query.doubt, page.source, tuple(pictures)))
-    return found
-
-
-def missing_students(table: Responses, parts: list[str], register: Register) -> list[Seat]:
-    answered = (row for row in table.rows if any(map(row.cells.get, parts)))
-    return register.absent(register.student(row.cells[STUDENT]) for row in answered)
-
-
-def review_html(title: str, scans: Scans, cells: list[OpenCell], missing: list[Seat]) -> bytes:
-    return render(
-        "review.html",
+def review_file(clerk: Clerk, pending: Pending) -> File:
+    own = files("quizgen.grading.scan")
+    page = render(
+        template_in(own / NAME),
         {},
-        title=title,
-        fates=Counter(page.fate for page in scans.pages.values()),
-        pages=[page for page in scans.pages.values() if page.problem],
-        cells=cells,
-        missing=missing,
+        script=Markup((own / "review.js").read_text(encoding="utf-8")),
+        title=clerk.record.exam.sheet.title,
+        fates=Counter(page.fate for page in clerk.scans.pages.values()),
+        pending=pending,
+        roster=list(clerk.register.roster.values()),
+        crops=crops.crop_index(clerk).crops,
+        format=settling.FORMAT,
         data_url=data_url,
-    ).encode()
+        entry_rule=_entry_rule,
+    )
+    return NAME, page.encode()
+
+
+def _entry_rule(answer: Answer | None) -> tuple[str, str]:
+    """A pattern that admits only what grading can read, and the same in words."""
+    if isinstance(answer, Numeric):
+        return r"-|-?([0-9]+\.?[0-9]*|\.[0-9]+)", "A number with a decimal point, or - for no answer."
+    if not isinstance(answer, Lettered):
+        return r"[^?\s].*", "The student’s ID."
+    last = answer.letters[-1]
+    letters = f"A-{last}a-{last.lower()}"
+    if isinstance(answer, Choice):
+        return f"-|[{letters}]", f"One letter from A to {last}. Enter - for no answer, or if several are chosen."
+    if isinstance(answer, Multiple):
+        return f"-|[{letters}]+", f"All chosen letters from A to {last}, or - for no answer."
+    count = len(answer.key)
+    pattern = f"[{letters}_]{{{count}}}"
+    words = f"{count} letters from A to {last}, with _ for a row that is empty or spoilt, or - for no answer."
+    if isinstance(answer, Ordering):
+        return rf"-|(?!.*([{letters}]).*\1){pattern}", f"{words} No letter may come twice."
+    return f"-|{pattern}", words

@@ -9,17 +9,24 @@ from reportlab import rl_config
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfgen.canvas import Canvas
 
+from quizgen.model import page_identity
+from quizgen.model.answer_sheet import Area
 from quizgen.model.exam import Exam, Paper, Seat
 from quizgen.model.labels import Labels, fill
+from quizgen.model.page_identity import PageIdentity, PageMap
 from quizgen.render.boxes import Box, column, row, rule, space, spread, widened
 from quizgen.render.drawing import MM
 from quizgen.render.fonts import ROMAN, Typeface, font
 from quizgen.render.prose import Setter
-from quizgen.writers.pdf.pages import Block, paginate
+from quizgen.writers.pdf.codes import qr_modules, square_of
+from quizgen.writers.pdf.pages import Block, Page, paginate
+from quizgen.writers.pdf.places import places_on
 
 TEXT_WIDTH, TOP, BOTTOM, FOOTER = 174 * MM, 16 * MM, 20 * MM, 15 * MM
 LARGE_PRINT = 18 / 10.5
 MUTED = "#505050"
+_CODE_SIDE = 10.5  # in mm: three pixels to a module at 150 dpi
+_CODE_INSET = 5.5  # in mm: office printers reach to about 4.5
 
 rl_config.useA85 = 0  # its text encoding adds a quarter to every stream
 
@@ -67,37 +74,85 @@ class Document:
         centre = column([widened(line, self.width - 2 * logo.width, 0.5) for line in lines if line.height], 1)
         return column([row([logo, centre], align="middle"), rule(self.width, 1.0)], 6)
 
-    def to_bytes(self, blocks: Sequence[Block], detachable: Sequence[Box] = ()) -> bytes:
-        """`detachable` pages follow on a sheet of their own when printed double-sided."""
+    @property
+    def page_size(self) -> tuple[float, float]:
+        return {"a4": A4, "letter": LETTER}[self.exam.sheet.paper]
+
+    @property
+    def left(self) -> float:
+        return (self.page_size[0] - TEXT_WIDTH) / 2
+
+    def to_bytes(self, blocks: Sequence[Block]) -> bytes:
+        return self.printed(self.paginated(blocks))
+
+    def paginated(self, blocks: Sequence[Block]) -> list[Page]:
+        return paginate(blocks, (self.page_size[1] - TOP - BOTTOM) / self.zoom)
+
+    def page_map(self, pages: Sequence[Page]) -> PageMap | None:
+        """Question pages get an identity if the exam is to be scanned, except in the first layout."""
+        if not self.exam.sheet.answer_sheet or self.exam.sheet.layout == 1:
+            return None
+        width, height = (round(side / MM, 1) for side in self.page_size)
+        far = _CODE_INSET + _CODE_SIDE
+        # In opposite corners, so that a staple, a fold or a cut edge leaves one, and the two fix the page's skew.
+        codes = (
+            Area(width - far, _CODE_INSET, _CODE_SIDE, _CODE_SIDE),
+            Area(_CODE_INSET, height - far, _CODE_SIDE, _CODE_SIDE),
+        )
+        places = tuple(places_on(pages, self.left, TOP, self.zoom))
+        return PageMap(page_identity.FORMAT, Area(0, 0, width, height), codes, len(pages), places)
+
+    def printed(self, pages: Sequence[Page], detachable: Sequence[Box] = (), page_map: PageMap | None = None) -> bytes:
+        """`detachable` pages are drawn at their own size, and start a fresh sheet when printed double-sided."""
         sheet = self.exam.sheet
-        page_width, page_height = {"a4": A4, "letter": LETTER}[sheet.paper]
-        pages = paginate(blocks, (page_height - TOP - BOTTOM) / self.zoom)
+        pages = list(pages)
         if detachable and len(pages) % 2:
             note = self.text.but(size=9.5, style="i", colour=MUTED).plain(self.labels.blank_page, self.width)
-            pages.append([(100 * MM, widened(note, self.width, 0.5))])
-        pages += [[(0, page)] for page in detachable]
+            pages.append([(100 * MM / self.zoom, widened(note, self.width, 0.5))])
         file = BytesIO()
         font(ROMAN)
         settings: dict[str, Any] = {"invariant": True, "initialFontName": ROMAN, "lang": sheet.language}
-        canvas = Canvas(file, (page_width, page_height), **settings)
+        canvas = Canvas(file, self.page_size, **settings)
         canvas.setTitle(sheet.title)
         canvas.setAuthor(sheet.course)
         canvas.setSubject("")
         canvas.setCreator("quizgen")
-        left = (page_width - TEXT_WIDTH) / 2
+        top = self.page_size[1] - TOP
+        count = len(pages) + len(detachable)
         for number, page in enumerate(pages, start=1):
-            self._footer(number, len(pages)).draw(canvas, left, FOOTER)
-            canvas.addLiteral(f"{self.zoom:.4f} 0 0 {self.zoom:.4f} {left:.2f} {page_height - TOP:.2f} cm")
+            self._footer(number, count).draw(canvas, self.left, FOOTER)
+            if page_map:
+                self._identify(canvas, number, page_map)
+            canvas.addLiteral(f"{self.zoom:.4f} 0 0 {self.zoom:.4f} {self.left:.2f} {top:.2f} cm")
             for down, box in page:
                 box.draw(canvas, 0, -down)
+            canvas.showPage()
+        for number, box in enumerate(detachable, start=len(pages) + 1):
+            self._footer(number, count).draw(canvas, self.left, FOOTER)
+            box.draw(canvas, self.left, top)
             canvas.showPage()
         canvas.save()
         return file.getvalue()
 
+    def version_line(self) -> Box:
+        """The middle of the footer."""
+        small = self._footer_text
+        return row([small.plain(self.labels.version), small.but(style="b").plain(self.paper.code)], 3)
+
+    @property
+    def _footer_text(self) -> Setter:
+        return self.text.but(size=8.5 * min(self.zoom, 1.3), colour=MUTED)
+
+    def _identify(self, canvas: Canvas, number: int, page_map: PageMap) -> None:
+        identity = PageIdentity(self.exam.sheet.layout, self.paper.code, number, page_map.pagination)
+        code = square_of(qr_modules(identity.text, sturdy=False), _CODE_SIDE * MM)
+        for area in page_map.codes:
+            code.draw(canvas, area.x * MM, self.page_size[1] - area.y * MM)
+
     def _footer(self, page: int, pages: int) -> Box:
-        small = self.text.but(size=8.5 * min(self.zoom, 1.3), colour=MUTED)
+        small = self._footer_text
         whose = self.seat.caption or self.exam.sheet.title
-        version = row([small.plain(self.labels.version), small.but(style="b").plain(self.paper.code)], 3)
+        version = self.version_line()
         side = (TEXT_WIDTH - version.width) / 2
         while (owner := small.plain(whose)).width > 1.3 * side:
             whose = whose[: -2 - len(whose) // 10].rstrip() + "…"

@@ -5,14 +5,18 @@ from functools import partial
 from quizgen.model.answer_sheet import sheet_pages
 from quizgen.model.answers import Open
 from quizgen.model.exam import Exam, Paper
+from quizgen.model.page_identity import page_map_file
 from quizgen.model.question import Part, Question
+from quizgen.model.serial import to_json
 from quizgen.render.boxes import Box, column, indented, row, widened
 from quizgen.render.drawing import MM
 from quizgen.render.markdown import escape
+from quizgen.writers.files import File
 from quizgen.writers.pdf.answer_areas import answer_area, field, workspace
 from quizgen.writers.pdf.answer_sheet import answer_sheet_pages
 from quizgen.writers.pdf.document import LARGE_PRINT, MUTED, Document
 from quizgen.writers.pdf.pages import BEFORE_FIRST_PART, BETWEEN_LINES, BETWEEN_PARTS, LAST_RESORT, Block
+from quizgen.writers.pdf.places import room_for
 from quizgen.writers.pdf.questions import (
     PART_GAP,
     PART_INDENT,
@@ -26,8 +30,18 @@ _LONGEST_UNBROKEN = 30
 
 
 def handout_pdf(exam: Exam, paper: Paper) -> bytes:
+    return handout_files(exam, paper, "")[0][1]
+
+
+def handout_files(exam: Exam, paper: Paper, name: str) -> list[File]:
+    """The PDF and, if its question pages can be scanned, their map for the record."""
     document = Document(exam, paper, LARGE_PRINT if paper.seat.large_print else 1.0)
-    return document.to_bytes(handout_blocks(document), answer_sheet_pages(document))
+    pages = document.paginated(handout_blocks(document))
+    page_map = document.page_map(pages)
+    files = [(name, document.printed(pages, answer_sheet_pages(document), page_map))]
+    if page_map:
+        files.append((page_map_file(paper.code, page_map.pagination), to_json(page_map)))
+    return files
 
 
 def handout_blocks(document: Document) -> list[Block]:
@@ -57,19 +71,21 @@ def _question(document: Document, number: int, question: Question) -> list[Block
     # A calculation needs its numbers in sight.
     cost = BEFORE_FIRST_PART if question.workspace else BETWEEN_PARTS
     parts = question.lettered_parts()
-    followers: list[Follower] = [partial(_part, document, letter, part, cost) for letter, part in parts]
+    followers: list[Follower] = [partial(_part, document, number, letter, part, cost) for letter, part in parts]
     if question.workspace:
         followers.append(partial(_workspace, document, question.workspace * MM))
     return question_blocks(document, number, question, question.figure and question.figure.unsolved(), followers)
 
 
-def _part(document: Document, letter: str, part: Part, cost: float, width: float) -> list[Block]:
+def _part(document: Document, number: int, letter: str, part: Part, cost: float, width: float) -> list[Block]:
     how = escape(document.labels.how_to_answer(part.answer))
     if len(how) < _LONGEST_UNBROKEN:
         how = how.replace(" ", "\N{NO-BREAK SPACE}")
     first, *rest = prompt_lines(document, letter, part, f"*{how}*" if how else "", width)
     indent = PART_INDENT if letter else 0
     area = [indented(box, indent) for box in answer_area(document.text, part.answer, width - indent)]
+    if isinstance(part.answer, Open):
+        area = [room_for(f"{number}{letter}", box) for box in area]
     later = BEFORE_FIRST_PART if isinstance(part.answer, Open) else LAST_RESORT / 10
     return [
         Block(first, PART_GAP, cost if letter > "a" else BEFORE_FIRST_PART),

@@ -1,0 +1,129 @@
+"""The ink that no mark accounts for, and the print that is not as it should be."""
+
+from collections.abc import Iterator, Sequence
+from itertools import compress
+
+import attrs
+import cv2
+import numpy as np
+
+from quizgen.grading.scan.cleaning import Darkness
+from quizgen.grading.scan.ink import Ink, Mask, widened
+from quizgen.grading.scan.locate import MARGIN, MM, Frame, Window
+from quizgen.grading.scan.marks import Spot
+from quizgen.grading.scan.printed import Form
+from quizgen.model import answer_sheet as layout
+from quizgen.model.answer_sheet import Area, Field
+
+# Smaller than these, a blot is dust. Lengths are in pixels, and areas count them.
+_LONGEST_SPECK = 0.9 * MM
+_LARGEST_SPECK = 14
+_LARGEST_PALE_SPECK = 26
+_LONGEST_HOOK = 1.3 * MM  # where a pen lands or lifts, right beside its mark
+_LARGEST_HOOK = 30
+_WIDEST_SLIVER = 3  # the edge of a frame, where the paper was stretched
+_NOTES_MARGIN = 9.0  # in mm beside the fields
+_FARTHEST_NOTE = 10.0  # in mm from a field
+_PUNCHED_HOLE = (4.5 * MM, 8.5 * MM)
+_LEAST_FRAME = 0.45  # of the ink in the frames nearby
+_MOST_FRAME = 1.3
+
+
+@attrs.frozen
+class Blot:
+    """`area` is in millimetres on the sheet. A blot that `is_pale` is much paler than the marks."""
+
+    area: Area
+    is_pale: bool
+
+    def distance_to(self, other: Area) -> float:
+        across = max(other.x - self.area.right, self.area.x - other.right, 0)
+        down = max(other.y - self.area.bottom, self.area.y - other.bottom, 0)
+        return float(np.hypot(across, down))
+
+
+def find_blots(ink: Ink, explained: Mask, fields: Sequence[Field], frame: Frame) -> Iterator[Blot]:
+    # A dark stroke has a pale fringe.
+    fringe = widened(explained & ink.strokes, 2) | widened(explained, 1)
+    left = ((ink.strokes & ~explained) | (ink.traces & ~fringe)) & ~ink.near_print & _watched(fields, frame, explained)
+    beside_marks = widened(explained, 2)
+    outlines, _ = cv2.findContours(widened(left, 2).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    for outline in outlines:
+        x, y, width, height = cv2.boundingRect(outline)
+        window = slice(y, y + height), slice(x, x + width)
+        within = cv2.fillPoly(np.zeros((height, width), np.uint8), [outline - (x, y)], 1)
+        pixels = left[window] & within.view(bool)
+        size = int(pixels.sum())
+        length = max(width, height) - 4
+        is_pale = (pixels & ink.strokes[window]).sum() < size / 5
+        if length <= _LONGEST_SPECK or size <= (_LARGEST_PALE_SPECK if is_pale else _LARGEST_SPECK):
+            continue
+        if length <= _LONGEST_HOOK and size <= _LARGEST_HOOK and (pixels & beside_marks[window]).any():
+            continue
+        if min(width, height) - 4 <= _WIDEST_SLIVER and widened(ink.near_print[window], 3)[pixels].all():
+            continue
+        area = Area(x + 2 - MARGIN, y + 2 - MARGIN, width - 4, height - 4).zoomed(1 / frame.scale)
+        if not _is_punched_hole(area, pixels):
+            yield Blot(area, bool(is_pale))
+
+
+def fields_at(blot: Blot, fields: Sequence[Field]) -> list[Field]:
+    """The fields that a blot may be about: the nearest, and any that is hardly farther."""
+    distances = [blot.distance_to(field.area) for field in fields]
+    nearest = min(distances)
+    if nearest > _FARTHEST_NOTE:
+        return []
+    doubt = 1.0 if nearest else 0.0
+    return [field for field, distance in zip(fields, distances, strict=True) if distance <= nearest + doubt]
+
+
+def _watched(fields: Sequence[Field], frame: Frame, like: Mask) -> Mask:
+    """All between the heading and the lower corner marks, but for the boxes in which digits are written."""
+    top = min(field.area.y for field in fields) - 2 * frame.zoom
+    bottom = max(layout.HEIGHT - layout.CORNER - 3.5, *(field.area.bottom for field in fields))
+    watched = np.zeros_like(like)
+    watched[frame.window(Area(-_NOTES_MARGIN, top, layout.WIDTH + 2 * _NOTES_MARGIN, bottom - top))] = True
+    for field in fields:
+        for line in field.lines:
+            if line.written:
+                watched[frame.window(line.written, 1.2 * MM)] = False
+    return watched
+
+
+def _is_punched_hole(area: Area, pixels: Mask) -> bool:
+    if area.right > 0 and area.x < layout.WIDTH:
+        return False
+    hull = cv2.convexHull(cv2.findNonZero(pixels.astype(np.uint8)))
+    diameter = 2 * cv2.minEnclosingCircle(hull)[1]
+    is_round = cv2.contourArea(hull) > 0.85 * np.pi * diameter**2 / 4
+    return bool(is_round and _PUNCHED_HOLE[0] < diameter < _PUNCHED_HOLE[1])
+
+
+def odd_frames(sheet: Darkness, form: Form, explained: Mask, areas: Sequence[Area]) -> tuple[list[Area], list[Area]]:
+    """Of one page's boxes, those whose frame is missing, and those whose frame hides a stroke of the pen."""
+    band = (form.distance <= 3) & ~explained
+    windows = [form.frame.window(area, 4) for area in areas]
+    whole, printed, seen = (_sums(image, windows) for image in (form.darkness, form.darkness * band, sheet * band))
+    # A mark may cover all of its frame.
+    shares = np.where(printed > 0.3 * whole, seen / np.maximum(printed, 1), np.nan)
+    known = shares[~np.isnan(shares)]
+    usual = max(float(np.median(known)), 0.2) if known.size else 1.0
+    centres = np.array([area.centre for area in areas]) @ [1, 1j]
+    distances = abs(centres[:, None] - centres[~np.isnan(shares)])
+    nearby = known[np.argsort(distances, axis=1)[:, :13]] if known.size else np.ones((len(areas), 1))
+    level = np.median(nearby, axis=1)
+    spread = np.median(abs(nearby - level[:, None]), axis=1)
+    missing = compress(areas, shares < _LEAST_FRAME * usual)
+    traced = compress(areas, shares > _MOST_FRAME * level + 3 * spread)
+    return list(missing), list(traced)
+
+
+def _sums(image: Darkness, windows: Sequence[Window]) -> Darkness:
+    return np.array([image[window].sum() for window in windows])
+
+
+def specks_in(spot: Spot, ink: Ink, explained: Mask, frame: Frame) -> int:
+    """How many separate bits of ink lie in a box. A scan in black and white leaves only these of a pale mark."""
+    window = frame.window(spot.area, -3)
+    left = ink.strokes[window] & ~explained[window] & ~ink.near_print[window]
+    return int(cv2.connectedComponents(left.astype(np.uint8))[0]) - 1 if left.any() else 0

@@ -1,0 +1,242 @@
+"""Fit the shapes of a clean mark to the ink at one box: a slash, a tick, a cross, a circle or a fill.
+
+A fit says which ink it accounts for. It does not have to be right: whatever it leaves over sends the field to review.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+import attrs
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from quizgen.grading.scan.cleaning import Darkness
+from quizgen.grading.scan.ink import Mask, widened
+from quizgen.grading.scan.locate import MARGIN, MM
+from quizgen.model.answer_sheet import BOX
+
+SLASH, TICK, CROSS, CIRCLE, FILL = "slash", "tick", "cross", "circle", "fill"
+REACH = MARGIN  # pixels from a box's centre to the edge of its surroundings
+SIDE = 2 * REACH + 1
+HALF_BOX = round(BOX * MM / 2)
+
+_GAP_COST = 1.5  # of a step over bare paper, where a step along ink earns 1
+_LEAST_SEEN = 1.7  # what an arm must earn
+_PLAIN_ARM = 4.0  # a cross whose arms all earn this is nothing else
+_WOBBLE = 0.25 * MM  # how far a hand may stray from a smooth curve
+_LONGEST_TAIL = 12 * MM
+_LONGEST_ARM = 5 * MM
+_SHORTEST_ARM = 0.45 * MM  # beyond the pen's own width
+_THICKEST_JOINT = 0.85 * MM
+_FILL_SPILL = 0.95 * MM
+_LEAST_FILL = 0.45  # the share of a box under ink
+_LEAST_HATCHING = 0.72  # the same, once the gaps between strokes are closed
+_LETTER_ABOVE = 3.8 * MM
+
+Path = NDArray[np.float64]
+
+
+def square(half: int) -> tuple[slice, slice]:
+    return slice(REACH - half, REACH + half + 1), slice(REACH - half, REACH + half + 1)
+
+
+INSIDE = square(HALF_BOX - 3)
+
+
+def _offsets(x: Path, y: Path) -> NDArray[np.intp]:
+    return np.asarray(np.rint(y).astype(np.intp) * SIDE + np.rint(x).astype(np.intp))
+
+
+# Short straight rays find a mark's joint. Angles run anticlockwise from the right.
+_ANGLES = np.radians(np.arange(5, 360, 10))
+_RADII = np.arange(3.0, 22, 2)[:, None]
+_RAYS = _offsets(_RADII * np.cos(_ANGLES), -_RADII * np.sin(_ANGLES))
+_QUADRANTS = [np.arange(9 * quarter + 1, 9 * quarter + 8) for quarter in range(4)]
+# Longer rays, turned a little and bent, then follow each arm to its end.
+_STEPS = np.arange(2, _LONGEST_TAIL, 2)
+_TURNS = np.radians(np.arange(-15, 16, 3))[:, None, None]
+_BENDS = np.array([0, 0.0012, -0.0012, 0.0025, -0.0025, 0.004, -0.004, 0.007, -0.007, 0.012, -0.012])[:, None]
+_CURVES = (_STEPS * np.exp(-1j * (_TURNS + np.clip(_BENDS * _STEPS, -0.5, 0.5)))).reshape(-1, len(_STEPS))
+
+
+@attrs.frozen
+class Surroundings:
+    """The square of `SIDE` pixels around one box."""
+
+    darkness: Darkness
+    strokes: Mask
+    hidden: Mask
+    half_width: float
+
+    def evidence(self, slack: int) -> Darkness:
+        """What a path earns at each pixel: most in the middle of a stroke, and nothing where the view is blocked."""
+        peak = max(float(self.darkness[square(HALF_BOX + MM)].max()), 0.01)
+        reward = np.clip(self.darkness * (0.7 / peak), 0, 0.6) + np.float32(0.4)
+        elsewhere = np.where(self.hidden, np.float32(-0.05), np.float32(-_GAP_COST))
+        return np.where(widened(self.strokes, slack) & ~self.hidden, reward, elsewhere)
+
+
+@attrs.frozen
+class Shape:
+    """`zone` covers the ink that the shape accounts for. A circle has a `radius`, and a fill a `spill`."""
+
+    kind: str
+    zone: Mask
+    radius: float = 0.0
+    spill: int = 0
+
+
+@attrs.frozen
+class _Arm:
+    path: NDArray[np.complex128]
+
+    @property
+    def length(self) -> float:
+        return float(abs(self.path[-1] - self.path[0]))
+
+    def angle_to(self, other: "_Arm") -> float:
+        one, another = (arm.path[min(len(arm.path) - 1, 8)] - arm.path[0] for arm in (self, other))
+        return float(abs(np.angle(one * np.conj(another), deg=True)))
+
+
+def stroke_shapes(around: Surroundings) -> Iterator[Shape]:
+    """Those of a cross, a tick and a slash that the ink supports."""
+    depths = cv2.distanceTransform(np.pad(around.strokes[INSIDE], 1).view(np.uint8), cv2.DIST_L2, 3)
+    if depths.max() > _THICKEST_JOINT:
+        return
+    evidence = around.evidence(1).ravel()
+    half = HALF_BOX + 4
+    near = around.strokes[square(half)]
+    possible = near | (around.hidden[square(half)] & widened(near, 3))
+    rows, columns = np.nonzero(possible[::2, ::2])
+    if not len(rows):
+        return
+    places = (2 * columns - half) + 1j * (2 * rows - half)
+    joints = _offsets(places.real + REACH, places.imag + REACH)
+    earned = np.zeros((len(joints), len(_ANGLES)), np.float32)
+    best = earned.copy()
+    for ring in _RAYS:
+        earned += evidence[joints[:, None] + ring]
+        np.maximum(best, earned, out=best)
+    by_quadrant = np.stack([best[:, angles].max(axis=1) for angles in _QUADRANTS])
+
+    def arms(score: Darkness, quadrants: Sequence[int], longest: float) -> list[_Arm]:
+        joint = int(score.argmax())
+        angles = [_ANGLES[_QUADRANTS[each][best[joint, _QUADRANTS[each]].argmax()]] for each in quadrants]
+        return [_follow(evidence, places[joint], angle, longest) for angle in angles]
+
+    shortest = around.half_width + _SHORTEST_ARM
+    weakest = by_quadrant.min(axis=0)
+    is_outside = np.maximum(abs(places.real), abs(places.imag)) > HALF_BOX - 2
+    cross_score = np.where(is_outside, -1, by_quadrant.sum(axis=0) + 2 * weakest)
+    weakest_arm = weakest[cross_score.argmax()]
+    if weakest_arm > _LEAST_SEEN / 2 and _is_cross(cross := arms(cross_score, [0, 1, 2, 3], _LONGEST_ARM), shortest):
+        yield _drawn(CROSS, cross, around)
+        if weakest_arm > _PLAIN_ARM:
+            return
+    # Below the joint of a tick there is no ink.
+    tick_score = by_quadrant[:2].sum(axis=0) + by_quadrant[:2].min(axis=0) - by_quadrant[2:].sum(axis=0) / 4
+    if _is_tick(tick := arms(tick_score, [0, 1], _LONGEST_TAIL), shortest):
+        yield _drawn(TICK, tick, around)
+    rising, falling = by_quadrant[:2] + by_quadrant[2:] - abs(places) / 2
+    slash = arms(rising, [0, 2], _LONGEST_ARM) if rising.max() > falling.max() else arms(falling, [1, 3], _LONGEST_ARM)
+    if _is_slash(slash):
+        yield _drawn(SLASH, slash, around)
+
+
+def _follow(evidence: Darkness, joint: complex, angle: float, longest: float) -> _Arm:
+    curves = joint + _CURVES[:, longest >= _STEPS] * np.exp(-1j * angle)
+    earned = evidence[_offsets(curves.real + REACH, curves.imag + REACH)].cumsum(axis=1)
+    # Once a stroke has ended, ink further on belongs to another.
+    has_ended = np.maximum.accumulate(np.maximum.accumulate(earned, axis=1) - earned > 2.5 * _GAP_COST, axis=1)
+    earned[has_ended] = -1
+    curve, end = np.unravel_index(earned.argmax(), earned.shape)
+    # An arm that is hidden nearly all the way is only imagined.
+    is_seen = earned[curve, end] >= _LEAST_SEEN
+    return _Arm(np.append(joint, curves[curve, : end + 1 if is_seen else 1]))
+
+
+def _is_slash(arms: Sequence[_Arm]) -> bool:
+    is_central = abs(arms[0].path[0]) < 1.2 * MM
+    return is_central and min(arm.length for arm in arms) > 0.8 * MM and arms[0].angle_to(arms[1]) > 145
+
+
+def _is_tick(arms: Sequence[_Arm], shortest: float) -> bool:
+    short, long = sorted(arm.length for arm in arms)
+    has_proportions = shortest <= short < 3.6 * MM and long > 1.4 * MM
+    # A level arm is a stroke through the box.
+    rises = all((arm.path[0] - arm.path[-1]).imag > 0.22 * arm.length for arm in arms)
+    # A tick belongs to the box that holds its corner, however far the tail runs.
+    corner = arms[0].path[0] - 0.4j * MM
+    is_in_box = max(abs(corner.real), abs(corner.imag)) <= HALF_BOX
+    return has_proportions and rises and is_in_box and 28 < arms[0].angle_to(arms[1]) < 135
+
+
+def _is_cross(arms: Sequence[_Arm], shortest: float) -> bool:
+    is_straight = min(arms[0].angle_to(arms[2]), arms[1].angle_to(arms[3])) > 138
+    return is_straight and min(arm.length for arm in arms) >= shortest
+
+
+def _drawn(kind: str, arms: Sequence[_Arm], around: Surroundings) -> Shape:
+    zone = np.zeros((SIDE, SIDE), np.uint8)
+    paths = [np.rint(np.column_stack([arm.path.real, arm.path.imag]) + REACH).astype(np.int32) for arm in arms]
+    radius = around.half_width + _WOBBLE
+    cv2.polylines(zone, paths, False, 1, round(2 * radius))
+    cv2.circle(zone, paths[0][0].tolist(), round(radius + 1), 1, -1)  # a hand rounds a corner
+    return Shape(kind, zone.view(bool))
+
+
+def fill_shape(around: Surroundings) -> Shape | None:
+    inked = around.strokes[square(HALF_BOX + MM)].astype(np.uint8)
+    closed = cv2.morphologyEx(inked, cv2.MORPH_CLOSE, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (9, 9)))
+    inside = slice(MM + 4, -MM - 4)
+    if inked[inside, inside].mean() < _LEAST_FILL or closed[inside, inside].mean() < _LEAST_HATCHING:
+        return None
+    zone = np.zeros((SIDE, SIDE), bool)
+    zone[square(round(HALF_BOX + _FILL_SPILL))] = True
+    return Shape(FILL, zone, spill=_spill(around.strokes[square(round(HALF_BOX + _FILL_SPILL))]))
+
+
+def _spill(ink: Mask) -> int:
+    """The ink beyond two opposite sides of the box. A fill that is merely off centre crosses only one."""
+    beyond = round(_FILL_SPILL) - 3
+    return max(int(min(turned[:beyond].sum(), turned[-beyond:].sum())) for turned in (ink, ink.T))
+
+
+def _ellipses() -> NDArray[np.complex128]:
+    turn = np.exp(2j * np.pi * np.arange(32) / 32)
+    ovals = [turn + squash * turn.conj() for squash in (0, 0.1, -0.1, 0.1j, -0.1j)]
+    radii = np.arange(1.2, 3.7, 0.25) * MM
+    nudges = [complex(x, y) for x, y in product(range(-6, 7, 2), repeat=2)]
+    return np.array([nudge + radius * oval for nudge, radius, oval in product(nudges, radii, ovals)])
+
+
+_ELLIPSES = _ellipses()
+_ELLIPSE_OFFSETS = _offsets(_ELLIPSES.real + REACH, _ELLIPSES.imag + REACH)
+
+
+def circle_shape(around: Surroundings, round_letter: bool) -> Shape | None:
+    """In or around the box, or else around the letter above it."""
+    rise = round(_LETTER_ABOVE) if round_letter else 0
+    # Where a circle runs along the frame, it shows only as a thickening.
+    near_ink = widened(around.strokes, 2)
+    earned = attrs.evolve(around, hidden=around.hidden & ~near_ink).evidence(2).ravel()[_ELLIPSE_OFFSETS - rise * SIDE]
+    best = int(earned.sum(axis=1).argmax())
+    hits = earned[best] > 0
+    misses = earned[best] < -1
+    is_all_round = (hits.reshape(4, -1).sum(axis=1) >= 1).all()
+    if hits.sum() < 16 or misses.sum() > 0.25 * hits.sum() or not is_all_round:
+        return None
+    zone = np.zeros((SIDE, SIDE), np.uint8)
+    path = np.column_stack([_ELLIPSES[best].real, _ELLIPSES[best].imag - rise]) + REACH
+    cv2.polylines(zone, [np.rint(path).astype(np.int32)], True, 1, round(2 * (around.half_width + 2 * _WOBBLE)))
+    return Shape(CIRCLE, zone.view(bool), float(np.ptp(path, axis=0).min() / 2))
+
+
+def could_be_circled(ink: Mask, round_letter: bool) -> bool:
+    """Whether there is ink in three directions of four, which is far quicker to find out than a fit."""
+    y = REACH - (round(_LETTER_ABOVE) if round_letter else 0)
+    far = round(3.6 * MM)
+    quarters = ink[y - far : y + far, REACH - far : REACH + far].reshape(2, far, 2, far)
+    return bool((quarters.sum(axis=(1, 3)) >= 3).sum() >= 3)

@@ -1,0 +1,189 @@
+"""One page at a time: what is read, and what goes to review."""
+
+import shutil
+
+import attrs
+import numpy as np
+import pytest
+from PIL import Image
+from scan import reprint
+from scanning import CLOSED, build_for_roster, cells_on, fill_in, scanned
+from simulated_hands import boxes_of, marks_for
+from simulated_scans import folded
+from support import ROOT, shared
+
+from quizgen.grading.scan.pages import read_page
+
+NOTHING = dict.fromkeys(CLOSED, "-")
+
+
+@pytest.fixture(scope="module")
+def exam(tmp_path_factory):
+    return build_for_roster(tmp_path_factory.mktemp("marks"))
+
+
+@pytest.fixture(scope="module")
+def first_layout(exam, tmp_path_factory):
+    folder = shutil.copytree(exam, tmp_path_factory.mktemp("first") / "exam")
+    reprint(folder, 1)
+    return folder
+
+
+def answers(cells):
+    return {name: "?" if cells[name].doubt else cells[name].value for name in CLOSED}
+
+
+def keys(fields):
+    return {name: field.answer.spelling() for name, field in fields.items()}
+
+
+@pytest.mark.parametrize(
+    "habit",
+    [
+        {"style": "long tick"},
+        {"style": "left-handed tick"},
+        {"style": "slash"},
+        {"style": "hatch"},
+        {"darkness": 0.28},
+        {"style": "tick", "thickness": 0.18, "darkness": 0.6},
+        {"writes_digits": True},
+    ],
+    ids=str,
+)
+def test_ways_of_marking(exam, tmp_path, habit):
+    hand, fields = fill_in(exam, 0, **habit)
+    assert answers(cells_on(exam, scanned(hand, tmp_path / "sheet"))) == keys(fields)
+
+
+def test_circles_are_read_unless_the_frame_hides_them(exam, tmp_path):
+    hand, fields = fill_in(exam, 0, NOTHING)
+    turn = np.linspace(0, 2 * np.pi, 40)
+    circle = np.column_stack([np.cos(turn), np.sin(turn)])
+    for name in "135":
+        for place in marks_for(fields[name], keys(fields)[name]):
+            hand.stroke([2.8 * circle], *boxes_of(fields[name])[place].centre)
+    along_frame = 2.0 * np.sign(circle) * abs(circle) ** 0.2
+    hand.stroke([along_frame], *boxes_of(fields["2"])[0, "B"].centre)
+    cells = cells_on(exam, scanned(hand, tmp_path / "sheet"))
+    assert answers(cells) == keys(fields) | {"2": "?", "4": "-", "7": "-"}
+
+
+@pytest.mark.parametrize(
+    ("device", "faults"),
+    [
+        ("dithered", []),
+        ("black and white", []),
+        ("16-bit", ["show-through"]),
+        ("phone", ["curl"]),
+        ("grey", ["streaks", "dust"]),
+        ("grey", ["feeder slip"]),
+    ],
+    ids=str,
+)
+def test_scanners_and_their_faults(exam, tmp_path, device, faults):
+    hand, fields = fill_in(exam, 1)
+    assert answers(cells_on(exam, scanned(hand, tmp_path / "sheet", device, faults))) == keys(fields)
+
+
+def test_a_sideways_picture_with_a_transparent_background(exam, tmp_path):
+    hand, fields = fill_in(exam, 0)
+    ink = Image.fromarray(np.uint8(255 * (1 - np.rot90(hand.paper))))
+    Image.merge("LA", [Image.new("L", ink.size), ink]).save(tmp_path / "sheet.png", compress_level=1)
+    assert answers(cells_on(exam, tmp_path / "sheet.png")) == keys(fields)
+
+
+def test_a_heic_picture():
+    """The stored sheet of the first layout, as pillow-heif encodes it."""
+    cells = cells_on(ROOT / "tests/stored/format-1", ROOT / "tests/grading/sheet.heic")
+    assert [cells[name].value for name in ("1a", "1b", "2a")] == ["AEH", "2.00", "ACB"]
+
+
+@pytest.mark.parametrize(("layout", "corner"), [("exam", 1), ("exam", 2), ("first_layout", 1)])
+def test_a_folded_corner_does_not_cost_the_identity(request, tmp_path, layout, corner):
+    folder = request.getfixturevalue(layout)
+    hand, fields = fill_in(folder, 1)
+    hand.paper = folded(hand.paper, hand.rng, corner)
+    if corner == 1:
+        hand.paper[140:400, 1540:] = 1
+    cells = cells_on(folder, scanned(hand, tmp_path / "sheet"))
+    assert (cells["student"].value, answers(cells)) == ("s004218", keys(fields))
+
+
+def test_a_sheet_of_another_exam_is_not_taken_for_one_of_ours_by_its_footer(first_layout, tmp_path):
+    hand, _ = fill_in(first_layout, 1)
+    hand.paper[140:400, 1540:] = 1
+    reading, _ = read_page(ROOT / "tests/stored/format-1", "page", scanned(hand, tmp_path / "sheet"), 0)
+    assert "QR code cannot be read" in reading.problem
+
+
+def test_boxes_that_are_covered_are_not_taken_for_empty(exam, tmp_path):
+    hand, fields = fill_in(exam, 0)
+    area = fields["2"].lines[0].boxes()[0].joined(fields["2"].lines[0].boxes()[2]).grown(0.5).moved(18, 16)
+    hand.paper[round(10 * area.y) : round(10 * area.bottom), round(10 * area.x) : round(10 * area.right)] = 1
+    assert answers(cells_on(exam, scanned(hand, tmp_path / "sheet"))) == keys(fields) | {"2": "?"}
+
+
+@pytest.mark.parametrize("style", ["cross", "tick", "fill"])
+@pytest.mark.parametrize(
+    "accidents",
+    [
+        {"1": "scribbled out", "2": "struck through", "5": "written in the boxes", "7": "written beside"},
+        {"1": "written in the boxes", "2": "scribbled out", "3": "changed", "7": "cancelled and marked anew"},
+    ],
+    ids=["first", "second"],
+)
+def test_what_is_not_a_clean_mark_goes_to_review(first_layout, tmp_path, style, accidents):
+    responses = {"1": "-"} if accidents["1"] == "scribbled out" else {"1": "D"}
+    hand, fields = fill_in(first_layout, 0, responses, accidents, style=style)
+    cells = cells_on(first_layout, scanned(hand, tmp_path / "sheet"))
+    assert answers(cells) == keys(fields) | dict.fromkeys(accidents, "?")
+
+
+def test_marks_that_break_a_rule_go_to_review(exam, tmp_path):
+    hand, fields = fill_in(exam, 0, NOTHING)
+    hand.enter(fields["1"], "B", "faint")
+    hand.enter(fields["2"], "A")
+    attrs.evolve(hand, style="tick").enter(fields["2"], "C")
+    hand.enter(fields["3"], "AAB")
+    hand.enter(fields["4"], "B")
+    hand.mark(boxes_of(fields["5"])[0, "4"])  # tens, but no units
+    hand.enter(fields["7"], "0.75")
+    cells = cells_on(exam, scanned(hand, tmp_path / "sheet"))
+    assert answers(cells) == dict.fromkeys(CLOSED, "?") | {"7": "0.75"}
+    assert [cells[name].guess for name in "1345"] == ["B", "__B", "B_", "40"]
+
+
+def test_written_digits_are_offered_but_never_taken_and_can_contradict_a_mark(exam, tmp_path):
+    hand, fields = fill_in(exam, 0, {"5": "-37.84", "7": "0.75"}, {"5": "written only"})
+    for line, digit in zip(fields["7"].lines[1:], "025", strict=False):
+        hand.write(digit, *line.written.centre)
+    cells = cells_on(exam, scanned(hand, tmp_path / "sheet"))
+    assert (cells["5"].value, cells["5"].guess) == ("", "-37.84")
+    assert "seem to differ" in cells["7"].doubt
+
+
+def test_a_note_far_from_the_boxes_is_pointed_out(exam, tmp_path):
+    hand, fields = fill_in(exam, 0)
+    hand.write("2 is AB", 130, 190)
+    reading, _ = read_page(exam, "page", scanned(hand, tmp_path / "sheet"), 0)
+    assert answers(reading.cells) == keys(fields)
+    assert "written away from them" in reading.problem
+
+
+@pytest.mark.parametrize(
+    ("name", "meant", "least_read"),
+    [
+        ("long-ticks.jpg", "7.88 8.92 78.2 C A D E BAC CAB", 7),
+        ("scribbled-out.jpg", "12.22 12.22 -12.2 ? ? ? A ABC ABC", 6),
+        ("digits-written.jpg", "? ? ? C A A AB CAB BAC", 6),
+        ("marks-lost.png", "? ? ? ? ? ? ? ? ?", 0),
+        ("dithered.png", "2.59 1.41 -81.9 C A B DE BAC BAC", 9),
+    ],
+)
+def test_sheets_from_another_simulator(name, meant, least_read):
+    """What was meant is model-labelled. A field with "?" must go to review."""
+    folder = shared("inputs/scans")
+    cells = list(cells_on(folder / "exam", folder / name).values())[1:]
+    read = [(cell.value, answer) for cell, answer in zip(cells, meant.split(), strict=True) if not cell.doubt]
+    assert [value for value, _ in read] == [answer for _, answer in read]
+    assert len(read) >= least_read
