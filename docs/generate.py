@@ -1,5 +1,6 @@
-"""Rewrite the files that come from the product: the catalogue page, the index behind `list`, and the pictures."""
+"""Rewrite the files that come from the product: the catalogue and kit pages, the index behind `list`, and the pictures."""
 
+import ast
 import json
 import shutil
 from io import BytesIO
@@ -29,8 +30,18 @@ INTRODUCTION = """# Catalogue
 <!-- Written by docs/generate.py from the registry. -->
 
 `quizgen show TYPE` previews a type and `quizgen gallery` shows them all. A default value is in bold; an option without
-one is drawn once per exam. Every type also takes `numeric_as_choice`. Difficulties and minutes are model-labelled.
+one is drawn once per exam, and a form in italics is a deeper one, which an exam draws four times in five. Every type also
+takes `numeric_as_choice` and `closed_book`. Difficulties and minutes are model-labelled.
 """
+KIT_INTRODUCTION = """# The kit
+
+<!-- Written by docs/generate.py from the source. -->
+
+What [question types](question-types.md) of several topics share. Import a module as in `from quizgen.kit import marks`.
+`quizgen.kit` also has the array types `Floats` and `Ints`.
+"""
+# These are reached through the top-level package, and question-types.md has them.
+NOT_IN_THE_KIT_PAGE = ("__init__", "candidates", "ladder", "rungs", "trends")
 
 
 def catalogue_page() -> str:
@@ -41,13 +52,44 @@ def catalogue_page() -> str:
             style = [found.style, found.difficulty, f"{found.minutes:g} min", *["text only"] * found.text_only]
             options = []
             for name, option in found.options.items():
-                values = {json.dumps(value).strip('"'): value == option.default for value in option.values}
-                options.append(
-                    f"`{name}`: " + ", ".join(f"**{text}**" if bold else text for text, bold in values.items())
-                )
+                values = []
+                for value in option.values:
+                    emphasis = "**" if value == option.default else "*" if name == "ask" and value in found.deep else ""
+                    values.append(emphasis + json.dumps(value).strip('"') + emphasis)
+                options.append(f"`{name}`: {', '.join(values)}")
             lines.append(f"| `{found.id}` | {found.title} | {', '.join(style)} | {'<br>'.join(options)} |")
         lines.append("")
     return "\n".join(lines)
+
+
+def kit_page() -> str:
+    package = DOCS.parent / "quizgen"
+    files = [*package.glob("kit/*.py"), package / "numerics/geometry.py", package / "numerics/rounding.py"]
+    lines = [KIT_INTRODUCTION]
+    for file in sorted(files, key=lambda path: path.stem):
+        if file.stem not in NOT_IN_THE_KIT_PAGE:
+            module = ast.parse(file.read_text(encoding="utf-8"))
+            entries = [f"- `{name}`{about and ': '}{about}" for name, about in public_names(module.body)]
+            lines += [f"## {file.stem}", "", ast.get_docstring(module), "", *entries, ""]
+    return "\n".join(lines)
+
+
+def public_names(statements, owner=""):
+    """Each with its parameters, and its docstring on one line."""
+    for node in statements:
+        if isinstance(node, ast.Assign) and not ast.unparse(node.targets[0]).startswith("_"):
+            yield owner + ast.unparse(node.targets[0]), ""
+        if not isinstance(node, ast.FunctionDef | ast.ClassDef) or node.name.startswith("_"):
+            continue
+        about = " ".join((ast.get_docstring(node) or "").split())
+        if isinstance(node, ast.ClassDef):
+            fields = [ast.unparse(each.target) for each in node.body if isinstance(each, ast.AnnAssign)]
+            yield node.name + (f"({', '.join(fields)})" if fields else ""), about
+            yield from public_names(node.body, f"{node.name}.")
+        else:
+            parameters = [each.arg for each in [*node.args.args, *node.args.kwonlyargs] if each.arg != "self"]
+            is_property = any("property" in ast.unparse(decorator) for decorator in node.decorator_list)
+            yield owner + node.name + ("" if is_property else f"({', '.join(parameters)})"), about
 
 
 def type_index() -> str:
@@ -90,6 +132,7 @@ def write_screenshot() -> None:
 
 if __name__ == "__main__":
     (DOCS / "catalogue.md").write_text(catalogue_page(), encoding="utf-8")
+    (DOCS / "kit.md").write_text(kit_page(), encoding="utf-8")
     listing.INDEX.write_text(type_index(), encoding="utf-8")
     write_picture()
     write_screenshot()

@@ -25,6 +25,7 @@ def text_of(name):
 def test_the_catalogue_page_and_the_index_are_up_to_date():
     generate = runpy.run_path(ROOT / "docs/generate.py")
     assert text_of("catalogue.md") == generate["catalogue_page"](), "run docs/generate.py"
+    assert text_of("kit.md") == generate["kit_page"](), "run docs/generate.py"
     assert listing.INDEX.read_text(encoding="utf-8") == generate["type_index"](), "run docs/generate.py"
 
 

@@ -9,7 +9,7 @@ import attrs
 from sklearn.exceptions import ConvergenceWarning
 
 from quizgen.engine.as_choice import OPTIONS, OtherVariants, as_choice
-from quizgen.engine.authoring import AS_CHOICE, CLOSED_BOOK, Draft, QuestionType
+from quizgen.engine.authoring import AS_CHOICE, CLOSED_BOOK, DEEP_SHARE, Draft, QuestionType
 from quizgen.engine.blame import blame
 from quizgen.engine.draw import Draw, Redraw, Stream, entry_of, generator, require
 from quizgen.engine.explore import Slider
@@ -197,9 +197,11 @@ class Job:
         return attrs.evolve(ask, answer=as_choice(ask.answer, rank, self._others.values(index)))
 
 
-def single_job(question_type: QuestionType, seed: int, options: Mapping[str, OptionValue]) -> Job:
+def single_job(
+    question_type: QuestionType, seed: int, options: Mapping[str, OptionValue], deep_share: float = DEEP_SHARE
+) -> Job:
     """A question outside any exam, with its form drawn from the same seed."""
-    settled = question_type.settle(options, generator(seed, "form", question_type.id))
+    settled = question_type.settle(options, generator(seed, "form", question_type.id), deep_share)
     return Job(question_type, settled, (seed, "single", question_type.id))
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import attrs
+
 from quizgen.engine import registry
 from quizgen.engine.authoring import QuestionType
 from quizgen.engine.generate import single_job
@@ -18,8 +20,17 @@ from quizgen.model.exam import Seat
 from quizgen.model.question import OptionValue, Question
 from quizgen.model.record import Record
 from quizgen.writers.formats import DEFAULT, parse_formats
+from quizgen.writers.html import notebook_view
 
 Folders = str | Path | Iterable[str | Path]
+
+
+@attrs.frozen
+class _NotebookQuestion(Question):
+    """Shows itself in Jupyter."""
+
+    def _repr_html_(self) -> str:
+        return notebook_view(self)
 
 
 def generate(
@@ -28,7 +39,7 @@ def generate(
     """One verified question, of a type given by its id or as the decorated function. Further keywords are options."""
     question_type = registry.load(_paths(type_folders)).get(type) if isinstance(type, str) else type
     job = single_job(question_type, fresh_seed() if seed is None else int(seed), options)
-    return job.proofread(job.run())
+    return _NotebookQuestion(**attrs.asdict(job.proofread(job.run()), recurse=False))
 
 
 def build(

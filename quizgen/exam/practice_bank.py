@@ -73,11 +73,12 @@ class _Bank:
         files: list[File] = []
         for number in range(self.size):
             stream = self.seed, number, type_id
-            job = Job(question_type, question_type.settle(options, generator(*stream, "form")), stream, avoid=used)
+            settled = question_type.settle(options, generator(*stream, "form"), site.deep_share(number))
+            job = Job(question_type, settled, stream, avoid=used)
             question = job.run()
             used.add(job.tally.fingerprint)
             if "anki" in self.formats:
-                variants.append(variant_of(question, digest(*stream).hex()[:16]))
+                variants.append(variant_of(question, self.labels, digest(*stream).hex()[:16]))
             if "site" in self.formats:
-                files += site.bank_files(question, number, sliders(question, job.sweeps()), self.labels)
+                files += site.bank_files(question, number, sliders(question, job.sweeps(), self.labels), self.labels)
         return variants, files

@@ -1,10 +1,13 @@
 """The fixed words on a sheet, which an exam file can translate."""
 
 import re
+from collections.abc import Iterable
 
 import attrs
 
 from quizgen.model.answers import Answer, Lettered, Numeric
+from quizgen.model.figure_labels import FigureLabels
+from quizgen.model.question import Part, Question
 from quizgen.model.scoring import Scoring
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -16,7 +19,7 @@ def fill(label: str, **values: object) -> str:
 
 
 @attrs.frozen
-class Labels:
+class Labels(FigureLabels):
     name: str = "Name"
     student_id: str = "Student ID"
     version: str = "Version"
@@ -39,12 +42,14 @@ class Labels:
     asked_apart: str = "(This part is asked separately.)"
     reference: str = "Ref. {version}/{number}"
     whole_order: str = "Choose the whole order. It earns points only if it is entirely right."
+    whole_matching: str = "Choose the letters for the numbered items, in their order. All must be right to earn points."
     wrong_choice: str = "A wrong choice costs {percent}% of this part’s points. A blank costs nothing."
     decimal_point: str = "Type numbers with a decimal point. They are marked even if Moodle calls them incomplete."
     workspace: str = "Space for working (not marked)"
     end: str = "End of the paper"
     partial: str = (
-        "Ordering and matching earn a share of the points for each letter in the right place. "
+        "Unless a part says otherwise, ordering and matching earn a share of the points for each letter in the right "
+        "place. "
         "Where several options may be ticked, right ticks add a share and wrong ticks take one away."
     )
     all_or_nothing: str = "A part earns its points only if it is entirely right."
@@ -63,6 +68,7 @@ class Labels:
     slips: str = "Common slips"
     instructor_key: str = "Instructor’s key, not verified by quizgen"
     reworded_key: str = "Reworded by the instructor, so this key is not verified by quizgen"
+    theory_key: str = "This key rests on theory, and was not worked out from the data"
     check: str = "Check"
     check_all: str = "Check all answers"
     score: str = "Score: {score} of {points}"
@@ -131,9 +137,20 @@ class Labels:
         low, high = (f"{bound:f}".replace("-", "−") for bound in answer.bounds())
         return fill(self.accepted, low=low, high=high) if answer.tolerance else ""
 
-    def for_scoring(self, scoring: Scoring) -> str:
-        rule = self.partial if scoring.rule == "partial" else self.all_or_nothing
+    def for_basis(self, question: Question, part: Part) -> str:
+        """What a solution says of a generated part whose key has had no second solution."""
+        if question.is_reworded(part):
+            return self.reworded_key
+        return self.theory_key if part.basis == "theory" else ""
+
+    def for_scoring(self, scoring: Scoring, questions: Iterable[Question]) -> str:
+        """The rules that bear on these questions."""
+        answers = [part.answer for question in questions for part in question.parts]
+        if scoring.rule != "partial":
+            rule = self.all_or_nothing
+        else:
+            rule = self.partial if any(map(scoring.gives_shares, answers)) else ""
         if not scoring.penalty:
-            return f"{rule} {self.no_penalty}"
+            return f"{rule} {self.no_penalty}".strip()
         floor = self.floor_question if scoring.floor == "question" else self.floor_exam
-        return f"{rule} {fill(self.penalty, percent=f'{100 * scoring.penalty:.3g}')} {floor}"
+        return f"{rule} {fill(self.penalty, percent=f'{100 * scoring.penalty:.3g}')} {floor}".strip()

@@ -1,6 +1,5 @@
 """A finished question: its wording, figure, keys and the evidence for them."""
 
-from importlib import import_module
 from string import ascii_lowercase
 from typing import Literal, SupportsFloat
 
@@ -85,7 +84,3 @@ class Question:
     def lettered_parts(self) -> list[tuple[str, Part]]:
         """Parts with their letters; a lone part has none."""
         return list(zip(ascii_lowercase if len(self.parts) > 1 else [""], self.parts, strict=False))
-
-    def _repr_html_(self) -> str:
-        # Jupyter's hook has to live on the data, so this is the one import that points up.
-        return str(import_module("quizgen.writers.html").notebook_view(self))

@@ -5,7 +5,7 @@ from typing import Literal
 
 import attrs
 
-from quizgen.model.answers import Closed, Lettered
+from quizgen.model.answers import Answer, Closed, Lettered, Matching, Multiple, Ordering
 
 
 @attrs.frozen
@@ -18,6 +18,10 @@ class Scoring:
     rule: Literal["partial", "all-or-nothing"] = "partial"
     penalty: float = 0.0
     floor: Literal["question", "exam"] = "question"
+
+    def gives_shares(self, answer: Answer) -> bool:
+        """Whether a response that is partly right earns a part of the points."""
+        return self.rule == "partial" and isinstance(answer, Multiple | Ordering | Matching) and not answer.whole
 
     def part(self, answer: Closed, points: float, response: str) -> float:
         """Points for one typed response. Blank scores zero; nonsense raises `Unreadable`."""

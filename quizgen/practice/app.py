@@ -66,14 +66,14 @@ def practice_app(types: str | Iterable[str] = (), type_folders: Iterable[str | P
         if not _SEED.fullmatch(seed):
             raise BadRequest("The seed must be a whole number of at most 15 digits.")
         try:
-            job = single_job(offered.get(type_id[:_LONGEST_ID]), int(seed), {})
+            job = single_job(offered.get(type_id[:_LONGEST_ID]), int(seed), {}, site.deep_share(int(seed)))
         except QuizgenError as error:
             raise NotFound(str(error)) from error
         with _one_at_a_time:
             try:
                 drawn = job.run()
                 if kind == "explore":
-                    return flask.jsonify(sliders(drawn, job.sweeps()))
+                    return flask.jsonify(sliders(drawn, job.sweeps(), labels))
                 return flask.jsonify(site.card(drawn, int(seed), labels, bool(job.sliders)))
             except QuizgenError as error:
                 app.logger.error("%s", error)  # it names files on the server, so students get less

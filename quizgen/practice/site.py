@@ -26,7 +26,7 @@ def app_files(
         "bankSize": bank_size,
         "settings": {"scoring": to_plain(Scoring()), "labels": to_plain(labels)},
         "areas": to_plain(areas_of(summary["topic"] for summary in types)),
-        "types": [{name: summary[name] for name in ("id", "topic", "title", "minutes")} for summary in types],
+        "types": [{name: summary[name] for name in ("id", "topic", "title", "minutes", "deep")} for summary in types],
     }
     own = [entry for entry in (files("quizgen.practice") / "assets").iterdir() if not entry.name.endswith(".ts")]
     shared = [files("quizgen.writers") / "assets" / name for name in _SHARED_WITH_THE_QUIZ]
@@ -53,3 +53,8 @@ def bank_files(question: Question, number: int, sliders: list[dict[str, Any]], l
         if content:
             path = f"{kind}/{question.type}/{number}"
             yield f"site/bank/{path}.js", f"deliver({json.dumps(path)}, {json.dumps(content)});\n".encode()
+
+
+def deep_share(seed: int) -> float:
+    """An odd seed gives one of a type's deeper forms and an even one a basic form, so the app can choose."""
+    return float(seed % 2)

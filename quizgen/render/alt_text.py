@@ -3,52 +3,65 @@
 from collections.abc import Iterable
 
 from quizgen.model.figure import Figure, Panel
-from quizgen.model.marks import DASH_NAMES, SHAPE_NAMES, Arrow, Bars, Ellipse, Label, Lines, Mark, Points, Region
+from quizgen.model.figure_labels import DASHES, SHAPES, FigureLabels
+from quizgen.model.labels import fill
+from quizgen.model.marks import Arrow, Bars, Ellipse, Label, Lines, Mark, Points, Region
 from quizgen.render.maths.formula import label
 
 _MOST_LISTED = 20
-_POINT_WORDS = {"noise": "crosses", "ring": "rings", "query": "a star", "faint": "pale dots", "node": "nodes"}
+_BY_ROLE = {"noise": "crosses", "ring": "rings", "query": "star", "faint": "pale_dots", "node": "nodes"}
 
 
-def describe_figure(figure: Figure) -> str:
-    return " ".join([figure.alt, *map(describe_panel, figure.panels)]).strip()
+def describe_figure(figure: Figure, words: FigureLabels) -> str:
+    return " ".join([figure.alt, *(describe_panel(panel, words) for panel in figure.panels)]).strip()
 
 
-def describe_panel(panel: Panel) -> str:
+def describe_panel(panel: Panel, words: FigureLabels) -> str:
     """What kinds of mark there are; on squared paper, where the points lie too."""
-    title = " ".join(
-        filter(None, [panel.label and f"Panel {panel.label}", _spoken(panel.caption), _spoken(panel.note)])
-    )
-    phrases = sorted({_phrase(mark, panel.view.axes == "grid") for mark in panel.marks} - {""})
+    name = panel.label and fill(words.alt_panel, letter=panel.label)
+    title = " ".join(filter(None, [name, _spoken(panel.caption), _spoken(panel.note)]))
+    phrases = sorted({_phrase(mark, words, exact=panel.view.axes == "grid") for mark in panel.marks} - {""})
     if not phrases:
         return f"{title}." if title else ""
-    return f"{title or 'Plot'}: {'; '.join(phrases)}."
+    return f"{title or words.alt_plot}: {'; '.join(phrases)}."
 
 
-def _phrase(mark: Mark, exact: bool) -> str:
-    where = ""
+def _phrase(mark: Mark, words: FigureLabels, exact: bool) -> str:
+    phrase = _look(mark, words)
+    if phrase and mark.legend:
+        phrase = fill(words.alt_meaning, marks=phrase, legend=_spoken(mark.legend))
+    if isinstance(mark, Points) and exact and 0 < len(mark.xy) <= _MOST_LISTED:
+        positions = _positions(mark.names or [""] * len(mark.xy), mark.xy.tolist())
+        phrase = fill(words.alt_positions, marks=phrase, positions=positions)
+    return phrase
+
+
+def _look(mark: Mark, words: FigureLabels) -> str:
     match mark:
         case Points():
-            shape = "dots" if mark.group is None else SHAPE_NAMES[mark.group]
-            large = "crosses" if mark.group is None else shape
-            words = _POINT_WORDS | {"centre": f"large {large}", "start": f"large hollow {large}"}
-            what = words.get(mark.role, shape)
-            if exact and 0 < len(mark.xy) <= _MOST_LISTED:
-                where = " at " + _positions(mark.names or [""] * len(mark.xy), mark.xy.tolist())
+            return _markers(mark, words)
         case Lines() | Ellipse() | Arrow():
-            dash: str = mark.role if mark.role in ("dashed", "dotted") else "solid"
+            stroke: str = mark.role if mark.role in ("dashed", "dotted") else "solid"
             if mark.role == "main" and mark.group is not None:
-                dash = DASH_NAMES[mark.group]
-            what = f"{dash} {type(mark).__name__.lower().removesuffix('s')} {_spoken(mark.name)}".strip()
+                stroke = DASHES[mark.group]
+            kind = {Lines: words.alt_line, Ellipse: words.alt_ellipse, Arrow: words.alt_arrow}[type(mark)]
+            return " ".join(fill(kind, name=_spoken(mark.name), stroke=words.for_alt(stroke)).split())
         case Region():
-            what = "tinted area"
+            return words.alt_region
         case Bars():
-            what = "bars"
+            return words.alt_bars
         case Label():
-            what = f"label {_spoken(mark.text)}"
-        case _:
-            return ""
-    return f"{what} ({_spoken(mark.legend)}){where}" if mark.legend else f"{what}{where}"
+            return fill(words.alt_label, text=_spoken(mark.text))
+    return ""
+
+
+def _markers(mark: Points, words: FigureLabels) -> str:
+    if mark.role in _BY_ROLE:
+        return words.for_alt(_BY_ROLE[mark.role])
+    if mark.role not in ("centre", "start"):
+        return words.for_alt("dots" if mark.group is None else SHAPES[mark.group])
+    shape = words.for_alt("crosses" if mark.group is None else SHAPES[mark.group])
+    return fill(words.alt_large if mark.role == "centre" else words.alt_hollow, shape=shape)
 
 
 def _positions(names: Iterable[str], rows: Iterable[list[float]]) -> str:

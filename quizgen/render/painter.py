@@ -38,9 +38,11 @@ def point_size(panel: Panel) -> float:
 def _layer(panel: Panel, mark: Mark) -> int:
     role = getattr(mark, "role", "")
     if isinstance(mark, Points) and role == "data" and point_size(panel) > 3.5:
-        return len(_LAYERS)  # a few large points go over the lines; a cloud goes under them
+        return len(_LAYERS) + 1  # a few large points go over lines and centres; a cloud goes under them
+    if role in ("centre", "start"):
+        return len(_LAYERS)
     place = role if isinstance(mark, Points) or role == "guide" else type(mark)
-    return _LAYERS.index(place) if place in _LAYERS else len(_LAYERS) + 1 + isinstance(mark, Label)
+    return _LAYERS.index(place) if place in _LAYERS else len(_LAYERS) + 2 + isinstance(mark, Label)
 
 
 def paint(mark: Mark, view: View, base: float) -> list[Item]:
@@ -83,7 +85,7 @@ def _points(mark: Points, positions: Floats, base: float) -> Iterator[Item]:
             )
     elif len(positions):
         if mark.role == "centre" and mark.group is None:
-            yield Stamps(path, Pen(style.WHITE, style.WHITE, 2.4), positions[order])
+            yield Stamps(path, Pen(style.WHITE, width=2.7), positions[order])
         yield Stamps(path, pen, positions[order])
     if mark.role == "node":
         for text, (x, y) in zip(mark.names, positions, strict=False):

@@ -20,7 +20,8 @@ _AREA_CORRECTION = {"o": 1.0, "^": 1.18, "s": 0.86, "D": 0.82, "v": 1.18, "p": 1
 _FILLS = ("#1f5aa0", "#fbc36b", "#46a878", "#f3e3fa", "#a82a2a", "#9fdde6")
 _EDGES = ("#12355f", "#7a4300", "#134a30", "#55267d", "#5e1414", "#0e5561")
 _STROKES = ("#1f5aa0", "#b35f00", "#1c7a4d", "#6f35a0", "#a82a2a", "#0e6b7a")
-_TINTS = ("#d3e2f4", "#fff7e8", "#dff1e6", "#e4d6ee", "#fbe9e7", "#cfe9ed")
+# In grey, the first four are each at least 7% lighter or darker than the other three.
+_TINTS = ("#c0d6f1", "#fffaf0", "#d8efe1", "#cbb1df", "#fde9e7", "#bfe6ed")
 _DASHES = ((), (4.5, 2.5), (6, 2.2, 0.6, 2.2), (0.4, 2.4), (9, 3), (6, 2, 0.5, 2, 0.5, 2))
 _LINES = {
     "main": (1.25, ()),
@@ -39,7 +40,8 @@ def point_size(count: int) -> float:
 
 
 def marker_size(mark: Points, base: float) -> float:
-    sizes = {"ring": base * 1.25 + 3.2, "centre": 8.0, "start": 8.0, "query": 11.0, "node": NODE_SIZE}
+    centre = 9.0 if mark.group is None else 8.0
+    sizes = {"ring": base * 1.25 + 3.2, "centre": centre, "start": 8.0, "query": 11.0, "node": NODE_SIZE}
     return sizes.get(mark.role, base)
 
 
@@ -59,7 +61,7 @@ def marker(mark: Points, base: float) -> tuple[Path, Pen]:
         case "node":
             return _outline("o", size), Pen(INK, WHITE if group is None else _TINTS[group], 0.8)
         case "centre" if group is None:
-            return _outline("X", size), Pen(WHITE, ACCENT if mark.reveal else INK, 0.6)
+            return _outline("x", size * 0.85), Pen(ACCENT if mark.reveal else INK, width=1.5)
         case "centre":
             return _outline(shape, size), Pen(INK, fill, 1.4)
         case "start":

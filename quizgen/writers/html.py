@@ -69,7 +69,7 @@ def marking_data(answer: Answer) -> dict[str, Any]:
     """What scoring.js needs to mark a response."""
     data: dict[str, Any] = {"kind": answer.kind}
     if isinstance(answer, Lettered):
-        data |= {"key": answer.key, "letters": answer.letters}
+        data |= {"key": answer.key, "letters": answer.letters, "whole": answer.whole}
     elif isinstance(answer, Numeric):
         data |= attrs.asdict(answer, filter=attrs.filters.include("value", "tolerance", "decimals", "unit"))
         data["slips"] = [slip.value for slip in answer.slips]

@@ -156,7 +156,7 @@ def test_explore_finds_the_questions_panels_among_its_stops():
     asked = [attrs.evolve(first, label="A", note="$C = 1$, $s = 5$"), attrs.evolve(second, label="B", note="$C = 3$")]
     question = Question("test.explore", "", "", (), Figure(asked, ""))
     stops = {"1": first, "2": first, "3": second, "4": second, "6": attrs.evolve(second, label="Z")}
-    (slider,) = sliders(question, [Sweep("$C$", stops)])
+    (slider,) = sliders(question, [Sweep("$C$", stops)], Labels())
     assert [stop["panels"] for stop in slider["stops"]] == [["A"], [], ["B"], [], ["Z"]]
     assert np.ptp([stop["height"] for stop in slider["stops"]]) == 0
 

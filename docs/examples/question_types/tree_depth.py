@@ -1,15 +1,41 @@
-from typing import Literal
-
 import numpy as np
 from sklearn.tree import DecisionTreeRegressor
 
 import quizgen as qg
+from quizgen.kit import curves, marks
 
-STEM = r"Each panel shows a regression tree fitted to the same data with a different maximum depth."
-SOLUTION = r"""
-A tree of depth $d$ has at most $2^d$ leaves, and predicts one value in each. Deeper trees make more steps.
-{{ table }}
-"""
+TEXT = qg.Messages(
+    title="Regression trees by depth",
+    stem="Each panel shows a regression tree fitted to the same data with a different maximum depth $d$.",
+    hint="How many leaves can a tree of depth $d$ have?",
+    ladder={
+        "own_data": "Each panel shows a regression tree with its own maximum depth $d$, fitted to its own data.",
+        "alt": "Step functions through scattered points.",
+        "setting": "Maximum depth $d$",
+        "look": """A tree of depth $d$ has at most $2^d$ leaves, and predicts one value in each. So count the steps:
+            panel {{ lowest }} has the fewest, and panel {{ highest }} the most.""",
+        "lower": "It has fewer steps than panel {{ key }}, so its tree is shallower.",
+        "higher": "It has more steps than panel {{ key }}, so its tree is deeper.",
+    },
+    steps="Steps",
+)
+
+
+def sample(draw):
+    function = curves.curve(draw.rng, draw.key(curves.FAMILIES))
+    return curves.sample(draw.rng, function, count=60, noise=0.25)
+
+
+def fit(points, depth):
+    return DecisionTreeRegressor(max_depth=depth, random_state=0).fit(points[:, :1], points[:, 1])
+
+
+def picture(points, tree):
+    view = qg.View.around(points, (55, 45), equal=False)
+    x = np.linspace(*curves.X_RANGE, 400)
+    prediction = np.column_stack([x, tree.predict(x[:, None])])
+    data = qg.Points(points, "faint", legend=marks.LEGENDS.data)
+    return qg.Panel(view, [data, qg.Lines([prediction], legend=marks.LEGENDS.prediction)])
 
 
 def visible_steps(panel):
@@ -18,25 +44,9 @@ def visible_steps(panel):
     return int((np.abs(np.diff(heights)) >= 1).sum())
 
 
-LADDER = qg.Ladder("depth", "d", [qg.Cue("number of steps", visible_steps, rises=True, ratio=2, gap=3)])
+LADDER = qg.Ladder(TEXT.ladder, "d", [qg.Cue(TEXT.steps, visible_steps, rises=True, ratio=2, gap=3)])
 
 
-@qg.question_type("tree.depth", title="Regression trees by depth", stem=STEM, solution=SOLUTION)
-def depth(draw, *, ask: Literal["largest", "smallest", "increasing", "match"]):
-    x = np.round(np.sort(draw.rng.uniform(0, 10, 60)), 2)
-    y = np.round(np.sin(0.7 * x + draw.rng.uniform(0, 6)) + draw.rng.normal(0, 0.25, 60), 2)
-    points, grid = np.column_stack([x, y]), np.linspace(0, 10, 400)
-    view = qg.View.around(points, (55, 45), equal=False)
-    fits = {}
-    for limit in (1, 2, 3, 4, 6):
-        tree = DecisionTreeRegressor(max_depth=limit, random_state=0).fit(x[:, None], y)
-        curve = np.column_stack([grid, tree.predict(grid[:, None])])
-        fits[limit] = qg.Panel(view, [qg.Points(points, "faint", legend="data"), qg.Lines([curve], legend="fit")])
-    rungs = LADDER.pick(draw, fits)
-    figure = qg.Figure(rungs.panels, alt="Three step functions through the same points.")
-    return qg.Draft([rungs.ask(ask)], figure, work={"table": rungs.table})
-
-
-@depth.verifier
-def by_counting_steps(shown):
-    return LADDER.read(shown, shown["ask"])
+@qg.question_type("tree.depth", TEXT, minutes=1, deep=["own-data"])
+def depth(draw, *, ask: qg.LadderForm):
+    return LADDER.climb(draw, ask, sample, [1, 2, 3, 4, 6], fit, picture).draft()

@@ -3,12 +3,12 @@
 from typing import Annotated, Any, Literal, Self
 
 import attrs
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AliasChoices, BeforeValidator, Field, model_validator
 
 from quizgen.errors import suggestion
 from quizgen.exam import limits
 from quizgen.exam.file.source import Source
-from quizgen.exam.file.tables import Line, Misplaced, Table, Text, Texts, validated
+from quizgen.exam.file.tables import Misplaced, ShortText, Table, Text, Texts, validated
 from quizgen.model.labels import Labels
 
 FORMAT = 1
@@ -21,12 +21,13 @@ def _lowered(value: Any) -> Any:
 Points = Annotated[float, Field(gt=0, le=1000)]
 Count = Annotated[int, Field(ge=1, le=limits.MAX_QUESTIONS)]
 Level = Annotated[Literal["easy", "medium", "hard"], BeforeValidator(_lowered)]
+ClassLabels = Literal["-1/+1", "0/1"]
 Kind = Annotated[Literal["single", "multiple", "ordering", "matching", "numeric", "open"], BeforeValidator(_lowered)]
 
 
 class ScoringTable(Table):
     rule: Annotated[Literal["partial", "all-or-nothing"], BeforeValidator(_lowered)] = "partial"
-    penalty: Annotated[float, Field(ge=0, le=1)] = 0.0
+    penalty: Annotated[float, Field(ge=0, le=1, validation_alias=AliasChoices("deduction", "penalty"))] = 0.0
     floor: Annotated[Literal["question", "exam"], BeforeValidator(_lowered)] = "question"
 
 
@@ -34,7 +35,7 @@ class ConventionsTable(Table):
     penalty: Literal["C", "C/M"] | None = None
     distance: Annotated[Literal["squared", "halved", "plain"] | None, BeforeValidator(_lowered)] = None
     divisor: Literal["M", "M-1"] | None = None
-    labels: Literal["-1/+1", "0/1"] | None = None
+    labels: Annotated[ClassLabels | None, Field(validation_alias=AliasChoices("class_labels", "labels"))] = None
 
 
 def _with_dotted_keys(table: Any) -> Any:
@@ -71,8 +72,8 @@ class AnswerKeys(Table):
     pin: Any = None
     tolerance: Annotated[float, Field(ge=0)] | None = None
     decimals: Annotated[int, Field(ge=0, le=10)] | None = None
-    unit: Line = ""
-    ends: Annotated[list[Line], Field(min_length=2, max_length=2)] = ["", ""]
+    unit: ShortText = ""
+    ends: Annotated[list[ShortText], Field(min_length=2, max_length=2)] = ["", ""]
     lines: Annotated[int, Field(ge=1, le=100)] = 5
     points: Points | None = None
     solution: Text = ""
@@ -119,20 +120,20 @@ class QuestionTable(AnswerKeys):
 
 
 class SectionTable(Table):
-    title: Line = ""
+    title: ShortText = ""
     instructions: Text = ""
     question: Annotated[list[QuestionTable], Field(min_length=1, max_length=limits.MAX_QUESTIONS)]
 
 
 class ExamFile(Table):
     format: int = FORMAT
-    title: Line = "Machine Learning Exam"
-    course: Line = ""
-    date: Line = ""
-    duration: Line = ""
+    title: ShortText = "Machine Learning Exam"
+    course: ShortText = ""
+    date: ShortText = ""
+    duration: ShortText = ""
     instructions: Text = ""
-    logo: Line = ""
-    font: Line = ""
+    logo: ShortText = ""
+    font: ShortText = ""
     paper: Annotated[Literal["a4", "letter"], BeforeValidator(_lowered)] = "a4"
     language: Annotated[str, Field(pattern=r"^[A-Za-z]{2,3}(-\w+)*$")] = "en"
     seed: Annotated[int, Field(ge=0, le=limits.MAX_SEED)] | None = None

@@ -3,7 +3,7 @@
 import datetime
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from quizgen.errors import suggestion
 from quizgen.exam import limits
@@ -25,7 +25,7 @@ def _as_text(value: Any) -> Any:
 
 
 Text = Annotated[str, BeforeValidator(_as_text), Field(max_length=limits.MAX_TEXT)]
-Line = Annotated[str, BeforeValidator(_as_text), Field(max_length=300)]
+ShortText = Annotated[str, BeforeValidator(_as_text), Field(max_length=300)]
 Texts = Annotated[list[Text], BeforeValidator(_as_list), Field(max_length=limits.MAX_QUESTIONS)]
 # What other exam tools call a key.
 _OTHER_TOOLS = {"choices": "options", "correct": "answer", "explanation": "solution", "marks": "points"}
@@ -49,7 +49,13 @@ class Table(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, data: Any) -> Any:
-        known = [field.alias or name for name, field in cls.model_fields.items()]
+        known = []
+        for name, field in cls.model_fields.items():
+            aliases = field.validation_alias
+            spellings = list(map(str, aliases.choices)) if isinstance(aliases, AliasChoices) else [field.alias or name]
+            if isinstance(data, dict) and len(given := [key for key in spellings if key in data]) > 1:
+                raise Misplaced(given[1], f"{given[1]!r} is another name for {given[0]!r}. Keep one of them.")
+            known += spellings
         for key in data if isinstance(data, dict) else ():
             if key not in known:
                 meant = _OTHER_TOOLS.get(key, key)

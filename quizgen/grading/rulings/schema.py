@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from quizgen.exam.file.tables import Line, Table, Text, Texts
+from quizgen.exam.file.tables import ShortText, Table, Text, Texts
 
 NAME = "grading.toml"
 FORMAT = 1
@@ -63,42 +63,42 @@ format = 1
 
 
 class Void(Table):
-    question: Line
-    version: Line = ""
-    wording: Line = ""
+    question: ShortText
+    version: ShortText = ""
+    wording: ShortText = ""
 
 
 class Accept(Table):
-    question: Line
-    version: Line = ""
-    answer: Line
+    question: ShortText
+    version: ShortText = ""
+    answer: ShortText
     points: float | None = None
     comment: Text = ""
 
 
 class Slip(Table):
-    question: Line
+    question: ShortText
     name: Annotated[Texts, Field(min_length=1)]
     points: float
     comment: Text = ""
 
 
 class Adjust(Table):
-    student: Line
-    question: Line
+    student: ShortText
+    question: ShortText
     points: float
     reason: Text
     comment: Text = ""
 
 
 class Item(Table):
-    code: Line
+    code: ShortText
     points: float
     comment: Text
 
 
 class Rubric(Table):
-    question: Line
+    question: ShortText
     start: float = 0
     item: Annotated[list[Item], Field(min_length=1)]
 

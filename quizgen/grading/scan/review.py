@@ -39,15 +39,15 @@ def _entry_rule(answer: Answer | None) -> tuple[str, str]:
         return r"-|-?([0-9]+\.?[0-9]*|\.[0-9]+)", "A number with a decimal point, or - for no answer."
     if not isinstance(answer, Lettered):
         return r"[^?\s].*", "The student’s ID."
-    last = answer.letters[-1]
-    letters = f"A-{last}a-{last.lower()}"
+    span = f"from {answer.letters[0]} to {answer.letters[-1]}"
+    letters = answer.letters + answer.letters.lower()
     if isinstance(answer, Choice):
-        return f"-|[{letters}]", f"One letter from A to {last}. Enter - for no answer, or if several are chosen."
+        return f"-|[{letters}]", f"One letter {span}. Enter - for no answer, or if several are chosen."
     if isinstance(answer, Multiple):
-        return f"-|[{letters}]+", f"All chosen letters from A to {last}, or - for no answer."
+        return f"-|[{letters}]+", f"All chosen letters {span}, or - for no answer."
     count = len(answer.key)
     pattern = f"[{letters}_]{{{count}}}"
-    words = f"{count} letters from A to {last}, with _ for a row that is empty or spoilt, or - for no answer."
+    words = f"{count} letters {span}, with _ for a row that is empty or spoilt, or - for no answer."
     if isinstance(answer, Ordering):
         return rf"-|(?!.*([{letters}]).*\1){pattern}", f"{words} No letter may come twice."
     return f"-|{pattern}", words

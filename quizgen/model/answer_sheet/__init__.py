@@ -16,8 +16,8 @@ from quizgen.model.answer_sheet.geometry import (
     STUDENT,
     WIDTH,
     Area,
+    BoxRow,
     Field,
-    Line,
 )
 from quizgen.model.exam import Paper, Sheet
 
@@ -35,8 +35,8 @@ __all__ = [
     "STUDENT",
     "WIDTH",
     "Area",
+    "BoxRow",
     "Field",
-    "Line",
     "sheet_pages",
 ]
 

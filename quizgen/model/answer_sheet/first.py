@@ -13,10 +13,10 @@ from quizgen.model.answer_sheet.geometry import (
     STUDENT,
     WIDTH,
     Area,
+    BoxRow,
     Field,
     Group,
     Layout,
-    Line,
     digit_groups,
     id_groups,
     letter_groups,
@@ -73,7 +73,7 @@ def _groups(answer: Lettered | Numeric) -> list[Group]:
 def _field(name: str, answer: Answer | None, groups: Sequence[Group]) -> Field:
     lines, height = stacked(groups, _BOXES_LEFT)
     if isinstance(answer, Numeric) and lines:
-        lines.append(Line("-", SIGN, "", 0.5, HEADING + 2 * PITCH, True))
+        lines.append(BoxRow("-", SIGN, "", 0.5, HEADING + 2 * PITCH, True))
     return Field(name, answer, tuple(lines), Area(0, 0, _FIELD_WIDTH, max(height, _CHANGE.height + 2.6)), _CHANGE)
 
 

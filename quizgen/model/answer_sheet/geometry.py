@@ -65,7 +65,7 @@ MAIN_CODE = Area(WIDTH - CORNER - 25, 0, 21, 21)
 
 
 @attrs.frozen
-class Line:
+class BoxRow:
     """A row of boxes, one for each of `values`. The lines of one `group` make one choice.
 
     `written` is a box in which the row's digit may be written as well.
@@ -84,11 +84,11 @@ class Line:
         side = BOX * self.zoom
         return [Area(self.x + PITCH * self.zoom * index, self.y, side, side) for index in range(len(self.values))]
 
-    def moved(self, right: float, down: float) -> "Line":
+    def moved(self, right: float, down: float) -> "BoxRow":
         written = self.written and self.written.moved(right, down)
         return attrs.evolve(self, x=self.x + right, y=self.y + down, written=written)
 
-    def zoomed(self, zoom: float) -> "Line":
+    def zoomed(self, zoom: float) -> "BoxRow":
         written = self.written and self.written.zoomed(zoom)
         return attrs.evolve(self, x=self.x * zoom, y=self.y * zoom, written=written, zoom=self.zoom * zoom)
 
@@ -99,7 +99,7 @@ class Field:
 
     name: str
     answer: Answer | None
-    lines: tuple[Line, ...]
+    lines: tuple[BoxRow, ...]
     area: Area
     change: Area
     zoom: float = 1.0
@@ -142,9 +142,9 @@ def digit_groups(whole_places: int, decimals: int) -> list[Group]:
     return [(f"{10.0**power:.{max(0, -power)}f}", digits) for power in powers]
 
 
-def stacked(groups: Iterable[Group], left: float) -> tuple[list[Line], float]:
+def stacked(groups: Iterable[Group], left: float) -> tuple[list[BoxRow], float]:
     """A line for each group, or several for a long one; and their height."""
-    lines: list[Line] = []
+    lines: list[BoxRow] = []
     y = 0.0
     for group, (caption, values) in enumerate(groups):
         for start in range(0, len(values), BOXES_ACROSS):
@@ -152,6 +152,6 @@ def stacked(groups: Iterable[Group], left: float) -> tuple[list[Line], float]:
             headed = not lines or lines[-1].values != shown
             if headed:
                 y += HEADING
-            lines.append(Line(shown, group, caption, left, y, headed))
+            lines.append(BoxRow(shown, group, caption, left, y, headed))
             y += PITCH
     return lines, y

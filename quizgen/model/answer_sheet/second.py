@@ -16,10 +16,10 @@ from quizgen.model.answer_sheet.geometry import (
     STUDENT,
     WIDTH,
     Area,
+    BoxRow,
     Field,
     Group,
     Layout,
-    Line,
     digit_groups,
     id_groups,
     letter_groups,
@@ -117,7 +117,7 @@ def _field(name: str, answer: Answer | None, groups: Sequence[Group]) -> Field:
     change_width = min(_WIDEST_CHANGE, width - boxes_end - _CHANGE_GAP) if lines else width - _WIDE_BOXES_LEFT
     change_height = _CHANGE_HEIGHT + (PITCH if len(lines) > 1 else 0)
     if isinstance(answer, Numeric) and lines:
-        lines.append(Line("-", SIGN, "", 0.5, HEADING + PITCH, True))
+        lines.append(BoxRow("-", SIGN, "", 0.5, HEADING + PITCH, True))
     change = Area(width - change_width, 0, change_width, change_height)
     return Field(name, answer, tuple(lines), Area(0, 0, width, max(height, _LEAST_HEIGHT)), change)
 

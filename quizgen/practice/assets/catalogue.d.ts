@@ -1,6 +1,6 @@
 // What catalogue.js, which site.py generates, declares.
 type Topic = { id: string; name: string; also: string };
-type QuestionType = { id: string; title: string; topic: string; minutes: number };
+type QuestionType = { id: string; title: string; topic: string; minutes: number; deep: string[] };
 
 declare const catalogue: {
   title: string;

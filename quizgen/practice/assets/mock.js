@@ -43,7 +43,7 @@ async function startMock(count, status) {
   for (const [index, { id }] of types.entries()) {
     status.textContent = text("drawing", { number: index + 1, count });
     const taken = cards.filter(({ type }) => type === id).map(({ seed }) => seed);
-    const card = await freshCard(id, taken);
+    const card = await freshCard(id, taken, true);
     if (!status.isConnected) return; // the student has gone elsewhere, so no clock may start
     if (!taken.includes(card.seed)) cards.push(card);
   }

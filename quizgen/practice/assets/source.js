@@ -8,6 +8,7 @@
 
 const PATIENCE_SECONDS = 20; // a class of thirty waits for under a second
 const UNFAIR_SEED = 422;
+const DEEP_SHARE = 0.8; // as in an exam
 
 /** The source has no such question, so asking again will not help. */
 class NoSuchQuestion extends Error {}
@@ -64,14 +65,23 @@ const drawnAt = new Map();
 
 /**
  * A new variant. A bank gives one not yet answered if it has any, and of those the one drawn longest ago.
+ * A drill keeps to a type's basic forms until one has been answered right. Odd seeds give the deeper forms.
  * @param {string} type @param {number[]} taken seeds to avoid @returns {Promise<Card>}
  */
-function freshCard(type, taken = []) {
-  if (!catalogue.bankSize) return load("question", type, Math.floor(Math.random() * 1e12));
+function freshCard(type, taken = [], isForMock = false) {
   const attempts = store.all("attempts").filter((attempt) => attempt.type === type);
+  const isReady = isForMock || attempts.some(({ credit }) => credit === 1);
+  const parity = Number(isReady && Math.random() < DEEP_SHARE);
+  if (!catalogue.bankSize) return load("question", type, 2 * Math.floor(Math.random() * 5e11) + parity);
+  const hasDepths = Boolean(typeById.get(type)?.deep.length);
   const answeredAt = new Map(attempts.map(({ seed, time }) => [seed, time]));
   /** @param {number} seed */
-  const rank = (seed) => [Number(taken.includes(seed)), answeredAt.get(seed) ?? 0, drawnAt.get(`${type}/${seed}`) ?? 0];
+  const rank = (seed) => [
+    Number(taken.includes(seed)),
+    answeredAt.get(seed) ?? 0,
+    Number(hasDepths && seed % 2 !== parity),
+    drawnAt.get(`${type}/${seed}`) ?? 0,
+  ];
   const seeds = shuffled(Array.from({ length: catalogue.bankSize }, (_, seed) => seed));
   const [seed] = sortedBy(seeds, rank);
   drawnAt.set(`${type}/${seed}`, Date.now());

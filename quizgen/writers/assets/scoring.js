@@ -1,7 +1,7 @@
 // Mirrors model/answers.py and model/scoring.py; tests/scoring_cases.json holds both to the same results.
 
 /**
- * @typedef {{kind: "single" | "multiple" | "ordering" | "matching", key: string, letters: string}} Lettered
+ * @typedef {{kind: "single" | "multiple" | "ordering" | "matching", key: string, letters: string, whole?: boolean}} Lettered
  * @typedef {{kind: "numeric", value: number, tolerance: number, decimals: number, unit: string, slips: number[]}} Numeric
  * @typedef {{rule: "partial" | "all-or-nothing", penalty: number, floor: "question" | "exam"}} Scoring
  */
@@ -47,6 +47,7 @@ function credit(answer, text) {
   }
   if (typed.length !== key.length) return null;
   if (answer.kind === "ordering" && new Set(given).size !== given.length) return null;
+  if (answer.whole) return Number(typed.join("") === key);
   return typed.filter((letter, place) => letter === key[place]).length / key.length;
 }
 

@@ -68,10 +68,16 @@ class Markup:
         return f"{html}<p><em>{said}</em></p>"
 
     def ends(self, answer: Answer) -> str:
-        """The direction of an ordering, where its places have no captions to show it."""
+        """What the places stand for, where they have no captions to show it."""
+        if isinstance(answer, Matching):
+            return "".join(styles.line(f"{place}. {self.inline(item)}") for place, item in enumerate(answer.prompts, 1))
         if isinstance(answer, Ordering) and all(answer.ends):
             return f"<p>{' → '.join(map(self.inline, answer.ends))}</p>"
         return ""
+
+    def whole_rule(self, answer: Answer) -> str:
+        """For an answer that is one drop-down of all its arrangements."""
+        return self.labels.whole_order if isinstance(answer, Ordering) else self.labels.whole_matching
 
     def worth(self, part: Part) -> str:
         return f"({self.labels.for_points(part.points)})"
@@ -124,8 +130,8 @@ class Markup:
             heading = escape(f"({letter}) {self.labels.answer}:") if letter else self.answer_caption()
             key = self.inline(stated_key(part.answer, self.labels))
             html += styles.line(f"<strong>{heading}</strong> {key}", spaced=True)
-            if question.is_reworded(part):
-                html += f"<p><em>{escape(self.labels.reworded_key)}</em></p>"
+            if caveat := self.labels.for_basis(question, part):
+                html += f"<p><em>{escape(caveat)}</em></p>"
             html += self.block(part.explanation)
             html += "".join(styles.line(self.inline(reason)) for reason in _reasons(part.answer))
         return html

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from quizgen.model.answers import Answer, Numeric
 from quizgen.model.exam import Exam
 from quizgen.writers.files import File
-from quizgen.writers.lms import settings
+from quizgen.writers.lms import arrangements, settings
 from quizgen.writers.lms.pools import Pool
 
 
@@ -67,6 +67,14 @@ def layout_differences(exam: Exam) -> list[str]:
             "The import does not shuffle the questions. That is a setting of the quiz.",
         ),
     )
+
+
+def too_long_for_one_menu(answers: Sequence[Answer]) -> tuple[bool, str]:
+    remark = (
+        f"A part that is marked as a whole, but has over {arrangements.MOST} possible answers, "
+        "is a drop-down for each place and earns partial credit."
+    )
+    return any(map(arrangements.loses_its_rule, answers)), remark
 
 
 def applying(*remarks: tuple[object, str]) -> list[str]:

@@ -8,6 +8,7 @@ import attrs
 import PIL.Image
 
 from quizgen.model.figure import Figure
+from quizgen.model.figure_labels import FigureLabels
 from quizgen.render.alt_text import describe_figure, describe_panel
 from quizgen.render.drawing import Drawing, Group
 from quizgen.render.images import SCREEN_DPI
@@ -43,21 +44,24 @@ class Picture:
     whole: Png | None = None
 
 
-def picture_of(figure: Figure, *, in_pieces: bool, whole: bool, asked: Picture | None = None) -> Picture:
+def picture_of(
+    figure: Figure, words: FigureLabels, *, in_pieces: bool, whole: bool, asked: Picture | None = None
+) -> Picture:
     """For a solution's figure, `asked` is the question's picture, whose unchanged panels it shares."""
-    picture = _in_pieces(figure, asked) if in_pieces else Picture()
+    picture = _in_pieces(figure, words, asked) if in_pieces else Picture()
     if not whole:
         return picture
     data = to_png(draw_figure(figure))
     width = round(PIL.Image.open(BytesIO(data)).width * SCREEN_DPI / DPI * _WHOLE_ENLARGED)
-    return attrs.evolve(picture, whole=Png(data, describe_figure(figure), width))
+    return attrs.evolve(picture, whole=Png(data, describe_figure(figure, words), width))
 
 
-def _in_pieces(figure: Figure, asked: Picture | None) -> Picture:
+def _in_pieces(figure: Figure, words: FigureLabels, asked: Picture | None) -> Picture:
     rows = figure_rows(figure, width=0)  # with no room, each panel and each legend entry gets a row
     panels = []
     for index, panel in enumerate(figure.panels):
-        alt = describe_panel(panel) if index else f"{figure.alt} {describe_panel(panel)}".strip()
+        described = describe_panel(panel, words)
+        alt = described if index else f"{figure.alt} {described}".strip()
         if asked is None:
             panels.append(_piece(rows[index], alt, _QUESTION_DPI))
         elif panel.note or any(mark.reveal for mark in panel.marks):

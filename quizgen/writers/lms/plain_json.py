@@ -78,6 +78,8 @@ def _details(answer: Answer) -> dict[str, Any]:
         for letter, option in zip(answer.letters, answer.options, strict=True)
     ]
     details: dict[str, Any] = {"options": options}
+    if answer.whole:
+        details["whole"] = True
     if isinstance(answer, Ordering):
         details["ends"] = answer.ends
     if isinstance(answer, Matching):

@@ -59,9 +59,9 @@ def part_rules(name: str, answer: Closed, points: float, scoring: Scoring) -> It
         is_right = E("and", E("not", E.isNull(response())), E.gte(response(), low), E.lte(response(), high))
         yield when(is_right, set_outcome("PART", number(points)))
     else:
-        if scoring.rule == "partial" and isinstance(answer, Multiple | Matching):
+        if scoring.gives_shares(answer) and isinstance(answer, Multiple | Matching):
             yield when(E("not", E.isNull(response())), set_outcome("PART", E.mapResponse(identifier=name)))
-        elif scoring.rule == "partial" and isinstance(answer, Ordering):
+        elif scoring.gives_shares(answer) and isinstance(answer, Ordering):
             for place, letter in enumerate(answer.key, start=1):
                 in_place = E.match(E.index(response(), n=str(place)), E.baseValue(letter, baseType="identifier"))
                 yield when(in_place, _add("PART", number(points / len(answer.key))))

@@ -6,6 +6,7 @@ from functools import partial
 import attrs
 
 from quizgen.model.exam import Exam, Paper
+from quizgen.model.figure_labels import FigureLabels
 from quizgen.model.question import Question
 from quizgen.model.serial import digest
 from quizgen.render import markdown
@@ -38,18 +39,20 @@ def variants_of(exam: Exam, paper: Paper, first: bool, formats: Sequence[str]) -
     for number, (index, question) in enumerate(zip(paper.slots, paper.questions, strict=True), start=1):
         slot = exam.slots[index]
         if first or not (slot.fixed or slot.same_for_all):
-            variants[index] = variant_of(question, paper.code, number, in_pieces=in_pieces, whole="json" in formats)
+            variants[index] = variant_of(
+                question, exam.sheet.labels, paper.code, number, in_pieces=in_pieces, whole="json" in formats
+            )
     return variants
 
 
 def variant_of(
-    question: Question, name: str, number: int = 0, *, in_pieces: bool = True, whole: bool = False
+    question: Question, words: FigureLabels, name: str, number: int = 0, *, in_pieces: bool = True, whole: bool = False
 ) -> Variant:
     figure = question.figure
     variant = Variant(attrs.evolve(question, figure=None), name, number)
     if figure is None:
         return variant
-    draw = partial(picture_of, in_pieces=in_pieces, whole=whole)
+    draw = partial(picture_of, words=words, in_pieces=in_pieces, whole=whole)
     variant = attrs.evolve(variant, figure=draw(figure.unsolved()))
     noted = [panel for panel in figure.panels if panel.note]
     revealing = any(mark.reveal for panel in figure.panels for mark in panel.marks)

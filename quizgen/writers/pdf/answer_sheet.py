@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.path import Path
 
 from quizgen.model import answer_sheet as layout
-from quizgen.model.answer_sheet import Area, Field, Line
+from quizgen.model.answer_sheet import Area, BoxRow, Field
 from quizgen.model.answer_sheet.geometry import FIELD_GAP, MAIN_CODE
 from quizgen.model.answers import Numeric
 from quizgen.model.labels import Labels, fill
@@ -132,7 +132,7 @@ def _captions(document: Document, each: Field) -> Iterator[Placed]:
         yield from _line_captions(document, line)
 
 
-def _line_captions(document: Document, line: Line) -> Iterator[Placed]:
+def _line_captions(document: Document, line: BoxRow) -> Iterator[Placed]:
     zoom = line.zoom
     small = document.text.but(size=7.5 * zoom)
     if line.caption:

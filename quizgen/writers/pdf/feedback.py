@@ -27,6 +27,7 @@ def feedback_pdf(exam: Exam, paper: Paper, result: Result) -> bytes:
     remarks = {column.name: " · ".join(_remark(column, result.parts[column.name], labels)) for column in columns(paper)}
     comments = {name: "\n\n".join(_comments(mark, document)) for name, mark in result.parts.items()}
     on_the_whole = text.lines(_markers_comment(result.feedback, document), width)
+    rules = labels.for_scoring(exam.sheet.scoring, paper.questions)
     return document.to_bytes(
         [
             Block(document.title_block(labels.feedback), cost=0),
@@ -34,7 +35,7 @@ def feedback_pdf(exam: Exam, paper: Paper, result: Result) -> bytes:
             Block(text.but(size=13.5, style="b").plain(outcome, width), 1),
             *overview(document, earned),
             *(Block(line, 0 if index else 6, BETWEEN_LINES) for index, line in enumerate(on_the_whole)),
-            Block(text.but(size=9.5, colour=MUTED).plain(labels.for_scoring(exam.sheet.scoring), width), 4),
+            Block(text.but(size=9.5, colour=MUTED).plain(rules, width), 4),
             *worked_questions(document, remarks, comments),
         ]
     )

@@ -51,7 +51,8 @@ def handout_blocks(document: Document) -> list[Block]:
     blocks += [Block(line, 0 if index else 7, BETWEEN_LINES) for index, line in enumerate(lines)]
     if sheet_pages(sheet, document.paper):
         blocks.append(Block(text.but(style="b").plain(document.labels.use_answer_sheet, width), 6, BETWEEN_LINES))
-    rules = text.but(size=9.5, colour=MUTED).plain(document.labels.for_scoring(sheet.scoring), width)
+    scoring = document.labels.for_scoring(sheet.scoring, document.paper.questions)
+    rules = text.but(size=9.5, colour=MUTED).plain(scoring, width)
     blocks += [Block(rules, 6, BETWEEN_LINES), *all_questions(document, partial(_question, document))]
     end = text.but(size=9.5, style="i", colour=MUTED).plain(document.labels.end, width)
     return [*blocks, Block(widened(end, width, 0.5), 10)]
@@ -95,5 +96,6 @@ def _part(document: Document, number: int, letter: str, part: Part, cost: float,
 
 
 def _workspace(document: Document, height: float, width: float) -> list[Block]:
-    grow = partial(workspace, document.text.but(size=8, style="i", colour=MUTED), document.labels.workspace, width)
-    return [Block(grow(height), PART_GAP, LAST_RESORT / 10, grow=grow)]
+    text = document.text.but(size=8, style="i", colour=MUTED)
+    frame = workspace(text, document.labels.workspace, width, height)
+    return [Block(frame, PART_GAP, LAST_RESORT / 10, needs_full_width=True)]

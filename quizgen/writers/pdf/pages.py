@@ -1,6 +1,6 @@
 """Break a column of blocks into well-filled pages."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import attrs
 
@@ -11,21 +11,20 @@ from quizgen.render.drawing import MM
 FREE, BETWEEN_LINES, BETWEEN_PARTS, BEFORE_FIRST_PART, LAST_RESORT = 0.0, 8.0, 24.0, 80.0, 1e5
 _EMPTY_PAGE, _EXTRA_PAGE, _LAST_PAGE_WEIGHT = 100.0, 20.0, 0.15
 _GIVE, _TIGHT_PAGE = 0.35, 3.0  # gaps may shrink by this share, at this cost
-_MOST_GROWTH, _MOST_EXTRA_GAP = 70 * MM, 9 * MM
+_MOST_EXTRA_GAP = 9 * MM
+# A page that looks unfinished is worse than a break between two parts, but better than parting a figure from them all.
+_MOST_EMPTY, _UNFINISHED_PAGE = 1 / 3, 25.0
 
 
 @attrs.frozen
 class Block:
-    """`cost` is that of a page break just before it, after which `resumes` heads the new page.
-
-    A block that can `grow` is redrawn at a greater height when its page has room to spare.
-    """
+    """`cost` is that of a page break just before it, after which `resumes` heads the new page."""
 
     box: Box
     gap: float = 0.0
     cost: float = LAST_RESORT
     resumes: Box | None = None
-    grow: Callable[[float], Box] | None = None
+    needs_full_width: bool = False
 
     @property
     def break_cost(self) -> float:
@@ -53,7 +52,10 @@ def paginate(blocks: Sequence[Block], height: float) -> list[Page]:
             if used - give > height and end > start + 1:
                 break
             emptiness = _EMPTY_PAGE * (1 - used / height) ** 2 + _TIGHT_PAGE * (used > height)
-            cost = emptiness + blocks[end].break_cost if end < len(blocks) else emptiness * _LAST_PAGE_WEIGHT
+            if end < len(blocks):
+                cost = emptiness + blocks[end].break_cost + _UNFINISHED_PAGE * (1 - used / height > _MOST_EMPTY)
+            else:
+                cost = emptiness * _LAST_PAGE_WEIGHT
             best[end] = min(best[end], (best[start][0] + cost + _EXTRA_PAGE, start))
     pages, end = [], len(blocks)
     while end:
@@ -73,15 +75,12 @@ def _fill(blocks: Sequence[Block], height: float, last: bool) -> Page:
     if spare < 0 and (gaps := sum(block.gap for block in blocks)):
         blocks = [attrs.evolve(block, gap=block.gap * max(0.0, 1 + spare / gaps)) for block in blocks]
     spare = max(0.0, spare)
-    growing = sum(block.grow is not None for block in blocks)
-    growth = min(_MOST_GROWTH, spare / growing) if growing else 0.0
     openings = sum(block.cost == FREE for block in blocks[1:])
-    extra_gap = 0.0 if last or not openings else min(_MOST_EXTRA_GAP, (spare - growth * growing) / openings)
+    extra_gap = 0.0 if last or not openings else min(_MOST_EXTRA_GAP, spare / openings)
     page: Page = []
     y = 0.0
     for block in blocks:
         y += block.gap + (extra_gap if page and block.cost == FREE else 0)
-        box = block.grow(block.box.height + growth) if block.grow else block.box
-        page.append((y, box.shrunk_to(box.width, height - y)))
-        y += box.height
+        page.append((y, block.box.shrunk_to(block.box.width, height - y)))
+        y += block.box.height
     return page

@@ -102,7 +102,7 @@ def _beside(
         blocks = remaining[0](narrow)
         extended = column([left, *(box for block in blocks for box in (space(height=block.gap), block.box))])
         if (
-            any(block.grow for block in blocks)
+            any(block.needs_full_width for block in blocks)
             or extended.smallest_scale < 0.95
             or extended.height > 1.6 * picture.height
         ):

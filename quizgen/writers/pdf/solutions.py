@@ -59,11 +59,13 @@ def worked_questions(document: Document, remarks: Mapping[str, str], comments: M
 def _question(
     document: Document, remarks: Mapping[str, str], comments: Mapping[str, str], number: int, question: Question
 ) -> list[Block]:
-    followers: list[Follower] = [partial(_prose, document, question.solution)] * bool(question.solution)
+    followers: list[Follower] = []
     for letter, part in question.lettered_parts():
         remark = remarks.get(f"{number}{letter}", "")
         comment = comments.get(f"{number}{letter}", "")
         followers.append(partial(_part, document, question, letter, part, remark, comment))
+    if question.solution and len(question.parts) > 1:
+        followers.append(partial(_prose, document, question.solution))
     note = document.labels.instructor_key if question.is_own else f"{question.title} ({question.type})"
     return question_blocks(document, number, question, question.figure, followers, note)
 
@@ -97,10 +99,11 @@ def _part(
         rest += [space(height=2), indented(Box(inner, said.height + 4, [(4, 2, said)], [frame]), indent)]
     band = Shape(rectangle(0, 0, inner, key.height + 4), _HIGHLIGHT)
     highlighted = Box(inner, key.height + 4, [(4, 2, key)], [band])
-    worked = [indented(line, indent) for line in text.lines(part.explanation, inner)]
-    if question.is_reworded(part):
-        caveat = text.but(size=9, style="i", colour=MUTED).plain(document.labels.reworded_key, inner)
-        worked.insert(0, indented(caveat, indent))
+    # What a question says of itself as a whole belongs to its part, if it has only one.
+    explanations = [part.explanation] if letter else [question.solution, part.explanation]
+    worked = [indented(line, indent) for line in text.lines("\n\n".join(filter(None, explanations)), inner)]
+    if caveat := document.labels.for_basis(question, part):
+        worked.insert(0, indented(text.but(size=9, style="i", colour=MUTED).plain(caveat, inner), indent))
     feedback = [indented(line, indent) for line in _feedback(document, part, inner)]
     return [
         Block(first, PART_GAP, BETWEEN_LINES / 2),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from quizgen.model.exam import Exam
 from quizgen.writers.lms import notes, settings
+from quizgen.writers.lms.arrangements import is_one_menu
 from quizgen.writers.lms.portions import Portion
 
 _LONGEST_EDITABLE_FEEDBACK = 5_120
@@ -28,7 +29,8 @@ def differences(exam: Exam, split: Sequence[Sequence[Portion]], longest_feedback
     """`split` holds the portions of each entry."""
     scoring = exam.sheet.scoring
     pools = [entry[0].pool for entry in split]
-    kinds = {answer.kind for answer in notes.answers_in(pools)}
+    answers = notes.answers_in(pools)
+    kinds = {answer.kind for answer in answers if not is_one_menu(answer)}
     items = sum(len(portion.pool.variant_names) for entry in split for portion in entry)
     mixed = [_with_cuts(entry) for entry in split if len(entry) > 1 and len(entry[0].pool.variant_names) > 1]
     return notes.applying(
@@ -47,6 +49,7 @@ def differences(exam: Exam, split: Sequence[Sequence[Portion]], longest_feedback
             scoring.rule != "partial" and kinds & {"multiple", "ordering", "matching"},
             "Canvas has no all-or-nothing rule: ticking, ordering and matching earn partial credit.",
         ),
+        notes.too_long_for_one_menu(answers),
         (scoring.penalty, "Canvas has no negative marks, so the penalty is not applied."),
         ("ordering" in kinds, "Ordering is asked as a drop-down for each place."),
         ("open" in kinds, "Open questions are marked by hand."),

@@ -1,6 +1,6 @@
 """A variant, or as much of it as Canvas can score fairly in one piece, as a Canvas question."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from math import isclose
 from typing import Any
@@ -9,11 +9,12 @@ import attrs
 from lxml.builder import E
 
 from quizgen.errors import QuizgenError
-from quizgen.model.answers import Answer, Choice, Lettered, Matching, Multiple, Numeric, Open, Ordering
+from quizgen.model.answers import Answer, Choice, Matching, Multiple, Numeric, Open, Ordering
 from quizgen.model.exam import Section
 from quizgen.model.question import Part
 from quizgen.model.serial import digest
 from quizgen.writers.lms import styles
+from quizgen.writers.lms.arrangements import arrangements, is_one_menu, spelt
 from quizgen.writers.lms.markup import LetteredPart, Markup
 from quizgen.writers.lms.portions import Portion
 from quizgen.writers.lms.variants import Variant
@@ -53,7 +54,7 @@ class ItemWriter:
         stem = markup.reference(variant) + markup.statement(variant)
         if not variant.question.is_own:  # an own question has one variant, whose earlier parts stand just above
             stem += markup.earlier_prompts(variant, letter)
-        if len(parts) > 1:
+        if len(parts) > 1 or is_one_menu(part.answer):
             kind = "multiple_dropdowns_question"
             body, responses, conditions = self._dropdowns(parts)
         else:
@@ -88,7 +89,7 @@ class ItemWriter:
         )
 
     def _dropdowns(self, parts: Sequence[LetteredPart]) -> tuple[str, list[Any], list[Any]]:
-        """The text of several parts, with a [name] where each drop-down goes, and their responses and conditions."""
+        """The text of the parts, with a [name] where each drop-down goes, and their responses and conditions."""
         markup = self.markup
         share = 100 / sum(_menu_count(part) for _, part in parts)
         body = ""
@@ -97,19 +98,28 @@ class ItemWriter:
         for letter, part in parts:
             answer = part.answer
             assert isinstance(answer, Choice | Ordering | Matching)
-            body += markup.prompt(letter, part, [markup.worth(part)]) + markup.option_list(answer)
+            worth = [markup.worth(part)] if len(parts) > 1 else []
+            entries: Iterable[str] = answer.letters
+            if not isinstance(answer, Choice) and is_one_menu(answer):
+                body += markup.prompt(letter, part, [markup.whole_rule(answer), *worth])
+                body += markup.option_list(answer) + markup.ends(answer)
+                entries = arrangements(answer)
+                menus = [(markup.answer_caption(), spelt(answer, answer.key))]
+            else:
+                body += markup.prompt(letter, part, worth) + markup.option_list(answer)
+                menus = markup.menus(answer)
             rows = []
-            for number, (caption, key) in enumerate(markup.menus(answer), start=1):
-                name = f"part_{letter}_menu{number}"
+            for number, (caption, key) in enumerate(menus, start=1):
+                name = f"part_{letter or 'a'}_menu{number}"
                 rows.append((caption, f"[{name}]"))
-                ids = self._option_ids(answer)  # distinct across the gaps too
+                ids = self._option_ids(entries)  # distinct across the gaps too
                 responses.append(_menu(f"response_{name}", _material(name, "text/plain"), ids))
                 conditions.append(_add(f"response_{name}", ids[key], share))
             body += styles.gap_rows(rows)
         return body, responses, conditions
 
-    def _option_ids(self, answer: Lettered) -> dict[str, str]:
-        return {letter: str(next(self._numbers)) for letter in answer.letters}
+    def _option_ids(self, entries: Iterable[str]) -> dict[str, str]:
+        return {entry: str(next(self._numbers)) for entry in entries}
 
     def _interaction(self, part: Part) -> tuple[list[Any], list[Any]]:
         answer, markup = part.answer, self.markup
@@ -122,7 +132,7 @@ class ItemWriter:
                 return [response], []
             low, high = (f"{bound:f}" for bound in answer.bounds())
             return [response], [_score([E.vargte(low, respident=_RESPONSE), E.varlte(high, respident=_RESPONSE)])]
-        ids = self._option_ids(answer)
+        ids = self._option_ids(answer.letters)
         if isinstance(answer, Choice | Multiple):
             labels = (E.response_label(_material(markup.option(answer, letter)), ident=ids[letter]) for letter in ids)
             cardinality = "Single" if isinstance(answer, Choice) else "Multiple"
@@ -151,6 +161,8 @@ def can_join(first: Part, second: Part) -> bool:
 
 
 def _menu_count(part: Part) -> int:
+    if is_one_menu(part.answer):
+        return 1
     return len(part.answer.key) if isinstance(part.answer, Choice | Ordering | Matching) else 0
 
 

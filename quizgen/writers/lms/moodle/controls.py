@@ -1,7 +1,6 @@
 """An answer as Moodle's controls, and the share of the marks that each reply earns."""
 
 from collections.abc import Iterable
-from itertools import permutations
 from math import ceil
 from typing import Literal
 
@@ -10,10 +9,9 @@ import attrs
 from quizgen.model.answers import Answer, Choice, Matching, Multiple, Numeric, Open, Ordering
 from quizgen.model.question import Part, Question
 from quizgen.model.scoring import Scoring
+from quizgen.writers.lms.arrangements import arrangements, is_one_menu, spelt
 from quizgen.writers.lms.markup import Markup
 
-# The 120 orders of five items still make a usable drop-down; the 720 of six do not.
-MOST_IN_WHOLE_ORDER = 5
 # A cloze's box is as wide as its longest reply, and would show the key's length and sign without this one.
 _WIDE_WRONG_NUMBER = "9" * 12
 
@@ -38,7 +36,9 @@ class Control:
 
 def is_whole_order(answer: Answer, scoring: Scoring) -> bool:
     """Drop-downs are marked one by one, so all-or-nothing takes a single one that lists every order."""
-    return isinstance(answer, Ordering) and scoring.rule != "partial" and len(answer.key) <= MOST_IN_WHOLE_ORDER
+    if isinstance(answer, Ordering) and scoring.rule != "partial":
+        return bool(arrangements(answer))
+    return is_one_menu(answer)
 
 
 def earns_shares(answer: Answer, scoring: Scoring) -> bool:
@@ -73,9 +73,8 @@ def gaps(markup: Markup, part: Part, scoring: Scoring, penalty: float) -> list[C
     """For a cloze. Choices are drop-downs, since its radio buttons cannot be cleared."""
     answer = part.answer
     match answer:
-        case Ordering() if is_whole_order(answer, scoring):
-            orders = [" → ".join(order) for order in permutations(answer.letters)]
-            replies = _one_of(orders, " → ".join(answer.key), penalty)
+        case Ordering() | Matching() if is_whole_order(answer, scoring):
+            replies = _one_of(arrangements(answer), spelt(answer, answer.key), penalty)
             return [Control("menu", part.points, replies, markup.answer_caption())]
         case Choice() | Ordering() | Matching():
             menus = markup.menus(answer)

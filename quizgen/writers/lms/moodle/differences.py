@@ -19,8 +19,9 @@ def marking_differences(exam: Exam, pools: Sequence[Pool]) -> list[str]:
         (
             scoring.rule != "partial" and shared,
             "Moodle has no all-or-nothing rule for ticking several options, for matching, or for ordering more than "
-            f"{controls.MOST_IN_WHOLE_ORDER} items. They earn partial credit.",
+            "5 items. They earn partial credit.",
         ),
+        notes.too_long_for_one_menu(answers),
         (
             scoring.penalty and shared,
             "Only a choice of one option carries the penalty. Parts that earn partial credit have none.",

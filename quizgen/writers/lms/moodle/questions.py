@@ -114,7 +114,7 @@ class Composer:
     def _remarks(self, part: Part) -> Iterator[str]:
         labels = self.markup.labels
         if controls.is_whole_order(part.answer, self.scoring):
-            yield labels.whole_order
+            yield self.markup.whole_rule(part.answer)
         elif isinstance(part.answer, Ordering):
             yield labels.ordering
         if penalty := self.penalty(part):

@@ -207,3 +207,33 @@ def test_the_sample_exam_opens_with_the_question_that_the_readme_shows(seed, cou
     slots = from_patterns((), [], count, seed).exam.slots
     assert (slots[0].type, slots[0].options["ask"]) == ("svm.kernel-width", "largest")
     assert len({slot.type.partition(".")[0] for slot in slots}) == len(slots) == (count or 10)
+
+
+def test_the_two_penalties_and_the_two_labels_have_names_of_their_own(build):
+    entry = '[[question]]\ntype = "logistic.cost"\n'
+    record = build(f'[scoring]\ndeduction = 0.5\n[conventions]\nclass_labels = "0/1"\n{entry}')
+    assert record.exam.sheet.scoring.penalty == 0.5
+    assert record.exam.slots[0].options["labels"] == "0/1"
+    assert build(f'[scoring]\npenalty = 0.5\n[conventions]\nlabels = "0/1"\n{entry}').exam == record.exam
+    with pytest.raises(qg.QuizgenError, match="line 3.*'penalty' is another name for 'deduction'"):
+        build(f"[scoring]\ndeduction = 0.5\npenalty = 0.25\n{entry}")
+
+
+def test_a_closed_book_reaches_every_generated_question(build):
+    assert build(f"closed_book = true\n{PCA}").exam.slots[0].options["closed_book"]
+
+
+def test_the_manual_s_rewording_is_printed_and_keeps_the_key(build):
+    manual = (ROOT / "docs/exam-file.md").read_text(encoding="utf-8").partition("## Rewording")[2]
+    example = manual.partition("```toml\n")[2].partition("```")[0]
+    example = example.replace("\n\n", '\noptions = { ask = "largest" }\n\n')
+    (reworded,) = next(build(example).papers()).questions
+    (original,) = next(build(example.partition("[question.wording")[0]).papers()).questions
+    assert reworded.parts[0].prompt == "Which classifier has the **widest** kernel?"
+    assert reworded.key == original.key
+
+
+def test_the_words_that_describe_a_figure_are_labels(build):
+    record = build('[labels]\nalt_panel = "Image {letter}"\n[[question]]\ntype = "svm.kernel-width"', "html,json")
+    for written in (next(record.folders[0].rglob("*.html")), record.folders[0] / "questions.json"):
+        assert "Image A: " in written.read_text(encoding="utf-8")

@@ -15,7 +15,7 @@ from quizgen.render.boxes import Box
 from quizgen.render.prose import Setter
 from quizgen.writers.pdf.document import Document
 from quizgen.writers.pdf.handout import handout_blocks, handout_pdf
-from quizgen.writers.pdf.pages import FREE, Block, paginate
+from quizgen.writers.pdf.pages import BETWEEN_PARTS, FREE, Block, paginate
 from quizgen.writers.pdf.solutions import solutions_pdf
 
 FIGURE_TYPES = ("svm.kernel-width", "svm.solve-by-hand", "soft-kmeans.beta", "svr.what-changed", "gmm.covariance-type")
@@ -92,6 +92,47 @@ def test_solutions_give_keys_working_and_reasons():
     for words in ("1c CAB", "Answer: B (slack)", "The worked reasoning.", "Reason about bias.", "Forgets to halve."):
         assert words in text
     assert "accepted from 0.74 to 0.76" in text
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_prompt_comes_before_its_solution(count):
+    question = attrs.evolve(EVERY_KIND, parts=EVERY_KIND.parts[:count])
+    text = " ".join(page_texts(solutions_pdf(*exam_of(question))))
+    assert text.index("Single?") < text.index("The worked reasoning.")
+
+
+def test_a_key_that_rests_on_theory_is_labelled_so():
+    single, multiple, *_ = EVERY_KIND.parts
+    question = attrs.evolve(EVERY_KIND, parts=(single, attrs.evolve(multiple, basis="theory")))
+    text = " ".join(page_texts(solutions_pdf(*exam_of(question))))
+    assert text.count("rests on theory") == 1
+    assert text.index("Multiple?") < text.index("rests on theory")
+
+
+def test_a_paper_promises_shares_only_if_a_part_earns_them():
+    def first_page(whole):
+        answer = attrs.evolve(EVERY_KIND.parts[2].answer, whole=whole)
+        return page_texts(handout_pdf(*exam_of(attrs.evolve(EVERY_KIND, parts=(Part("Order?", answer),)))))[0]
+
+    assert "earn a share" in first_page(whole=False)
+    assert "earn a share" not in first_page(whole=True)
+    assert "only if every letter is right" in first_page(whole=True)
+
+
+def test_working_space_does_not_depend_on_the_room_that_is_left():
+    def height_of_the_space(lines):
+        question = attrs.evolve(EVERY_KIND, stem="Line.\n\n" * lines, parts=EVERY_KIND.parts[4:], workspace=30)
+        document = Document(*exam_of(question))
+        *_, (_, space), _end = paginate(handout_blocks(document), 700)[-1]
+        return space.height
+
+    assert height_of_the_space(1) == height_of_the_space(15) == pytest.approx(30 * 72 / 25.4)
+
+
+def test_a_question_breaks_between_its_parts_before_a_page_is_left_a_third_empty():
+    heights_and_costs = [(60, FREE), (35, FREE), (20, BETWEEN_PARTS), (40, FREE)]
+    pages = paginate([Block(Box(10, height), cost=cost) for height, cost in heights_and_costs], 100)
+    assert [[box.height for _, box in page] for page in pages] == [[60, 35], [20, 40]]
 
 
 def test_a_very_long_question_flows_over_pages_and_loses_nothing():

@@ -43,7 +43,7 @@ def test_the_tutorial_runs(cli):
     code = re.search(r"```python\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(encoding="utf-8"), re.DOTALL)[1]
     cli("new", "tree.depth")
     assert Path("question_types/tree_depth.py").read_text(encoding="utf-8") == code
-    assert len(code.splitlines()) <= 45
+    assert len(code.splitlines()) <= 55
     (part,) = qg.generate("tree.depth", seed=1, type_folders="question_types").parts
     assert part.margins
 
@@ -61,15 +61,15 @@ def test_a_matplotlib_figure_is_stored_as_an_image_and_workers_find_the_folder(c
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("np.linspace(0, 10, 400)", "np.linspace(0, 10, 400", "never closed"),
+        ("X_RANGE, 400)", "X_RANGE, 400", "never closed"),
         ("import numpy as np", "import numpi as np", "No module named 'numpi'"),
         ("view = qg.View.around(points", "view = qg.View.around(pints", "NameError"),
         ("panel.paths()[0]", "panel.paths()[5]", "IndexError"),
-        ("{{ table }}", "{{ table | tabel }}", "broken template"),
-        ("a different maximum depth.", "depth {{ dept }}.", "'dept' is undefined"),
-        ("$2^d$", r"$\twopower d$", "twopower is not a known command"),
-        ("$2^d$ leaves", r"\sigma leaves", "Put a formula between $ signs"),
-        ("rungs.ask(ask)", 'rungs.ask("ascending")', "'increasing', 'decreasing', 'match', but not 'ascending'"),
+        ("{{ highest }}", "{{ highest | tabel }}", "broken template"),
+        ("a different maximum depth $d$.", "depth {{ dept }}.", "'dept' is undefined"),
+        ("$2^d$", r"$\\twopower d$", "twopower is not a known command"),
+        ("$2^d$ leaves", r"\\sigma leaves", "Put a formula between $ signs"),
+        ("climb(draw, ask", 'climb(draw, "ascending"', "'increasing', 'decreasing', 'match', but not 'ascending'"),
         ('"faint", legend', '"feint", legend', "role cannot be 'feint'"),
     ],
 )
@@ -86,12 +86,12 @@ def test_an_error_points_at_the_authors_line(cli, old, new, message):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('r"Each panel', r'"With $\theta$, each panel', "Write TeX in a raw string"),
+        ('hint="How', r'hint="With $\theta$, how', "Write TeX in a raw string"),
         ("import quizgen as qg", "import quizgen as qg, _helper", "from ._helper import"),
-        ('return LADDER.read(shown, shown["ask"])', 'return "A"', "line 40: the verifier must return Seen"),
-        ("draw.rng.normal", "np.random.normal", "the same seed gave two questions"),
-        ("work={", 'explore=[qg.Slider("d", [1], lambda d: 1 / 0)], work={', "ZeroDivisionError"),
-        ("rungs.table}", '"{{ unfilled }}"}', "would print as it is"),
+        ("curves.sample(draw.rng", "curves.sample(np.random.default_rng()", "the same seed gave two questions"),
+        ("fit, picture)", "fit, picture, stops=[-1])", "max_depth"),
+        ("legend=marks.LEGENDS.data", 'legend=f"The {marks.LEGENDS.data}"', "Give it to a template as a value"),
+        ('"setting": "Maximum depth $d$",', "", "there is no message 'setting'"),
     ],
 )
 def test_the_audit_names_a_newcomers_mistake(cli, old, new, message):
@@ -100,6 +100,20 @@ def test_the_audit_names_a_newcomers_mistake(cli, old, new, message):
     path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
     path.with_name("_helper.py").touch()
     assert message in cli("audit", "tree", "--seeds", 1, "--type-folder", "question_types", status=1).output
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('return LADDER.read(shown, shown["ask"])', 'return "A"', "line 40: the verifier must return Seen"),
+        ("rungs.table}", '"{{ unfilled }}"}', "would print as it is"),
+    ],
+)
+def test_the_audit_names_a_mistake_in_a_type_without_messages(cli, old, new, message):
+    code = (ROOT / "tests/stored/types-0.1/tree_depth.py").read_text(encoding="utf-8")
+    Path("mine").mkdir()
+    Path("mine/tree_depth.py").write_text(code.replace(old, new), encoding="utf-8")
+    assert message in cli("audit", "tree", "--seeds", 1, "--type-folder", "mine", status=1).output
 
 
 def test_the_examples_pass_the_audit(cli):
@@ -112,7 +126,8 @@ def test_the_examples_pass_the_audit(cli):
 def test_an_option_may_be_a_fraction(cli):
     cli("new", "tree.depth")
     path = Path("question_types/tree_depth.py")
-    path.write_text(path.read_text(encoding="utf-8").replace("*, ask", "*, rate: Literal[0.5, 1.0], ask"), "utf-8")
+    code = path.read_text(encoding="utf-8").replace("*, ask", "*, rate: Literal[0.5, 1.0], ask")
+    path.write_text(f"from typing import Literal\n{code}", encoding="utf-8")
     folder = ["--type-folder", "question_types"]
     assert (
         json.loads(cli("show", "tree.depth", "--set", "rate=0.5", "-f", "json", *folder).stdout)["options"]["rate"]

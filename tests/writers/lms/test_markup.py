@@ -39,7 +39,7 @@ def markup(**settings):
 def with_panels(count, size):
     marks = [Points([(0.2 * group + 0.1, 0.5)], group=group, legend=f"points of class {group}") for group in range(4)]
     panels = [Panel(View((0, 1), (0, 1), (size, size)), marks, label=letter) for letter in "ABCD"[:count]]
-    return variant_of(attrs.evolve(ESSAY, figure=Figure(panels, "Some panels.")), "V")
+    return variant_of(attrs.evolve(ESSAY, figure=Figure(panels, "Some panels.")), Labels(), "V")
 
 
 def laid_out(browser, body, width):
@@ -88,7 +88,7 @@ def test_a_solution_stores_only_the_panels_that_it_changes():
     view = View((0, 1), (0, 1))
     plain = Panel(view, [Points([(0.5, 0.5)])], label="A")
     marked = Panel(view, [Points([(0.2, 0.2)], reveal=True)], label="B")
-    variant = variant_of(attrs.evolve(ESSAY, figure=Figure([plain, marked], "Two.")), "V")
+    variant = variant_of(attrs.evolve(ESSAY, figure=Figure([plain, marked], "Two.")), Labels(), "V")
     assert [a == b for a, b in zip(variant.figure.panels, variant.solved.panels, strict=True)] == [True, False]
 
 
@@ -125,7 +125,7 @@ def test_no_brace_stays_open_across_a_tag_which_moodle_s_mathjax_filter_would_es
 
 def test_a_solution_says_when_its_key_is_the_instructor_s():
     def solution(question):
-        return markup().solution(variant_of(question, "V"), question.lettered_parts())
+        return markup().solution(variant_of(question, Labels(), "V"), question.lettered_parts())
 
     generated = alone("single")
     assert "verified" not in solution(generated)

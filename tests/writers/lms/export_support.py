@@ -51,7 +51,7 @@ def export_exam(writer, exam, questions, copies=1):
     with TemporaryDirectory() as scratch, TemporaryDirectory() as folder:
         pools = empty_pools(exam, Path(scratch))
         for pool, question in zip(pools, questions, strict=True):
-            variant = variant_of(question, "", 1, whole=writer is write_json)
+            variant = variant_of(question, exam.sheet.labels, "", 1, whole=writer is write_json)
             for copy in range(copies):
                 pool.add(attrs.evolve(variant, name=f"V{copy}"))
         writer(exam, pools, Path(folder))

@@ -113,6 +113,16 @@ def test_items_score_as_the_exam_does(scoring):
         assert score(item, responses) == pytest.approx(scoring.total([parts]))
 
 
+@pytest.mark.parametrize(
+    ("kind", "right", "partly"),
+    [("ordering", list("CAB"), list("BAC")), ("matching", {"item1 D", "item2 A"}, {"item1 D"})],
+)
+def test_a_part_that_is_marked_as_a_whole_earns_no_share(kind, right, partly):
+    files = package(alone(kind, whole=True))
+    item = without_namespaces(next(content for name, content in files.items() if name.startswith("q")))
+    assert [score(item, {"RESPONSE": right}), score(item, {"RESPONSE": partly})] == [1, 0]
+
+
 def test_a_blank_earns_nothing_where_the_key_is_zero():
     files = package(alone("numeric", value=0))
     item = without_namespaces(next(content for name, content in files.items() if name.startswith("q")))

@@ -16,9 +16,11 @@ def answer_from(data):
     if data["kind"] == "numeric":
         return Numeric(data["value"], data["tolerance"], data["decimals"], unit=data["unit"])
     options = tuple(map(Option, data["letters"]))
+    marking = {"first_letter": data["letters"][0], "whole": data.get("whole", False)}
     if data["kind"] == "matching":
-        return Matching(options, data["key"], ("item",) * len(data["key"]))
-    return {"single": Choice, "multiple": Multiple, "ordering": Ordering}[data["kind"]](options, data["key"])
+        return Matching(options, data["key"], ("item",) * len(data["key"]), **marking)
+    kind = {"single": Choice, "multiple": Multiple, "ordering": Ordering}[data["kind"]]
+    return kind(options, data["key"], **marking)
 
 
 @pytest.mark.parametrize(("answer", "response", "credit"), RESPONSES)
