@@ -41,9 +41,10 @@ def without_code(template):
 
 
 def words_in(text):
-    """Outside formulas, and in their \\text."""
+    """Outside formulas, and in their \\text. The symbol beside an answer box is TeX without dollar signs."""
     inside = " ".join(TEXT_IN_FORMULA.findall(text))
-    return WORD.findall(f"{FORMULA.sub(' ', text)} {inside}")
+    outside = re.sub(r"\\[A-Za-z]+", " ", FORMULA.sub(" ", text))
+    return WORD.findall(f"{outside} {inside}")
 
 
 def objections(message):

@@ -76,7 +76,7 @@ def comparable(value, keeps_numbers):
         return {key: comparable(inner, keeps_numbers) for key, inner in value.items()}
     if isinstance(value, list):
         return [comparable(inner, keeps_numbers) for inner in value]
-    if isinstance(value, int | float):
+    if isinstance(value, int | float) and not isinstance(value, bool):
         return pytest.approx(value, abs=1e-3) if keeps_numbers else None
     return value
 
