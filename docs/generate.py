@@ -1,4 +1,4 @@
-"""Rewrite the files that come from the product: the catalogue and kit pages, the index behind `list`, and the pictures."""
+"""Rewrite what comes from the product: the catalogue and kit pages, the index behind `list`, and the pictures."""
 
 import ast
 import json
@@ -30,8 +30,8 @@ INTRODUCTION = """# Catalogue
 <!-- Written by docs/generate.py from the registry. -->
 
 `quizgen show TYPE` previews a type and `quizgen gallery` shows them all. A default value is in bold; an option without
-one is drawn once per exam, and a form in italics is a deeper one, which an exam draws four times in five. Every type also
-takes `numeric_as_choice` and `closed_book`. Difficulties and minutes are model-labelled.
+one is drawn once per exam, and a form in italics is a deeper one, which an exam draws four times in five. Every
+type also takes `numeric_as_choice` and `closed_book`. Difficulties and minutes are model-labelled.
 """
 KIT_INTRODUCTION = """# The kit
 

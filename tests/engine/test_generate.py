@@ -180,7 +180,7 @@ def test_generate_repeats_for_a_seed_and_takes_options():
     first = qg.generate("svm.order-c", seed=3, ask="match", panels=4)
     assert first == qg.generate("svm.order-c", seed=3, ask="match", panels=4)
     assert first != qg.generate("svm.order-c", seed=4, ask="match", panels=4)
-    assert sorted(first.key[0]) == list("ABCD")
+    assert sorted(first.key[0]) == list("PQRS")
     with pytest.raises(qg.QuizgenError, match="Did you mean 'panels'"):
         qg.generate("svm.order-c", panel=4)
     with pytest.raises(qg.QuizgenError, match="Choose from 3, 4"):

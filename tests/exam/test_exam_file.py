@@ -215,7 +215,7 @@ def test_the_two_penalties_and_the_two_labels_have_names_of_their_own(build):
     assert record.exam.sheet.scoring.penalty == 0.5
     assert record.exam.slots[0].options["labels"] == "0/1"
     assert build(f'[scoring]\npenalty = 0.5\n[conventions]\nlabels = "0/1"\n{entry}').exam == record.exam
-    with pytest.raises(qg.QuizgenError, match="line 3.*'penalty' is another name for 'deduction'"):
+    with pytest.raises(qg.QuizgenError, match=r"line 3.*'penalty' is another name for 'deduction'"):
         build(f"[scoring]\ndeduction = 0.5\npenalty = 0.25\n{entry}")
 
 
