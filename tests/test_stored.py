@@ -43,7 +43,7 @@ def test_a_printed_sheet_is_still_read_and_earlier_scans_are_remembered(stored):
 
 def test_a_late_paper_reuses_the_recorded_variants_of_corrected_types_and_says_so(stored, caplog):
     first = next(Record.open(stored).papers())
-    qg.build(stored / "exam.toml", spares=1, add=True, formats="pdf", output=stored)
+    qg.build(stored / "exam.toml", spares=1, add=True, output=stored)
     unchanged, late = Record.open(stored).papers()
     assert unchanged == first
     assert dict(zip(late.slots, late.questions, strict=True)) == dict(zip(first.slots, first.questions, strict=True))

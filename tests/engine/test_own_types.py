@@ -65,7 +65,7 @@ def test_a_matplotlib_figure_is_stored_as_an_image_and_workers_find_the_folder(c
         ("import numpy as np", "import numpi as np", "No module named 'numpi'"),
         ("view = qg.View.around(points", "view = qg.View.around(pints", "NameError"),
         ("panel.paths()[0]", "panel.paths()[5]", "IndexError"),
-        ("{{ highest }}", "{{ highest | tabel }}", "broken template"),
+        ("{{ key }}, so its tree is deeper", "{{ key | tabel }}", "broken template"),
         ("a different maximum depth $d$.", "depth {{ dept }}.", "'dept' is undefined"),
         ("$2^d$", r"$\\twopower d$", "twopower is not a known command"),
         ("$2^d$ leaves", r"\\sigma leaves", "Put a formula between $ signs"),

@@ -96,7 +96,7 @@ def test_points_are_shared_among_the_parts(build, points, shares):
 
 def test_conventions_reach_the_stem(build):
     (paper,) = build('[conventions]\npenalty = "C/M"\n[[question]]\ntype = "svm.order-c"\n', "html").papers()
-    assert r"\frac{C}{M}" in paper.questions[0].stem
+    assert r"\tfrac{C}{M}" in paper.questions[0].stem
 
 
 def test_replaced_wording_keeps_the_numbers_and_the_key(build):

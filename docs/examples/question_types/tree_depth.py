@@ -1,3 +1,5 @@
+from typing import Literal
+
 import numpy as np
 from sklearn.tree import DecisionTreeRegressor
 
@@ -9,7 +11,6 @@ TEXT = qg.Messages(
     stem="Each panel shows a regression tree fitted to the same data with a different maximum depth $d$.",
     hint="How many leaves can a tree of depth $d$ have?",
     ladder={
-        "own_data": "Each panel shows a regression tree with its own maximum depth $d$, fitted to its own data.",
         "alt": "Step functions through scattered points.",
         "setting": "Maximum depth $d$",
         "look": """A tree of depth $d$ has at most $2^d$ leaves, and predicts one value in each. So count the steps:
@@ -47,6 +48,6 @@ def visible_steps(panel):
 LADDER = qg.Ladder(TEXT.ladder, "d", [qg.Cue(TEXT.steps, visible_steps, rises=True, ratio=2, gap=3)])
 
 
-@qg.question_type("tree.depth", TEXT, minutes=1, deep=["own-data"])
-def depth(draw, *, ask: qg.LadderForm):
+@qg.question_type("tree.depth", TEXT, minutes=1)
+def depth(draw, *, ask: Literal["largest", "smallest", "increasing", "match"]):
     return LADDER.climb(draw, ask, sample, [1, 2, 3, 4, 6], fit, picture).draft()
