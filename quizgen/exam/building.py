@@ -25,7 +25,7 @@ from quizgen.writers.files import File
 from quizgen.writers.lms.pools import Pool, empty_pools
 from quizgen.writers.lms.settings import unread_duration
 from quizgen.writers.lms.variants import Variant, variants_of
-from quizgen.writers.pdf.printing import write_print_files
+from quizgen.writers.pdf.printing import handout_name, write_print_files
 from quizgen.writers.tables import KEY_COLUMNS, RESPONSES, blank_responses, key_rows, papers_csv, to_csv
 
 _LIBRARIES = ("quizgen", "numpy", "scipy", "scikit-learn")
@@ -155,10 +155,19 @@ def _gather(stage: Staging, pools: Sequence[Pool], written: _Written) -> None:
         pools[entry].add(variant)
 
 
+def _restore_handouts(stage: Staging, record: Record) -> None:
+    """People move or delete what they have printed, and the print file is joined from it."""
+    for listed in record.index.papers:
+        if not record.path(handout_name(listed)).exists():
+            stage.write(writers.paper_files(record.exam, record.paper(listed), ["pdf"]))
+
+
 def _finish(stage: Staging, index: Index, pools: Sequence[Pool], formats: Sequence[str]) -> None:
     stage.write([(INDEX, to_json(index))])
     if "pdf" in formats:
-        write_print_files(Record(index, (stage.root, stage.folder)), stage.root)
+        record = Record(index, (stage.root, stage.folder))
+        _restore_handouts(stage, record)
+        write_print_files(record, stage.root)
     for name in writers.wanted(formats, writers.POOLED):
         writers.POOLED[name](index.exam, pools, stage.root)
     if writers.wanted(formats, writers.TIMED) and (warning := unread_duration(index.exam)):

@@ -53,8 +53,8 @@ def test_the_main_path_with_a_reload_and_a_second_tab(firefox, either):
 
 def test_a_tap_on_a_panel_answers(firefox, site):
     page = firefox.open(f"{site}#/practice/svm.order-c")
-    page.click(".panel[data-name=B]")
-    assert page.on("form", "form => responsesOf(form)[0]").startswith("B")
+    page.click(".panel[data-name=Q]")
+    assert page.on("form", "form => responsesOf(form)[0]").startswith("Q")
 
 
 def test_the_quiz_sets_maths_and_keeps_answers_on_disk(firefox, tmp_path):

@@ -19,7 +19,7 @@ def large_site(built, tmp_path):
     known = [topic.id for area in AREAS for topic in area.topics]
     topics = [*known[-28:], "my-course", "zoo"]
     types = [
-        {"id": f"{topic}.t{number}", "topic": topic, "title": f"Exercise {number} <{topic}>", "minutes": 2}
+        {"id": f"{topic}.t{number}", "topic": topic, "title": f"Exercise {number} <{topic}>", "minutes": 2, "deep": []}
         for topic in topics
         for number in range(5)
     ]

@@ -88,9 +88,10 @@ def test_a_running_mock_moves_to_another_device(device, site):
 def test_a_half_filled_part_scores_as_on_paper_when_time_is_up(tab, site):
     page = tab(f"{site}#/mock")
     page.clock.install()
-    with_menus = page.locator("fieldset:has(select)")
     press(page, "20 questions")  # the whole bank
-    part = with_menus.first
+    with_menus = page.locator("fieldset:has(select)")
+    with_menus.first.wait_for()
+    part = next(each for each in with_menus.all() if not marking_data(each).get("whole"))
     data = marking_data(part)
     for menu, letter in zip(part.locator("select").all(), data["key"][:-1], strict=False):
         menu.select_option(letter)

@@ -65,7 +65,8 @@ def test_sliders_refit_the_questions_own_data(type_id):
     for sweep in sweeps:
         panels = list(sweep.stops.values())
         assert 6 <= len(panels) <= 11
-        assert all(positions(panel) == positions(question.figure.panels[0]) for panel in panels)
+        assert positions(panels[0]) in map(positions, question.figure.panels)
+        assert all(positions(panel) == positions(panels[0]) for panel in panels)
         assert panels[0] != panels[len(panels) // 2] != panels[-1]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from quizgen.grading.scan.marks import Mark
-from quizgen.grading.scan.shapes import CIRCLE, CROSS, FILL, HALF_BOX, TICK
+from quizgen.grading.scan.shapes import CIRCLE, CROSS, FILL, TICK
 
 FAINT = "A mark is much paler than the others, so it may have been erased."
 UNUSUAL = "A mark is unlike the student’s others, so it may have been struck out, or be a written character."
@@ -18,13 +18,11 @@ _LEAST_SHARE_OF_OTHER = 0.6
 _FEWEST_FOR_A_HABIT = 3
 # Amounts of ink, as shares of that in the usual mark of the kind.
 _LEAST_FILL_AMOUNT = 0.55
-_MOST_FILL_AMOUNT = 1.3
-_MOST_WIDE_FILL_AMOUNT = 1.12
+_MOST_FILL_AMOUNT = 1.33
 _MOST_STROKE_AMOUNT = 1.7
-_SPILT_FILL = HALF_BOX + 2  # the radius of one that spills over two opposite sides
 _LEAST_RADIUS = 0.62  # of the usual circle's; a smaller one may be a written 0 or D
-_FILL_RADIUS_SLACK = 2.0  # in pixels
-_FILL_DARKNESS_SLACK = 0.12
+_FILL_SPILL_SLACK = 10  # pixels of ink
+_FILL_DARKNESS_SLACK = 0.15
 _SOLID_FILL = 0.8 * 32**2  # pixels' worth of the mark's own darkness
 
 
@@ -43,7 +41,7 @@ class Habit:
             kind: float(np.median([mark.amount for mark in marks if kind in mark.kinds])) for kind in self.kinds
         }
         # A fill that was struck out or scribbled over is wider or darker than the others.
-        self.widest_fill = _outlier_limit([mark.radius for mark in fills], _FILL_RADIUS_SLACK)
+        self.most_spill = _outlier_limit([mark.spill for mark in fills], _FILL_SPILL_SLACK)
         self.darkest_fill = _outlier_limit([mark.darkness for mark in fills], _FILL_DARKNESS_SLACK)
         self.radius = float(np.median([mark.radius for mark in marks if mark.kind == CIRCLE] or [0]))
         # Those who write their answers instead start at the first box of each row.
@@ -72,10 +70,8 @@ class Habit:
         return objection == HEAVY or (objection == UNUSUAL and mark.kind == FILL)
 
     def _is_heavy(self, fill: Mark) -> bool:
-        amount = fill.amount / self.amounts[FILL]
-        if fill.radius > self.widest_fill and (fill.radius > _SPILT_FILL or amount > _MOST_WIDE_FILL_AMOUNT):
-            return True
-        return amount > _MOST_FILL_AMOUNT or fill.darkness > self.darkest_fill
+        has_more_ink = fill.amount > _MOST_FILL_AMOUNT * self.amounts[FILL]
+        return has_more_ink or fill.spill > self.most_spill or fill.darkness > self.darkest_fill
 
     def _is_usual(self, kind: str, mark: Mark) -> bool:
         """Ticks and crosses speak for themselves. A fill looks like a scribble, a circle like 0 and a slash like 1."""

@@ -29,7 +29,7 @@ def test_each_entry_is_a_pool_of_versions_even_when_questions_are_shuffled(tmp_p
 
 
 def test_a_solution_that_only_names_the_panels_does_so_in_words():
-    question = qg.generate("svm.order-c", seed=1)
+    question = qg.generate("tree.depth", seed=1, type_folders=[ROOT / "docs/examples/question_types"])
     [variant] = json.loads(export(write_json, question)["questions.json"])["pools"][0]["variants"]
     assert variant["solution_figure"] == variant["figure"]
     assert all(f"**{panel.label}**: {panel.note}" in variant["solution"] for panel in question.figure.panels)
