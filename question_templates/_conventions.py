@@ -5,18 +5,12 @@ A type follows a convention by taking an option of that name: `penalty`, `distan
 
 from typing import Literal
 
-from question_templates._ml.soft_kmeans import Distance as Distance
-
 Penalty = Literal["C", "C/M"]
 Divisor = Literal["M", "M-1"]
 Labels = Literal["-1/+1", "0/1"]
 
 RBF_KERNEL = r"$k(\mathbf{x}, \mathbf{x}') = \exp(-\|\mathbf{x} - \mathbf{x}'\|^2 / (2\sigma^2))$"
 SOFT_MARGIN = r"$\frac{1}{2}\|\mathbf{w}\|^2 + {% if penalty == 'C' %}C{% else %}\frac{C}{M}{% endif %} \sum_i \xi_i$"
-SOFT_RESPONSIBILITY = (
-    r"$r_{ik} \propto \exp(-\beta\, d_{ik})$ with $d_{ik} = {% if distance == 'halved' %}\frac{1}{2}{% endif %}"
-    r"\|\mathbf{x}_i - \boldsymbol{\mu}_k\|{% if distance != 'plain' %}^2{% endif %}$"
-)
 
 
 def penalty_factor(penalty: Penalty, count: int) -> int:

@@ -3,50 +3,15 @@
 import numpy as np
 import pytest
 from matplotlib.path import Path
-from scipy.optimize import minimize
-from scipy.special import logsumexp
 from scipy.stats import multivariate_normal
-from sklearn.cluster import KMeans
 from sklearn.svm import SVC
 
-from question_templates._ml import soft_kmeans
 from question_templates._ml.exact_svm import hard_margin
 from quizgen.kit import contours, datasets, kernels
 from quizgen.kit import mixtures as gmr
 from quizgen.numerics import geometry
 
 GRID = (np.linspace(-4, 4, 80), np.linspace(-3, 3, 60))
-
-
-@pytest.fixture
-def points():
-    return datasets.blobs(np.random.default_rng(0), 60, 3, 4.0)[0]
-
-
-@pytest.mark.parametrize(("distance", "factor"), [("squared", 1), ("halved", 0.5)])
-def test_soft_kmeans_minimises_the_free_energy(points, distance, factor):
-    def energy(flat):
-        return -logsumexp(-0.6 * factor * ((points[:, None] - flat.reshape(3, 2)) ** 2).sum(axis=2), axis=1).sum()
-
-    start = points[::20]
-    direct = minimize(energy, start.ravel()).x.reshape(3, 2)
-    assert soft_kmeans.converge(points, start, 0.6, distance) == pytest.approx(direct, abs=2e-3)
-
-
-def test_stiff_soft_kmeans_is_kmeans(points):
-    hard = KMeans(3, init=points[::20], n_init=1, tol=0).fit(points).cluster_centers_
-    assert soft_kmeans.converge(points, points[::20], 1e4, "plain") == pytest.approx(hard, abs=1e-3)
-
-
-def test_stiff_soft_kmeans_matches_the_dtu_02450_spring_2019_exam():
-    x = np.array([1.0, 1.2, 1.8, 2.3, 2.6, 3.4, 4.0, 4.1, 4.2, 4.6])[:, None]
-    assert soft_kmeans.step(x, np.array([[1.8], [3.3], [3.6]]), 1e3).ravel() == pytest.approx([1.575, 3, 4.225])
-
-
-def test_centres_merge_only_below_the_critical_stiffness(points):
-    critical = soft_kmeans.critical_beta(points)
-    below, above = (soft_kmeans.converge(points, points[::20], factor * critical) for factor in (0.8, 1.5))
-    assert np.ptp(below, axis=0).max() < 0.01 < 1 < np.ptp(above, axis=0).max()
 
 
 def test_gmr_matches_numerical_integration_of_the_joint_density():

@@ -1,77 +1,119 @@
-"""F1, purity and the Rand index: how each is asked, worked out from a table of counts, and got wrong."""
+"""F1, purity and the Rand index: how each is worked out from a table of counts, and got wrong."""
 
 from math import comb
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from quizgen.numerics.arrays import Ints
+import quizgen as qg
+from quizgen.kit import Ints
 
-CLASSES, CLUSTERS = ("class U", "class V", "class W"), ("Cluster 1", "Cluster 2", "Cluster 3")
-PROMPTS = {
-    "f1": "Find the clustering's F1 score. For each class, take the highest $2PR/(P + R)$ of any cluster, where $P$ is "
-    "precision and $R$ recall. Then average over the classes, weighted by their sizes.",
-    "purity": "Find the clustering's purity: the share of the labelled points that belong to the most frequent class "
-    "of their cluster.",
-    "rand": "Find the Rand index: the share of the pairs of labelled points that are together in both class and "
-    "cluster, or apart in both.",
-}
-F1 = r"""
-$2PR/(P + R)$ equals twice the shared points, divided by the class's size plus the cluster's.
-{{ pairings | table }}
-The weighted mean is $({% for n, f in weighted %}{{ n }} \cdot {{ f | dp(3) }}{{ " + " if not loop.last }}{% endfor %})
-/ {{ labelled }} = {{ score | dp(3) }}$.
-"""
-PURITY = "Add the largest count of each cluster: $({{ largest | terms }}) / {{ labelled }} = {{ score | dp(3) }}$."
-RAND = """
-A set of $n$ points has $n(n - 1)/2$ pairs, so there are {{ pairs }} in all. Adding this up over the rows,
-{{ in_class }} pairs share a class; over the columns, {{ in_cluster }} share a cluster; and over the cells,
-{{ in_both }} share both. That leaves ${{ pairs }} - {{ in_class }} - {{ in_cluster }} + {{ in_both }} = {{ apart }}$
-that share neither, and the index is $({{ in_both }} + {{ apart }}) / {{ pairs }} = {{ score | dp(3) }}$.
-"""
+TEXT = qg.Messages(
+    "external_score",
+    kind="class {{ letter }}",
+    cluster="Cluster {{ number }}",
+    ask={
+        "f1": """Find the F1 score of the clustering. Score each class by its best cluster, and weight the classes by
+            their sizes.""",
+        "purity": "Find the purity of the clustering.",
+        "rand": "Find the Rand index of the clustering.",
+    },
+    definition={
+        "f1": "F1 is the harmonic mean of precision and recall.",
+        "purity": "Purity is the share of the labelled points that belong to the most frequent class of their cluster.",
+        "rand": "The Rand index is the share of the pairs of labelled points on which the classes and the clusters agree.",
+    },
+    working={
+        "f1": r"""
+            The F1 score of a class and a cluster is twice the number of points that they share, divided by the sum of
+            their sizes.
+
+            {{ pairings | table }}
+
+            Take the largest of each row, and weight it by the size of the class:
+            $$\frac{ {{ sizes | products(best, 3) }} }{ {{ labelled }} } = {{ answer }}.$$
+        """,
+        "purity": r"""Add the largest count of each cluster, and divide by the number of labelled points:
+            $$\frac{ {{ largest | terms }} }{ {{ labelled }} } = {{ answer }}.$$""",
+        "rand": r"""
+            A set of $n$ points has $n(n - 1)/2$ pairs, so there are {{ pairs }} in all. Applied to the row totals, this
+            gives {{ in_class }} pairs that share a class; to the column totals, {{ in_cluster }} that share a cluster; and
+            to the cells, {{ in_both }} that share both. That leaves
+            ${{ pairs }} - {{ in_class }} - {{ in_cluster }} + {{ in_both }} = {{ apart }}$ that share neither. Classes and
+            clusters agree on the pairs that share both or neither:
+            $$\frac{ {{ in_both }} + {{ apart }} }{ {{ pairs }} } = {{ answer }}.$$
+        """,
+    },
+    slip={
+        "unweighted": r"Does not weight the classes: $\frac{ {{ best | terms(3) }} }{2} = {{ answer }}$.",
+        "by_cluster": r"""Scores each cluster by its best class:
+            $\frac{ {{ filled | products(scores, 3) }} }{ {{ labelled }} } = {{ answer }}$.""",
+        "by_class": r"""Takes the largest count of each class, not of each cluster:
+            $\frac{ {{ counts | terms }} }{ {{ labelled }} } = {{ answer }}$.""",
+        "mean_share": r"""Averages the clusters' purities without weighting them by size:
+            $\frac{ {{ shares | terms(3) }} }{3} = {{ answer }}$.""",
+        "together": r"Counts only the pairs that share both: $\frac{ {{ in_both }} }{ {{ pairs }} } = {{ answer }}$.",
+        "apart": r"Counts only the pairs that share neither: $\frac{ {{ apart }} }{ {{ pairs }} } = {{ answer }}$.",
+        "separated": r"""Counts every pair from different clusters as agreeing:
+            $\frac{ {{ in_both }} + {{ pairs }} - {{ in_cluster }} }{ {{ pairs }} } = {{ answer }}$.""",
+    },
+)
+LETTERS = "UVW"
+CLASSES = tuple(TEXT.kind(letter=letter) for letter in LETTERS)
+CLUSTERS = tuple(TEXT.cluster(number=number) for number in (1, 2, 3))
 
 
 class Working(NamedTuple):
+    """`values` are what the messages print."""
+
     score: float
     slips: dict[str, float]
-    template: str
     values: dict[str, Any]
 
 
 def f1(counts: Ints) -> Working:
-    sizes, filled = counts.sum(axis=1), counts.sum(axis=0)
+    sizes = counts.sum(axis=1)
+    filled = counts.sum(axis=0)
     scores = 2 * counts / (sizes[:, None] + filled)
     best = scores.max(axis=1)
     slips = {
-        "Averages over the classes without weighting them.": best.mean(),
-        "Takes the best class for each cluster.": scores.max(axis=0) @ filled / counts.sum(),
+        TEXT.slip.unweighted: best.mean(),
+        TEXT.slip.by_cluster(filled=filled, scores=scores.max(axis=0)): scores.max(axis=0) @ filled / counts.sum(),
     }
-    rows = [[CLASSES[c], *(f"{score:.3f}" for score in row)] for c, row in enumerate(scores)]
-    values = {"pairings": [["F1", *CLUSTERS], *rows], "weighted": list(zip(sizes, best, strict=True))}
-    return Working(best @ sizes / counts.sum(), slips, F1, values)
+    rows = [[kind, *(f"{score:.3f}" for score in row)] for kind, row in zip(CLASSES, scores, strict=False)]
+    values = {"pairings": [["$F_1$", *CLUSTERS], *rows], "sizes": sizes, "best": best}
+    # For an instructor's own wording.
+    values["weighted"] = list(zip(sizes, best, strict=True))
+    return Working(best @ sizes / counts.sum(), slips, values)
 
 
 def purity(counts: Ints) -> Working:
     largest = counts.max(axis=0)
+    shares = largest / counts.sum(axis=0)
     slips = {
-        "Takes the largest count of each class, not of each cluster.": counts.max(axis=1).sum() / counts.sum(),
-        "Averages the clusters' shares without weighting them by size.": (largest / counts.sum(axis=0)).mean(),
+        TEXT.slip.by_class(counts=counts.max(axis=1)): counts.max(axis=1).sum() / counts.sum(),
+        TEXT.slip.mean_share(shares=shares): shares.mean(),
     }
-    return Working(largest.sum() / counts.sum(), slips, PURITY, {"largest": largest})
+    return Working(largest.sum() / counts.sum(), slips, {"largest": largest})
+
+
+def _pairs_within(sizes: Ints) -> int:
+    return sum(comb(size, 2) for size in np.ravel(sizes))
 
 
 def rand(counts: Ints) -> Working:
-    pairs, in_class, in_cluster, in_both = (
-        sum(comb(size, 2) for size in np.ravel(counts.sum(axis=axes))) for axes in [(0, 1), (1,), (0,), ()]
-    )
+    pairs = _pairs_within(counts.sum())
+    in_class = _pairs_within(counts.sum(axis=1))
+    in_cluster = _pairs_within(counts.sum(axis=0))
+    in_both = _pairs_within(counts)
     apart = pairs - in_class - in_cluster + in_both
     slips = {
-        "Counts only the pairs that are together in both.": in_both / pairs,
-        "Counts only the pairs that are apart in both.": apart / pairs,
-        "Counts all pairs from different clusters as right.": (in_both + pairs - in_cluster) / pairs,
+        TEXT.slip.together: in_both / pairs,
+        TEXT.slip.apart: apart / pairs,
+        TEXT.slip.separated: (in_both + pairs - in_cluster) / pairs,
     }
     values = {"pairs": pairs, "in_class": in_class, "in_cluster": in_cluster, "in_both": in_both, "apart": apart}
-    return Working((in_both + apart) / pairs, slips, RAND, values)
+    return Working((in_both + apart) / pairs, slips, values)
 
 
 # Each takes counts indexed [class, cluster].

@@ -1,6 +1,7 @@
 """k-means, a GMM and DBSCAN: how well each recovers known groups, and the visible signs of that."""
 
 from functools import partial
+from itertools import combinations
 
 import numpy as np
 from scipy.sparse.csgraph import minimum_spanning_tree
@@ -9,85 +10,127 @@ from sklearn.cluster import DBSCAN, KMeans
 from sklearn.metrics import adjusted_rand_score
 
 import quizgen as qg
-from quizgen.kit import datasets, mixtures
-from quizgen.numerics.arrays import Floats, Ints
+from quizgen.kit import Floats, Ints, clusters, datasets, mixtures
 
-METHODS = ("k-means", "GMM", "DBSCAN")
-SHAPES: dict[str, datasets.Sampler] = {
-    "interlocking arcs": partial(datasets.moons, noise=0.09),
-    "spirals": partial(datasets.spirals, noise=0.07),
-    "crossing ellipses": datasets.crossing,
-    "long parallel ellipses": datasets.stripes,
-    "touching discs": partial(datasets.discs, apart=1.85),
-    "two separate discs": partial(datasets.discs, groups=2, apart=3.0),
-    "three separate discs": partial(datasets.discs, apart=3.0),
-}
-CURVED, SEPARATE = ("interlocking arcs", "spirals"), ("two separate discs", "three separate discs")
-FAILS = {
-    "k-means": ("long parallel ellipses", "crossing ellipses", *CURVED),
-    "GMM": CURVED,
-    "DBSCAN": ("crossing ellipses", "touching discs"),
-}
-BREAKS = {
-    "k-means": "many points are nearer to another group's mean",
-    "GMM": "no ellipse follows a curved group",
-    "DBSCAN": "the groups touch, so chains of close points join them",
-}
-GOOD = {"k-means": 0.9, "GMM": 0.7, "DBSCAN": 0.9}
+TEXT = qg.Messages(
+    "clustering_method",
+    name={"kmeans": "k-means", "soft": "soft k-means", "gmm": "GMM", "dbscan": "DBSCAN"},
+    works={
+        "kmeans": "Nearly every point is nearest to its own group's mean, so straight borders between the means suffice.",
+        "gmm": "One Gaussian for each group tells the groups apart, whatever their direction and even where they meet.",
+        "dbscan": "The gaps between the groups are wider than the steps within them, and the shape does not matter.",
+    },
+    breaks={
+        "kmeans": "Many points are nearer to another group's mean than to their own, and would be assigned to it.",
+        "gmm": "The groups curve around each other, so an ellipse that covers one takes in part of the other.",
+        "dbscan": "The groups touch, so chains of close points join them into one cluster.",
+    },
+    legend={
+        "mean": "mean of a group",
+        "border": "halfway between means",
+        "ellipse": "Gaussian fitted to a group",
+        "touch": "groups touch",
+    },
+)
+METHODS = ("kmeans", "gmm", "dbscan")
+# Adjusted Rand indices. Where two ellipses cross, no method can tell their points apart.
+GOOD = {"kmeans": 0.9, "gmm": 0.7, "dbscan": 0.9}
+POOR = 0.6
+# As multiples of the typical distance to the third neighbour.
+RADII = (1.0, 1.3, 1.7, 2.2, 2.9)
+STRAYS = 0.12
+GAP_RATIO = 1.4
+# Beyond this multiple of what is needed, a judgement is easier than on other papers.
+MOST_CLEAR = 2.8
 
 
-def best_clustering(method: str, points: Floats, truth: Ints) -> tuple[Ints, float]:
-    """The method's labels when tuned to the true groups, and their adjusted Rand index."""
+def best_clustering(method: str, points: Floats, truth: Ints) -> Ints:
+    """The method's labels when it is tuned to the true groups."""
     count = int(truth.max()) + 1
-    if method == "k-means":
-        results = [KMeans(count, n_init=5, tol=0, random_state=0).fit_predict(points)]
-    elif method == "GMM":
-        results = [mixtures.fit_from_groups([points[truth == label] for label in range(count)]).predict(points)]
-    else:
-        spacing = np.median(np.sort(cdist(points, points))[:, 3])
-        # The odd last digit keeps ε off the distances between rounded points.
-        radii = [round(spacing * factor, 2) + 0.0031 for factor in (1.0, 1.3, 1.7, 2.2, 2.9)]
-        results = [DBSCAN(radius, min_samples=4).fit_predict(points) for radius in radii]
-    return max(((labels, adjusted_rand_score(truth, labels)) for labels in results), key=lambda pair: pair[1])
+    if method == "kmeans":
+        return np.asarray(KMeans(count, n_init=4, tol=0, random_state=0).fit_predict(points))
+    if method == "gmm":
+        groups = [points[truth == label] for label in range(count)]
+        return np.asarray(mixtures.fit_from_groups(groups).predict(points))
+    table = cdist(points, points)
+    spacing = np.median(np.sort(table)[:, 3])
+    # The odd last digit keeps ε off the distances between rounded points.
+    radii = [round(spacing * factor, 2) + 0.0031 for factor in RADII]
+    results = [DBSCAN(radius, min_samples=4, metric="precomputed").fit_predict(table) for radius in radii]
+    return np.asarray(max(results, key=partial(adjusted_rand_score, truth)))
+
+
+def recovers(method: str, data: datasets.Labelled) -> bool:
+    """By a real fit. A result that is neither good nor poor is redrawn."""
+    score = adjusted_rand_score(data[1], best_clustering(method, *data))
+    qg.require(not POOR < score < GOOD[method], "no clear success or failure")
+    return bool(score >= GOOD[method])
+
+
+def pointers(method: str, data: datasets.Labelled) -> list[qg.Mark]:
+    """For the solution: what decides whether the method can give these groups."""
+    points = data[0][data[1] >= 0]
+    labels = data[1][data[1] >= 0]
+    count = int(labels.max()) + 1
+    means = clusters.means(points, labels, count)
+    if method == "gmm":
+        covariances = [np.cov(points[labels == label].T) for label in range(count)]
+        fitted = zip(means, covariances, strict=True)
+        return [qg.Ellipse(*gaussian, "accent", legend=TEXT.legend.ellipse, reveal=True) for gaussian in fitted]
+    if method == "kmeans":
+        return [
+            qg.Points(means, "centre", legend=TEXT.legend.mean, reveal=True),
+            qg.Lines(clusters.borders(means), "dashed", legend=TEXT.legend.border, reveal=True),
+        ]
+    table = cdist(points, points)
+    same = labels[:, None] == labels
+    step = np.where(same & (table > 0), table, np.inf).min(axis=1).max()
+    touching = points[((table < step) & ~same).any(axis=1)]
+    return [qg.Points(touching, "ring", legend=TEXT.legend.touch, reveal=True)] if len(touching) else []
 
 
 def drawn_groups(panel: qg.Panel) -> list[Floats]:
     return [panel.view.mm(mark.xy) for mark in panel.find(qg.Points, "data")]
 
 
-def strays(groups: list[Floats]) -> float:
+def strays(panel: qg.Panel) -> float:
     """The share of points nearer to another group's mean than to their own. k-means leaves none."""
-    means = [group.mean(axis=0) for group in groups]
-    return float(
-        np.mean(np.concatenate([cdist(group, means).argmin(axis=1) != own for own, group in enumerate(groups)]))
-    )
-
-
-def hollowness(groups: list[Floats]) -> float:
-    """How far a group's mean lies from the group's nearest point, at most. An ellipse is filled there."""
-    return float(max(cdist([group.mean(axis=0)], group).min() for group in groups))
-
-
-def gap_ratio(groups: list[Floats]) -> float:
-    """The narrowest gap between groups over the longest step needed to walk within one."""
-    between = min(cdist(one, other).min() for index, one in enumerate(groups) for other in groups[:index])
-    return float(between / max(minimum_spanning_tree(cdist(group, group)).max() for group in groups))
-
-
-def can_recover(method: str, panel: qg.Panel) -> tuple[bool, qg.Margin]:
-    """Whether the groups look right for the method, and by how much they stay out of the grey zone."""
     groups = drawn_groups(panel)
-    if method == "k-means":
-        share = strays(groups)
-        if share < 0.1:
-            return True, qg.Margin("share of points nearest their own mean", 1 - share, 0.96)
-        return False, qg.Margin("share of points nearer another mean", share, 0.15)
-    if method == "GMM":
-        hollow = hollowness(groups)
-        if hollow < 3:
-            return True, qg.Margin("filled middle, 1/mm", 1 / max(hollow, 0.1), 0.4)
-        return False, qg.Margin("mm of hollow in a curved group", hollow, 4)
-    ratio = gap_ratio(groups)
-    if ratio > 1:
-        return True, qg.Margin("gap between groups over steps within", ratio, 1.4)
-    return False, qg.Margin("steps within groups over the gap between", 1 / max(ratio, 0.01), 1.4)
+    means = [group.mean(axis=0) for group in groups]
+    is_stray = [cdist(group, means).argmin(axis=1) != own for own, group in enumerate(groups)]
+    return float(np.concatenate(is_stray).mean())
+
+
+def hollowness(panel: qg.Panel) -> float:
+    """How far a group's mean lies from the group's nearest point, at most. An ellipse is filled there."""
+    return float(max(cdist([group.mean(axis=0)], group).min() for group in drawn_groups(panel)))
+
+
+def step_over_gap(panel: qg.Panel) -> float:
+    """The longest step that is needed to walk within a group, over the narrowest gap between two groups."""
+    groups = drawn_groups(panel)
+    gap = min(cdist(one, other).min() for one, other in combinations(groups, 2))
+    return float(max(minimum_spanning_tree(cdist(group, group)).max() for group in groups) / max(gap, 0.01))
+
+
+def looks_recoverable(method: str, panel: qg.Panel) -> tuple[bool, qg.Margin]:
+    """Whether the groups look right for the method, and by how much they stay out of the grey zone."""
+    if method == "dbscan":
+        ratio = step_over_gap(panel)
+        return ratio < 1, qg.Margin(
+            "ratio of the steps within groups and the gaps between", max(ratio, 1 / ratio), GAP_RATIO
+        )
+    share = strays(panel)
+    if share < STRAYS / 2:
+        return True, qg.Margin("share of points nearest their own mean", 1 - share, 0.96)
+    if method == "kmeans":
+        return False, qg.Margin("share of points nearer another mean", share, STRAYS)
+    hollow = hollowness(panel)
+    if hollow < 3:
+        return True, qg.Margin("filled middle, 1/mm", 1 / max(hollow, 0.1), 0.4)
+    return False, qg.Margin("mm of hollow in a curved group", hollow, 4)
+
+
+def verdicts_margin(margins: list[qg.Margin]) -> qg.Margin:
+    """The closest call among judgements of several kinds, as a multiple of what each needs."""
+    return qg.Margin("the closest call", min(margin.measured / margin.needed for margin in margins), 1, MOST_CLEAR)

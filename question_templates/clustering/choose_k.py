@@ -1,124 +1,157 @@
-from math import atan2, degrees, log
-from typing import Literal
+from math import log
+from typing import Any, Literal
 
 import numpy as np
 
 import quizgen as qg
-from question_templates._ml import kmeans
-from quizgen.kit import datasets
-from quizgen.numerics import geometry
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, datasets, geometry
 
-STEM = r"""
-k-means was run on two datasets for $K = 1$ to 7, keeping the lowest residual sum of squares (RSS) for each $K$. Dataset
-2 has $M = {{ count }}$ points in $N = 2$ dimensions. Use $\mathrm{AIC} = \mathrm{RSS} + 2KN$ and
-$\mathrm{BIC} = \mathrm{RSS} + KN \ln M$.
-{% if ask == "curves" %}Curves P, Q and R are the RSS, AIC and BIC of dataset 2, in some order.
-{% else %}The table gives the RSS of dataset 2.
-{{ table | table }}{% endif %}
-"""
-ELBOW = """
-The RSS falls with every added cluster, so its minimum says nothing. It falls steeply up to $K = {{ elbow }}$; after
-that, a new centre only splits a group that was compact already.
-"""
-CRITERION = r"""
-Each cluster costs $2N = 4$ under AIC and $N \ln M = {{ price | dp(1) }}$ under BIC.
-{% if ask == "curves" %}So the lowest curve, {{ names[0] }}, is the RSS, {{ names[1] }} is AIC and the highest,
-{{ names[2] }}, is BIC. {% endif %}Smaller is better, and {{ criterion }} is smallest at $K = {{ best }}$.
-{{ scores | table }}
-"""
-KS, CHOICES = np.arange(1, 8), (2, 3, 4, 5)
+from ._elbows import ELBOWS, elbow_question, lowest_rss
+
+TEXT = qg.Messages(
+    title="Choosing the number of clusters",
+    stem=r"""
+        k-means was run on two datasets, keeping the lowest residual sum of squares (RSS) for each number of clusters
+        $\clusters$. Dataset 2 has $\samples = {{ count }}$ points in $\dimensions = 2$ dimensions. Take
+        $$\mathrm{AIC} = {{ aic }}, \qquad \mathrm{BIC} = {{ bic }}.$$
+    """,
+    curves="Curves P, Q and R are the RSS, AIC and BIC of dataset 2, in some order.",
+    tabulated="""
+        The table gives the RSS of dataset 2.
+
+        {{ table | table }}
+    """,
+    hint="The RSS never stops falling. Which criterion charges more for each added cluster?",
+    alt={
+        "curves": "A scatter plot of four groups, and three measures of fit plotted against the number of clusters.",
+        "table": "A scatter plot of four groups.",
+    },
+    caption="Dataset 2",
+    axis={"x": r"$\clusters$", "y": "value"},
+    rss=r"$\mathrm{RSS}$",
+    criterion={"AIC": r"$\mathrm{AIC}$", "BIC": r"$\mathrm{BIC}$"},
+    minimum="minimum",
+    ask={
+        "AIC": r"Which $\clusters$ does **AIC** choose for dataset 2?",
+        "BIC": r"Which $\clusters$ does **BIC** choose for dataset 2?",
+    },
+    option=r"$\clusters = {{ clusters }}$",
+    prices=r"Each cluster costs $2 \cdot 2 = 4$ under AIC, and $2 \ln {{ count }} \approx {{ price | dp(1) }}$ under BIC.",
+    named="So the lowest curve, {{ names[0] }}, is the RSS, {{ names[1] }} is AIC, and the highest, {{ names[2] }}, is BIC.",
+    smallest=r"""
+        A criterion chooses the $\clusters$ at which it is smallest, here $\clusters = {{ best }}$.
+
+        {{ scores | table }}
+    """,
+    too_few="Further clusters lower the RSS by more than this criterion charges for them.",
+    too_many="The last cluster lowers the RSS by less than this criterion charges for it.",
+    rival={
+        "AIC": "This is the choice of AIC, which charges less for a cluster.",
+        "BIC": "This is the choice of BIC, which charges more for a cluster.",
+    },
+)
+SYMBOLS = {"rss": r"\mathrm{RSS}", "clusters": r"\clusters", "dimensions": r"\dimensions", "count": r"\samples"}
+CRITERIA = {
+    "AIC": qg.Formula(
+        r"\mathrm{RSS} + 2 \clusters \dimensions",
+        lambda rss, clusters, dimensions, count: rss + 2 * clusters * dimensions,
+        **SYMBOLS,
+    ),
+    "BIC": qg.Formula(
+        r"\mathrm{RSS} + \clusters \dimensions \ln \samples",
+        lambda rss, clusters, dimensions, count: rss + clusters * dimensions * np.log(count),
+        **SYMBOLS,
+    ),
+}
+KS = np.arange(1, 8)
+CHOICES = (2, 3, 4, 5)
 CLEAR_MM = 1.3
-
-
-def rss_curve(points: Floats) -> Floats:
-    return np.round([kmeans.best_fit(points, k, 4).inertia_ for k in KS.tolist()], 1)
-
-
-def evenly_spaced_groups(rng: np.random.Generator, groups: int) -> Floats:
-    """In five dimensions up to five groups can be about equally far apart, which gives one sharp elbow."""
-    middles = np.eye(5)[:groups] * rng.uniform(3.5, 6, (groups, 1))
-    return np.round(np.repeat(middles, 20, axis=0) + rng.normal(0, rng.uniform(0.35, 0.6), (20 * groups, 5)), 2)
+# What telling the closest two groups apart saves: more than AIC charges, but less than BIC does.
+SAVING = (6.8, 7.8)
 
 
 def groups_with_close_pair(rng: np.random.Generator, groups: int, count: int) -> Floats:
-    """Telling the closest two groups apart lowers the RSS by more than AIC charges, but by less than BIC does."""
-    size, middles = count // groups, np.zeros((1, 2))
+    size = count // groups
+    middles = np.zeros((1, 2))
     for gap in [1, *rng.uniform(1.3, 1.5, groups - 2)]:
         spots = rng.normal(0, 2, (400, 2))
         middles = np.vstack([middles, spots[np.abs(geometry.nearest_distances(spots, middles) - gap).argmin()]])
-    apart = np.sqrt(2 * rng.uniform(6.8, 7.8) / size)
+    # Two groups of this size that share a centre add size * distance² / 2 to the RSS.
+    apart = np.sqrt(2 * rng.uniform(*SAVING) / size)
     return datasets.labelled([datasets.gaussian(rng, size, apart * middle, apart / 4.5) for middle in middles])[0]
 
 
-def plot(curves: dict[str, Floats], top: float, caption: str, y_label: str, best: tuple[int, float]) -> qg.Panel:
-    view = qg.View((0.7, 7.6), (0, top), (68, 64), "grid", ("$K$", y_label), (1, 0))
-    marks: list[qg.Mark] = [qg.Points([best], "ring", reveal=True)]
-    for name, values in sorted(curves.items()):
-        xy = np.column_stack([KS, values])
-        marks += [qg.Lines([xy], "thin"), qg.Points(xy[values < top], names=[""] * (sum(values < top) - 1) + [name])]
-    return qg.Panel(view, marks, caption=caption)
+def curves_panel(scores: dict[str, Floats], names: list[str], criterion: str, best: int) -> qg.Panel:
+    # The steep start is cut off, to leave room for the minima.
+    top = 1.08 * max(scores["BIC"][-1], scores[criterion][best - 2])
+    view = qg.View((0.7, 7.6), (0, top), (68, 60), "grid", (TEXT.axis.x, TEXT.axis.y), (1, 0))
+    drawn: list[qg.Mark] = [qg.Points([(best, scores[criterion][best - 1])], "ring", legend=TEXT.minimum, reveal=True)]
+    for name, values in sorted(zip(names, scores.values(), strict=True), key=lambda pair: pair[0]):
+        curve = np.column_stack([KS, values])
+        visible = curve[values < top]
+        drawn += [qg.Lines([curve], "thin"), qg.Points(visible, names=[""] * (len(visible) - 1) + [name])]
+    return qg.Panel(view, drawn, caption=TEXT.caption)
 
 
-@qg.question_type(
-    "clustering.choose-k",
-    title="Choosing the number of clusters",
-    stem=STEM,
-    hint="The RSS never stops falling. Which criterion charges more for each added cluster?",
-    minutes=4,
-)
-def choose_k(draw: qg.Draw, *, ask: Literal["curves", "table"], criterion: Literal["AIC", "BIC"]) -> qg.Draft:
-    elbow, best, names, count = draw.key(CHOICES), draw.key(CHOICES), draw.shuffled("PQR"), draw.key([180, 240, 300])
-    rss = rss_curve(groups_with_close_pair(draw.rng, best + (criterion == "BIC"), count))
-    scores = {"RSS": rss, "AIC": rss + 4 * KS, "BIC": rss + 2 * np.log(count) * KS}
-    chosen = {name: int(KS[values.argmin()]) for name, values in scores.items()}
+def criterion_part(scores: dict[str, Floats], criterion: str, best: int, ask: str) -> qg.Ask:
     rival = "AIC" if criterion == "BIC" else "BIC"
-    qg.require(chosen[criterion] == best != chosen[rival], "the criteria choose other values")
-    falling = rss_curve(evenly_spaced_groups(draw.rng, elbow))
-    qg.require((np.diff([falling, rss]) < 0).all(), "a fit missed its optimum")
-
-    panels = [plot({"": falling}, 1.08 * falling[0], "Dataset 1", "RSS", (elbow, falling[elbow - 1]))]
-    if ask == "curves":
-        curves, lowest = dict(zip(names, scores.values(), strict=True)), scores[criterion].min()
-        top = 1.08 * max(scores["BIC"][-1], scores[criterion][best - 2])
-        panels.append(plot(curves, top, "Dataset 2", "value", (best, lowest)))
-    early, late = "The next cluster still lowers the RSS steeply.", "The curve has flattened before this."
-    bends = {f"$K = {k}$": "" if k == elbow else early if k < elbow else late for k in CHOICES}
-    minima = {f"$K = {k}$": f"{criterion} is {scores[criterion][k - 1]:.1f} here, above its minimum." for k in CHOICES}
-    minima[f"$K = {best}$"] = ""
-    if chosen[rival] in CHOICES:
-        minima[f"$K = {chosen[rival]}$"] = f"This is the choice of {rival}."
-    prompts = (
-        "Which $K$ does the elbow method suggest for dataset 1?",
-        "Which $K$ does **{{ criterion }}** choose for dataset 2?",
-    )
-    table = [["$K$", *KS], *([name, *(f"{value:.1f}" for value in values)] for name, values in scores.items())]
-    return qg.Draft(
-        [
-            qg.choice(prompts[0], bends, f"$K = {elbow}$", shuffle=False, explain=ELBOW),
-            qg.choice(prompts[1], minima, f"$K = {best}$", shuffle=False, explain=CRITERION),
-        ],
-        qg.Figure(panels, "Measures of fit plotted against the number of clusters."),
-        given={"count": count} | ({"table": table[:2]} if ask == "table" else {}),
-        work={"elbow": elbow, "best": best, "names": names, "price": 2 * np.log(count), "scores": table},
-    )
+    qg.require(KS[scores[criterion].argmin()] == best != KS[scores[rival].argmin()], "the criteria choose other values")
+    qg.require((np.diff(scores[criterion][best - 1 : max(CHOICES)]) > 0).all(), "the criterion has a second dip")
+    why = {count: TEXT.too_few if count < best else TEXT.too_many for count in CHOICES}
+    why |= {int(KS[scores[rival].argmin()]): TEXT.rival[rival], best: ""}
+    options = {TEXT.option(clusters=count): why[count] for count in CHOICES}
+    working = qg.sentences(TEXT.prices, TEXT.named if ask == "curves" else "", TEXT.smallest)
+    check = by_lowest_point if ask == "curves" else by_savings
+    key = TEXT.option(clusters=best)
+    return qg.choice(TEXT.ask[criterion], options, key, shuffle=False, explain=working, check=check)
 
 
-def lowest_point(values: list[float], unit: str, needed: float) -> tuple[str, qg.Margin]:
-    least, second = sorted(values)[:2]
-    return f"$K = {values.index(least) + 1}$", qg.Margin(f"{unit} to the second lowest value", second - least, needed)
-
-
-@choose_k.verifier
-def by_bend_and_minimum(shown: qg.Shown) -> list[qg.Finding]:
-    steps = np.diff(shown.panel.view.mm(shown.panel.points()), axis=0)
-    bends = np.diff([degrees(atan2(rise, run)) for run, rise in steps])
-    second, sharpest = np.sort(bends)[-2:]
-    elbow = qg.Seen(f"$K = {bends.argmax() + 2}$", qg.Margin("degrees more than any other bend", sharpest - second, 25))
-    if shown["ask"] == "table":
-        price = 2 * (2 if shown["criterion"] == "AIC" else log(shown["count"]))
-        values = [float(rss) + price * k for k, rss in enumerate(shown["table"][1][1:], start=1)]
-        return [elbow, qg.Computed(*lowest_point(values, "units", 1))]
+def by_lowest_point(shown: qg.Shown) -> qg.Seen:
     panel = shown.figure.panels[1]
     _, aic, bic = sorted((panel.view.mm(path)[:, 1].tolist() for path in panel.paths("thin")), key=lambda ys: ys[-1])
-    return [elbow, qg.Seen(*lowest_point(aic if shown["criterion"] == "AIC" else bic, "mm", CLEAR_MM))]
+    heights = aic if shown.part.prompt.name == "AIC" else bic
+    lowest, second = sorted(heights)[:2]
+    margin = qg.Margin("mm to the second lowest value", second - lowest, CLEAR_MM, 3 * CLEAR_MM)
+    return qg.Seen(TEXT.option(clusters=heights.index(lowest) + 1), margin)
+
+
+def by_savings(shown: qg.Shown) -> qg.Seen:
+    """Add clusters for as long as each saves more than it costs."""
+    price = 2 * (2 if shown.part.prompt.name == "AIC" else log(shown["count"]))
+    gains = -np.diff([float(rss) for rss in shown["table"][1][1:]]) - price
+    added = int(np.argmax(gains < 0))
+    margin = qg.Margin("saving over or under the price", np.abs(gains[: added + 1]).min(), 1)
+    return qg.Seen(TEXT.option(clusters=added + 1), margin)
+
+
+@qg.question_type("clustering.choose-k", TEXT, minutes=5)
+def choose_k(draw: qg.Draw, *, ask: Literal["curves", "table"], criterion: Literal["AIC", "BIC"]) -> qg.Draft:
+    elbow = draw.key(ELBOWS)
+    best = draw.key(CHOICES)
+    names = draw.shuffled("PQR")
+    count = draw.key([180, 240, 300])
+    points = groups_with_close_pair(draw.rng, best + 1 if criterion == "BIC" else best, count)
+    rss = np.round([lowest_rss(points, clusters) for clusters in KS.tolist()], 1)
+    qg.require((np.diff(rss) < 0).all(), "a fit missed its optimum")
+    scores = {"RSS": rss} | {name: formula(rss, KS, 2, count) for name, formula in CRITERIA.items()}
+    second = criterion_part(scores, criterion, best, ask)
+    first, scatter = elbow_question(draw, elbow)
+
+    headings = [TEXT.rss, TEXT.criterion.AIC, TEXT.criterion.BIC]
+    rows = [
+        [heading, *(f"{value:.1f}" for value in row)] for heading, row in zip(headings, scores.values(), strict=True)
+    ]
+    table = [[TEXT.axis.x, *KS], *rows]
+    given: dict[str, Any] = {"count": count, "aic": CRITERIA["AIC"], "bic": CRITERIA["BIC"]}
+    panels = [scatter]
+    if ask == "curves":
+        panels.append(curves_panel(scores, names, criterion, best))
+    else:
+        given["table"] = table[:2]
+    return qg.Draft(
+        [first, second],
+        qg.Figure(panels, TEXT.alt[ask]),
+        given=given,
+        work={"elbow": elbow, "best": best, "names": names, "price": 2 * log(count), "scores": table},
+        stem=qg.sentences(TEXT.stem, TEXT.curves if ask == "curves" else TEXT.tabulated),
+    )

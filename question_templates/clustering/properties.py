@@ -3,52 +3,62 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 import quizgen as qg
-from question_templates.clustering._methods import (
-    BREAKS,
-    CURVED,
-    FAILS,
-    GOOD,
-    SEPARATE,
-    SHAPES,
-    best_clustering,
-    can_recover,
-)
-from quizgen.kit import datasets
-from quizgen.kit import marks as _drawing
-from quizgen.numerics import geometry
+from quizgen.kit import datasets, geometry, marks
 
-STEM = """
-Each project needs a clustering method. Its panel shows the groups to be found, and the table lists two further needs.
-{{ needs | table }}
-Choose a method that meets the needs and, when well tuned, finds the groups, except for a few points where they meet.
-Where several would do, choose the simplest: k-means, then soft k-means, then a GMM (with full covariances), then
-DBSCAN. A method that gives degrees of membership can also put each point in its likeliest cluster. No separate step
-for finding outliers may be added.
-"""
-SOLUTION = r"""
-From the simplest model to the largest:
+from . import _methods
+from ._shapes import SHAPES
 
-| Method | Finds | Must be told | Gives each point | Stores |
-|:-|:-|:-|:-|:-|
-| k-means | round groups | $K$ | one cluster | $K$ centres |
-| soft k-means | round groups | $K$, $\beta$ | degrees | $K$ centres, $\beta$ |
-| GMM | ellipses | $K$ | degrees | $K$ Gaussians, weights |
-| DBSCAN | separate shapes | $\varepsilon$, minPts | one cluster or none | all core points |
-"""
-METHODS = ("k-means", "soft k-means", "GMM", "DBSCAN")
-KNOWN, UNKNOWN = "is known in advance", "must be found in a single run"
-HARD, SOFT, OUTLIERS = (
-    "a cluster; degrees are not needed",
-    "a degree of membership in each cluster",
-    "a cluster, or the mark “outlier”",
+TEXT = qg.Messages(
+    title="A clustering method for stated needs",
+    stem="""
+        Each panel shows the groups that a project hopes to find, and the table says what else it needs.
+
+        {{ needs | table }}
+
+        For each project, choose the **first** method in the list that can do the job when well
+        tuned. The Gaussian mixture model (GMM) has full covariances.
+    """,
+    hint="Strike out methods by what they must be told, by what they return, and by the shapes they can express.",
+    solution=r"""
+        | Method | Separates groups by | Must be told | Gives each point |
+        |:-|:-|:-|:-|
+        | k-means | straight borders | $\clusters$ | one cluster |
+        | soft k-means | straight borders | $\clusters$, $\beta$ | a weight for every cluster |
+        | GMM | ellipses | $\clusters$ | a weight for every cluster |
+        | DBSCAN | gaps | $\varepsilon$, $\mathrm{minPts}$ | one cluster, or none |
+    """,
+    alt="One scatter plot for each project, in which markers show the groups.",
+    project="Project {{ number }}",
+    heading={"project": "Project", "count": "Number of clusters", "output": "Wanted for each point"},
+    count={"known": "known", "unknown": "to be found in one run"},
+    output={
+        "label": "its most likely cluster",
+        "weights": "its share in every cluster",
+        "outliers": "its cluster, or the label “outlier”",
+    },
+    ask={1: "Which method suits project 1?", 2: "Which method suits project 2?", 3: "Which method suits project 3?"},
+    cannot={
+        "unknown": "It must be told the number of clusters.",
+        "weights": "It puts each point wholly into one cluster.",
+        "outliers": "It shares out every point among the clusters, and has no label for outliers.",
+    },
+    later="An earlier method in the list already does the job.",
+    meets={
+        "kmeans": "k-means is told the number of clusters, and gives each point one of them.",
+        "soft": "Soft k-means gives each point a responsibility for every cluster, and has the borders of k-means.",
+        "gmm": "A GMM gives each point a probability for every cluster, and so also a most likely one.",
+        "dbscan": "DBSCAN finds the number of clusters itself, and leaves isolated points out.",
+    },
 )
-CANNOT = {
-    UNKNOWN: (METHODS[:3], "It must be told the number of clusters."),
-    SOFT: (("k-means", "DBSCAN"), "It gives no degrees of membership."),
-    OUTLIERS: (METHODS[:3], "It shares out every point among the clusters, outliers too."),
-}
-ROUND, LONG = ("touching discs", *SEPARATE), ("crossing ellipses", "long parallel ellipses")
-POOR = 0.55
+# In the order in which they are offered, with the method whose borders each has.
+METHODS = {"kmeans": "kmeans", "soft": "kmeans", "gmm": "gmm", "dbscan": "dbscan"}
+UNABLE = {"unknown": ("kmeans", "soft", "gmm"), "weights": ("kmeans", "dbscan"), "outliers": ("kmeans", "soft", "gmm")}
+# Some of these look too long or too curved for k-means.
+STRAIGHT = ("touching", "three discs", "distant arcs", "distant ellipses")
+LONG = ("crossing", "stripes")
+SEPARATE = ("two discs", "three discs", "stripes")
+COUNT = 96
+NAMES = _methods.TEXT.name
 
 
 class Project(NamedTuple):
@@ -58,79 +68,76 @@ class Project(NamedTuple):
 
 
 PROJECTS = {
-    "k-means": [Project(ROUND, KNOWN, HARD)],
-    "soft k-means": [Project(ROUND, KNOWN, SOFT)],
-    "GMM": [Project(LONG, KNOWN, HARD), Project(LONG, KNOWN, SOFT)],
-    "DBSCAN": [
-        Project(CURVED, KNOWN, HARD),
-        Project((*SEPARATE, LONG[1]), UNKNOWN, HARD),
-        Project((*SEPARATE, LONG[1]), KNOWN, OUTLIERS),
+    "kmeans": [Project(STRAIGHT, "known", "label")],
+    "soft": [Project(STRAIGHT, "known", "weights")],
+    "gmm": [Project(LONG, "known", "label"), Project(LONG, "known", "weights")],
+    "dbscan": [
+        Project(("moons", "spirals"), "known", "label"),
+        Project(SEPARATE, "unknown", "label"),
+        Project(SEPARATE, "known", "outliers"),
     ],
 }
 
 
-def pose(draw: qg.Draw, key: str, project: Project, shape: str, name: str) -> tuple[qg.Ask, qg.Panel]:
-    points, truth = SHAPES[shape](draw.rng, 108)
-    if project.output == OUTLIERS:
-        spots = np.round(datasets.disc(draw.rng, 24, (0, 0), np.abs(points).max() + 0.5), 2)
-        spots = draw.rng.permutation(spots[geometry.nearest_distances(spots, points) > 0.9])[:4]
-        qg.require(len(spots) > 2, "no room for outliers")
-        points, truth = np.vstack([points, spots]), np.append(truth, [-1] * len(spots))
-    options: dict[str, str] = {}
-    for method in METHODS:
-        unmet = [why for need, (methods, why) in CANNOT.items() if need in project[1:] and method in methods]
-        if method == "DBSCAN" and shape in FAILS[method]:
-            unmet.append(f"{BREAKS[method].capitalize()}.")
-        if unmet or key in options:
-            options[method] = " ".join(unmet) or f"The job is already done by {key}, which is simpler."
+def with_outliers(rng: np.random.Generator, data: datasets.Labelled) -> datasets.Labelled:
+    points, truth = data
+    spots = datasets.disc(rng, 24, (0, 0), np.abs(points).max() + 0.5).round(2)
+    spots = rng.permutation(spots[geometry.nearest_distances(spots, points) > 1.1])[:4]
+    qg.require(len(spots) > 2, "no room for outliers")
+    return np.vstack([points, spots]), np.append(truth, [-1] * len(spots))
+
+
+def project_part(number: int, project: Project, data: datasets.Labelled, planned: str) -> qg.Ask:
+    options = {}
+    verdicts: dict[str, bool] = {}
+    key = ""
+    for method, fitted in METHODS.items():
+        unmet = [TEXT.cannot[need] for need in (project.number, project.output) if method in UNABLE.get(need, ())]
+        if unmet or key:
+            options[NAMES[method]] = qg.sentences(*unmet) if unmet else TEXT.later
             continue
-        fitted = method.removeprefix("soft ")  # a stiff soft k-means draws the same borders as k-means
-        score = best_clustering(fitted, points, truth)[1]
-        qg.require(score >= GOOD[fitted] if method == key else score < POOR, "no clear success or failure")
-        limit = "Ellipses" if method == "GMM" else "Its borders halfway between centres"
-        options[method] = "" if method == key else f"{limit} cannot follow these {shape}."
-    explain = f"The panel shows {shape}, which {key} finds while meeting both needs."
-    part = qg.choice(f"Which method suits {name.lower()}?", options, key, explain=explain, shuffle=False)
-    return part, qg.Panel(qg.View.around(points, (48, 48)), _drawing.classes(points, truth), caption=name)
+        if fitted not in verdicts:
+            verdicts[fitted] = _methods.recovers(fitted, data)
+        options[NAMES[method]] = "" if verdicts[fitted] else _methods.TEXT.breaks[fitted]
+        if verdicts[fitted]:
+            key = method
+    qg.require(key == planned, "another method comes first")
+    explain = qg.sentences(TEXT.meets[key], _methods.TEXT.works[METHODS[key]])
+    return qg.choice(TEXT.ask[number], options, NAMES[key], explain=explain, shuffle=False, check=by_elimination)
 
 
-@qg.question_type(
-    "clustering.properties",
-    title="A clustering method for stated needs",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Strike out methods by what they must be told, by what they return, and by the shapes they can express.",
-    style="concept",
-    minutes=4,
-)
+def by_elimination(shown: qg.Shown) -> qg.Seen:
+    number = int(shown.part.prompt.name)
+    _, count, output = shown["needs"][number]
+    left = ["soft", "gmm"] if output.name == "weights" else ["kmeans", "gmm", "dbscan"]
+    if count.name == "unknown" or output.name == "outliers":
+        left = ["dbscan"]
+    looks = []
+    answer = ""
+    for method in left:
+        is_recoverable, margin = _methods.looks_recoverable(METHODS[method], shown.figure.panels[number - 1])
+        looks.append(margin)
+        if is_recoverable:
+            answer = NAMES[method]
+            break
+    return qg.Seen(answer, _methods.verdicts_margin(looks), *looks)
+
+
+@qg.question_type("clustering.properties", TEXT, style="concept", minutes=4)
 def properties(draw: qg.Draw, *, projects: Literal[2, 3] = 3) -> qg.Draft:
-    parts, panels, needs = [], [], [["Project", "The number of groups", "Each point must get"]]
+    parts = []
+    panels = []
+    needs = [[TEXT.heading.project, TEXT.heading.count, TEXT.heading.output]]
     shapes: list[str] = []
     # A method may come up twice, so that one answer does not rule out another.
-    for number, key in enumerate(draw.shuffled(METHODS * 2)[:projects], start=1):
+    for number, key in enumerate(draw.shuffled([*METHODS, *METHODS])[:projects], start=1):
         project = draw.key(PROJECTS[key])
         shapes.append(min(draw.shuffled(project.shapes), key=shapes.count))
-        part, panel = pose(draw, key, project, shapes[-1], f"Project {number}")
-        parts.append(part)
-        panels.append(panel)
-        needs.append([str(number), project.number, project.output])
-    figure = qg.Figure(panels, "One scatter plot for each project, in which markers show the groups.")
-    return qg.Draft(parts, figure, given={"needs": needs})
-
-
-@properties.verifier
-def by_elimination(shown: qg.Shown) -> list[qg.Seen]:
-    findings = []
-    for panel, (_, count, output) in zip(shown.figure.panels, shown["needs"][1:], strict=True):
-        left = ["soft k-means", "GMM"] if output.startswith("a degree") else ["k-means", "GMM", "DBSCAN"]
-        if "known" not in count or "outlier" in output:
-            left = [method for method in left if method == "DBSCAN"]
-        margins, answer = [], ""
-        for method in left:
-            able, margin = can_recover(method.removeprefix("soft "), panel)
-            margins.append(margin)
-            if able:
-                answer = method
-                break
-        findings.append(qg.Seen(answer, *margins))
-    return findings
+        data = SHAPES[shapes[-1]](draw.rng, COUNT)
+        if project.output == "outliers":
+            data = with_outliers(draw.rng, data)
+        parts.append(project_part(number, project, data, key))
+        drawn = [*marks.classes(*data), *_methods.pointers(METHODS[key], data)]
+        panels.append(qg.Panel(qg.View.around(data[0], (48, 48)), drawn, caption=TEXT.project(number=number)))
+        needs.append([str(number), TEXT.count[project.number], TEXT.output[project.output]])
+    return qg.Draft(parts, qg.Figure(panels, TEXT.alt), given={"needs": needs})

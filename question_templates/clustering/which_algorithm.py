@@ -2,159 +2,173 @@ from itertools import permutations
 from typing import Literal
 
 import numpy as np
-from sklearn.cluster import DBSCAN
+from sklearn.cluster import DBSCAN, KMeans
 
 import quizgen as qg
-from question_templates.clustering._methods import (
-    BREAKS,
-    CURVED,
-    FAILS,
-    GOOD,
-    METHODS,
-    SEPARATE,
-    SHAPES,
-    best_clustering,
-    can_recover,
-    drawn_groups,
-    strays,
-)
-from quizgen.kit import datasets
-from quizgen.kit import marks as _drawing
-from quizgen.numerics import geometry
+from quizgen.kit import Ints, datasets, elimination, geometry, marks, mixtures
 
-STEM = """
-{% if ask == "produced" %}One dataset was clustered three times: by k-means, by a Gaussian mixture (GMM) with full
-covariances, and by DBSCAN. In each panel, points with the same marker are in the same cluster.
-{% else %}Each panel shows a dataset whose true groups have different markers. A clustering method sees only the
-positions. Assume that it is well tuned: k-means and the Gaussian mixture (GMM, full covariances) get one cluster per
-group, and DBSCAN gets a suitable $\\varepsilon$. A few mistakes where groups meet do not count as failure.
-{% endif %}
-"""
-SOLUTION = """
-k-means gives each point to the nearest mean, so its borders are straight. A GMM can fit any filled ellipses, even ones
-that overlap. DBSCAN follows chains of close points: it handles any shape, but needs a gap between groups, and it alone
-may leave points out.
-{% for line in findings %}
-- {{ line }}{% endfor %}
-"""
-SUITS = {"k-means": ("touching discs",), "GMM": ("crossing ellipses",), "DBSCAN": CURVED}
-COPES = {
-    "k-means": ("touching discs", *SEPARATE),
-    "GMM": ("crossing ellipses", "long parallel ellipses", "touching discs", SEPARATE[1]),
-    "DBSCAN": (*CURVED, "long parallel ellipses", SEPARATE[1]),
-}
-WORKS = {
-    "k-means": "points are nearest to their own group's mean",
-    "GMM": "each group is a filled ellipse",
-    "DBSCAN": "a clear gap surrounds each group",
-}
-SIGNS = {
-    "k-means": "every point is in the cluster whose mean is nearest",
-    "GMM": "every point has a cluster, but many are nearer to another cluster's mean, which k-means never allows",
-    "DBSCAN": "some points are in no cluster",
-}
-LEAD = 0.25
+from . import _methods
+from ._methods import METHODS
+from ._shapes import SHAPES
 
-
-def sample_panel(draw: qg.Draw, shape: str, letter: str, methods: tuple[str, ...]) -> tuple[qg.Panel, dict[str, float]]:
-    points, truth = SHAPES[shape](draw.rng, 120)
-    panel = qg.Panel(qg.View.around(points), _drawing.classes(points, truth), letter)
-    return panel, {method: best_clustering(method, points, truth)[1] for method in methods}
-
-
-def which_suits(draw: qg.Draw, letters: dict[str, str]) -> tuple[qg.Ask, list[qg.Panel], list[str]]:
-    panels, findings = [], []
-    # Each dataset must defeat the methods that would otherwise allow a second pairing.
-    for method, rivals in [("k-means", ()), ("GMM", ("k-means", "DBSCAN")), ("DBSCAN", ("k-means", "GMM"))]:
-        shape = draw.key(SUITS[method])
-        panel, scores = sample_panel(draw, shape, letters[method], (method, *rivals))
-        qg.require(
-            scores[method] >= max([GOOD[method], *(scores[rival] + LEAD for rival in rivals)]),
-            "no clear winner",
-        )
-        against = (
-            "".join(f" For {rival}, {BREAKS[rival]}." for rival in rivals)
-            or " A GMM would do too, but it is needed elsewhere."
-        )
-        findings.append(f"Panel {panel.label} ({shape}) goes to {method}: {WORKS[method]}.{against}")
-        panels.append(panel)
-    prompt = "Give each method a different dataset, so that all three recover the true groups."
-    return qg.matching(prompt, letters), panels, findings
-
-
-def which_fails(draw: qg.Draw, letters: list[str], method: str) -> tuple[qg.Ask, list[qg.Panel], list[str]]:
-    shapes = [draw.key(FAILS[method]), *draw.shuffled(COPES[method])[:2]]
-    drawn = [sample_panel(draw, shape, letter, (method,)) for shape, letter in zip(shapes, letters, strict=True)]
-    worst, *others = sorted(drawn, key=lambda pair: pair[1][method])
-    qg.require(others[0][1][method] >= max(GOOD[method], worst[1][method] + LEAD), "no clear failure")
-    options = {panel.label: f"{method} succeeds: {WORKS[method]}." for panel, _ in others} | {worst[0].label: ""}
-    ask = qg.choice("On which dataset does **{{ method }}** fail to recover the true groups?", options, worst[0].label)
-    return ask, [panel for panel, _ in drawn], [f"In panel {worst[0].label}, {BREAKS[method]}."]
-
-
-def which_produced(draw: qg.Draw, letters: dict[str, str]) -> tuple[qg.Ask, list[qg.Panel], list[str]]:
-    points, truth = SHAPES[draw.key(["crossing ellipses", "long parallel ellipses"])](draw.rng, 110)
-    scattered = np.round(datasets.disc(draw.rng, 14, (0, 0), 3.3), 2)
-    scattered = draw.rng.permutation(scattered[geometry.nearest_distances(scattered, points) > 1.0])[:4]
-    truth = np.concatenate([truth, [truth[np.linalg.norm(points - p, axis=1).argmin()] for p in scattered]]).astype(int)
-    points = np.vstack([points, scattered])
-    view, panels = qg.View.around(points), []
-    for method in METHODS:
-        labels = (
-            best_clustering(method, points, truth)[0]
-            if method != "DBSCAN"
-            else DBSCAN(0.555, min_samples=4).fit_predict(points)
-        )
-        qg.require(0 <= labels.max() < 4, "DBSCAN finds no cluster, or too many")
-        labels = np.where(labels < 0, -1, draw.rng.permutation(labels.max() + 1)[labels])
-        panels.append(qg.Panel(view, _drawing.classes(points, labels), letters[method], note=method))
-    findings = [f"Panel {letters[method]} is {method}: {SIGNS[method]}." for method in METHODS]
-    return qg.matching("Which panel did each method produce?", letters), panels, findings
-
-
-@qg.question_type(
-    "clustering.which-algorithm",
+TEXT = qg.Messages(
     title="k-means, GMM or DBSCAN",
-    stem=STEM,
-    solution=SOLUTION,
+    stem="""
+        Each panel shows a dataset whose true groups have different markers. Three clustering methods see only the
+        positions: k-means, a Gaussian mixture model (GMM) with full covariances, and DBSCAN. Each is well tuned, and a few
+        mistakes where groups meet do not count as failure.
+    """,
+    one_dataset="""
+        One dataset was clustered three times: by k-means, by a Gaussian mixture model (GMM) with full covariances, and by
+        DBSCAN. Each panel has its own markers for its clusters.
+    """,
     hint="What shape of cluster can each method express, and what does each need between two clusters?",
+    alt="Three scatter plots in which markers show groups.",
+    suits="Give each method a different dataset, so that all three recover the true groups.",
+    fails={
+        "kmeans": "On which dataset does **k-means** fail to recover the true groups?",
+        "gmm": "On which dataset does the **GMM** fail to recover the true groups?",
+        "dbscan": "On which dataset does **DBSCAN** fail to recover the true groups?",
+    },
+    produced="Match each method to its result.",
+    suited={
+        "gmm": """In panel {{ letter }} the groups cross. DBSCAN would join them, and no straight border separates them,
+            but the GMM fits an ellipse to each.""",
+        "dbscan": """In panel {{ letter }} the groups curve around each other, which neither straight borders nor ellipses
+            can follow. DBSCAN needs only the gap between them.""",
+        "kmeans": """That leaves panel {{ letter }} for k-means. It succeeds there, since straight borders halfway between
+            the means separate the groups.""",
+    },
+    look={
+        "kmeans": "k-means gives each point to the nearest mean, so imagine the borders halfway between the means.",
+        "gmm": "A GMM describes each group by an ellipse, so imagine the ellipse that fits each group.",
+        "dbscan": "DBSCAN follows chains of close points, so look for a gap between the groups.",
+    },
+    failure="It fails in panel {{ letter }}.",
+    sign={
+        "dbscan": """DBSCAN keeps a dense, connected region in one piece. Only panel {{ letter }} does so: the other two cut
+            through the two groups that cross.""",
+        "gmm": """In panel {{ letter }}, many points are nearer to another cluster's mean than to their own. k-means never
+            ends like that, but the ellipses of a GMM can overlap.""",
+        "kmeans": """That leaves panel {{ letter }} for k-means: its clusters meet along straight borders, halfway between
+            their means.""",
+    },
 )
-def which_algorithm(draw: qg.Draw, *, ask: Literal["suits", "fails", "produced"]) -> qg.Draft:
-    letters, method = draw.shuffled("ABC"), draw.key(METHODS)
-    if ask == "fails":
-        part, panels, findings = which_fails(draw, letters, method)
-    else:
-        part, panels, findings = (which_suits if ask == "suits" else which_produced)(
-            draw, dict(zip(METHODS, letters, strict=True))
-        )
-    figure = qg.Figure(panels, "Three scatter plots in which markers show groups.", shared_axes=ask == "produced")
-    return qg.Draft(
-        [part],
-        figure,
-        given={"method": method} if ask == "fails" else {},
-        work={"findings": sorted(findings)},
-    )
+COUNT = 110
+SUITS = {
+    "kmeans": ("touching", "distant arcs", "distant ellipses"),
+    "gmm": ("crossing",),
+    "dbscan": ("moons", "spirals"),
+}
+# A method copes with data that looks at least as awkward as that on which it fails.
+FAILS = {"kmeans": ("stripes", "stripes", "moons"), "gmm": ("moons", "spirals"), "dbscan": ("touching", "crossing")}
+COPES = {
+    "kmeans": ("touching", "distant arcs", "distant ellipses"),
+    "gmm": ("crossing", "touching", "stripes"),
+    "dbscan": ("moons", "spirals", "stripes", "three discs"),
+}
+LIMITS = {
+    "kmeans": elimination.Limit("share of points nearer another mean", _methods.strays, _methods.STRAYS),
+    "gmm": None,
+    "dbscan": elimination.Limit("steps within clusters over the gap between", _methods.step_over_gap, 2),
+}
+# Between the spacing within the groups of `cross_and_discs` and the gaps between them.
+RADIUS = 0.705
+NAMES = _methods.TEXT.name
 
 
-@which_algorithm.verifier
-def by_shape(shown: qg.Shown) -> qg.Seen:
-    panels = shown.panels
-    if shown["ask"] == "produced":
-        dbscan = max(panels, key=lambda label: len(panels[label].points("noise")))
-        shares = {label: strays(drawn_groups(panel)) for label, panel in panels.items() if label != dbscan}
-        kmeans, gmm = sorted(shares, key=shares.__getitem__)
-        left_out = qg.Margin("points in no cluster", len(panels[dbscan].points("noise")), 3)
-        return qg.Seen(
-            [kmeans, gmm, dbscan],
-            left_out,
-            qg.Margin("share of points nearer another mean", shares[gmm], 0.15),
-        )
-    methods = METHODS if shown["ask"] == "suits" else (shown["method"],)
-    looks = {(method, label): can_recover(method, panel) for method in methods for label, panel in panels.items()}
+def picture(data: datasets.Labelled, method: str, note: str = "") -> qg.Panel:
+    return qg.Panel(qg.View.around(data[0]), [*marks.classes(*data), *_methods.pointers(method, data)], note=note)
+
+
+def suits_draft(draw: qg.Draw) -> qg.Draft:
+    panels = qg.Candidates(draw, METHODS)
+    pictures = {}
+    for method in METHODS:
+        data = SHAPES[draw.key(SUITS[method])](draw.rng, COUNT)
+        qg.require(_methods.recovers(method, data), "a method fails on its own dataset")
+        # Any method may cope with the dataset for k-means. The other two must leave no choice.
+        rivals = [] if method == "kmeans" else [other for other in METHODS if other != method]
+        qg.require(not any(_methods.recovers(rival, data) for rival in rivals), "a second pairing works")
+        pictures[method] = picture(data, method, NAMES[method])
+    findings = [TEXT.suited[method](letter=panels[method]) for method in TEXT.suited]
+    key = {NAMES[method]: method for method in METHODS}
+    part = panels.match(TEXT.suits, key, explain=qg.sentences(*findings), whole=True, check=by_pairing)
+    figure = qg.Figure(panels.panels(pictures), TEXT.alt, shared_axes=False)
+    return qg.Draft([part], figure, work={"findings": findings})
+
+
+def by_pairing(shown: qg.Shown) -> qg.Seen:
+    looks = {
+        (method, letter): _methods.looks_recoverable(method, panel)
+        for method in METHODS
+        for letter, panel in shown.panels.items()
+    }
+    pairings = [dict(zip(METHODS, order, strict=True)) for order in permutations(shown.panels)]
+    working = [pairing for pairing in pairings if all(looks[pair][0] for pair in pairing.items())]
+    answer = {NAMES[method]: letter for method, letter in working[0].items()} if len(working) == 1 else {}
     margins = [margin for _, margin in looks.values()]
-    if shown["ask"] == "fails":
-        return qg.Seen("".join(label for (_, label), (can, _) in looks.items() if not can), *margins)
-    pairings = [
-        order for order in permutations(panels) if all(looks[pair][0] for pair in zip(METHODS, order, strict=True))
-    ]
-    return qg.Seen(pairings[0] if len(pairings) == 1 else (), *margins)
+    return qg.Seen(answer, _methods.verdicts_margin(margins), *margins)
+
+
+def fails_draft(draw: qg.Draw) -> qg.Draft:
+    method = draw.per_entry(METHODS)
+    shapes = [draw.key(FAILS[method]), *draw.shuffled(COPES[method])[:2]]
+    panels = qg.Candidates(draw, range(3))
+    samples = [SHAPES[shape](draw.rng, COUNT) for shape in shapes]
+    failures = [place for place, data in enumerate(samples) if not _methods.recovers(method, data)]
+    qg.require(failures == [0], "no single failure")
+    findings = [TEXT.look[method], TEXT.failure(letter=panels[0]), _methods.TEXT.breaks[method]]
+    why = dict.fromkeys([1, 2], _methods.TEXT.works[method])
+    part = panels.pick_one(TEXT.fails[method], 0, why, explain=qg.sentences(*findings), check=by_failure)
+    pictures = {place: picture(data, method) for place, data in enumerate(samples)}
+    figure = qg.Figure(panels.panels(pictures), TEXT.alt, shared_axes=False)
+    return qg.Draft([part], figure, work={"findings": findings, "method": NAMES[method]})
+
+
+def by_failure(shown: qg.Shown) -> qg.Seen:
+    looks = {
+        letter: _methods.looks_recoverable(shown.part.prompt.name, panel) for letter, panel in shown.panels.items()
+    }
+    failing = [letter for letter, (is_recoverable, _) in looks.items() if not is_recoverable]
+    margins = [margin for _, margin in looks.values()]
+    return qg.Seen("".join(failing), _methods.verdicts_margin(margins), *margins)
+
+
+def cross_and_discs(rng: np.random.Generator) -> datasets.Labelled:
+    """Two long groups that cross, and two discs close together. With three clusters, each method errs in its own way."""
+    tilt = rng.uniform(22, 35)
+    arms = [datasets.disc(rng, 46, (0, 0), (3.6, 0.33), degrees) for degrees in (tilt, -tilt)]
+    pair = np.array([(-1.3, 0), (1.3, 0)]) @ geometry.rotation(rng.uniform(-15, 15)) + (rng.uniform(-1, 1), 4)
+    points, groups = datasets.labelled([*arms, np.vstack([datasets.disc(rng, 14, middle, 0.65) for middle in pair])])
+    return datasets.turned(rng, (points, groups))[0], groups
+
+
+def produced_draft(draw: qg.Draw) -> qg.Draft:
+    panels = qg.Candidates(draw, METHODS)
+    points, groups = cross_and_discs(draw.rng)
+    results: dict[str, Ints] = {
+        "kmeans": KMeans(3, n_init=4, tol=0, random_state=0).fit_predict(points),
+        "gmm": mixtures.fit_from_groups([points[groups == group] for group in range(3)]).predict(points),
+        "dbscan": DBSCAN(RADIUS, min_samples=4).fit_predict(points),
+    }
+    # Noise, or another number of clusters, would name DBSCAN without a look at the clusters.
+    qg.require(all(set(labels) == {0, 1, 2} for labels in results.values()), "not three clusters without noise")
+    pictures = {
+        method: picture((points, draw.rng.permutation(3)[labels]), method, NAMES[method])
+        for method, labels in results.items()
+    }
+    findings = [TEXT.sign[method](letter=panels[method]) for method in TEXT.sign]
+    key = {NAMES[method]: method for method in METHODS}
+    part = panels.match(TEXT.produced, key, explain=qg.sentences(*findings), whole=True, check=by_ruling_out)
+    figure = qg.Figure(panels.panels(pictures), TEXT.alt)
+    return qg.Draft([part], figure, work={"findings": findings}, stem=TEXT.one_dataset)
+
+
+def by_ruling_out(shown: qg.Shown) -> qg.Seen:
+    return elimination.only_pairing({NAMES[method]: limit for method, limit in LIMITS.items()}, shown.panels)
+
+
+@qg.question_type("clustering.which-algorithm", TEXT)
+def which_algorithm(draw: qg.Draw, *, ask: Literal["suits", "fails", "produced"]) -> qg.Draft:
+    return {"suits": suits_draft, "fails": fails_draft, "produced": produced_draft}[ask](draw)

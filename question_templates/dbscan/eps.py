@@ -1,33 +1,88 @@
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 import quizgen as qg
-from question_templates._ml import dbscan
-from question_templates.dbscan._rules import CORE_RULE, MIN_POINTS
-from quizgen.kit import datasets
-from quizgen.kit import marks as _drawing
-from quizgen.numerics import geometry
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, datasets, geometry
 
-STEM = rf"""
-DBSCAN was run on the same data with ${MIN_POINTS} = {{{{ least }}}}$ and a different radius $\varepsilon$ for each
-panel. {CORE_RULE} Within a panel, each cluster has its own marker.
-"""
-SOLUTION = r"""
-A larger $\varepsilon$ can only add neighbours, so core points stay core points and sparser areas join clusters. The
-share of noise, the crosses, therefore falls as $\varepsilon$ grows. The number of clusters is no safe guide: it falls
-when clusters merge, but rises when a patch of noise becomes a cluster.
-{{ table }}
-"""
-# Pale markers first: on a photocopy, a small dark dot looks much like the cross that marks noise.
-GROUPS = np.array([1, 3, 2, 5, 0, 4])
-NOISE_SHARES = (0.56, 0.48, 0.41, 0.35, 0.29, 0.23, 0.17, 0.09, 0.03)
+from . import _fits
+from ._changes import change_part
+from ._layouts import spaced
+from ._raised import raised_draft
+
+TEXT = qg.Messages(
+    title="DBSCAN results by their ε",
+    stem=r"""
+        DBSCAN was run on the same data with $\mathrm{minPts} = {{ least }}$ and a different $\varepsilon$ in each panel.
+        Within a panel, each cluster has its own marker.
+    """,
+    hint=r"What happens to a point's neighbours when $\varepsilon$ grows? Can it lose any?",
+    ladder={
+        "alt": "Several DBSCAN clusterings of one dataset.",
+        "setting": r"Radius $\varepsilon$",
+        "look": r"""
+            Count the crosses, which are noise. A larger radius $\varepsilon$ can only add neighbours, so core points stay
+            core points and sparser areas join the clusters. Panel {{ lowest }} has the most noise, and panel
+            {{ highest }} the least. The number of clusters is no safe guide: it falls when clusters merge, but rises when
+            a patch of noise becomes a cluster.
+        """,
+        "lower": r"It has more noise than panel {{ key }}, so its $\varepsilon$ is smaller.",
+        "higher": r"It has less noise than panel {{ key }}, so its $\varepsilon$ is larger.",
+    },
+    noise="Noise points",
+    clusters="Clusters",
+)
+Form = Literal["increasing", "decreasing", "largest", "smallest", "match", "raised"]
+NOISE_SHARES = (0.54, 0.45, 0.37, 0.29, 0.21, 0.12, 0.03)
 
 
-def noise_share(panel: qg.Panel) -> float:
-    noise = len(panel.points("noise"))
-    return 100 * noise / (noise + len(panel.points()))
+class Data(NamedTuple):
+    """`anchors` has the index of a point at the heart of each group."""
+
+    points: Floats
+    anchors: list[int]
+
+
+def spines(rng: np.random.Generator, family: str) -> list[Floats]:
+    if family == "blobs":
+        return [datasets.disc(rng, 20, centre, 0.4) for centre in datasets.polygon(rng, 3, 4.2, 0.3)]
+    if family == "stripes":
+        return [np.linspace((-1.8 + shift, 3 * shift), (1.8 + shift, 3 * shift), 30) for shift in (-0.6, 0.6)]
+    if family == "hook":
+        return [datasets.arc(rng, 50, 2.6, (-65, 65), 0.02), datasets.disc(rng, 20, (-1.6, 0), 0.45)]
+    return [datasets.arc(rng, 40, 2.5, (start, start + 90), 0.02) for start in (0, 180)]
+
+
+def fading_groups(draw: qg.Draw) -> Data:
+    """Points that thin out steadily with their distance from a few dense spines, so that noise recedes steadily."""
+    turn = geometry.rotation(draw.rng.uniform(0, 360))
+    dense = [spine @ turn for spine in spines(draw.rng, draw.key(["blobs", "stripes", "hook", "arcs"]))]
+    candidates = draw.rng.uniform(-4, 4, (2500, 2))
+    away = geometry.nearest_distances(candidates, np.vstack(dense))
+    points = spaced(candidates[away.argsort()], 0.2 + 0.52 * np.sort(away))
+    hearts = [spine[len(spine) // 2] for spine in dense]
+    return Data(points, cdist(hearts, points).argmin(axis=1).tolist())
+
+
+def radii_leaving(points: Floats, least: int, noise_shares: tuple[float, ...]) -> list[float]:
+    """Rounded values of ε at which about these shares of the points are noise."""
+    table = cdist(points, points)
+    core_from = np.sort(table)[:, least - 1]
+    clustered_from = np.maximum(table, core_from).min(axis=1)
+    return sorted(set(np.quantile(clustered_from, np.subtract(1, noise_shares)).round(2).tolist()))
+
+
+def picture(data: Data, found: _fits.Clustering | None) -> qg.Panel | None:
+    if not found or not found.clusters:
+        return None
+    drawn = _fits.steady_marks(data.points, found, data.anchors)
+    reach = _fits.neighbourhood(data.points[data.anchors[0]], found.radius)
+    return qg.Panel(qg.View.around(data.points, pad=0.04), [*drawn, reach]) if drawn else None
+
+
+def noise_points(panel: qg.Panel) -> float:
+    return len(panel.points("noise"))
 
 
 def clusters(panel: qg.Panel) -> float:
@@ -35,81 +90,31 @@ def clusters(panel: qg.Panel) -> float:
 
 
 LADDER = qg.Ladder(
-    "radius",
+    TEXT.ladder,
     r"\varepsilon",
     [
-        qg.Cue("share of noise", noise_share, rises=False, gap=10, show="{:.0f}%"),
+        qg.Cue(TEXT.noise, noise_points, rises=False, gap=8, show="{:.0f}"),
         # Not a law, but a variant must not punish those who look at the count too.
-        qg.Cue("clusters", clusters, rises=False),
+        qg.Cue(TEXT.clusters, clusters, rises=False),
     ],
 )
 
 
-def fading_groups(rng: np.random.Generator, family: str) -> Floats:
-    """Points that thin out steadily with their distance from a few dense spines, so that noise recedes steadily."""
-    if family == "blobs":
-        spines = [datasets.disc(rng, 20, centre, 0.4) for centre in datasets.polygon(rng, 3, 4.2, 0.3)]
-    elif family == "stripes":
-        spines = [np.linspace((-1.8 + shift, 3 * shift), (1.8 + shift, 3 * shift), 30) for shift in (-0.6, 0.6)]
-    elif family == "hook":
-        spines = [datasets.arc(rng, 50, 2.6, (-65, 65), 0.02), datasets.disc(rng, 20, (-1.6, 0), 0.45)]
-    else:
-        spines = [datasets.arc(rng, 40, 2.5, (start, start + 90), 0.02) for start in (0, 180)]
-    spine = np.vstack(spines) @ geometry.rotation(rng.uniform(0, 360))
-    candidates = rng.uniform(-4, 4, (2500, 2))
-    away = geometry.nearest_distances(candidates, spine)
-    return dbscan.spaced(candidates[away.argsort()], 0.2 + 0.52 * np.sort(away))
+@qg.question_type("dbscan.eps", TEXT, difficulty="easy", deep=["raised"])
+def eps(draw: qg.Draw, *, ask: Form, panels: Literal[3, 4] = 3) -> qg.Draft:
+    change = change_part(draw)
+    if ask == "raised":
+        return raised_draft(draw, panels, change)
+    least = draw.key([4, 5])
 
+    def radii(data: Data) -> list[float]:
+        return radii_leaving(data.points, least, NOISE_SHARES)
 
-def certainty(draw: qg.Draw) -> qg.Ask:
-    """What holds on any dataset when one of the two parameters changes."""
-    symbol, raised = draw.key([r"\varepsilon", MIN_POINTS]), draw.key([True, False])
-    counted = draw.key(["noise", "core"])
-    easier = raised == (symbol != MIN_POINTS)
-    right, wrong = ("fall", "rise") if easier == (counted == "core") else ("rise", "fall")
-    options = {
-        f"The number of {counted} points does not {right}.": "",
-        f"The number of {counted} points does not {wrong}.": (
-            f"It becomes {'easier' if easier else 'harder'} to be a core point, so this number can only {wrong}."
-        ),
-        "The number of clusters does not rise.": "New clusters can form." if easier else "A cluster can split.",
-        "The number of clusters does not fall.": "Clusters can merge." if easier else "A cluster can turn into noise.",
-    }
-    prompt = f"What holds on every dataset if ${symbol}$ alone is **{'raised' if raised else 'lowered'}**?"
-    return qg.choice(prompt, options, next(iter(options)), theory=True)
+    def merging_radii(data: Data) -> list[float]:
+        return [round(factor * radii(data)[-1], 2) for factor in (1.3, 2)]
 
+    def fit(data: Data, radius: float) -> _fits.Clustering | None:
+        return _fits.cluster(data.points, radius, least)
 
-@qg.question_type(
-    "dbscan.eps",
-    title="DBSCAN results by their radius ε",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Look at the crosses. What happens to a point's neighbours when the radius grows?",
-    difficulty="easy",
-)
-def eps(
-    draw: qg.Draw,
-    *,
-    ask: Literal["increasing", "decreasing", "largest", "smallest", "match"],
-    panels: Literal[3, 4] = 3,
-) -> qg.Draft:
-    family, least, why = draw.key(["blobs", "stripes", "hook", "arcs"]), draw.key([4, 5]), certainty(draw)
-    points = fading_groups(draw.rng, family)
-    view = qg.View.around(points, pad=0.04)
-
-    def fit(radius: float) -> qg.Panel | None:
-        found = dbscan.cluster(points, radius, least)
-        if not found or not 1 <= found.clusters <= len(GROUPS):
-            return None
-        return qg.Panel(view, _drawing.classes(points, np.where(found.labels < 0, -1, GROUPS[found.labels])))
-
-    fits = {radius: panel for radius in dbscan.radii_leaving(points, least, NOISE_SHARES) if (panel := fit(radius))}
-    rungs = LADDER.pick(draw, fits, panels)
-    figure = qg.Figure(rungs.panels, "Several DBSCAN clusterings of one dataset.")
-    slider = qg.Slider(r"Radius $\varepsilon$", [*fits, *(round(max(fits) * n, 2) + 0.003 for n in (1.3, 2))], fit)
-    return qg.Draft([rungs.ask(ask), why], figure, {"least": least}, {"table": rungs.table}, [slider])
-
-
-@eps.verifier
-def by_noise_share(shown: qg.Shown) -> list[qg.Seen | None]:
-    return [LADDER.read(shown, shown["ask"]), None]
+    rungs = LADDER.climb(draw, ask, fading_groups, radii, fit, picture, count=panels, stops=merging_radii)
+    return rungs.draft(change, given={"least": least})

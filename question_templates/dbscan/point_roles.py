@@ -6,108 +6,94 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates._ml import dbscan
-from question_templates.dbscan._rules import CORE_RULE, MIN_POINTS
-from quizgen.kit import datasets
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats
 
-STEM = rf"""
-DBSCAN is run on the points shown, which all lie on grid crossings, with $\varepsilon = {{{{ eps }}}}$,
-${MIN_POINTS} = {{{{ least }}}}$ and the
-{{% if metric == "manhattan" %}}Manhattan distance $|\Delta x_1| + |\Delta x_2|${{% else %}}Euclidean
-distance{{% endif %}}. {CORE_RULE}
-"""
-SOLUTION = r"""
-The figure joins the points that lie within $\varepsilon$ of each other. Count them for each point, itself included:
-{{ table | table }}
-A count of {{ least }} or more makes a core point: {{ role.core | listing }}. Any other point within $\varepsilon$ of a
-core point is a border point: {{ role.border | listing }}. The rest is noise: {{ role.noise | listing }}.
-"""
-CLUSTERS = r"""
-Core points within $\varepsilon$ of each other share a cluster. Border points join it but do not extend it. This gives
-{{ members | listing }}.
-"""
-WHY = {
-    "core": "A core point: its count is {count}.",
-    "border": "A border point: its count is only {count}, but the core point {core} is within reach.",
-    "noise": "Noise: its count is only {count}, and no core point is within reach.",
-}
-RADII = {"euclidean": (1.5, 1.5, 2.1, 2.5), "manhattan": (1.5, 2.5, 2.5)}
-COUNTS = (1, 2, 3)
-LIMITS = (0, 8)
-LATTICE = datasets.crossings(LIMITS).astype(float)
+from . import _fits
+from ._grid_layouts import LIMITS, Goal, lay_out
 
-
-def lay_out(draw: qg.Draw, sizes: Sequence[int], eps: float, metric: str) -> Floats:
-    """Groups of these sizes, each grown in steps within ε and just out of the others' reach."""
-    table = dbscan.distances(LATTICE, LATTICE, metric)
-    placed: list[int] = []
-    for size in sizes:
-        away = table[:, placed].min(axis=1) if placed else np.full(len(LATTICE), eps + 1)
-        free, spots = away > eps, away <= eps + 2
-        for grown in range(size):
-            qg.require((free & spots).any(), "no room for a group")
-            placed.append(draw.pick(np.flatnonzero(free & spots).tolist()))
-            free[placed[-1]] = False
-            spots = (table[placed[-1]] <= eps) | (spots if grown else False)
-    return LATTICE[placed]
-
-
-@qg.question_type(
-    "dbscan.point-roles",
+TEXT = qg.Messages(
     title="Core, border and noise points",
-    stem=STEM,
-    solution=SOLUTION,
-    hint=r"Work out which grid steps are within $\varepsilon$, then write each point's count beside it.",
-    style="calculation",
-    minutes=5,
-)
-def point_roles(
-    draw: qg.Draw,
-    *,
-    ask: Literal["core", "border", "noise"],
-    metric: Literal["euclidean", "manhattan"] = "euclidean",
-    points: Literal[10, 12, 14] = 12,
-) -> qg.Draft:
-    clusters, names = draw.key(COUNTS), draw.shuffled(ascii_uppercase[:points])
-    eps, least = draw.key(RADII[metric]), draw.pick(n for n in (3, 4) if n * clusters < points)
-    # Groups too small for a core point keep the number of clusters from being the number of groups.
-    strays = draw.pick(s for s in [(1,), (2,), (2, 1), (least - 1, 1), (2, 2)] if sum(s) + least * clusters <= points)
-    sizes = least + draw.rng.multinomial(points - sum(strays) - least * clusters, [1 / clusters] * clusters)
-    xy = lay_out(draw, [*sizes, *strays], eps, metric)
-    fit = dbscan.cluster(xy, eps, least, metric)
-    qg.require(fit, "two clusters reach one border point")
-    assert fit
-    qg.require(fit.clusters == clusters, "the groups give another number of clusters")
-    role = {kind: sorted(name for i, name in enumerate(names) if fit.role(i) == kind) for kind in WHY}
-    qg.require(all(role.values()), "a role is missing")
+    stem=r"""
+        DBSCAN is run with the Euclidean distance, $\varepsilon = {{ eps }}$ and $\mathrm{minPts} = {{ least }}$ on the
+        points shown, which have integer coordinates. A point counts as one of its own neighbours.
+    """,
+    manhattan=r"""
+        DBSCAN is run with the **Manhattan** distance, $\varepsilon = {{ eps }}$ and $\mathrm{minPts} = {{ least }}$ on
+        the points shown, which have integer coordinates. A point counts as one of its own neighbours.
+    """,
+    hint=r"Work out which grid steps are within $\varepsilon$, then write each point's number of neighbours beside it.",
+    alt="Named points on squared paper.",
+    legend={"link": r"within $\varepsilon$", "core": "core point"},
+    heading={"point": "Point", "count": "Neighbours"},
+    ask={
+        "core": "Which points are **core** points?",
+        "border": "Which points are **border** points?",
+        "noise": "Which points are **noise** points?",
+    },
+    roles=r"""
+        The figure joins the points that lie within $\varepsilon$ of each other. Count each point's neighbours, itself
+        included.
 
-    counts = dict(zip(names, fit.near.sum(axis=1).tolist(), strict=True))
-    options = {
-        name: WHY[fit.role(i)].format(count=counts[name], core=names[fit.core[fit.near[i, fit.core].argmax()]])
-        for i, name in enumerate(names)
-    }
-    too_few = r"Too few: clusters merge only where two core points lie within $\varepsilon$ of each other."
-    too_many = "Too many: a cluster needs a core point, and a chain of core points is a single cluster."
-    numbers = {str(n): too_few if n < clusters else too_many if n > clusters else "" for n in COUNTS}
-    parts = [
-        qg.multiple("Which points are **{{ ask }}** points?", options | dict.fromkeys(role[ask], ""), role[ask]),
-        qg.choice("How many clusters does DBSCAN find?", numbers, str(clusters), shuffle=False, explain=CLUSTERS),
-    ]
-    order = np.argsort(names)
-    marks: list[qg.Mark] = [
-        qg.Points(xy[order], names=sorted(names)),
-        qg.Lines(list(xy[np.argwhere(np.triu(fit.near, 1))]), "thin", legend=r"within $\varepsilon$", reveal=True),
-        qg.Points(xy[fit.core], "ring", legend="core point", reveal=True),
-    ]
-    members = sorted(", ".join(sorted(np.array(names)[fit.labels == label])) for label in range(clusters))
-    table = [["Point", *sorted(names)], ["Count", *(counts[name] for name in sorted(names))]]
-    return qg.Draft(
-        parts,
-        qg.Figure([qg.Panel(qg.View.squared(LIMITS, LIMITS, 7), marks)], "Named points on squared paper."),
-        given={"eps": eps, "least": least},
-        work={"role": role, "table": table, "members": [f"{{{group}}}" for group in members]},
+        {{ table | table }}
+
+        A point with at least {{ least }} is a core point (ringed). Any other point that is joined to a core point is a
+        border point, and the rest are noise.
+    """,
+    why={
+        "core": "Core: it has {{ count }} neighbours.",
+        "border": "Border: it has only {{ count }} neighbours, but one of them is the core point {{ core }}.",
+        "noise": "Noise: it has only {{ count }} neighbours, and none of them is a core point.",
+        "alone": "Noise: no other point is within its reach.",
+    },
+    how_many="How many clusters does DBSCAN find?",
+    clusters=r"""
+        Core points within $\varepsilon$ of each other share a cluster. Border points join it but do not extend it, and a
+        group without a core point is no cluster. This gives {{ members | listing }}.
+    """,
+    too_few=r"That is too few: clusters merge only where two core points lie within $\varepsilon$ of each other.",
+    too_many="That is too many: every cluster needs a core point, and a chain of core points is a single cluster.",
+)
+# With a Manhattan radius of 1.5 no three points are all neighbours, and three clusters would not fit.
+RADII = {"euclidean": (1.5, 1.5, 2.1), "manhattan": (2.5,)}
+# By the number of points. There has to be room for this many clusters of minPts points, and for two noise points.
+CLUSTER_COUNTS = {10: (1, 2), 12: (1, 2, 3), 14: (1, 2, 3)}
+LEAST = {10: (3, 4), 12: (3,), 14: (3,)}
+TICKS = {"core": (4, 5), "border": (3, 4), "noise": (2, 3)}
+
+
+def role_part(found: _fits.Clustering, names: list[str], asked: str) -> qg.Ask:
+    options = {}
+    for index, name in enumerate(names):
+        count = found.near[index].sum()
+        core = names[found.core[found.near[index, found.core].argmax()]]
+        options[name] = TEXT.why[found.role(index)](count=count, core=core) if count > 1 else TEXT.why.alone
+    key = [name for index, name in enumerate(names) if found.role(index) == asked]
+    return qg.multiple(TEXT.ask[asked], options, key, explain=TEXT.roles, points=2, check=roles_by_counting)
+
+
+def count_part(clusters: int, offered: Sequence[int]) -> qg.Ask:
+    options = {str(count): TEXT.too_few if count < clusters else TEXT.too_many for count in offered}
+    options[str(clusters)] = ""
+    return qg.choice(
+        TEXT.how_many,
+        options,
+        str(clusters),
+        shuffle=False,
+        first_letter="P",  # A to N are points
+        one_bit=len(offered) == 2,
+        explain=TEXT.clusters,
+        check=clusters_by_counting,
     )
+
+
+def figure(points: Floats, found: _fits.Clustering, names: list[str]) -> qg.Figure:
+    links = points[np.argwhere(np.triu(found.near, 1))]
+    marks: list[qg.Mark] = [
+        qg.Points(points, names=names),
+        qg.Lines(list(links), "thin", legend=TEXT.legend.link, reveal=True),
+        qg.Points(points[found.core], "ring", legend=TEXT.legend.core, reveal=True),
+    ]
+    return qg.Figure([qg.Panel(qg.View.squared(LIMITS, LIMITS, 7), marks)], TEXT.alt)
 
 
 def by_definition(
@@ -128,9 +114,49 @@ def by_definition(
     return {"core": core, "border": border, "noise": set(places) - core - border}, len(chains)
 
 
-@point_roles.verifier
-def by_counting(shown: qg.Shown) -> list[qg.Computed]:
+def from_the_figure(shown: qg.Shown) -> tuple[dict[str, set[str]], int]:
     (mark,) = shown.panel.find(qg.Points)
     places = dict(zip(mark.names, mark.xy.tolist(), strict=True))
-    role, clusters = by_definition(places, shown["eps"], shown["least"], shown["metric"])
-    return [qg.Computed(role[shown["ask"]]), qg.Computed(str(clusters))]
+    return by_definition(places, shown["eps"], shown["least"], shown["metric"])
+
+
+def roles_by_counting(shown: qg.Shown) -> qg.Computed:
+    roles, _ = from_the_figure(shown)
+    return qg.Computed(roles[shown.part.prompt.name])
+
+
+def clusters_by_counting(shown: qg.Shown) -> qg.Computed:
+    _, clusters = from_the_figure(shown)
+    return qg.Computed(str(clusters))
+
+
+@qg.question_type("dbscan.point-roles", TEXT, style="calculation", minutes=5)
+def point_roles(
+    draw: qg.Draw,
+    *,
+    ask: Literal["core", "border", "noise"],
+    metric: Literal["euclidean", "manhattan"] = "euclidean",
+    points: Literal[10, 12, 14] = 12,
+) -> qg.Draft:
+    eps = draw.per_entry(RADII[metric])
+    least = draw.per_entry(LEAST[points])
+    ticks = draw.per_entry(TICKS[ask])
+    offered = CLUSTER_COUNTS[points]
+    if ask == "noise":
+        ticks = min(ticks, points - least * max(offered))
+    clusters = draw.key(offered)
+    xy = lay_out(draw.rng, Goal(points, least, clusters, ask, ticks), eps, metric)
+    found = _fits.required(xy, eps, least, metric)
+
+    names = list(ascii_uppercase[:points])
+    members = sorted(", ".join(np.array(names)[found.labels == label]) for label in range(found.clusters))
+    work = {
+        "table": [[TEXT.heading.point, *names], [TEXT.heading.count, *found.near.sum(axis=1)]],
+        "members": [f"{{{group}}}" for group in members],
+        # For an instructor's own wording.
+        "role": {role: [name for index, name in enumerate(names) if found.role(index) == role] for role in TICKS},
+    }
+    parts = [role_part(found, names, ask), count_part(found.clusters, offered)]
+    given = {"eps": eps, "least": least}
+    stem = TEXT.manhattan if metric == "manhattan" else TEXT.stem
+    return qg.Draft(parts, figure(xy, found, names), given=given, work=work, stem=stem)

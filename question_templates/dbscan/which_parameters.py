@@ -1,132 +1,192 @@
 from itertools import product
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import cdist
 
 import quizgen as qg
-from question_templates._ml import dbscan
-from question_templates.dbscan._rules import CORE_RULE, MIN_POINTS
-from quizgen.kit import datasets
-from quizgen.kit import marks as _drawing
-from quizgen.numerics import geometry
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import datasets, geometry
 
-STEM = rf"""
-DBSCAN was run on the same data with different settings. {CORE_RULE} The bars show the two radii that were used, on
-the scale of the data. Within a panel, each cluster has its own marker.
-"""
-SOLUTION = r"""
-Two features tell the settings apart. The gap between the two large groups is about {{ gap | dp(1) }} wide, so
-$\varepsilon = {{ radii[0] }}$ keeps them apart and $\varepsilon = {{ radii[1] }}$ joins them. The small group has
-{{ clump }} points, all within $\varepsilon$ of each other and out of reach of the rest. It is a cluster with
-$\mathrm{minPts} = {{ counts[0] }}$, but has no core point with $\mathrm{minPts} = {{ counts[1] }}$ and is then noise.
-"""
+from . import _fits
+from ._layouts import beside, clump, packed, spaced
+
+TEXT = qg.Messages(
+    title="Which DBSCAN settings gave which result",
+    stem=r"""
+        DBSCAN was run on the same data with different settings. A point counts as one of its own neighbours. Each panel
+        has its own markers for its clusters, and a bar shows a length on the scale of the data.
+    """,
+    hint="Hold a bar against the gap between the large groups, and count the points of the small group.",
+    alt="DBSCAN clusterings of one dataset, each with a scale.",
+    slider={
+        "radius": r"$\varepsilon$, with $\mathrm{minPts} = {{ least }}$",
+        "least": r"$\mathrm{minPts}$, with $\varepsilon = {{ radius }}$",
+    },
+    match="Match each setting to its panel.",
+    identify=r"Which panel shows the result for $\varepsilon = {{ radius }}$ and $\mathrm{minPts} = {{ least }}$?",
+    look=r"""
+        Two places tell the settings apart. The large groups merge if $\varepsilon$ spans the gap between them, which is
+        about {{ gap | dp(1) }} wide. The small group has {{ clump }} points, all within $\varepsilon$ of each other and out
+        of reach of the rest. So each has {{ clump }} neighbours, itself included: the group is a cluster if
+        $\mathrm{minPts} \le {{ clump }}$, and noise otherwise.
+    """,
+    shows={
+        "narrow": {
+            "lax": "In panel {{ letter }}, the large groups are apart and the small group is a cluster.",
+            "strict": "In panel {{ letter }}, the large groups are apart and the small group is noise.",
+        },
+        "wide": {
+            "lax": "In panel {{ letter }}, the large groups are merged and the small group is a cluster.",
+            "strict": "In panel {{ letter }}, the large groups are merged and the small group is noise.",
+        },
+    },
+    radius_is={
+        "narrow": r"Its large groups are apart, so its $\varepsilon$ is less than the gap.",
+        "wide": r"Its large groups are merged, so its $\varepsilon$ spans the gap.",
+    },
+    least_is={
+        "lax": r"Its small group is a cluster, so it has $\mathrm{minPts} \le {{ clump }}$.",
+        "strict": r"Its small group is noise, so it has $\mathrm{minPts} > {{ clump }}$.",
+    },
+)
 REACH = 4.3
 BAR_HEIGHT = -5.9
+VIEW = qg.View((-5.8, 5.8), (BAR_HEIGHT - 0.6, BAR_HEIGHT + 11))
+SPACING = 0.37
+# The radii of the two large groups.
 SHAPES = {"discs": [(1.25, 1.25), (1.1, 1.1)], "stripes": [(0.75, 2.0)] * 2, "tee": [(0.75, 2.0), (1.4, 0.9)]}
+RADII = [(0.8, 1.6), (0.8, 1.7), (0.9, 1.8)]
+CLEAR_RATIO = 1.3
 
 
-def setting(radius: float, least: int) -> str:
-    return rf"$\varepsilon = {radius:g}$, ${MIN_POINTS} = {least}$"
+class Setting(NamedTuple):
+    radius: str
+    least: str
 
 
-def large_groups(rng: np.random.Generator, family: str, gap: float) -> Floats:
-    """Two dense groups, the second moved away until `gap` lies between them."""
-    radii = SHAPES[family]
-    first, second = (dbscan.packed(rng, shape, 0.37) for shape in radii)
-    second += (4, rng.uniform(-0.8, 0.8))
-    for _ in range(4):
-        second[:, 0] += gap - geometry.nearest_distances(second, first).min()
-    return datasets.turned(rng, datasets.labelled([first, second]))[0]
-
-
-def lay_out(rng: np.random.Generator, family: str, radii: tuple[float, float], gap: float, clump: int) -> Floats:
-    large = large_groups(rng, family, gap) + 1.3 * geometry.direction(rng.uniform(0, 360))
-    anywhere, clear = rng.uniform(-REACH, REACH, (200, 2)), 1.3 * radii[1] + 0.4
-    spots = dbscan.spaced(anywhere[geometry.nearest_distances(anywhere, large) > clear], clear)
+def lay_out(rng: np.random.Generator, family: str, radii: tuple[float, float], size: int) -> datasets.Labelled:
+    """Two large groups whose gap lies between the radii, a small group of this size, and a few lone points."""
+    first, second = (packed(rng, shape, SPACING) for shape in SHAPES[family])
+    second = beside(first, second, np.sqrt(radii[0] * radii[1]), rng.uniform(-12, 12))
+    large = datasets.turned(rng, datasets.labelled([first, second]))[0] + 1.3 * geometry.direction(rng.uniform(0, 360))
+    anywhere = rng.uniform(-REACH, REACH, (200, 2))
+    isolation = CLEAR_RATIO * radii[1] + 0.55
+    spots = spaced(anywhere[geometry.nearest_distances(anywhere, large) > isolation], isolation)
     qg.require(len(spots), "no room for the small group")
-    small = spots[0] + datasets.polygon(rng, clump, 0.43 * 2 * np.sin(np.pi / clump), 0.05) * radii[0]
-    return np.round(np.vstack([large, small, spots[1:4]]), 2)
+    small = spots[0] + clump(rng, size, 0.43 * radii[0])
+    return datasets.labelled([large[: len(first)], large[len(first) :], small, spots[1:4]])
 
 
-@qg.question_type(
-    "dbscan.which-parameters",
-    title="Which DBSCAN settings gave which result",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Hold the bars against the gaps between the groups, and count the points of the smallest group.",
-)
-def which_parameters(draw: qg.Draw, *, ask: Literal["match", "identify"], panels: Literal[3, 4] = 3) -> qg.Draft:
-    corners = draw.shuffled(product(range(2), repeat=2))[:panels]
-    wanted, family, clump = draw.key("ABCD"[:panels]), draw.key(SHAPES), draw.key([4, 5])
-    radii, counts = draw.key([(0.8, 1.6), (0.8, 1.7), (0.9, 1.8)]), (clump - 1, clump + draw.key([2, 3]))
-    gap = float(np.sqrt(radii[0] * radii[1]))
-    points = lay_out(draw.rng, family, radii, gap, clump)
-    view = qg.View((-5.8, 5.8), (BAR_HEIGHT - 0.6, BAR_HEIGHT + 11))
-    bars: list[qg.Mark] = []
-    for left, radius in zip((-3.2, 1.4), radii, strict=True):
-        ends = [[(x, BAR_HEIGHT - 0.15), (x, BAR_HEIGHT + 0.15)] for x in (left, left + radius)]
-        bars += [qg.Lines([[(left, BAR_HEIGHT), (left + radius, BAR_HEIGHT)]]), qg.Lines(ends, "thin")]
-        bars.append(qg.Label((left - 0.8, BAR_HEIGHT), f"{radius:g}"))
-
-    drawn, key, looks = [], {}, {}
-    for letter, (wide, strict) in zip("ABCD", corners, strict=False):
-        fit = dbscan.cluster(points, radii[wide], counts[strict])
-        qg.require(fit, "the result depends on rounding or on the order of the points")
-        assert fit
-        text = setting(radii[wide], counts[strict])
-        drawn.append(qg.Panel(view, [*_drawing.classes(points, fit.labels), *bars], letter, note=text))
-        key[text] = letter
-        looks[letter] = (
-            f"The large groups are {'joined' if wide else 'apart'} and the small group is "
-            f"{'noise' if strict else 'a cluster'}: {text}."
-        )
-    if ask == "match":
-        part = qg.matching("Which panel belongs to each setting?", dict(sorted(key.items())))
-    else:
-        # Both counts are printed, as both radii are, so that each cue is a choice of two.
-        asked = next(text for text in key if key[text] == wanted)
-        prompt = f"Each run used ${MIN_POINTS} = {counts[0]}$ or ${counts[1]}$."
-        part = qg.choice(f"{prompt} Which panel shows {asked}?", looks, wanted)
-    return qg.Draft(
-        [part],
-        qg.Figure(drawn, "DBSCAN clusterings of one dataset, each with two scale bars."),
-        work={"gap": gap, "radii": radii, "counts": counts, "clump": clump},
-    )
+def bars(lengths: list[float]) -> list[qg.Mark]:
+    drawn: list[qg.Mark] = []
+    for left, length in zip((-3.6, 1.6), lengths, strict=False):
+        ends = [[(x, BAR_HEIGHT - 0.15), (x, BAR_HEIGHT + 0.15)] for x in (left, left + length)]
+        drawn += [qg.Lines([[(left, BAR_HEIGHT), (left + length, BAR_HEIGHT)]]), qg.Lines(ends, "thin")]
+        drawn.append(qg.Label((left - 0.8, BAR_HEIGHT), f"{length:g}"))
+    return drawn
 
 
-def read_panel(panel: qg.Panel, counts: list[int]) -> tuple[str, list[qg.Margin]]:
-    """The setting, from whether the large groups share a marker and whether the small one is noise."""
-    radii = sorted(float(label.text) for label in panel.find(qg.Label))
-    short, long = sorted(geometry.length(panel.view.mm(path)) for path in panel.paths())
-    marks = panel.find(qg.Points)
-    xy = panel.view.mm(np.vstack([mark.xy for mark in marks]))
-    markers = np.concatenate([[-1 if mark.group is None else mark.group] * len(mark.xy) for mark in marks])
-    table = dbscan.distances(xy, xy)
-    _, groups = connected_components(table <= short)
+def panels_that_fit(shown: qg.Shown, radius: float, least: int) -> tuple[list[str], list[qg.Margin]]:
+    """Predict the two features from the bar and the count, and look for them in the markers."""
+    panel = shown.panel
+    printed = [float(label.text) for label in panel.find(qg.Label)]
+    reach = geometry.length(panel.view.mm(panel.paths()[printed.index(radius)]))
+    points, _ = _fits.drawn_labels(panel)
+    table = cdist(points, points)
+    _, groups = connected_components(table <= 2 * SPACING * panel.view.scale[0])
     first, second, small = (groups == group for group in np.argsort(-np.bincount(groups))[:3])
-    qg.require(all(len(set(markers[group])) == 1 for group in (first, second, small)), "a group has mixed markers")
     gap = table[first][:, second].min()
     margins = [
-        qg.Margin("gap over the short bar", gap / short, 1.3),
-        qg.Margin("long bar over the gap", long / gap, 1.3),
-        qg.Margin("clearance of the small group over the long bar", table[small][:, ~small].min() / long, 1.25),
-        qg.Margin("short bar over the small group's width", short / table[small][:, small].max(), 1),
-        qg.Margin(
-            "points between the small group and minPts", min(small.sum() - counts[0], counts[1] - small.sum()), 1
-        ),
-        qg.Margin("mm between points", geometry.smallest_gap(xy), 0.9),
+        qg.Margin("ratio of the bar and the gap", max(gap / reach, reach / gap), CLEAR_RATIO),
+        qg.Margin("clearance of the small group over the bar", table[small][:, ~small].min() / reach, 1.25),
+        qg.Margin("bar over the small group's width", reach / table[small][:, small].max(), 1.05),
+        qg.Margin("mm between points", geometry.smallest_gap(points), 1.1),
     ]
-    joined, dissolved = markers[first][0] == markers[second][0], markers[small][0] < 0
-    return setting(radii[int(joined)], counts[int(dissolved)]), margins
+    fitting = []
+    for letter, candidate in shown.panels.items():
+        _, markers = _fits.drawn_labels(candidate)
+        is_merged = markers[first][0] == markers[second][0]
+        is_cluster = markers[small][0] >= 0
+        if is_merged == (reach > gap) and is_cluster == (small.sum() >= least):
+            fitting.append(letter)
+    return fitting, margins
 
 
-@which_parameters.verifier
 def by_gap_and_count(shown: qg.Shown) -> qg.Seen:
-    (part,) = shown.parts
-    printed = [shown.numbers(item)[1] for item in part.items] or shown.numbers(part.prompt)[:2]
-    readings = {label: read_panel(panel, sorted(set(map(int, printed)))) for label, panel in shown.panels.items()}
-    seen = {text: label for label, (text, _) in readings.items()}
-    answer = seen if part.items else next((label for text, label in seen.items() if text in part.prompt), None)
-    return qg.Seen(answer, *readings["A"][1])
+    answer = []
+    margins = []
+    for setting in shown.part.items or [shown.part.prompt]:
+        radius, least = shown.numbers(setting)
+        fitting, more = panels_that_fit(shown, radius, int(least))
+        answer += fitting
+        margins += more
+    return qg.Seen(answer if shown.part.items else "".join(answer), *margins)
+
+
+@qg.question_type("dbscan.which-parameters", TEXT)
+def which_parameters(draw: qg.Draw, *, ask: Literal["match", "identify"], panels: Literal[3, 4] = 3) -> qg.Draft:
+    settings = draw.shuffled(Setting(*pair) for pair in product(["narrow", "wide"], ["lax", "strict"]))[:panels]
+    wanted = settings[0]
+    candidates = qg.Candidates(draw, settings)
+    size = draw.key([4, 5])
+    lengths = draw.key(RADII)
+    radii = dict(zip(["narrow", "wide"], lengths, strict=True))
+    # Counting the point itself decides whether the small group is a cluster.
+    counts = {"lax": size, "strict": size + 1}
+    points, groups = lay_out(draw.rng, draw.key(SHAPES), lengths, size)
+    # With a single bar, nothing says whether the radius is the small or the large one. The gap has to be measured.
+    scale = bars(list(lengths) if ask == "match" else [radii[wanted.radius]])
+    at_gap = points[groups == 0][geometry.nearest_distances(points[groups == 0], points[groups == 1]).argmin()]
+
+    pictures = {}
+    for setting in settings:
+        radius = radii[setting.radius]
+        found = _fits.required(points, radius, counts[setting.least])
+        qg.require((found.labels[groups < 2] >= 0).all(), "a large group frays")
+        reaches = [_fits.neighbourhood(position, radius) for position in (at_gap, points[groups == 2][0])]
+        note = _fits.TEXT.setting(radius=radius, least=counts[setting.least])
+        pictures[setting] = qg.Panel(
+            VIEW, [*_fits.shuffled_marks(draw.rng, points, found), *scale, *reaches], note=note
+        )
+
+    def seen_in(setting: Setting) -> str:
+        sentence: str = TEXT.shows[setting.radius][setting.least](letter=candidates[setting])
+        return sentence
+
+    if ask == "match":
+        key = {pictures[setting].note: setting for setting in sorted(settings)}
+        working = qg.paragraphs(TEXT.look, qg.sentences(*map(seen_in, sorted(settings))))
+        part = candidates.match(TEXT.match, key, explain=working, whole=True, check=by_gap_and_count)
+    else:
+        prompt = TEXT.identify(radius=radii[wanted.radius], least=counts[wanted.least])
+        why = {setting: objection(setting, wanted) for setting in settings[1:]}
+        working = qg.sentences(TEXT.look, seen_in(wanted))
+        part = candidates.pick_one(prompt, wanted, why, explain=working, check=by_gap_and_count)
+
+    work = {"gap": geometry.nearest_distances(at_gap[None], points[groups == 1])[0], "clump": size}
+    # For an instructor's own wording.
+    work |= {"radii": lengths, "counts": tuple(counts.values())}
+    figure = qg.Figure(candidates.panels(pictures), TEXT.alt)
+    return qg.Draft([part], figure, work=work, explore=sliders((points, groups), lengths, size, scale))
+
+
+def objection(setting: Setting, wanted: Setting) -> str:
+    about_radius = TEXT.radius_is[setting.radius] if setting.radius != wanted.radius else ""
+    about_least = TEXT.least_is[setting.least] if setting.least != wanted.least else ""
+    return qg.sentences(about_radius, about_least)
+
+
+def sliders(data: datasets.Labelled, radii: tuple[float, float], size: int, scale: list[qg.Mark]) -> list[qg.Slider]:
+    points, groups = data
+    anchors = [int(np.flatnonzero(groups == group)[0]) for group in range(3)]
+
+    def refit(radius: float, least: int) -> qg.Panel | None:
+        drawn = _fits.steady_marks(points, _fits.required(points, radius, least), anchors)
+        return qg.Panel(VIEW, [*drawn, *scale]) if drawn else None
+
+    stops = sorted({*radii, 0.3, 0.5, 1.2, 2.5, 3.2, 4.0})
+    return [
+        qg.Slider(TEXT.slider.radius(least=size), stops, lambda radius: refit(radius, size)),
+        qg.Slider(TEXT.slider.least(radius=radii[0]), [2, 3, 4, 5, 6, 9, 12, 15], lambda least: refit(radii[0], least)),
+    ]

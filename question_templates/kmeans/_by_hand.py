@@ -1,4 +1,4 @@
-"""k-means as a student does it, in plain Python. Given fractions, it is exact."""
+"""k-means as a student does it, in plain Python, for the checks. Given fractions, it is exact."""
 
 from collections.abc import Sequence
 from math import dist, inf
@@ -30,14 +30,17 @@ def scatter(points: Sequence[Point]) -> float:
 
 
 def iterate(points: Sequence[Point], start: Sequence[Point], iterations: int = 100) -> Outcome:
-    centres, clearance = list(start), inf
+    centres = list(start)
+    clearance = inf
     clusters: list[list[int]] = []
     for _ in range(iterations):
-        previous, clusters = clusters, [[] for _ in centres]
+        previous = clusters
+        clusters = [[] for _ in centres]
         for index, point in enumerate(points):
             (nearest, own), *rivals = sorted((squared_distance(point, centre), k) for k, centre in enumerate(centres))
             clusters[own].append(index)
-            clearance = min(clearance, *((far - nearest) / (2 * dist(centres[own], centres[k])) for far, k in rivals))
+            for farther, rival in rivals:
+                clearance = min(clearance, (farther - nearest) / (2 * dist(centres[own], centres[rival])))
         if clusters == previous:
             break
         centres = [mean([points[i] for i in own]) if own else old for own, old in zip(clusters, centres, strict=True)]

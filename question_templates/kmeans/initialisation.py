@@ -1,141 +1,184 @@
-from itertools import combinations, islice
 from typing import Any, Literal
 
 import numpy as np
 
 import quizgen as qg
-from question_templates._ml import kmeans
-from question_templates.kmeans import _by_hand
-from quizgen.kit import datasets
-from quizgen.kit import marks as _drawing
-from quizgen.numerics import geometry
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, Ints, datasets, marks
+from quizgen.kit.clusters import borders, means
 
-STEM = """
-k-means with $K = {{ clusters }}$ and the Euclidean distance was run three times on the same data, each time from new
-starting centres and until nothing changed. Panels A to C show the results; points with the same marker are in the same
-cluster. The RSS is the sum of the squared distances from the points to their clusters' means.
-"""
-SOLUTION = """
-Draw the borders halfway between the starting centres (dashed). Each centre wins the groups on its side and moves to
-their mean (arrows). Every group is then still nearest to its own centre, so the run ends.
-"""
-BEST = """
-Distances count squared, so the RSS is lowest where only close groups share a centre. k-means cannot leave the other two
-results, because every point in them is already nearest to its own mean. That is why it is run from several starts.
-"""
-CLEAR_MM, RSS_RATIO = 2.0, 1.5
-VIEW = qg.View((0, 11), (0, 9), (55, 45))
-RADIUS, CLEARANCE, INSIDE = 0.45, CLEAR_MM / VIEW.scale[0], np.array([(0.8, 0.8), (10.2, 8.2)])
+from . import _by_hand
+from ._marks import LEGENDS, next_assignment
+from ._optima import GROUP_RADIUS, RSS_RATIO, VIEW, Run, two_optima
 
-
-def layout(draw: qg.Draw, groups: int) -> tuple[Floats, list[list[int]]]:
-    """Where the groups lie, and three pairs that can stably share a centre: the closest pair and two wider ones."""
-    layouts = draw.rng.uniform(INSIDE[0], INSIDE[1], (3000, groups, 2))
-    pairs = list(map(list, combinations(range(groups), 2)))
-    widths, stable = np.empty((len(layouts), len(pairs))), np.empty((len(layouts), len(pairs)), dtype=bool)
-    for index, pair in enumerate(pairs):
-        ends, others = layouts[:, pair, None], np.delete(layouts, pair, axis=1)[:, None]
-        shared = ends.mean(axis=1, keepdims=True)
-        own, rival, apart = (np.linalg.norm(v, axis=3) for v in (ends - shared, ends - others, others - shared))
-        widths[:, index] = 2 * own[:, 0, 0]
-        stable[:, index] = ((rival**2 - own**2) / (2 * apart)).min(axis=(1, 2)) > RADIUS + CLEARANCE
-    closest, second = np.sort(widths)[:, :2].T
-    wider = stable & (widths > 1.28 * closest[:, None])
-    usable = np.flatnonzero((wider.sum(axis=1) >= 2) & (second > 1.15 * closest))
-    qg.require(len(usable), "no layout with several optima")
-    chosen = [widths[usable[0]].argmin(), *draw.rng.permutation(np.flatnonzero(wider[usable[0]]))[:2]]
-    return layouts[usable[0]], [pairs[index] for index in chosen]
-
-
-def tight_group(draw: qg.Draw, middle: Floats) -> Floats:
-    ring = datasets.polygon(draw.rng, 6, 0.85 * RADIUS, 0.1 * RADIUS)
-    return np.asarray(middle + np.vstack([ring, (0, 0)]))
-
-
-def run_towards(draw: qg.Draw, points: Floats, middles: Floats, pair: list[int]) -> tuple[Any, Floats]:
-    """A fit in which `pair` shares a centre, and its start, which lies well off the result but clear of any tie."""
-    goal = np.vstack([middles[pair].mean(axis=0), np.delete(middles, pair, axis=0)])
-    offsets = draw.rng.uniform(1, 2.8, (1500, len(goal))) * np.exp(2j * np.pi * draw.rng.random((1500, len(goal))))
-    tries = np.round(goal + np.stack([offsets.real, offsets.imag], axis=2), 2)
-    tries = tries[((tries > INSIDE[0] - 0.3) & (tries < INSIDE[1] + 0.3)).all(axis=(1, 2))]
-    gaps = np.linalg.norm(tries[:, None] - middles[:, None], axis=3)
-    tries = tries[(gaps.argmin(axis=2) == kmeans.assign(middles, goal)).all(axis=1) & (gaps.min(axis=(1, 2)) > 1)]
-    spaced = (start for start in tries if geometry.smallest_gap(start) > 1.5)
-    starts = list(islice((start for start in spaced if kmeans.clearances(points, start).min() > CLEARANCE), 1))
-    qg.require(starts, "no clear start")
-    return kmeans.fit_from(points, starts[0]), starts[0]
-
-
-def start_panel(points: Floats, model: Any, start: Floats, caption: str, result: str) -> qg.Panel:
-    marks: list[qg.Mark] = [
-        qg.Points(points, "faint"),
-        qg.Points(start, "centre", legend="starting centre"),
-        qg.Lines(kmeans.borders(start), "dashed", reveal=True),
-        *(qg.Arrow(old, new, "accent", reveal=True) for old, new in zip(start, model.cluster_centers_, strict=True)),
-    ]
-    return qg.Panel(VIEW, marks, caption=caption, note=f"leads to {result}")
-
-
-@qg.question_type(
-    "kmeans.initialisation",
+TEXT = qg.Messages(
     title="How the start decides the result of k-means",
-    stem=STEM,
-    solution=SOLUTION,
+    stem=r"""
+        k-means with $\clusters = {{ clusters }}$ and the Euclidean distance is run to convergence from the starting
+        centres shown. Panels A to D are partitions of the same data, with one marker for each cluster.
+    """,
     hint="Give each group to its nearest starting centre, move the centres, and check whether any group changes sides.",
+    alt="Tight groups of points with starting centres, and four partitions of them.",
+    start="Start {{ number }}",
+    only_start="Start",
+    legend={"start": "starting centre", "move": "first update"},
+    note={
+        "global": "global optimum",
+        "local": "local optimum",
+        "passing": "not converged",
+        "start": "ends in {{ end }}",
+    },
+    match="In which partition does the run from each start end?",
+    predict="In which partition does the run end?",
+    route="""
+        The first assignment (dashed) gives partition {{ first }}, but the run goes on. Once the centres have
+        moved to the means (arrows), the group ringed in {{ first }} is nearer to another centre and changes cluster.
+        That gives partition {{ final }}, in which every point is nearest to its own mean.
+    """,
+    from_start="Take start {{ number }}.",
+    not_reached={
+        "early": "This is only the first assignment. The ringed group changes cluster in the second.",
+        "passing": "No run can end here, since the ringed group is nearer to another cluster's mean.",
+        "stable": "A run can end here, but only from other starting centres.",
+    },
+    optimum="""Which partition is a **local** optimum, in which k-means can get stuck although a better partition
+        exists?""",
+    optimum_working="""
+        k-means gets stuck where every point is nearest to its own cluster's mean. Imagine the means in each panel: only
+        {{ stable | listing }} pass this test. Of these two, {{ local }} has the more spread-out clusters, and so the
+        larger sum of squared distances to the means. That is why k-means is run from several starts.
+    """,
+    not_local={
+        "passing": "k-means would not stop here: the ringed group changes cluster.",
+        "global": "k-means stops here, but no partition has a smaller sum of squared distances.",
+    },
 )
-def initialisation(draw: qg.Draw, *, ask: Literal["match", "predict"], clusters: Literal[3, 4]) -> qg.Draft:
-    letters, order = draw.shuffled("ABC"), draw.shuffled(range(3))
-    middles, pairs = layout(draw, clusters + 1)
-    points, _ = datasets.labelled([tight_group(draw, middle) for middle in middles])
-    runs = [run_towards(draw, points, middles, pair) for pair in pairs]
-    qg.require(all(model.n_iter_ == 2 for model, _ in runs), "a group changes sides on the way")
-    lowest = runs[0][0].inertia_
-    qg.require(lowest < kmeans.best_fit(points, clusters, 20).inertia_ + 1e-6, "the global optimum is not among them")
+GROUP_SIZE = 5
+CLEAR_MM = 1.5
+# A wider gap between the optima would make the local one absurd at a glance.
+MOST_RSS_RATIO = 3.5
+RESULTS = [(optimum, stage) for optimum in ("global", "local") for stage in ("first", "final")]
 
-    starts = {f"Start {n}": run for n, run in enumerate(order, start=1)} if ask == "match" else {"Start": order[0]}
-    results = []
-    for letter, (model, _) in sorted(zip(letters, runs, strict=True), key=lambda pair: pair[0]):
-        marks = _drawing.classes(points, draw.rng.permutation(clusters)[model.labels_])
-        results.append(qg.Panel(VIEW, marks, letter, note=f"RSS {model.inertia_:.0f}"))
-    if ask == "match":
-        first = qg.matching("Which result does each start lead to?", {n: letters[run] for n, run in starts.items()})
-    else:
-        others = dict.fromkeys(letters, "It is stable too, but is reached from different starting centres.")
-        first = qg.choice(
-            "Which result does the start shown lead to?", others | {letters[order[0]]: ""}, letters[order[0]]
-        )
-    higher = {
-        letter: f"Its RSS is {model.inertia_ / lowest:.1f} times that of {letters[0]}."
-        for letter, (model, _) in zip(letters[1:], runs[1:], strict=True)
+
+def tight_group(rng: np.random.Generator, middle: Floats) -> Floats:
+    side = 2 * 0.88 * GROUP_RADIUS * np.sin(np.pi / GROUP_SIZE)
+    return np.asarray(middle + datasets.polygon(rng, GROUP_SIZE, side, 0.07 * GROUP_RADIUS))
+
+
+def start_panel(points: Floats, run: Run, caption: str, end: str) -> qg.Panel:
+    moved = means(points, np.repeat(run.route.first, GROUP_SIZE), len(run.start))
+    drawn: list[qg.Mark] = [
+        qg.Points(points, "faint"),
+        qg.Points(run.start, "start", group=5, legend=TEXT.legend.start),
+        qg.Lines(borders(run.start), "dashed", legend=LEGENDS.border, reveal=True),
+    ]
+    for old, new in zip(run.start, moved, strict=True):
+        drawn.append(qg.Arrow(old, new, "accent", legend=TEXT.legend.move, reveal=True))
+    return qg.Panel(VIEW, drawn, caption=caption, note=TEXT.note.start(end=end))
+
+
+def result_panel(rng: np.random.Generator, points: Floats, of_groups: Ints, note: str) -> qg.Panel:
+    count = int(of_groups.max()) + 1
+    # Markers of its own keep a partition from looking like the one that it leads to.
+    labels = rng.permutation(count)[np.repeat(of_groups, GROUP_SIZE)]
+    pointers = next_assignment(points, labels, count, hide_means=True)
+    return qg.Panel(VIEW, [*marks.classes(points, labels), *pointers], note=note)
+
+
+def route(results: qg.Candidates, optimum: str) -> str:
+    message: str = TEXT.route(first=results[optimum, "first"], final=results[optimum, "final"])
+    return message
+
+
+def match_part(results: qg.Candidates, order: list[str]) -> qg.Ask:
+    key = {}
+    working = []
+    for number, optimum in enumerate(order, start=1):
+        key[TEXT.start(number=number)] = optimum, "final"
+        working.append(qg.sentences(TEXT.from_start(number=number), route(results, optimum)))
+    return results.match(TEXT.match, key, explain=qg.paragraphs(*working), points=2, check=by_following_the_groups)
+
+
+def predict_part(results: qg.Candidates, reached: str, other: str) -> qg.Ask:
+    why = {
+        (reached, "first"): TEXT.not_reached.early,
+        (other, "first"): TEXT.not_reached.passing,
+        (other, "final"): TEXT.not_reached.stable,
     }
-    prompt = "Two of the results are only local optima of the RSS. Which is the global optimum?"
-    panels = [start_panel(points, *runs[run], name, letters[run]) for name, run in starts.items()]
-    return qg.Draft(
-        [first, qg.choice(prompt, higher | {letters[0]: ""}, letters[0], explain=BEST)],
-        qg.Figure([*panels, *results], "Tight groups of points with starting centres, and three clusterings of them."),
-        given={"clusters": clusters},
+    working = route(results, reached)
+    return results.pick_one(TEXT.predict, (reached, "final"), why, explain=working, check=by_following_the_groups)
+
+
+def optimum_part(results: qg.Candidates) -> qg.Ask:
+    why = {
+        ("global", "first"): TEXT.not_local.passing,
+        ("local", "first"): TEXT.not_local.passing,
+        ("global", "final"): TEXT.not_local["global"],
+    }
+    local = results["local", "final"]
+    working = TEXT.optimum_working(stable=sorted([local, results["global", "final"]]), local=local)
+    return results.pick_one(TEXT.optimum, ("local", "final"), why, explain=working, check=by_stability)
+
+
+def drawn_clusters(panel: qg.Panel) -> list[list[Any]]:
+    return sorted(sorted(panel.view.mm(mark.xy).tolist()) for mark in panel.find(qg.Points, "data"))
+
+
+def ending(points: list[Any], outcome: _by_hand.Outcome) -> list[list[Any]]:
+    return sorted(sorted(points[index] for index in cluster) for cluster in outcome.clusters)
+
+
+def by_following_the_groups(shown: qg.Shown) -> qg.Seen:
+    reached = []
+    clearances = []
+    for panel in shown.figure.panels:
+        if not panel.label:
+            points = panel.view.mm(panel.points("faint")).tolist()
+            outcome = _by_hand.iterate(points, panel.view.mm(panel.points("start")).tolist())
+            reached += [
+                label for label, each in shown.panels.items() if drawn_clusters(each) == ending(points, outcome)
+            ]
+            clearances.append(outcome.clearance)
+    answer = reached if shown.part.prompt.name == "match" else "".join(reached)
+    return qg.Seen(answer, qg.Margin("mm from any point to a border", min(clearances), CLEAR_MM))
+
+
+def by_stability(shown: qg.Shown) -> qg.Seen:
+    rss = {}
+    clearances = []
+    for label, panel in shown.panels.items():
+        drawn = drawn_clusters(panel)
+        points = [point for cluster in drawn for point in cluster]
+        outcome = _by_hand.iterate(points, list(map(_by_hand.mean, drawn)), iterations=1)
+        clearances.append(outcome.clearance)
+        if ending(points, outcome) == drawn:
+            rss[label] = sum(map(_by_hand.scatter, drawn))
+    best, *worse = sorted(rss, key=rss.__getitem__)
+    return qg.Seen(
+        "".join(worse),
+        qg.Margin("RSS of the local optimum over the lowest", max(rss.values()) / rss[best], RSS_RATIO, MOST_RSS_RATIO),
+        qg.Margin("mm from any point to a border", min(clearances), CLEAR_MM),
     )
 
 
-@initialisation.verifier
-def by_following_the_groups(shown: qg.Shown) -> list[qg.Seen]:
-    results = {
-        label: [panel.view.mm(mark.xy).tolist() for mark in panel.find(qg.Points)]
-        for label, panel in shown.panels.items()
-    }
-    reached, clearances = [], []
-    for panel in shown.figure.panels[:-3]:
-        points, start = (panel.view.mm(panel.points(role)).tolist() for role in ("faint", "centre"))
-        outcome = _by_hand.iterate(points, start)
-        ending = sorted(sorted(points[index] for index in cluster) for cluster in outcome.clusters)
-        reached += [label for label, groups in results.items() if sorted(map(sorted, groups)) == ending]
-        clearances.append(outcome.clearance)
-    spread = sorted((sum(map(_by_hand.scatter, groups)), label) for label, groups in results.items())
-    return [
-        qg.Seen(
-            reached if shown["ask"] == "match" else "".join(reached),
-            qg.Margin("mm from any point to a border", min(clearances), CLEAR_MM),
-        ),
-        qg.Seen(spread[0][1], qg.Margin("runner-up's RSS over the lowest", spread[1][0] / spread[0][0], RSS_RATIO)),
-    ]
+@qg.question_type("kmeans.initialisation", TEXT, minutes=4)
+def initialisation(draw: qg.Draw, *, ask: Literal["match", "predict"], clusters: Literal[3, 4]) -> qg.Draft:
+    results = qg.Candidates(draw, RESULTS)
+    middles, runs = two_optima(draw.rng, clusters)
+    points, _ = datasets.labelled([tight_group(draw.rng, middle) for middle in middles])
+    pictures = {}
+    for optimum, run in runs.items():
+        pictures[optimum, "first"] = result_panel(draw.rng, points, run.route.first, TEXT.note.passing)
+        pictures[optimum, "final"] = result_panel(draw.rng, points, run.route.final, TEXT.note[optimum])
+
+    if ask == "match":
+        order = draw.shuffled(runs)
+        part = match_part(results, order)
+        captions = {optimum: TEXT.start(number=number) for number, optimum in enumerate(order, start=1)}
+    else:
+        # The tidiest partition is right only one time in three.
+        reached, other = draw.key([("global", "local"), ("local", "global"), ("local", "global")])
+        part = predict_part(results, reached, other)
+        captions = {reached: TEXT.only_start}
+    starts = [start_panel(points, runs[name], caption, results[name, "final"]) for name, caption in captions.items()]
+    figure = qg.Figure([*starts, *results.panels(pictures)], TEXT.alt)
+    return qg.Draft([part, optimum_part(results)], figure, given={"clusters": clusters})

@@ -1,107 +1,110 @@
 from functools import partial
 from itertools import combinations
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 import quizgen as qg
-from quizgen.kit import contours
-from quizgen.kit import cues as _cues
-from quizgen.kit import marks as _drawing
-from quizgen.numerics import geometry
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, Ints, contours, cues, geometry, marks
 
-STEM = r"""
-Each panel assigns every position to the nearest of the same {{ "two" if clusters == 2 else "three" }} centres, which
-lie on grid crossings. For a difference $(a, b)$, one panel measures distance by $L_1 = |a| + |b|$, one by
-$L_2 = \sqrt{a^2 + b^2}$ and one by $L_\infty = \max(|a|, |b|)$.
-"""
-REGIONS = r"""
-Under $L_2$ a border is the perpendicular bisector of two centres, one straight line. Under $L_1$, a step outwards along
-an axis adds the same to both distances, so far from the centres the borders run parallel to the axes. Under $L_\infty$,
-far away one distance is a horizontal gap and the other a vertical one, so the borders run out along diagonals.
-"""
-CENTRE = r"""
-A cluster in another dataset holds the points
-{% for p in members %}${{ p | vec }}${{ ", " if not loop.last }}{% endfor %}.
-What is the first coordinate of the centre that minimises the sum of their {{ cost }} to it?
-"""
-BEST = r"""
-The cost is a sum over the coordinates, so only the values {{ values | listing }} matter.
-{% if absolute %}A sum of absolute differences falls as long as the centre moves towards the majority of the values, so
-it is least at their median, {{ best }}. The mean would be the best centre for squared $L_2$ distances.
-{% else %}A sum of squared differences is least at the mean, ${{ values.sum() }} / 5 = {{ best }}$. For $L_1$ distances
-it would be the median.{% endif %}
-"""
-METRICS = {"$L_1$": "cityblock", "$L_2$": "euclidean", r"$L_\infty$": "chebyshev"}
-SIGNS = {
-    "$L_1$": "its borders run out parallel to the axes",
-    "$L_2$": "its borders are perpendicular bisectors",
-    r"$L_\infty$": "its borders run out along diagonals",
-}
-COSTS = {True: "$L_1$ distances", False: "squared $L_2$ distances"}
-CLEAR_DEGREES, LAST_MM, WIDEST = 12, 4, 25
+TEXT = qg.Messages(
+    title="k-means under other norms",
+    stem=r"""
+        Each panel has centres of its own, with integer coordinates, and assigns every position to the nearest of them.
+        One panel measures distance with the $L_1$ norm, one with the $L_2$ norm and one with the $L_\infty$ norm.
+    """,
+    hint="Take a point on a border near the edge of a panel. Under which norm is it equally far from both centres?",
+    alt="Three divisions of the plane among a few centres, on squared paper.",
+    legend={"centre": "centre", "ball": "equally far from a centre"},
+    norm={"cityblock": "$L_1$", "euclidean": "$L_2$", "chebyshev": r"$L_\infty$"},
+    match="Match each norm to its panel.",
+    pick="Which panel uses the {{ wanted }} norm?",
+    look=r"""
+        Look at the direction in which the borders leave each panel. Under $L_2$ a border is the perpendicular bisector
+        of two centres, with no kink (panel {{ euclidean }}). $L_1$ adds the horizontal and the vertical gap, so beyond
+        both centres a step outwards along an axis adds the same to both distances: the borders end parallel to the
+        axes (panel {{ cityblock }}). $L_\infty$ takes the larger gap, so far out a horizontal gap to one centre has to
+        equal a vertical gap to the other: the borders end along diagonals (panel {{ chebyshev }}).
+    """,
+    sign={
+        "cityblock": "Its borders end parallel to the axes, as under $L_1$.",
+        "euclidean": "Its borders are perpendicular bisectors, as under $L_2$.",
+        "chebyshev": r"Its borders end along diagonals, as under $L_\infty$.",
+    },
+    centre={
+        "absolute": r"""
+            A variant of k-means minimises the sum of the **$L_1$ distances** from the points to their centres. Find the
+            first coordinate of the best centre for a cluster that consists of the points
+            $${{ members | map('vec') | join(', \\quad ') }}.$$
+        """,
+        "squared": r"""
+            Suppose that k-means minimises the sum of the **squared $L_2$ distances** from the points to their centres.
+            Find the first coordinate of the best centre for a cluster that consists of the points
+            $${{ members | map('vec') | join(', \\quad ') }}.$$
+        """,
+    },
+    working={
+        "absolute": r"""
+            The cost is a sum over the coordinates, so only the values {{ values | listing }} matter. A sum of absolute
+            differences falls as long as the centre moves towards the majority of the values. So it is least at their
+            median, $x_1 = {{ answer }}$.
+        """,
+        "squared": r"""
+            The cost is a sum over the coordinates, so only the first ones matter. The derivative of a sum of squared
+            differences vanishes at the mean, $\frac{ {{ values | terms }} }{5} = {{ answer }}$.
+        """,
+    },
+    slip={
+        "mean": r"Takes the mean, which is best for squared $L_2$ distances: $\frac{ {{ values | terms }} }{5} = {{ answer }}$.",
+        "median": "Takes the median, which is best for $L_1$ distances.",
+        "range": r"Takes the middle of the range: $\frac{ {{ values[0] }} + {{ values[-1] }} }{2} = {{ answer }}$.",
+        "unsorted": "Takes the middle point of the list, without sorting the values.",
+    },
+    cost={"absolute": "$L_1$ distances", "squared": "squared $L_2$ distances"},
+)
+# Each norm's name in SciPy, and its order.
+NORMS = {"cityblock": 1, "euclidean": 2, "chebyshev": np.inf}
+VIEW = qg.View.squared((0, 8), (0, 8), 5.1)
+CLEAR_DEGREES = 12
+# The direction of a border is read over this last stretch before the frame.
+LAST_MM = 4
+LARGEST_VALUE = 25
 
 
-def oblique_centres(draw: qg.Draw, count: int) -> Floats:
+def oblique_centres(rng: np.random.Generator, count: int) -> Floats:
     """No two share a row, column or diagonal, where whole areas would be tied and the norms would look alike."""
-    tries = draw.rng.integers(1, 8, (3000, count, 2))
+    tries = rng.integers(1, 8, (3000, count, 2))
     gaps = np.sort([np.abs(tries[:, one] - tries[:, other]) for one, other in combinations(range(count), 2)])
-    short, long = gaps[..., 0], gaps[..., 1]
+    short = gaps[..., 0]
+    long = gaps[..., 1]
     usable = tries[((long >= 3) & (short >= 0.25 * long) & (short <= 0.6 * long)).all(axis=0)]
     qg.require(len(usable), "no oblique centres")
     return np.asarray(usable[0], dtype=float)
 
 
-def best_centre(draw: qg.Draw) -> tuple[qg.Ask, dict[str, object], dict[str, object]]:
-    absolute = draw.key([True, False])
-    # A whole mean and mid-range look just like the median, so that the answer's form gives nothing away.
-    xs = draw.rng.integers(0, WIDEST + 1, (300, 5))
-    xs = xs[(xs.sum(axis=1) % 5 == 0) & (np.ptp(xs, axis=1) % 2 == 0)][0]
-    members = np.column_stack([xs, draw.rng.choice(10, 5, replace=False)])
-    values = np.sort(members[:, 0])
-    mean, median = float(values.mean()), float(np.median(values))
-    slips = {"Takes the mean.": mean} if absolute else {"Takes the median.": median}
-    slips["Takes the middle of the range."] = (values[0] + values[-1]) / 2
-    best = median if absolute else mean
-    part = qg.numeric(CENTRE, best, decimals=0, slips=slips, explain=BEST)
-    return part, {"members": members, "cost": COSTS[absolute]}, {"values": values, "best": best, "absolute": absolute}
+def touching_balls(centres: Floats, norm: str) -> qg.Lines:
+    """Around the two closest centres, the positions at half their distance. These outlines meet on the border."""
+    length = partial(np.linalg.norm, ord=NORMS[norm], axis=-1)
+    first, second = min(combinations(centres, 2), key=lambda pair: length(pair[0] - pair[1]))
+    directions = np.array([geometry.direction(degrees) for degrees in range(0, 361, 9)])
+    ball = directions / np.reshape(length(directions), (-1, 1)) * length(first - second) / 2
+    return qg.Lines([first + ball, second + ball], "accent", legend=TEXT.legend.ball, reveal=True)
 
 
-@qg.question_type(
-    "kmeans.norm",
-    title="k-means under other norms",
-    stem=STEM,
-    hint="Take a point on a border near the edge of a panel. Under which norm is it equally far from both centres?",
-    minutes=4,
-)
-def norm(draw: qg.Draw, *, ask: Literal["match", "pick"], clusters: Literal[2, 3]) -> qg.Draft:
-    letters, wanted = dict(zip(METRICS, draw.shuffled("ABC"), strict=True)), draw.key(METRICS)
-    second, given, work = best_centre(draw)
-    centres, view = oblique_centres(draw, clusters), qg.View.squared((0, 8), (0, 8), 5.1)
-    grid, panels = view.grid(140), []
-    for name, letter in sorted(letters.items(), key=lambda pair: pair[1]):
-        distances = contours.evaluate(partial(cdist, XB=centres, metric=METRICS[name]), grid)
-        # The offsets break exact ties at grid nodes, which would fray the outlines.
-        regions = _drawing.winning_regions(grid, 1e-6 * np.arange(clusters) - distances)
-        panels.append(qg.Panel(view, [*regions, qg.Points(centres, "centre", legend="centre")], letter, note=name))
-    if ask == "match":
-        first = qg.matching("Which panel belongs to each norm?", letters, explain=REGIONS)
-    else:
-        options = {letter: f"It uses {name}: {SIGNS[name]}." for name, letter in letters.items()}
-        first = qg.choice(
-            "Which panel uses {{ wanted }}?", options | {letters[wanted]: ""}, letters[wanted], explain=REGIONS
-        )
-        given["wanted"] = wanted
-    figure = qg.Figure(panels, "Three divisions of the plane among the same centres, on squared paper.")
-    return qg.Draft([first, second], figure, given=given, work=work)
+def picture(centres: Floats, norm: str) -> qg.Panel:
+    grid = VIEW.grid(140)
+    distances = contours.evaluate(partial(cdist, XB=centres, metric=norm), grid)
+    # The tiny handicaps break exact ties at the grid's nodes, which would fray the outlines.
+    regions = marks.winning_regions(grid, 1e-6 * np.arange(len(centres)) - distances)
+    crosses = qg.Points(centres, "centre", legend=TEXT.legend.centre)
+    return qg.Panel(VIEW, [*regions, crosses, touching_balls(centres, norm)], note=TEXT.norm[norm])
 
 
 def exit_angles(panel: qg.Panel) -> list[float]:
     """Degrees from the nearest axis, 0 to 45, at which the borders reach the frame."""
     angles = []
-    for path in _cues.on_paper(panel, "thin"):
+    for path in cues.on_paper(panel, "thin"):
         stops = geometry.resample(path, LAST_MM)
         for end, before in [stops[:2], stops[:-3:-1]]:
             if min(*end, *(panel.view.size - end)) < 0.1:
@@ -109,18 +112,66 @@ def exit_angles(panel: qg.Panel) -> list[float]:
     return angles
 
 
-@norm.verifier
-def by_direction_of_borders(shown: qg.Shown) -> list[qg.Finding]:
+def by_direction_of_borders(shown: qg.Shown) -> qg.Seen:
     angles = {label: exit_angles(panel) for label, panel in shown.panels.items()}
-    upright, oblique, diagonal = order = sorted(angles, key=lambda label: np.mean(angles[label]))
+    upright, oblique, diagonal = sorted(angles, key=lambda label: np.mean(angles[label]))
     gap = min(min(angles[oblique]) - max(angles[upright]), min(angles[diagonal]) - max(angles[oblique]))
-    found = dict(zip(METRICS, order, strict=True))
-    power, values = 2 if "squared" in shown["cost"] else 1, [float(x) for x, _ in shown["members"]]
-    tenths = min(range(10 * WIDEST + 1), key=lambda centre: sum(abs(value - centre / 10) ** power for value in values))
-    return [
-        qg.Seen(
-            found if shown["ask"] == "match" else found[shown["wanted"]],
-            qg.Margin("degrees between the panels' outer borders", gap, CLEAR_DEGREES),
-        ),
-        qg.Computed(tenths / 10),
-    ]
+    found = {TEXT.norm.cityblock: upright, TEXT.norm.euclidean: oblique, TEXT.norm.chebyshev: diagonal}
+    answer = found if shown.part.prompt.name == "match" else found[shown["wanted"]]
+    return qg.Seen(answer, qg.Margin("degrees between the panels' outer borders", gap, CLEAR_DEGREES))
+
+
+def cluster_members(rng: np.random.Generator) -> Ints:
+    """Five points. Their mean and mid-range are whole like their median, so the answer's form gives nothing away."""
+    tries = rng.random((300, LARGEST_VALUE + 1)).argsort(axis=1)[:, :5]
+    rules = np.sort(
+        [tries.mean(axis=1), np.median(tries, axis=1), tries.min(axis=1) + np.ptp(tries, axis=1) / 2], axis=0
+    )
+    is_usable = (
+        (rules % 1 == 0).all(axis=0) & (np.diff(rules, axis=0) > 0).all(axis=0) & (rules != tries[:, 2]).all(axis=0)
+    )
+    qg.require(is_usable.any(), "two rules give the same centre")
+    return np.column_stack([tries[is_usable][0], rng.choice(10, 5, replace=False)])
+
+
+def centre_part(members: Ints, cost: str) -> qg.Ask:
+    values = np.sort(members[:, 0])
+    rules = {"mean": values.mean(), "median": values[2], "range": (values[0] + values[-1]) / 2}
+    rules["unsorted"] = members[2, 0]
+    best = rules.pop("median" if cost == "absolute" else "mean")
+    slips = {TEXT.slip[name]: value for name, value in rules.items()}
+    return qg.numeric(TEXT.centre[cost], best, decimals=0, slips=slips, explain=TEXT.working[cost], check=by_trying)
+
+
+def by_trying(shown: qg.Shown) -> qg.Computed:
+    power = {"absolute": 1, "squared": 2}[shown.part.prompt.name]
+    values = [float(x) for x, _ in shown["members"]]
+    candidates = [tenths / 10 for tenths in range(10 * LARGEST_VALUE + 1)]
+    return qg.Computed(min(candidates, key=lambda centre: sum(abs(value - centre) ** power for value in values)))
+
+
+@qg.question_type("kmeans.norm", TEXT, minutes=4)
+def norm(draw: qg.Draw, *, ask: Literal["match", "pick"], clusters: Literal[2, 3]) -> qg.Draft:
+    panels = qg.Candidates(draw, NORMS)
+    # The mean is what anyone would try, so it is seldom right.
+    cost = draw.per_entry(["absolute", "absolute", "absolute", "squared"])
+    members = cluster_members(draw.rng)
+    best_centre = centre_part(members, cost)
+    # With the same centres throughout, the L2 picture would lie visibly between the other two.
+    pictures = {name: picture(oblique_centres(draw.rng, clusters), name) for name in NORMS}
+
+    given: dict[str, Any] = {"members": members.tolist()}
+    look = TEXT.look(**panels.letters)
+    if ask == "match":
+        key = {TEXT.norm[name]: name for name in NORMS}
+        part = panels.match(TEXT.match, key, explain=look, whole=True, check=by_direction_of_borders)
+    else:
+        wanted = draw.key(NORMS)
+        given["wanted"] = TEXT.norm[wanted]
+        part = panels.pick_one(TEXT.pick, wanted, TEXT.sign, explain=look, check=by_direction_of_borders)
+    work = {"values": np.sort(members[:, 0])}
+    # For an instructor's own wording.
+    released = {"cost": TEXT.cost[cost], "absolute": cost == "absolute", "best": best_centre.unrounded}
+    return qg.Draft(
+        [part, best_centre], qg.Figure(panels.panels(pictures), TEXT.alt), given=given, work=work | released
+    )

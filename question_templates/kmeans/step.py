@@ -1,163 +1,213 @@
 from fractions import Fraction
-from itertools import pairwise
 from string import ascii_uppercase
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 import quizgen as qg
-from question_templates._centres import named_centres, written
-from question_templates._ml import kmeans
-from question_templates.kmeans import _by_hand
-from quizgen.kit import datasets
-from quizgen.numerics import geometry
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, clusters
 
-STEM = r"""
-{% if ask == "iteration" %}The points shown lie on grid crossings. Carry out **one iteration** of k-means with $K = 3$
-{% else %}Run k-means with $K = 3$ on the one-dimensional data below **until nothing changes**,
-{% endif %}from the centres {{ starts | listing }}. An iteration assigns each point to the nearest centre by Euclidean
-distance, and then moves each centre to the mean of its points. The RSS is the sum of the squared distances from the
-points to their centres.
-{% if ask == "convergence" %}{{ table | table }}{% endif %}
-"""
-SOLUTION = r"""
-{% if ask == "iteration" %}The dashed lines run halfway between the starting centres. For a point close to one, compare
-the squared distances.{% else %}In one dimension, the border between two clusters is the midpoint of their centres. The
-third assignment repeats the second, so the centres stay where they are.{% endif %}
-{{ steps | table }}
-"""
-CENTRE = r"$({{ coordinates | terms }}) / {{ coordinates | length }} = {{ position | dp }}$."
-SCATTER = r"The squared distances to its new centre add up to ${{ squares | terms(3) }} = {{ squares.sum() | dp }}$."
-LIMITS = (0, 8)
-LATTICE = datasets.crossings(LIMITS).astype(float)
-# The cluster whose RSS is asked comes last. With four or five points, its mean is a short decimal.
-SIZES = {10: [(3, 3, 4), (2, 4, 4), (2, 3, 5)], 12: [(4, 4, 4), (3, 4, 5), (4, 3, 5)]}
-SYMBOLS = [rf"$\boldsymbol{{\mu}}_{k}$" for k in (1, 2, 3)]
-CLEARANCE = {"iteration": 0.2, "convergence": 0.04}
+from . import _by_hand
+from ._hand_runs import CLEARANCE, LIMITS, Run, on_grid, on_line
+
+TEXT = qg.Messages(
+    title="k-means by hand",
+    stem=r"""
+        The points shown have integer coordinates. Carry out **one iteration** of k-means (an assignment step, then an
+        update step) with the Euclidean distance, starting from the centres {{ starts | listing }}.
+    """,
+    on_line=r"""
+        Run k-means **to convergence** on the one-dimensional data below, starting from the centres
+        {{ starts | listing }}.
+
+        {{ table | table }}
+    """,
+    hint="Assign every point before you move any centre. The old centre is not one of the points.",
+    alt="Named points and three starting centres on squared paper.",
+    start=r"$\boldsymbol{\mu}_{{ number }} = {{ position | vec if position | length > 1 else position[0] }}$",
+    symbol=r"$\boldsymbol{\mu}_{{ number }}$",
+    position="${{ position | vec if position | length > 1 else position[0] }}$",
+    legend={"start": "starting centre", "moved": "updated centre", "first": "first borders", "second": "next borders"},
+    heading={
+        "point": "Point",
+        "step": "Step",
+        "cluster": "Cluster {{ number }}",
+        "assign": "Assignment {{ number }}",
+        "update": "Update {{ number }}",
+    },
+    change={
+        "iteration": "Which points would change cluster if a second iteration followed?",
+        "convergence": "Which points change cluster after the first assignment?",
+    },
+    change_working={
+        "iteration": """
+            Assign each point to its nearest starting centre (dashed borders), move each centre to the mean of its
+            points, and assign again (dotted borders). Close to a border, compare the squared distances.
+
+            {{ steps | table }}
+        """,
+        "convergence": """
+            In one dimension, the border between two clusters is the midpoint of their centres. Assign the points, move
+            each centre to the mean of its points, and repeat. A third assignment would equal the second.
+
+            {{ steps | table }}
+        """,
+    },
+    stays="It stays in cluster {{ old }}.",
+    moves="It goes from cluster {{ old }} to cluster {{ new }}.",
+    centre={
+        "iteration": r"Find the $x_{{ axis }}$-coordinate of $\boldsymbol{\mu}_{{ moved }}$ after the one iteration.",
+        "convergence": r"Find the final value of $\boldsymbol{\mu}_{{ moved }}$.",
+    },
+    centre_working=r"""A centre is the mean of its cluster's points:
+        $\frac{ {{ coordinates | terms }} }{ {{ coordinates | length }} } = {{ answer }}$.""",
+    centre_slip={
+        "counted": r"Counts the old centre as a point: $\frac{ {{ values | terms }} }{ {{ values | length }} } = {{ answer }}$.",
+        "early": r"Stops after one iteration: $\frac{ {{ values | terms }} }{ {{ values | length }} } = {{ answer }}$.",
+        "unmoved": "Leaves the centre where it started.",
+    },
+    rss={
+        "iteration": """What does cluster {{ scored }} contribute to the k-means objective (the RSS) just after the
+            update step?""",
+        "convergence": "What does cluster {{ scored }} contribute to the final k-means objective (the RSS)?",
+    },
+    rss_working=r"""The objective adds up the squared distances from the points to their centre, which is now at
+        {{ centre }}: $${{ squares | terms }} = {{ answer }}.$$""",
+    rss_slip={
+        "unsquared": "Adds the distances without squaring them: ${{ values | terms(3) }} = {{ answer }}$.",
+        "averaged": r"Averages the squared distances: $\frac{ {{ total }} }{ {{ count }} } = {{ answer }}$.",
+        "start": "Measures from the starting centre: ${{ values | terms }} = {{ answer }}$.",
+    },
+)
+# How many updates the numeric parts are about.
+UPDATES = {"iteration": 1, "convergence": 2}
 
 
-def on_grid(draw: qg.Draw, owners: list[int]) -> tuple[Floats, Floats]:
-    """Starting centres, and one point for each of `owners` that is clearly nearest to that centre."""
-    start = np.round(4 + datasets.polygon(draw.rng, 3, 4.5, 1.0))
-    taken, nearest = start, kmeans.assign(LATTICE, start)
-    clear = kmeans.clearances(LATTICE, start) > CLEARANCE["iteration"]
-    for owner in owners:
-        spots = LATTICE[clear & (nearest == owner) & (geometry.nearest_distances(LATTICE, taken) > 1)]
-        qg.require(len(spots), "no room for a point")
-        taken = np.vstack([taken, draw.pick(spots)])
-    return taken[3:], start
+def change_part(run: Run, names: list[str], form: str) -> qg.Ask:
+    options = {}
+    for name, old, new in zip(names, *(run.labels + 1), strict=True):
+        options[name] = TEXT.stays(old=old) if old == new else TEXT.moves(old=old, new=new)
+    key = [names[index] for index in run.changes]
+    return qg.multiple(TEXT.change[form], options, key, explain=TEXT.change_working[form], points=2, check=changes)
 
 
-def on_line(draw: qg.Draw, count: int, roles: list[int]) -> tuple[Floats, Floats]:
-    """Points and starts that settle after two updates, of which the second changes the first two of `roles`."""
-    usable = False
-    for _ in range(400):
-        points, start = (np.sort(draw.rng.choice(100, size, replace=False))[:, None] / 10 for size in (count, 3))
-        path = kmeans.trace(points, start)
-        if len(path) == 3 and (path[1] != path[2])[roles[:2]].all():
-            clear = min(kmeans.clearances(points, centres).min() for centres in path) > CLEARANCE["convergence"]
-            if usable := clear and all(np.bincount(kmeans.assign(points, path[1]))[roles] >= (2, 2, 3)):
-                break
-    qg.require(usable, "no run of the right length")
-    return points, start
+def centre_part(run: Run, coordinates: Floats, moved: int, axis: int, form: str) -> qg.Ask:
+    position = run.centres[UPDATES[form], moved, axis]
+    qg.require(position.round(2) % 1, "the centre is a whole number")
+    start = run.centres[0, moved, axis]
+    slips = {TEXT.centre_slip.unmoved: start}
+    if form == "iteration":
+        values = np.append(coordinates, start)
+        slips[TEXT.centre_slip.counted(values=values)] = values.mean()
+    else:
+        values = run.points[run.labels[0] == moved, axis]
+        slips[TEXT.centre_slip.early(values=values)] = values.mean()
+    return qg.numeric(TEXT.centre[form], position, slips=slips, explain=TEXT.centre_working, check=centre)
 
 
-def steps_table(points: Floats, names: list[str], path: list[Floats]) -> list[list[str]]:
-    rows = [["Iteration", "Cluster 1", "Cluster 2", "Cluster 3"]]
-    for number, (old, new) in enumerate(pairwise(path), start=1):
-        members = [", ".join(sorted(np.array(names)[kmeans.assign(points, old) == k])) for k in range(3)]
-        rows += [[f"{number}: assign", *members], [f"{number}: move to", *(f"${written(c)}$" for c in new)]]
+def rss_part(run: Run, members: Floats, squares: Floats, scored: int, form: str) -> qg.Ask:
+    total = squares.sum()
+    qg.require(total.round(2) % 1, "the RSS is a whole number")
+    from_start = ((members - run.centres[0, scored]) ** 2).sum(axis=1)
+    slips = {
+        TEXT.rss_slip.unsquared(values=np.sqrt(squares)): np.sqrt(squares).sum(),
+        TEXT.rss_slip.averaged(total=total, count=len(squares)): squares.mean(),
+        TEXT.rss_slip.start(values=from_start): from_start.sum(),
+    }
+    working = TEXT.rss_working(centre=TEXT.position(position=run.centres[UPDATES[form], scored]))
+    return qg.numeric(TEXT.rss[form], total, slips=slips, tolerance=0.05, explain=working, check=contribution)
+
+
+def steps_table(run: Run, names: list[str], form: str) -> list[list[str]]:
+    rows = [[TEXT.heading.step, *(TEXT.heading.cluster(number=k + 1) for k in range(3))]]
+    for number, labels in enumerate(run.labels, start=1):
+        members = [", ".join(sorted(np.array(names)[labels == k])) for k in range(3)]
+        rows.append([TEXT.heading.assign(number=number), *members])
+        if number <= UPDATES[form]:
+            centres = [TEXT.position(position=position) for position in run.centres[number].round(2)]
+            rows.append([TEXT.heading.update(number=number), *centres])
     return rows
 
 
-@qg.question_type(
-    "kmeans.step",
-    title="k-means by hand",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Assign every point before you move any centre. The old centre is not one of the points.",
-    style="calculation",
-    difficulty="easy",
-    minutes=5,
-)
-def step(draw: qg.Draw, *, ask: Literal["iteration", "convergence"], points: Literal[10, 12] = 10) -> qg.Draft:
-    # Each part is about another cluster, so that a slip in one leaves the others standing.
-    listed, moved, scored = roles = draw.shuffled(range(3))
-    once, names = ask == "iteration", list(ascii_uppercase[:points])
-    if once:
-        names, axis = draw.shuffled(names), draw.key([0, 1])
-        data, start = on_grid(draw, np.repeat(roles, draw.key(SIZES[points])).tolist())
-    else:
-        (data, start), axis = on_line(draw, points, roles), 0
-    path = [start, *(kmeans.fit_from(data, start, n).cluster_centers_ for n in ([1] if once else [1, 300]))]
-    labels, centres = kmeans.assign(data, path[-2]), path[-1]
-    coordinates, squares = data[labels == moved, axis], ((data[labels == scored] - centres[scored]) ** 2).sum(axis=1)
-
-    options = {n: "" if k == listed else f"It goes to cluster {k + 1}." for n, k in zip(names, labels, strict=True)}
-    centre_slips = {
-        "Counts the old centre as a point." if once else "Stops after one iteration.": (
-            np.mean([*coordinates, start[moved, axis]]) if once else path[1][moved, 0]
-        ),
-        "Leaves the centre where it started.": start[moved, axis],
-    }
-    rss_slips = (
-        {"Counts only the differences in $x_1$.": data[labels == scored, 0].var() * len(squares)} if once else {}
-    )
-    rss_slips |= {
-        "Adds the distances without squaring them.": np.sqrt(squares).sum(),
-        "Averages the squared distances.": squares.mean(),
-        "Measures from the starting centre.": kmeans.rss(data[labels == scored], start[scored]),
-    }
-    prompts = [
-        "Which points are assigned to cluster {{ listed }}?",
-        r"What is the $x_{{ axis }}$-coordinate of $\boldsymbol{\mu}_{{ moved }}$ after the move?",
-        "How much do the points assigned to cluster {{ scored }} add to the RSS, measured from their **moved** centre?",
+def figure(run: Run, names: list[str]) -> qg.Figure:
+    symbols = [TEXT.symbol(number=k + 1) for k in range(3)]
+    marks: list[qg.Mark] = [
+        qg.Points(run.points, names=names),
+        qg.Points(run.centres[0], "start", group=2, names=symbols, legend=TEXT.legend.start),
+        qg.Points(run.centres[1], "centre", legend=TEXT.legend.moved, reveal=True),
+        qg.Lines(clusters.borders(run.centres[0]), "dashed", legend=TEXT.legend.first, reveal=True),
+        qg.Lines(clusters.borders(run.centres[1]), "dotted", legend=TEXT.legend.second, reveal=True),
     ]
-    if not once:
-        prompts = [
-            "Which points end in cluster {{ listed }}?",
-            r"Where does $\boldsymbol{\mu}_{{ moved }}$ end?",
-            "How much does cluster {{ scored }} add to the final RSS?",
-        ]
-    parts = [
-        qg.multiple(prompts[0], options, [name for name, why in options.items() if not why]),
-        qg.numeric(prompts[1], centres[moved, axis], slips=centre_slips, tolerance=0.02, explain=CENTRE),
-        qg.numeric(prompts[2], squares.sum(), slips=rss_slips, tolerance=0.05, explain=SCATTER),
-    ]
-    marks: list[qg.Mark] = []
-    if once:
-        marks += [
-            qg.Points(data, names=names, legend="data"),
-            qg.Points(start, "start", group=2, names=SYMBOLS, legend="starting centre"),
-            qg.Lines(kmeans.borders(start), "dashed", reveal=True),
-            qg.Points(centres, "centre", legend="moved centre", reveal=True),
-        ]
-    panel = qg.Panel(qg.View.squared(LIMITS, LIMITS), marks)
-    return qg.Draft(
-        parts,
-        qg.Figure([panel], "Named points and three starting centres on squared paper.") if once else None,
-        given={"listed": listed + 1, "moved": moved + 1, "scored": scored + 1}
-        | {"starts": named_centres(start)}
-        | ({"axis": axis + 1} if once else {"table": [["Point", *names], ["$x$", *(f"{x:.1f}" for x in data[:, 0])]]}),
-        work={"steps": steps_table(data, names, path), "coordinates": coordinates, "squares": squares}
-        | {"position": centres[moved, axis]},
-    )
+    return qg.Figure([qg.Panel(qg.View.squared(LIMITS, LIMITS), marks)], TEXT.alt)
 
 
-@step.verifier
-def in_exact_arithmetic(shown: qg.Shown) -> list[qg.Computed]:
-    if shown["ask"] == "iteration":
+def in_fractions(shown: qg.Shown, iterations: int) -> tuple[dict[str, Any], _by_hand.Outcome]:
+    """The printed points by name, and where k-means takes them."""
+    if shown.part.prompt.name == "iteration":
         (mark,) = shown.panel.find(qg.Points, "data")
-        names, rows, axis, iterations = mark.names, mark.xy.tolist(), shown["axis"] - 1, 1
+        printed = dict(zip(mark.names, mark.xy.tolist(), strict=True))
     else:
-        names, rows, axis, iterations = shown["table"][0][1:], [[x] for x in shown["table"][1][1:]], 0, 100
-    points = [list(map(Fraction, row)) for row in rows]
+        names, values = (row[1:] for row in shown["table"])
+        printed = {name: [value] for name, value in zip(names, values, strict=True)}
+    points = {name: list(map(Fraction, row)) for name, row in printed.items()}
     start = [list(map(Fraction, shown.numbers(text))) for text in shown["starts"]]
-    clusters, centres, clearance = _by_hand.iterate(points, start, iterations)
-    no_tie = qg.Margin("distance from a point to a border", clearance, CLEARANCE[shown["ask"]])
-    return [
-        qg.Computed([names[index] for index in clusters[shown["listed"] - 1]], no_tie),
-        qg.Computed(float(centres[shown["moved"] - 1][axis])),
-        qg.Computed(_by_hand.scatter([points[index] for index in clusters[shown["scored"] - 1]])),
+    return points, _by_hand.iterate(list(points.values()), start, iterations)
+
+
+def iterations_asked(shown: qg.Shown) -> int:
+    return 1 if shown.part.prompt.name == "iteration" else 100
+
+
+def changes(shown: qg.Shown) -> qg.Computed:
+    points, before = in_fractions(shown, 1)
+    _, after = in_fractions(shown, iterations_asked(shown) + 1)
+    names = list(points)
+    left = [names[i] for old, new in zip(before.clusters, after.clusters, strict=True) for i in old if i not in new]
+    needed = CLEARANCE[len(after.centres[0])]
+    return qg.Computed(left, qg.Margin("distance from a point to a border", after.clearance, needed))
+
+
+def centre(shown: qg.Shown) -> qg.Computed:
+    _, outcome = in_fractions(shown, iterations_asked(shown))
+    axis = shown["axis"] - 1 if shown.part.prompt.name == "iteration" else 0
+    return qg.Computed(float(outcome.centres[shown["moved"] - 1][axis]))
+
+
+def contribution(shown: qg.Shown) -> qg.Computed:
+    points, outcome = in_fractions(shown, iterations_asked(shown))
+    rows = list(points.values())
+    return qg.Computed(_by_hand.scatter([rows[index] for index in outcome.clusters[shown["scored"] - 1]]))
+
+
+@qg.question_type("kmeans.step", TEXT, style="calculation", difficulty="easy", minutes=7)
+def step(draw: qg.Draw, *, ask: Literal["iteration", "convergence"], points: Literal[10, 12] = 10) -> qg.Draft:
+    # The numbers are about different clusters, so that a slip in one leaves the other standing.
+    listed, moved, scored = draw.shuffled(range(3))
+    movers = draw.per_entry([1, 2])
+    names = list(ascii_uppercase[:points])
+    given: dict[str, Any] = {"moved": moved + 1, "scored": scored + 1}
+    if ask == "iteration":
+        axis = draw.key([0, 1])
+        run = on_grid(draw.rng, points, movers, moved, scored)
+        given["axis"] = axis + 1
+    else:
+        axis = 0
+        run = on_line(draw.rng, points, movers, moved, scored)
+        given["table"] = [[TEXT.heading.point, *names], ["$x$", *(f"{x:.1f}" for x in run.points[:, 0])]]
+    given["starts"] = [TEXT.start(number=k + 1, position=start) for k, start in enumerate(run.centres[0])]
+
+    labels = run.labels[UPDATES[ask] - 1]
+    coordinates = run.points[labels == moved, axis]
+    members = run.points[labels == scored]
+    squares = ((members - run.centres[UPDATES[ask], scored]) ** 2).sum(axis=1)
+    parts = [
+        change_part(run, names, ask),
+        centre_part(run, coordinates, moved, axis, ask),
+        rss_part(run, members, squares, scored, ask),
     ]
+    work = {"steps": steps_table(run, names, ask), "coordinates": coordinates, "squares": squares}
+    # For an instructor's own wording.
+    work |= {"listed": listed + 1, "position": coordinates.mean()}
+    if ask == "iteration":
+        return qg.Draft(parts, figure(run, names), given=given, work=work)
+    return qg.Draft(parts, given=given, work=work, stem=TEXT.on_line)

@@ -1,98 +1,186 @@
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import cdist
+from scipy.special import entr
 
 import quizgen as qg
-from question_templates._asking import Claim, two_claims
-from question_templates._conventions import SOFT_RESPONSIBILITY, Distance
-from question_templates._ml import soft_kmeans
-from quizgen.kit import datasets
-from quizgen.numerics.geometry import smallest_gap
-from quizgen.numerics.rounding import geometric
+from quizgen.kit import Floats, datasets, geometry, rounding
+from quizgen.kit.clusters import means
+from quizgen.kit.conventions import Distance
 
-STEM = rf"""
-Soft k-means with $K = {{{{ clusters }}}}$ was run to convergence on the same data with a different stiffness $\beta$
-for each panel. The responsibilities are {SOFT_RESPONSIBILITY}. Each point is shaded by its largest
-responsibility, from white for $1/K$ to black for $1$.
-"""
-SOLUTION = r"""
-The stiffness multiplies every distance before the exponential. With a large $\beta$, a slightly nearer centre takes
-almost all of a point's responsibility, so the points are dark. With a small $\beta$, all centres share each point, so
-the points are pale.
-{{ table }}
-"""
-LADDER = qg.Ladder(
-    "stiffness",
-    r"\beta",
-    [
-        qg.Cue(
-            "average darkness",
-            lambda panel: panel.find(qg.Points, "data")[0].shade.mean(),
-            True,
-            gap=0.2,
-            show="{:.0%}",
-        )
-    ],
+from . import _em
+
+TEXT = qg.Messages(
+    title="Soft k-means by its parameter β",
+    stem=r"""
+        Soft k-means with $\clusters = {{ clusters }}$ was run to convergence on the same data, with a different $\beta$
+        in each panel. Its responsibilities are $r_{ik} \propto \exp(-\beta\, d_{ik})$, where
+        $d_{ik} = {{ distance.formula }}$. Each point is shaded by its largest responsibility.
+    """,
+    hint=r"A point is slightly nearer to one centre. What happens to its responsibilities when $\beta\, d$ grows?",
+    shading=r"largest responsibility, from 1 (white) to $1/\clusters$ (black)",
+    paleness="Paleness",
+    ladder={
+        "alt": "Soft k-means results on one dataset, with points in shades of grey.",
+        "setting": r"Stiffness $\beta$",
+        "look": r"""
+            Compare how many points are dark, which means shared between centres. The stiffness $\beta$ multiplies every
+            distance in the exponent. When it is large, a slightly nearer centre takes almost all the responsibility, so
+            hardly a point is shared, as in panel {{ highest }}. When it is small, the responsibilities stay closer to
+            $1/\clusters$, and distant points pull the centres together, as in panel {{ lowest }}.
+        """,
+        "lower": r"Its points are shared more evenly than those of panel {{ key }}, so its $\beta$ is smaller.",
+        "higher": r"Its points are shared less evenly than those of panel {{ key }}, so its $\beta$ is larger.",
+    },
+    rescaled=r"""
+        Panel {{ known }} has $\beta = {{ old }}$. All coordinates are now **divided by 10**, and the run is repeated with
+        $\beta = {{ new }}$. Magnified ten times, the result looks just like one of the three panels. Which?
+    """,
+    rescaled_working=r"""
+        Only the product $\beta\, d$ matters. Dividing the coordinates by 10 divides $d$ by {{ factor }}, so the new run
+        acts like one on the old data with $\beta = {{ new }} / {{ factor }} = {{ effective }}$.
+    """,
+    compared={
+        "softer": "That is below {{ old }}, so points are shared more evenly than in panel {{ known }}: the darkest panel.",
+        "same": r"That is the very $\beta$ of panel {{ known }}.",
+        "harder": "That is above {{ old }}, so points are shared less than in panel {{ known }}: the palest panel.",
+    },
+    would_need={
+        "softer": r"Its points are shared more than in panel {{ known }}, which would take a new $\beta$ below {{ even }}.",
+        "same": r"To reproduce this panel, the new $\beta$ would have to be {{ even }}.",
+        "harder": r"Its points are shared less than in panel {{ known }}, which would take a new $\beta$ above {{ even }}.",
+    },
+    trend={
+        "raised": r"On the data shown, $\beta$ is **raised** from the smallest value in the panels to the largest. "
+        "Which statements are true?",
+        "lowered": r"On the data shown, $\beta$ is **lowered** from the largest value in the panels to the smallest. "
+        "Which statements are true?",
+        "explain": r"""
+            As $\beta$ grows, soft k-means turns into k-means. As it shrinks, the centres share every point more and more
+            evenly, and move towards the mean of all the data. The numbers below go from the smallest $\beta$ shown to the
+            largest.
+        """,
+        "spread": {
+            "rises": "The centres' average distance from the mean of the data increases.",
+            "falls": "The centres' average distance from the mean of the data decreases.",
+            "why": r"With a larger $\beta$, other groups pull a centre inwards less: from {{ low | dp }} to {{ high | dp }}.",
+        },
+        "entropy": {
+            "rises": "The average entropy of a point's responsibilities increases.",
+            "falls": "The average entropy of a point's responsibilities decreases.",
+            "why": r"A larger $\beta$ drives them towards 0 and 1: from {{ low | dp }} to {{ high | dp }} nats.",
+        },
+        "objective": {
+            "rises": "The k-means objective, evaluated at the centres, increases.",
+            "falls": "The k-means objective, evaluated at the centres, decreases.",
+            "why": r"""A larger $\beta$ brings the centres closer to those of k-means, which minimise it: from
+                {{ low | dp(0) }} to {{ high | dp(0) }}.""",
+        },
+        "pull": {
+            "rises": "The weight of a point in the update of its farthest centre increases.",
+            "falls": "The weight of a point in the update of its farthest centre decreases.",
+            "why": r"""That weight is its smallest responsibility, which a larger $\beta$ drives to 0: on average from
+                {{ low | dp }} to {{ high | dp }}.""",
+        },
+    },
 )
+Form = Literal["match", "increasing", "decreasing", "largest", "smallest", "rescaled"]
+# With how far apart their groups lie. Wider gaps would leave no point to share.
+FAMILIES = [(datasets.blobs, 4.2), (datasets.blobs, 5.0), (datasets.discs, 2.3)]
 CENTRES_APART_MM = 5
+OUTCOMES = ("softer", "same", "harder")
 
 
-@qg.question_type(
-    "soft-kmeans.beta",
-    title="Soft k-means by its stiffness β",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="A point is slightly nearer to one centre. What does a larger $\\beta$ do to its responsibilities?",
-    difficulty="easy",
+class Fit(NamedTuple):
+    points: Floats
+    centres: Floats
+    shares: Floats
+
+
+def picture(data: datasets.Labelled, fit: Fit | None) -> qg.Panel | None:
+    if not fit:
+        return None
+    # Shared points are the dark ones, so that a darker panel does not suggest a larger β.
+    shade = (1 - fit.shares.max(axis=1)) / (1 - 1 / len(fit.centres))
+    points = qg.Points(data[0], shade=shade.round(2), legend=TEXT.shading)
+    return qg.Panel(qg.View.around(data[0]), [points, qg.Points(fit.centres, "centre", legend=_em.LEGENDS.centre)])
+
+
+def picture_if_apart(data: datasets.Labelled, fit: Fit | None) -> qg.Panel | None:
+    panel = picture(data, fit)
+    is_apart = panel and geometry.smallest_gap(panel.view.mm(panel.points("centre"))) >= CENTRES_APART_MM
+    return panel if is_apart else None
+
+
+def paleness(panel: qg.Panel) -> float:
+    return float(1 - panel.find(qg.Points, "data")[0].shade.mean())
+
+
+LADDER = qg.Ladder(TEXT.ladder, r"\beta", [qg.Cue(TEXT.paleness, paleness, rises=True, gap=0.2, show="")])
+TRENDS = qg.Trends(
+    TEXT.trend,
+    rising={"spread": lambda fit: cdist(fit.centres, [fit.points.mean(axis=0)]).mean()},
+    falling={
+        "entropy": lambda fit: entr(fit.shares).sum(axis=1).mean(),
+        "objective": lambda fit: cdist(fit.points, fit.centres, "sqeuclidean").min(axis=1).sum(),
+        "pull": lambda fit: fit.shares.min(axis=1).mean(),
+    },
 )
-def beta(
-    draw: qg.Draw,
-    *,
-    ask: Literal["match", "increasing", "decreasing", "largest", "smallest"],
-    clusters: Literal[2, 3, 4],
-    distance: Distance = "squared",
-) -> qg.Draft:
-    sampler, apart = draw.key([(datasets.blobs, 4.2), (datasets.blobs, 5.5), (datasets.discs, 2.4)])
-    to_infinity = draw.key([True, False])
-    points, labels = sampler(draw.rng, 60, clusters, apart)
-    view, critical = qg.View.around(points), soft_kmeans.critical_beta(points, distance)
-    start = np.array([points[labels == label].mean(axis=0) for label in range(clusters)])
 
-    def fit(stiffness: float) -> qg.Panel | None:
-        centres = soft_kmeans.converge(points, start, stiffness, distance)
-        if centres is None:
-            return None
-        top = soft_kmeans.responsibilities(points, centres, stiffness, distance).max(axis=1)
-        shade = np.round((top - 1 / clusters) / (1 - 1 / clusters), 2)
-        shaded = qg.Points(points, shade=shade, legend="largest responsibility, from $1/K$ to $1$")
-        return qg.Panel(view, [shaded, qg.Points(centres, "centre", legend="centre")])
 
-    fits = {
-        stiffness: panel
-        for stiffness in [*geometric(1.05 * critical, 3.2 * critical, 9), *geometric(6 * critical, 40 * critical, 2, 1)]
-        if (panel := fit(stiffness)) and smallest_gap(view.mm(panel.points("centre"))) >= CENTRES_APART_MM
-    }
-    rungs = LADDER.pick(draw, fits)
-    why = two_claims(
-        r"What happens in the limit $\beta \to " + (r"\infty$?" if to_infinity else "0$?"),
-        Claim.either(
-            "The responsibilities tend to %s",
-            ("$0$ or $1$", "$1/K$ each"),
-            to_infinity,
-            r"For large $\beta$ the nearest centre's term dwarfs the rest; for $\beta$ near 0 all $K$ terms are equal.",
-        ),
-        Claim.either(
-            "each centre ends at the mean of %s",
-            ("its nearest points", "the whole dataset"),
-            to_infinity,
-            "A centre is a weighted mean: hard weights count only its nearest points, equal weights count all.",
-        ),
+def rescaled_part(values: dict[str, float], outcome: str, distance: Distance) -> qg.Ask:
+    """`values` has each panel's β, in rising order. The new β is always the largest number in sight."""
+    letters = dict(zip(OUTCOMES, values, strict=True))
+    factor = round(distance.formula(10.0) / distance.formula(1.0))
+    known = letters["same"]
+    effective = values[letters[outcome]]
+    printed = {"known": known, "old": values[known], "new": round(factor * effective, 4)}
+    even = round(factor * values[known], 4)
+    options = {letter: TEXT.would_need[name](known=known, even=even) for name, letter in letters.items()}
+    options[letters[outcome]] = ""
+    working = TEXT.rescaled_working(factor=factor, effective=effective, **printed)
+    explain = qg.sentences(working, TEXT.compared[outcome](**printed))
+    return qg.choice(TEXT.rescaled(**printed), options, letters[outcome], explain=explain, check=by_units)
+
+
+def by_units(shown: qg.Shown) -> qg.Seen:
+    """β is per unit of d, which is a length or an area."""
+    rising = LADDER.read(shown, "increasing")
+    in_old_units = shown["new"] * (0.1 if shown["distance"] == "plain" else 0.01)
+    step = int(np.sign(round(in_old_units - shown["old"], 6)))
+    return qg.Seen(rising.answer[rising.answer.index(shown["known"]) + step], *rising.margins)
+
+
+@qg.question_type("soft-kmeans.beta", TEXT, difficulty="easy", deep=["rescaled"])
+def beta(draw: qg.Draw, *, ask: Form, clusters: Literal[2, 3, 4], distance: Distance) -> qg.Draft:
+    sampler, apart = draw.key(FAMILIES)
+    outcome = draw.key(OUTCOMES)
+    data = sampler(draw.rng, 60, clusters, apart)
+    points = data[0]
+    critical = _em.critical_beta(points, distance)
+
+    def fit(data: datasets.Labelled, beta: float) -> Fit | None:
+        centres = _em.converge(points, means(*data, clusters), beta, distance)
+        return None if centres is None else Fit(points, centres, _em.responsibilities(points, centres, beta, distance))
+
+    # Most of the change happens just above the β at which the centres part.
+    betas = [*rounding.geometric(1.08 * critical, 2.8 * critical, 8), rounding.significant(12 * critical, 1)]
+    rungs = LADDER.climb(draw, ask, lambda _: data, betas, fit, picture_if_apart)
+    if ask == "rescaled":
+        # With the same digits in two values, the digits of the new β do not tell the panel.
+        low, middle, _ = rungs.values.values()
+        rungs = LADDER.climb(draw, ask, lambda _: data, [low, middle, round(10 * middle, 4)], fit, picture_if_apart)
+        first = rescaled_part(rungs.values, outcome, distance)
+    else:
+        first = rungs.ask(ask)
+    # The slider also goes where the centres merge, which no panel may show.
+    stops = {*rungs.values.values(), *rounding.geometric(0.6 * critical, 7 * critical, 6)}
+    slider = qg.Slider(TEXT.ladder.setting, sorted(stops), lambda beta: picture(data, fit(data, beta)))
+    return qg.Draft(
+        [first, TRENDS.ask(draw, *rungs.ends)],
+        qg.Figure(rungs.panels, TEXT.ladder.alt),
+        given={"clusters": clusters},
+        work={"table": rungs.table},
+        explore=[slider],
     )
-    figure = qg.Figure(rungs.panels, "Soft k-means results on one dataset, with points in shades of grey.")
-    slider = qg.Slider(r"Stiffness $\beta$", geometric(0.6 * critical, 15 * critical, 9), fit)
-    return qg.Draft([rungs.ask(ask), why], figure, {"clusters": clusters}, {"table": rungs.table}, [slider])
-
-
-@beta.verifier
-def by_darkness(shown: qg.Shown) -> list[qg.Seen | None]:
-    return [LADDER.read(shown, shown["ask"]), None]

@@ -8,78 +8,15 @@ from scipy.stats import norm
 from sklearn.mixture import GaussianMixture
 
 import quizgen as qg
-from question_templates._ml import dbscan, em
+from question_templates._ml import em
 from question_templates._two_gaussians import posterior_by_hand
 from question_templates.bayes import posterior
-from question_templates.dbscan import eps, point_roles
 from question_templates.gmm import choose_model, em_step
 from quizgen.engine.verify import Shown
-from quizgen.kit import marks as _drawing
-
-
-def on_a_line(*xs):
-    return np.array([(x, 0.0) for x in xs])
-
-
-def named(points):
-    return dict(enumerate(points.tolist()))
 
 
 def key_text(part):
     return part.answer.option(part.answer.key).text
-
-
-def test_a_point_counts_itself():
-    points = on_a_line(0, 1, 2, 9)
-    fit = dbscan.cluster(points, 1.5, 3)
-    assert [fit.role(index) for index in range(4)] == ["border", "core", "border", "noise"]
-    roles = {"core": {1}, "border": {0, 2}, "noise": {3}}
-    assert point_roles.by_definition(named(points), 1.5, 3, "euclidean") == (roles, 1)
-
-
-def test_a_distance_of_exactly_eps_counts_but_is_never_asked():
-    points = on_a_line(0, 1, 2)
-    assert point_roles.by_definition(named(points), 1, 3, "euclidean")[0]["core"] == {1}
-    assert dbscan.cluster(points, 1, 3) is None
-    assert dbscan.cluster(np.array([(0.1, 0.1), (0.31, 0.38)]), 0.35, 2) is None
-
-
-def test_a_border_point_of_two_clusters_is_refused():
-    points = on_a_line(-2, -1.5, -1, 0, 1, 1.5, 2)
-    assert point_roles.by_definition(named(points), 1.1, 4, "euclidean")[1] == 2
-    assert dbscan.cluster(points, 1.1, 4) is None
-
-
-def test_border_points_do_not_connect_clusters():
-    points = on_a_line(-2, -1.5, -1, 0, 1, 2, 2.5, 3)
-    assert dbscan.cluster(points, 1.1, 4).clusters == 2
-    assert point_roles.by_definition(named(points), 1.1, 4, "euclidean")[1] == 2
-
-
-def test_the_metric_decides_whether_a_diagonal_step_is_within_reach():
-    points = np.array([(0.0, 0.0), (1, 1), (2, 2)])
-    assert [dbscan.cluster(points, 1.5, 3, metric).clusters for metric in ("euclidean", "manhattan")] == [1, 0]
-
-
-def test_noise_orders_radii_where_the_cluster_count_does_not():
-    points = on_a_line(0, 0.1, 0.2, 3, 3.6, 4.2, 7, 20)
-    view = qg.View.around(points)
-    radii = dict(zip("BCA", (0.15, 0.7, 2.95), strict=True))
-    panels = [
-        qg.Panel(view, _drawing.classes(points, dbscan.cluster(points, radius, 3).labels), label)
-        for label, radius in radii.items()
-    ]
-    assert [eps.clusters(panel) for panel in panels] == [1, 2, 1]
-    seen = eps.LADDER.read(Shown({}, (), qg.Figure(panels, "")), "increasing")
-    assert seen.answer == list(radii)
-    assert [margin.name for margin in seen.margins if not margin.met] == ["clusters, difference"]
-
-
-def test_radii_leave_the_wanted_share_of_noise():
-    points = np.random.default_rng(0).normal(0, 3, (200, 2))
-    radii = dbscan.radii_leaving(points, 4, [0.5, 0.1])
-    noise = [len(point_roles.by_definition(named(points), radius, 4, "euclidean")[0]["noise"]) for radius in radii]
-    assert noise == pytest.approx([100, 20], abs=4)
 
 
 # Deisenroth, Faisal and Ong, Mathematics for Machine Learning, chapter 11.

@@ -1,0 +1,85 @@
+"""Which RSS values belong to a picture? All candidates have four groups, so counting them does not tell."""
+
+from typing import Any
+
+import numpy as np
+from scipy.cluster.hierarchy import linkage
+from sklearn.cluster import KMeans
+
+import quizgen as qg
+from quizgen.kit import Floats, datasets, marks
+
+TEXT = qg.Messages(
+    "elbow",
+    caption="Dataset 1",
+    ask=r"""Which list gives the RSS of dataset 1 for $\clusters = 1, \dots, 5$, as a percentage of its value at
+        $\clusters = 1$?""",
+    option=r"${{ shares | join(', \\; ') }}$",
+    explain=r"""
+        Distances count squared, so the RSS is dominated by distant groups that have to share a centre. It falls steeply
+        until none do, which is at $\clusters = {{ elbow }}$ here (outlines). That is the elbow of the curve. It lies at the
+        number of groups only if no two of them are much closer together than the rest.
+    """,
+    would_be={
+        2: "Two centres remove nearly all of the RSS only if the data forms two distant clumps.",
+        3: "Three centres remove nearly all of the RSS, and two do not, only if the data forms three distant clumps.",
+        4: "The RSS stays high until the fourth centre only if all four groups are far apart.",
+    },
+    outline="cluster at the elbow",
+)
+ELBOWS = (2, 3, 4)
+SHOWN = 5
+# The middles of four groups, and the clump of each. Distant groups are about 10 apart, and close ones 3.
+ARRANGEMENTS = {
+    2: ([(0, -1.6), (0, 1.6), (10, -1.6), (10, 1.6)], [0, 0, 1, 1]),
+    3: ([(0, -1.6), (0, 1.6), (9, -5), (9, 5)], [0, 0, 1, 2]),
+    4: ([(0, 0), (0, 9), (9, 0), (9, 9)], [0, 1, 2, 3]),
+}
+GROUP_SIZE = 10
+# Percentage points by which the next best option must be further off, at some K.
+CLEAR_POINTS = 12
+
+
+def lowest_rss(points: Floats, count: int) -> float:
+    if count == 1:
+        return float(((points - points.mean(axis=0)) ** 2).sum())
+    return float(KMeans(count, n_init=3, tol=0, random_state=0).fit(points).inertia_)
+
+
+def four_groups(rng: np.random.Generator, elbow: int) -> Floats:
+    middles = np.array(ARRANGEMENTS[elbow][0]) + rng.uniform(-1, 1, (4, 2)) * (0.8, 0.15)
+    groups = [datasets.disc(rng, GROUP_SIZE, middle, 0.8) for middle in middles]
+    return datasets.turned(rng, datasets.labelled(groups))[0]
+
+
+def elbow_question(draw: qg.Draw, elbow: int) -> tuple[qg.Ask, qg.Panel]:
+    samples = {each: four_groups(draw.rng, each) for each in ELBOWS}
+    options: dict[int, Any] = {}
+    for each, points in samples.items():
+        rss = np.array([lowest_rss(points, count) for count in range(1, SHOWN + 1)])
+        options[each] = TEXT.option(shares=[100, *(round(100 * value / rss[0], 1) for value in rss[1:].tolist())])
+    why = {options[each]: "" if each == elbow else TEXT.would_be[each] for each in ELBOWS}
+    part = qg.choice(TEXT.ask, why, options[elbow], explain=TEXT.explain, check=by_merging)
+
+    points = samples[elbow]
+    clumps = np.repeat(ARRANGEMENTS[elbow][1], GROUP_SIZE)
+    drawn: list[qg.Mark] = [qg.Points(points)]
+    for clump in range(elbow):
+        members = points[clumps == clump]
+        spread = np.cov(members.T) + 0.15 * np.eye(2)
+        drawn.append(qg.Ellipse(members.mean(axis=0), spread, "accent", legend=TEXT.outline, reveal=True))
+    view = qg.View.around(points, (60, 60), pad=0.1, axes="ticks", labels=marks.AXES)
+    return part, qg.Panel(view, drawn, caption=TEXT.caption)
+
+
+def by_merging(shown: qg.Shown) -> qg.Seen:
+    """Ward's method merges clusters one by one, and each merge adds half its squared height to the RSS."""
+    heights = linkage(shown.panel.points(), "ward")[:, 2]
+    rss = np.cumsum(heights**2)[::-1][:SHOWN]
+    misses = {option: np.abs(shown.numbers(option) - 100 * rss / rss[0]).max() for option in shown.part.options}
+    best, rival, *_ = sorted(misses, key=misses.__getitem__)
+    return qg.Seen(
+        best,
+        qg.Margin("percentage points by which the next option misses", misses[rival], CLEAR_POINTS),
+        qg.Margin("percentage points by which the best option fits better", misses[rival] - misses[best], CLEAR_POINTS),
+    )

@@ -1,0 +1,35 @@
+"""Datasets with known groups, each of which suits some clustering methods and defeats others."""
+
+from functools import partial
+
+import numpy as np
+
+from quizgen.kit import datasets, geometry
+
+
+def distant_arcs(rng: np.random.Generator, count: int) -> datasets.Labelled:
+    """Curved groups that look hard, but lie far enough apart for a straight border."""
+    arcs = []
+    for middle in ((-2.6, 0), (2.6, 0)):
+        turn = geometry.rotation(rng.uniform(0, 360))
+        arcs.append(middle + datasets.arc(rng, count // 2, 1.7, (0, rng.uniform(190, 270)), 0.09) @ turn)
+    return datasets.turned(rng, datasets.labelled(arcs))
+
+
+def distant_ellipses(rng: np.random.Generator, count: int) -> datasets.Labelled:
+    """Long groups that point in different directions, far enough apart for a straight border."""
+    groups = [datasets.disc(rng, count // 2, (x, 0), (2.4, 0.5), 90 + rng.uniform(-35, 35)) for x in (-2.2, 2.2)]
+    return datasets.turned(rng, datasets.labelled(groups))
+
+
+SHAPES: dict[str, datasets.Sampler] = {
+    "moons": partial(datasets.moons, noise=0.09),
+    "spirals": partial(datasets.spirals, noise=0.07),
+    "crossing": datasets.crossing,
+    "stripes": datasets.stripes,
+    "touching": partial(datasets.discs, apart=1.85),
+    "two discs": partial(datasets.discs, groups=2, apart=3.0),
+    "three discs": partial(datasets.discs, apart=3.0),
+    "distant arcs": distant_arcs,
+    "distant ellipses": distant_ellipses,
+}

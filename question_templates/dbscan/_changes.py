@@ -1,0 +1,103 @@
+"""A part on what can happen when one of DBSCAN's settings changes. Its key comes from an experiment."""
+
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+
+import quizgen as qg
+
+from ._fits import Clustering, required
+
+TEXT = qg.Messages(
+    "dbscan_change",
+    ask={
+        "radius_up": r"On some dataset, only $\varepsilon$ is **raised**. Which of these can happen?",
+        "radius_down": r"On some dataset, only $\varepsilon$ is **lowered**. Which of these can happen?",
+        "least_up": r"On some dataset, only $\mathrm{minPts}$ is **raised**. Which of these can happen?",
+        "least_down": r"On some dataset, only $\mathrm{minPts}$ is **lowered**. Which of these can happen?",
+    },
+    explain={
+        "looser": """
+            This change makes it easier to be a core point. So a point can only move up, from noise to border to core.
+            The number of clusters can go either way.
+        """,
+        "stricter": """
+            This change makes it harder to be a core point. So a point can only move down, from core to border to noise.
+            The number of clusters can go either way.
+        """,
+    },
+    event={
+        "more_clusters": "The number of clusters increases.",
+        "fewer_clusters": "The number of clusters decreases.",
+        "more_core": "The number of core points increases.",
+        "fewer_core": "The number of core points decreases.",
+        "more_border": "The number of border points increases.",
+        "fewer_border": "The number of border points decreases.",
+        "more_noise": "The number of noise points increases.",
+        "fewer_noise": "The number of noise points decreases.",
+    },
+    looser={
+        "more_clusters": "A patch of noise can gain a core point and become a new cluster.",
+        "fewer_clusters": "Two clusters can become linked by core points and merge.",
+        "more_core": "A point that had too few neighbours can now have enough.",
+        "fewer_core": "A point that had enough neighbours still has enough.",
+        "more_border": "A noise point can come within reach of a core point.",
+        "fewer_border": "A border point can become a core point.",
+        "more_noise": "A point that was within reach of a core point remains so.",
+        "fewer_noise": "A noise point can come within reach of a core point, or become one.",
+    },
+    stricter={
+        "more_clusters": "A cluster can lose the links across a thin neck and split.",
+        "fewer_clusters": "A cluster can lose all its core points and turn into noise.",
+        "more_core": "A point that had too few neighbours still has too few.",
+        "fewer_core": "A point that had enough neighbours can now have too few.",
+        "more_border": "A core point can become a border point.",
+        "fewer_border": "A border point can lose the last core point within its reach.",
+        "more_noise": "A point can be left with no core point within its reach.",
+        "fewer_noise": "A point that had no core point within its reach still has none.",
+    },
+)
+EFFECTS = {"radius_up": "looser", "radius_down": "stricter", "least_up": "stricter", "least_down": "looser"}
+IMPOSSIBLE = {"looser": ("fewer_core", "more_noise"), "stricter": ("more_core", "fewer_noise")}
+# Three groups on a line, of which two are joined by a thin neck and the third is small.
+POSITIONS = (0, 0.1, 0.2, 0.3, 0.4, 1, 1.6, 2.2, 2.8, 3.4, 3.5, 3.6, 3.7, 3.8, 7, 7.3, 7.6, 7.9)
+WITNESS = np.array([(x, 0) for x in POSITIONS])
+SETTINGS = {
+    "radius": [(radius, 3) for radius in (0.25, 0.35, 0.65, 1.25)],
+    "least": [(0.65, least) for least in (2, 3, 4, 5, 7)],
+}
+
+
+def _counts(found: Clustering) -> dict[str, int]:
+    roles = [found.role(index) for index in range(len(found.labels))]
+    return {"clusters": found.clusters} | {role: roles.count(role) for role in ("core", "border", "noise")}
+
+
+@cache
+def observed(change: str) -> frozenset[str]:
+    """The events that occur between neighbouring settings, on data that is built to show all that can."""
+    setting, direction = change.split("_")
+    counts = [_counts(required(WITNESS, *pair)) for pair in SETTINGS[setting]]
+    events = set()
+    for before, after in pairwise(counts if direction == "up" else counts[::-1]):
+        events |= {f"more_{name}" for name in before if after[name] > before[name]}
+        events |= {f"fewer_{name}" for name in before if after[name] < before[name]}
+    return frozenset(events)
+
+
+def change_part(draw: qg.Draw) -> qg.Ask:
+    change = draw.key(EFFECTS)
+    true_count = draw.per_entry([2, 3])
+    events = draw.shuffled(TEXT.event)
+    key = [event for event in events if event in observed(change)][:true_count]
+    wrong = [event for event in events if event not in observed(change)][: 4 - true_count]
+    options = {TEXT.event[event]: TEXT[EFFECTS[change]][event] for event in [*key, *wrong]}
+    right = [TEXT.event[event] for event in key]
+    explain = TEXT.explain[EFFECTS[change]]
+    return qg.multiple(TEXT.ask[change], options, right, explain=explain, theory=True, check=by_theory)
+
+
+def by_theory(shown: qg.Shown) -> qg.Computed:
+    impossible = IMPOSSIBLE[EFFECTS[shown.part.prompt.name]]
+    return qg.Computed([option for option in shown.part.options if option.name not in impossible])

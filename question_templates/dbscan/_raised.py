@@ -1,0 +1,122 @@
+"""Which clustering can follow from raising ε alone? The wrong ones are real fits, in which another setting changed."""
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+import quizgen as qg
+from quizgen.kit import Ints, datasets
+
+from . import _fits
+from ._layouts import beside, clump, packed
+
+TEXT = qg.Messages(
+    "dbscan_raised",
+    stem=r"""
+        The first panel shows the result of DBSCAN with $\mathrm{minPts} = {{ least }}$. The lettered panels show runs on
+        the same data with other settings. Each panel has its own markers for its clusters.
+    """,
+    alt="A DBSCAN clustering, and further clusterings of the same data.",
+    given="First run",
+    ask=r"In one of these runs, $\varepsilon$ was **larger** and $\mathrm{minPts}$ was unchanged. Which?",
+    explain=r"""
+        A larger $\varepsilon$ only adds neighbours. So no point that was in a cluster can become noise, and core points
+        that shared a cluster still do. Check each cluster of the first run against each panel: the ringed points break
+        one of these rules. Only panel {{ key }} keeps both. Its sparse patch has become a cluster, so a larger
+        $\varepsilon$ need not give fewer clusters.
+    """,
+    why={
+        "split": r"Two dense groups that shared a cluster are now apart, which takes a smaller $\varepsilon$.",
+        "lost": r"""Some points gain a cluster, but the small tight cluster has become noise. So $\mathrm{minPts}$ was
+            raised as well.""",
+    },
+    broken="impossible change",
+)
+# Lengths are about millimetres on paper. Each radius lies well between two of the distances in the data.
+SPACING = 2.0
+NARROW_GAP = 3.4
+SPARSE_SPACING = 5.0
+WIDE_GAP = 7.6
+ISOLATION = 10.5
+RADII = {"tiny": 2.8, "first": 4.0, "larger": 6.2, "huge": 8.9}
+LEAST = 4
+RAISED_LEAST = 6
+# The settings of the wrong panels, by what rules each out and a name to tell them apart.
+WRONG = {
+    ("split", "alone"): (RADII["tiny"], LEAST),
+    ("lost", "merged"): (RADII["huge"], RAISED_LEAST),
+    ("lost", "apart"): (RADII["larger"], RAISED_LEAST),
+}
+KEY = ("key", "")
+
+
+def five_groups(rng: np.random.Generator) -> datasets.Labelled:
+    """Three dense groups in a row, with a narrow and a wide gap; a sparse patch; and a small tight clump."""
+    first, second, third = (packed(rng, (rng.uniform(3.6, 4.4), rng.uniform(4.4, 6)), SPACING) for _ in range(3))
+    second = beside(first, second, NARROW_GAP, rng.uniform(-30, 30))
+    third = beside(second, third, WIDE_GAP, rng.uniform(-10, 40))
+    dense = np.vstack([first, second, third])
+    sides = rng.permutation([-70, -130]) + rng.uniform(-10, 10, 2)
+    sparse = beside(dense, np.vstack([clump(rng, 6, SPARSE_SPACING), (0, 0)]), ISOLATION, sides[0])
+    small = beside(np.vstack([dense, sparse]), clump(rng, 5, 1.4), ISOLATION, sides[1])
+    points, groups = datasets.labelled([first, second, third, sparse, small])
+    return datasets.turned(rng, (points, groups))[0], groups
+
+
+def offenders(before: Ints, after: Ints) -> Ints:
+    """The points that have dropped out of their cluster, or have parted from its majority."""
+    found: list[int] = []
+    for label in range(before.max() + 1):
+        members = np.flatnonzero(before == label)
+        majority = np.bincount(after[members] + 1, minlength=1).argmax() - 1
+        found += members[(after[members] != majority) | (after[members] < 0)].tolist()
+    return np.array(found, dtype=int)
+
+
+def by_what_is_kept(shown: qg.Shown) -> qg.Seen:
+    """A pair that shared a cluster must still do so."""
+    points, before = _fits.drawn_labels(shown.panel)
+    together = (before[:, None] == before) & (before >= 0)
+    broken = {}
+    for letter, panel in shown.panels.items():
+        _, after = _fits.drawn_labels(panel)
+        still = (after[:, None] == after) & (after >= 0)
+        broken[letter] = int((together & ~still).any(axis=1).sum())
+    possible = [letter for letter, count in broken.items() if not count]
+    fewest = min(filter(None, broken.values()), default=0)
+    closest = np.sort(cdist(points, points))[:, 1].min()
+    margins = qg.Margin("points that rule a panel out", fewest, 5), qg.Margin("mm between points", closest, 0.9)
+    return qg.Seen("".join(possible), *margins)
+
+
+def raised_draft(draw: qg.Draw, count: int, last_part: qg.Ask) -> qg.Draft:
+    # Mostly the dense groups stay apart, so that the panel with the fewest clusters is a wrong one.
+    radius = draw.key([RADII["larger"], RADII["larger"], RADII["huge"]])
+    settings = dict([(KEY, (radius, LEAST)), *WRONG.items()][:count])
+    candidates = qg.Candidates(draw, settings)
+    points, groups = five_groups(draw.rng)
+    view = qg.View.around(points, (50, 50), pad=0.05)
+    before = _fits.required(points, RADII["first"], LEAST)
+    qg.require(before.clusters == 3 and (before.labels[groups == 3] < 0).all(), "the first run is not as planned")
+
+    pictures = {}
+    for name, (radius, least) in settings.items():
+        after = _fits.required(points, radius, least)
+        qg.require((after.labels[groups < 3] >= 0).all(), "a dense group frays")
+        qg.require(name[0] == "split" or (after.labels[groups == 3] >= 0).all(), "the sparse patch stays noise")
+        drawn = _fits.shuffled_marks(draw.rng, points, after)
+        if len(ringed := offenders(before.labels, after.labels)):
+            drawn.append(qg.Points(points[ringed], "ring", legend=TEXT.broken, reveal=True))
+        pictures[name] = qg.Panel(view, drawn, note=_fits.TEXT.setting(radius=radius, least=least))
+    note = _fits.TEXT.setting(radius=before.radius, least=LEAST)
+    given = qg.Panel(view, _fits.shuffled_marks(draw.rng, points, before), caption=TEXT.given, note=note)
+
+    why = {name: TEXT.why[name[0]] for name in WRONG}
+    part = candidates.pick_one(TEXT.ask, KEY, why, explain=TEXT.explain(key=candidates[KEY]), check=by_what_is_kept)
+    anchors = [int(np.flatnonzero(groups == group)[-1]) for group in range(5)]
+
+    def refit(radius: float) -> qg.Panel:
+        return qg.Panel(view, _fits.steady_marks(points, _fits.required(points, radius, LEAST), anchors))
+
+    slider = qg.Slider(_fits.TEXT.radius, sorted([*RADII.values(), 5, 7, 11, 14]), refit)
+    figure = qg.Figure([given, *candidates.panels(pictures)], TEXT.alt)
+    return qg.Draft([part, last_part], figure, given={"least": LEAST}, explore=[slider], stem=TEXT.stem)

@@ -1,0 +1,76 @@
+"""Small runs of k-means with three clusters that are fit to be done by hand, chosen among many random ones."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+import quizgen as qg
+from quizgen.kit import Floats, Ints, clusters, datasets
+
+LIMITS = (0, 8)
+# How far every point stays from every border, by the number of dimensions: no decision hangs on rounding.
+CLEARANCE = {1: 0.04, 2: 0.15}
+TRIES = 1500
+# The dark squares of a chessboard leave room for a name beside each point.
+SPOTS = np.array([spot for spot in datasets.crossings(LIMITS) if spot.sum() % 2 == 0], dtype=float)
+
+
+class Run(NamedTuple):
+    """`centres` has the start and the centres after two iterations, and `labels` the two assignments."""
+
+    points: Floats
+    centres: Floats
+    labels: Ints
+
+    @classmethod
+    def of(cls, points: Floats, start: Floats) -> "Run":
+        centres = [start]
+        labels = []
+        for _ in range(2):
+            labels.append(clusters.nearest(points, centres[-1]))
+            centres.append(clusters.means(points, labels[-1], 3))
+        return cls(points, np.stack(centres, axis=-3), np.stack(labels, axis=-2))
+
+    @property
+    def changes(self) -> Ints:
+        """The points that the second assignment gives to another cluster."""
+        return np.flatnonzero(self.labels[0] != self.labels[1])
+
+
+def on_grid(rng: np.random.Generator, count: int, movers: int, moved: int, scored: int) -> Run:
+    """After one iteration, the cluster `scored` has four or five points, so that its mean is a short decimal."""
+    spots = SPOTS[rng.random((TRIES, len(SPOTS))).argsort(axis=1)[:, : count + 3]]
+    sizes = _sizes(clusters.nearest(spots[:, 3:], spots[:, :3]))
+    is_balanced = np.isin(sizes[:, scored], (4, 5)) & np.isin(sizes[:, moved], (3, 4)) & (sizes.min(axis=1) >= 2)
+    runs = Run.of(spots[is_balanced, 3:], spots[is_balanced, :3])
+    depths = clusters.clearances(runs.points, runs.centres[:, 0])
+    changes = runs.labels[:, 0] != runs.labels[:, 1]
+    # The point nearest to a border is the obvious guess, so it stays where it is.
+    has_decoy = depths.min(axis=1) < np.where(changes, depths, np.inf).min(axis=1)
+    return _first_clear(runs, has_decoy, movers, assignments=2)
+
+
+def on_line(rng: np.random.Generator, count: int, movers: int, moved: int, scored: int) -> Run:
+    """It settles after two iterations, of which the second moves the centre `moved`."""
+    tenths = rng.random((TRIES, 100)).argpartition(count + 3, axis=1)[:, : count + 3, None]
+    tenths = rng.permuted(tenths, axis=1)
+    runs = Run.of(np.sort(tenths[:, 3:], axis=1) / 10, np.sort(tenths[:, :3], axis=1) / 10)
+    sizes = _sizes(runs.labels[:, 1])
+    is_balanced = np.isin(sizes[:, scored], (4, 5)) & (sizes.min(axis=1) >= 2)
+    is_settled = (clusters.nearest(runs.points, runs.centres[:, 2]) == runs.labels[:, 1]).all(axis=1)
+    moves_again = runs.centres[:, 1, moved, 0] != runs.centres[:, 2, moved, 0]
+    return _first_clear(runs, is_balanced & is_settled & moves_again, movers, assignments=3)
+
+
+def _sizes(labels: Ints) -> Ints:
+    return np.asarray((labels[..., None] == np.arange(3)).sum(axis=-2))
+
+
+def _first_clear(runs: Run, is_suitable: Ints, movers: int, assignments: int) -> Run:
+    has_movers = (runs.labels[:, 0] != runs.labels[:, 1]).sum(axis=1) == movers
+    is_filled = _sizes(runs.labels).min(axis=(1, 2)) > 0
+    points, centres, labels = (array[is_suitable & has_movers & is_filled] for array in runs)
+    depths = clusters.clearances(points[:, None], centres[:, :assignments])
+    clear = np.flatnonzero((depths > CLEARANCE[points.shape[-1]]).all(axis=(1, 2)))
+    qg.require(len(clear), "no run of the right kind")
+    return Run(points[clear[0]], centres[clear[0]], labels[clear[0]])

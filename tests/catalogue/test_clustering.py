@@ -1,0 +1,60 @@
+"""Scores of clusterings, the choice of K, and which method suits which data."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from sklearn.metrics import f1_score, rand_score
+
+import quizgen as qg
+from question_templates.clustering import _elbows
+from question_templates.clustering._external_scores import WORKINGS
+from question_templates.clustering.external_score import point_by_point
+
+# Manning, Raghavan and Schütze, Introduction to Information Retrieval, section 16.3.
+TEXTBOOK = [[5, 1, 2], [1, 4, 0], [0, 1, 3]]
+
+
+def expanded(counts):
+    return [(kind, k) for kind, row in enumerate(counts) for k, count in enumerate(row) for _ in range(count)]
+
+
+def test_f1_takes_the_best_cluster_of_each_class_weighted_by_size():
+    counts = [[4, 2, 0], [0, 1, 1]]
+    expected = (6 * Fraction(8, 10) + 2 * Fraction(2, 3)) / 8
+    kinds, clusters = np.transpose(expanded(counts))
+    best = [max(f1_score(kinds == kind, clusters == k) for k in range(3)) for kind in range(2)]
+    assert point_by_point("f1", expanded(counts)) == expected
+    assert WORKINGS["f1"](np.array(counts)).score == pytest.approx(expected)
+    assert np.average(best, weights=np.bincount(kinds)) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("ask", "expected"), [("purity", Fraction(12, 17)), ("rand", Fraction(92, 136))])
+def test_purity_and_rand_index_of_a_textbook_example(ask, expected):
+    assert point_by_point(ask, expanded(TEXTBOOK)) == expected
+    assert WORKINGS[ask](np.array(TEXTBOOK)).score == pytest.approx(expected)
+
+
+def test_the_rand_index_is_that_of_scikit_learn():
+    assert WORKINGS["rand"](np.array(TEXTBOOK)).score == pytest.approx(rand_score(*np.transpose(expanded(TEXTBOOK))))
+
+
+def test_precision_and_recall_are_never_one():
+    for seed in range(15):
+        answer = qg.generate("clustering.external-score", seed=seed, data="figure").parts[0].answer
+        assert max(answer.value, *(slip.value for slip in answer.slips)) < 1
+
+
+@pytest.mark.parametrize("elbow", _elbows.ELBOWS)
+def test_the_rss_collapses_at_the_elbow_and_not_before(elbow):
+    points = _elbows.four_groups(np.random.default_rng(0), elbow)
+    total, before, at = (_elbows.lowest_rss(points, count) for count in (1, elbow - 1, elbow))
+    assert at < 0.13 * total
+    assert before > 0.18 * total
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_neither_noise_nor_the_number_of_clusters_names_dbscan(seed):
+    for panel in qg.generate("clustering.which-algorithm", seed=seed, ask="produced").figure.panels:
+        assert len(panel.points("noise")) == 0
+        assert len(panel.find(qg.Points, "data")) == 3

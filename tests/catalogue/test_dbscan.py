@@ -1,0 +1,91 @@
+"""DBSCAN's conventions, and the experiments behind its questions."""
+
+import numpy as np
+import pytest
+
+import quizgen as qg
+from question_templates.dbscan import _changes, _fits, eps, point_roles
+from quizgen.engine import registry
+from quizgen.engine.generate import Job
+
+
+def on_a_line(*xs):
+    return np.array([(x, 0.0) for x in xs])
+
+
+def named(points):
+    return dict(enumerate(points.tolist()))
+
+
+def test_a_point_counts_itself():
+    points = on_a_line(0, 1, 2, 9)
+    fit = _fits.cluster(points, 1.5, 3)
+    assert [fit.role(index) for index in range(4)] == ["border", "core", "border", "noise"]
+    roles = {"core": {1}, "border": {0, 2}, "noise": {3}}
+    assert point_roles.by_definition(named(points), 1.5, 3, "euclidean") == (roles, 1)
+
+
+def test_a_distance_of_exactly_eps_counts_but_is_never_asked():
+    points = on_a_line(0, 1, 2)
+    assert point_roles.by_definition(named(points), 1, 3, "euclidean")[0]["core"] == {1}
+    assert _fits.cluster(points, 1, 3) is None
+    assert _fits.cluster(np.array([(0.1, 0.1), (0.31, 0.38)]), 0.35, 2) is None
+
+
+def test_a_border_point_of_two_clusters_is_refused():
+    points = on_a_line(-2, -1.5, -1, 0, 1, 1.5, 2)
+    assert point_roles.by_definition(named(points), 1.1, 4, "euclidean")[1] == 2
+    assert _fits.cluster(points, 1.1, 4) is None
+
+
+def test_border_points_do_not_connect_clusters():
+    points = on_a_line(-2, -1.5, -1, 0, 1, 2, 2.5, 3)
+    assert _fits.cluster(points, 1.1, 4).clusters == 2
+    assert point_roles.by_definition(named(points), 1.1, 4, "euclidean")[1] == 2
+
+
+def test_the_metric_decides_whether_a_diagonal_step_is_within_reach():
+    points = np.array([(0.0, 0.0), (1, 1), (2, 2)])
+    assert [_fits.cluster(points, 1.5, 3, metric).clusters for metric in ("euclidean", "manhattan")] == [1, 0]
+
+
+def test_radii_leave_the_wanted_share_of_noise():
+    points = np.random.default_rng(0).normal(0, 3, (200, 2))
+    radii = eps.radii_leaving(points, 4, (0.5, 0.1))
+    noise = [len(point_roles.by_definition(named(points), radius, 4, "euclidean")[0]["noise"]) for radius in radii]
+    assert noise == pytest.approx([100, 20], abs=4)
+
+
+@pytest.mark.parametrize("change", _changes.EFFECTS)
+def test_the_experiment_shows_every_event_that_theory_allows(change):
+    assert set(_changes.TEXT.event) - _changes.observed(change) == set(_changes.IMPOSSIBLE[_changes.EFFECTS[change]])
+
+
+def test_no_point_moves_down_when_it_gets_easier_to_be_a_core_point():
+    points = named(np.random.default_rng(0).normal(size=(60, 2)))
+    before, _ = point_roles.by_definition(points, 0.4, 5, "euclidean")
+    for radius, least in [(0.5, 5), (0.4, 4)]:
+        after, _ = point_roles.by_definition(points, radius, least, "euclidean")
+        assert before["core"] < after["core"]
+        assert before["noise"] > after["noise"]
+
+
+def test_a_cluster_keeps_its_marker_when_an_earlier_one_appears():
+    points = on_a_line(0, 0.6, 1.2, 5, 5.1, 5.2)
+    for radius in (0.15, 0.7):
+        drawn = _fits.steady_marks(points, _fits.cluster(points, radius, 3), anchors=[4])
+        assert [mark.group for mark in drawn if 5 in mark.xy] == [_fits.MARKERS[0]]
+
+
+def test_the_sliders_pass_through_the_settings_of_the_question():
+    job = Job(registry.load().get("dbscan.which-parameters"), {"ask": "match", "panels": 4}, (0,))
+    work = job.accepted.draft.work
+    by_radius, by_least = job.sweeps()
+    assert {f"{radius:g}" for radius in work["radii"]} <= set(by_radius.stops)
+    assert set(map(str, work["counts"])) <= set(by_least.stops)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_numbers_of_clusters_are_not_lettered_like_the_points(seed):
+    roles, count = qg.generate("dbscan.point-roles", seed=seed, points=14).parts
+    assert not set(roles.answer.letters) & set(count.answer.letters)

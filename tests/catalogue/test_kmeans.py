@@ -1,0 +1,94 @@
+"""k-means by hand, its optima and its norms."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from scipy.optimize import minimize_scalar
+from sklearn.cluster import KMeans
+
+import quizgen as qg
+from question_templates.kmeans import _by_hand, _hand_runs, norm
+from quizgen.kit import clusters, geometry
+
+# DTU course 02450, exam of spring 2019, question 12, with its official solution.
+DTU_POINTS = np.array([1.0, 1.2, 1.8, 2.3, 2.6, 3.4, 4.0, 4.1, 4.2, 4.6])[:, None]
+DTU_START = np.array([1.8, 3.3, 3.6])[:, None]
+DTU_CENTRES = {1: (1.575, 3, 4.225), 100: (1.33333, 2.76667, 4.225)}
+
+
+def partition(panel):
+    return {frozenset(map(tuple, mark.xy.tolist())) for mark in panel.find(qg.Points, "data")}
+
+
+def partition_by(points, labels):
+    return {frozenset(map(tuple, points[labels == label].tolist())) for label in set(labels)}
+
+
+def test_both_routes_reproduce_the_dtu_example():
+    run = _hand_runs.Run.of(DTU_POINTS, DTU_START)
+    assert run.centres[1].ravel() == pytest.approx(DTU_CENTRES[1])
+    assert run.centres[2].ravel() == pytest.approx(DTU_CENTRES[100], abs=1e-5)
+    for iterations, expected in DTU_CENTRES.items():
+        centres = _by_hand.iterate(DTU_POINTS.tolist(), DTU_START.tolist(), iterations).centres
+        assert np.ravel(centres) == pytest.approx(expected, abs=1e-5)
+
+
+def test_the_rss_adds_squared_distances():
+    assert _by_hand.scatter([[Fraction(0), Fraction(0)], [Fraction(6), Fraction(8)]]) == 50
+
+
+def test_a_tie_has_no_clearance():
+    points = [[1, 5], [0, 1]]
+    centres = [[0, 0], [2, 0]]
+    assert clusters.clearances(np.array(points, dtype=float), np.array(centres, dtype=float)).tolist() == [0, 1]
+    assert _by_hand.iterate(points, centres, 1).clearance == 0
+
+
+def test_borders_are_equally_far_from_the_two_nearest_centres():
+    centres = np.random.default_rng(0).normal(size=(5, 2))
+    samples = np.vstack([geometry.resample(border, 0.5) for border in clusters.borders(centres)])
+    assert clusters.clearances(samples, centres).max() < 1e-9
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_point_nearest_to_a_border_is_not_one_that_changes_cluster(seed):
+    question = qg.generate("kmeans.step", seed=seed, ask="iteration")
+    panel = question.figure.panels[0]
+    closest = clusters.clearances(panel.points(), panel.points("start")).argmin()
+    assert panel.find(qg.Points, "data")[0].names[closest] not in question.parts[0].answer.key
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_run_ends_where_scikit_learn_does_and_not_at_its_first_assignment(seed):
+    question = qg.generate("kmeans.initialisation", seed=seed, ask="predict", clusters=3)
+    start = question.figure.panels[0]
+    points = start.points("faint")
+    offered = {letter: partition(panel) for letter, panel in question.figure.labelled().items()}
+    reached, local = (offered[part.answer.key] for part in question.parts)
+    first = partition_by(points, clusters.nearest(points, start.points("start")))
+    best = partition_by(points, KMeans(3, n_init=30, random_state=0).fit_predict(points))
+    assert reached == partition_by(points, KMeans(3, init=start.points("start"), n_init=1, tol=0).fit_predict(points))
+    assert first in offered.values()
+    assert first != reached
+    assert best in offered.values()
+    assert best != local
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_only_the_possible_partition_survives_a_real_run(seed):
+    question = qg.generate("kmeans.valid-partition", seed=seed, ask="possible")
+    for letter, panel in question.figure.labelled().items():
+        crosses = panel.points("centre")
+        labels = KMeans(len(crosses), init=crosses, n_init=1, tol=0).fit_predict(panel.points())
+        assert (partition_by(panel.points(), labels) == partition(panel)) == (letter == question.parts[0].answer.key)
+
+
+@pytest.mark.parametrize(("cost", "power"), [("absolute", 1), ("squared", 2)])
+def test_the_best_centre_minimises_its_cost_and_is_no_extreme_value(cost, power):
+    for seed in range(8):
+        members = norm.cluster_members(np.random.default_rng(seed))
+        values = members[:, 0]
+        best = minimize_scalar(lambda centre, x: (np.abs(x - centre) ** power).sum(), args=(values,)).x
+        assert norm.centre_part(members, cost).answer.accepts(round(best, 1))
+        assert len(set(values)) == len(values)
