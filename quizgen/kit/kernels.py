@@ -3,12 +3,12 @@
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import pdist
-from sklearn.metrics.pairwise import rbf_kernel
+from scipy.spatial.distance import cdist, pdist
 from sklearn.svm import SVC, SVR
 
 from quizgen.engine.draw import require
 from quizgen.kit.contours import Grid
+from quizgen.kit.conventions import RBF
 from quizgen.kit.conventions import gamma as gamma
 from quizgen.numerics.arrays import Floats, Ints
 
@@ -20,7 +20,7 @@ def typical_distance(points: Floats) -> float:
 
 def similarities(points: Floats, centres: Floats, width: float) -> Floats:
     """Kernel values, with a row for each point and a column for each centre."""
-    return np.asarray(rbf_kernel(points, centres, gamma=gamma(width)))
+    return np.asarray(RBF(cdist(points, centres), width))
 
 
 def fit_svc(points: Floats, labels: Ints, c: float, width: float) -> Any:
