@@ -1,46 +1,79 @@
-"""Wording and panels that the SVR types share."""
+"""Support vector regression with the RBF kernel: its formulas, its fits, and their pictures."""
 
-from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 import quizgen as qg
-from quizgen.kit import curves, kernels
-from quizgen.kit import marks as _drawing
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, curves, kernels, marks
+from quizgen.kit.conventions import SoftMargin
 
-KERNEL = r"$k(x, x') = \exp(-(x - x')^2 / (2\sigma^2))$"
-_SLACK_PRICE = r"{% if penalty == 'C' %}C{% else %}\frac{C}{M}{% endif %}"
-OBJECTIVE = rf"$\frac{{1}}{{2}}\|\mathbf{{w}}\|^2 + {_SLACK_PRICE} \sum_i (\xi_i + \xi_i^*)$"
-TUBE = r"$\varepsilon$-tube"
+TEXT = qg.Messages("tubes", edge="edge of the tube", slack="slack")
+KERNEL = qg.Formula(
+    r"\exp\left(-\frac{(x - x')^2}{2\sigma^2}\right)",
+    lambda gap, width: np.exp(-(gap**2) / (2 * width**2)),
+    gap="x - x'",
+    width=r"\sigma",
+)
 
 
-def tube_panels(
-    points: Floats,
-    models: Sequence[Any],
-    size: tuple[float, float],
-    axes: Literal["box", "ticks"],
-    rings: bool,
-    steps: int,
-) -> list[qg.Panel]:
-    """Each fitted `SVR` in its tube, on one view. Without `rings`, only the solution marks support vectors."""
+def _objective(price: qg.Formula) -> qg.Formula:
+    return qg.Formula(
+        rf"\tfrac{{1}}{{2}} \|\weights\|^2 + {price.tex} \sum_i (\xi_i + \xi_i^*)",
+        lambda norm, slack, c, count: norm**2 / 2 + price(c, count) * slack,
+        norm=r"\|\weights\|",
+        slack=r"\sum_i (\xi_i + \xi_i^*)",
+        c="C",
+        count=r"\samples",
+    )
+
+
+OBJECTIVES = {penalty: _objective(penalty.price) for penalty in SoftMargin}
+
+
+class Fit(NamedTuple):
+    points: Floats
+    width: float
+    model: Any
+
+    @classmethod
+    def of(cls, points: Floats, price: float, epsilon: float, width: float) -> "Fit":
+        return cls(points, width, kernels.fit_svr(points, price, epsilon, width))
+
+    def kernel_sum(self, x: Floats) -> Floats:
+        """The prediction without the bias."""
+        values = KERNEL(x[:, None] - self.model.support_vectors_[:, 0], self.width)
+        return np.asarray(values @ self.model.dual_coef_[0])
+
+    def predict(self, x: Floats) -> Floats:
+        return np.asarray(self.kernel_sum(x) + self.model.intercept_[0])
+
+    @property
+    def norm(self) -> float:
+        """Of the weight vector in feature space."""
+        return float(np.sqrt(self.model.dual_coef_[0] @ self.kernel_sum(self.model.support_vectors_[:, 0])))
+
+    @property
+    def total_slack(self) -> float:
+        x, y = self.points.T
+        return float(np.maximum(0, np.abs(y - self.predict(x)) - self.model.epsilon).sum())
+
+
+def view_of(points: Floats, size: tuple[float, float], room: float, axes: Literal["box", "ticks"]) -> qg.View:
+    """It depends on the data alone, so that all fits share it. `room` is left above and below for the tube."""
+    left, right = curves.X_RANGE
+    heights = points[:, 1].min() - room, points[:, 1].max() + room
+    return qg.View((left - 0.3, right + 0.3), heights, size, axes, marks.CURVE_AXES)
+
+
+def curve_in_tube(fit: Fit, steps: int) -> list[qg.Mark]:
+    """The tint, the tube's edges and the curve, in that order."""
     x = np.linspace(*curves.X_RANGE, steps)
-    predictions = [model.predict(x[:, None]) for model in models]
-    reach = [y + side * model.epsilon for y, model in zip(predictions, models, strict=True) for side in (-1, 1)]
-    extent = np.vstack([points, [(x[0], np.min(reach)), (x[-1], np.max(reach))]])
-    labels = ("$x$", "$y$") if axes == "ticks" else ("", "")
-    view = qg.View.around(extent, size, equal=False, pad=0.03, axes=axes, labels=labels)
-    return [_in_tube(view, points, model, x, y, rings) for model, y in zip(models, predictions, strict=True)]
+    return marks.banded_curve(x, fit.predict(x), fit.model.epsilon, TEXT.edge)
 
 
-def refitted(view: qg.View, points: Floats, c: float, epsilon: float, width: float) -> qg.Panel:
-    """One stop of a slider."""
-    model, x = kernels.fit_svr(points, c, epsilon, width), np.linspace(*curves.X_RANGE, 141)
-    return _in_tube(view, points, model, x, model.predict(x[:, None]), rings=True)
-
-
-def _in_tube(view: qg.View, points: Floats, model: Any, x: Floats, y: Floats, rings: bool) -> qg.Panel:
-    support = _drawing.support_vectors(points[model.support_], reveal=not rings)
-    tube = _drawing.banded_curve(x, y, model.epsilon, "edge of the tube")
-    return qg.Panel(view, [qg.Points(points, legend="data"), *tube, support])
+def slack_strokes(points: Floats, lower: Floats, upper: Floats) -> list[qg.Mark]:
+    """For the solution: from each point outside the tube to its edge, whose heights at the points are given."""
+    ends = np.column_stack([points[:, 0], points[:, 1].clip(lower, upper)])
+    strokes = np.stack([points, ends], axis=1)[ends[:, 1] != points[:, 1]]
+    return [qg.Lines(strokes, "accent", legend=TEXT.slack, reveal=True)] if len(strokes) else []

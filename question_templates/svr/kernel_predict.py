@@ -1,140 +1,295 @@
-from fractions import Fraction
-from typing import Literal
+from statistics import NormalDist
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from sklearn.svm import SVR
 
 import quizgen as qg
-from question_templates import _kernel_sums as sums
-from question_templates._conventions import Penalty, penalty_factor
-from question_templates.svr._tubes import KERNEL, OBJECTIVE
-from quizgen.kit import kernels
-from quizgen.numerics.rounding import exact
+from quizgen.kit import Floats, Ints, kernels
+from quizgen.kit.conventions import SoftMargin
 
-STEM = (
-    rf"""
-Support vector regression minimises {OBJECTIVE} and predicts $f(x) = \sum_i (\alpha_i - \alpha_i^*)\, k(x_i, x) + b$,
-where $\alpha_i$ belongs to the tube's upper edge and $\alpha_i^*$ to its lower edge. With {KERNEL},
-"""
-    + r"""$\sigma = {{ width }}$, $\varepsilon = {{ epsilon }}$ and $C = {{ c }}$, training on $M = 5$ points gave these
-rounded multipliers{% if ask == "value" %} and $b = {{ b }}${% endif %}.
-{{ ([["$i$", 1, 2, 3, 4, 5]] + rows) | table }}
-"""
-)
-SOLUTION = r"""
-Only the support vectors, which have a non-zero multiplier, enter the sum. At $x = {{ at }}$, with
-$2\sigma^2 = {{ 2 * width**2 }}$, their kernel values are:
-{{ steps | table }}
-"""
-VALUE = r"$f({{ at }}) = {{ sum }} {{ b | signed }} \approx {{ answer | dp }}$."
-OFFSET = r"""
-Its multiplier lies strictly between 0 and the bound {{ bound }}, so the point is on the tube's
-{{ "upper" if side > 0 else "lower" }} edge: $f({{ at }}) = y_{{ anchor }} {{ "-" if side > 0 else "+" }} \varepsilon
-= {{ target }}$. Hence $b = {{ target }} - ({{ sum }}) \approx {{ answer | dp }}$.
-"""
-ADMISSIBLE = r"""
-The dual has two constraints: no multiplier exceeds ${{ penalty }} = {{ bound }}$, and
-$\sum_i (\alpha_i - \alpha_i^*) = 0$. It is the sums that balance; the numbers of support vectors above and below
-the curve need not.
-"""
-COUNT = 5
+from ._tubes import KERNEL, OBJECTIVES
 
-
-def candidate(draw: qg.Draw, bound: int, fault: str) -> tuple[str, str]:
-    """Five values of α - α* and their verdict. How many are positive is no clue to the `fault`."""
-    positives = draw.key([1, 2, 2, 3])
-    signs = np.array([1] * positives + [-1] * (4 - positives))
-    limit, step = bound * 10, bound  # in tenths
-    tenths = signs * step * draw.rng.integers(1, 16 if fault == "bound" else 11, (600, 4))
-    unbalanced, largest = np.abs(tenths.sum(axis=1)), np.abs(tenths).max(axis=1)
-    suitable = (unbalanced >= 2 * step) & (unbalanced <= 5 * step) if fault == "sum" else unbalanced == 0
-    rows = tenths[suitable & (largest > limit if fault == "bound" else largest >= 0.7 * limit)]
-    qg.require(len(rows), "no multipliers with this fault")
-    values = draw.rng.permutation([*rows[0], 0]) / 10
-    verdicts = {
-        "none": "The sum is 0, and every multiplier is within the bound.",
-        "sum": f"The sum is ${values.sum():.1f}$, not 0.",
-        "bound": f"The sum is 0, but a multiplier of {np.abs(values).max():.1f} exceeds the bound.",
-    }
-    return qg.text("${{ values | vec(1) }}$", values=values), verdicts[fault]
-
-
-@qg.question_type(
-    "svr.kernel-predict",
+TEXT = qg.Messages(
     title="An SVR prediction from its multipliers",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Each support vector adds a bump of height $\\alpha_i - \\alpha_i^*$. How does the dual limit these?",
-    style="calculation",
-    minutes=6,
-    text_only=True,
+    setting=r"""
+        Support vector regression (SVR) was trained on $\samples = 5$ points with $C = {{ c }}$,
+        $\varepsilon = {{ epsilon }}$ and $\sigma = {{ width }}$. Its objective and its kernel are
+        $${{ objective }} \qquad \text{and} \qquad k(x, x') = {{ kernel }}.$$
+        The multiplier $\alpha_i$ belongs to the upper edge of the tube, and $\alpha_i^*$ to the lower edge.
+    """,
+    formula=r"The prediction is $$f(x) = \sum_i (\alpha_i - \alpha_i^*)\, k(x_i, x) + \offset.$$",
+    data={
+        "value": r"""The bias is $\offset = {{ b }}$. Use the rounded multipliers as printed; those of one point are
+            missing. {{ ([['$i$', 1, 2, 3, 4, 5]] + rows) | table }}""",
+        "offset": r"Use the rounded multipliers as printed. {{ ([['$i$', 1, 2, 3, 4, 5]] + rows) | table }}",
+    },
+    hint=r"Each support vector adds a bump of height $\alpha_i - \alpha_i^*$. How does the dual constrain these heights?",
+    prompt={
+        "value": "Compute the prediction at $x = {{ query }}$.",
+        "offset": r"Find the bias $\offset$ from the support vector $x_{{ anchor }}$.",
+    },
+    start={
+        "value": r"""The differences $\alpha_i - \alpha_i^*$ add up to 0. The printed ones give
+            ${{ others | terms }} = {{ -missing }}$, so the missing one is ${{ missing }}$.""",
+        "upper": r"""Its $\alpha_{{ anchor }}$ lies strictly between 0 and the bound {{ bound }}, so the point is on the
+            upper edge of the tube. The curve passes below it, at
+            $f({{ at }}) = {{ height }} - {{ epsilon }} = {{ target }}$.""",
+        "lower": r"""Its $\alpha_{{ anchor }}^*$ lies strictly between 0 and the bound {{ bound }}, so the point is on
+            the lower edge of the tube. The curve passes above it, at
+            $f({{ at }}) = {{ height }} + {{ epsilon }} = {{ target }}$.""",
+    },
+    steps=r"""Only the support vectors enter the kernel sum. With $2\sigma^2 = {{ 2 * width**2 }}$, their terms at
+        $x = {{ at }}$ are: {{ steps | table }}""",
+    result={
+        "value": "$$f({{ at }}) = {{ weights | products(values) }} {{ constant | signed }} = {{ answer }}$$",
+        "offset": r"$$\offset = {{ constant }} - ({{ weights | products(values) }}) = {{ answer }}$$",
+    },
+    slip={
+        "no_two": r"Divides by $\sigma^2$ instead of $2\sigma^2$.",
+        "added": r"Adds $\alpha_i^*$ instead of subtracting it.",
+        "skipped": "Takes the missing multipliers to be 0.",
+        "no_bias": "Leaves out the bias.",
+        "on_curve": "Puts the support vector on the curve instead of the edge of the tube.",
+        "other_edge": "Puts the support vector on the other edge of the tube.",
+    },
+    admissible={
+        "prompt": r"If only the $y_i$ were different, which of these could be the five values $\alpha_i - \alpha_i^*$?",
+        "explain": r"""
+            The dual has two constraints: no multiplier exceeds ${{ penalty.price }} = {{ bound }}$, and the differences
+            add up to 0. Any values that meet both are optimal for some targets $y_i$. It is the sums that balance; the
+            numbers of support vectors above and below the curve need not.
+        """,
+        "option": "${{ values | vec(1) }}$",
+        "none": "The sum is 0, and every multiplier is within the bound.",
+        "sum": "The sum is ${{ values | terms(1) }} = {{ total | dp(1) }}$, not 0.",
+        "bound": "The sum is 0, but a multiplier of {{ largest | dp(1) }} exceeds the bound {{ bound }}.",
+    },
 )
-def kernel_predict(draw: qg.Draw, *, ask: Literal["value", "offset"], penalty: Penalty = "C") -> qg.Draft:
-    faults = draw.shuffled(["none", "sum", draw.key(["none", "bound"]), draw.key(["none", "sum", "bound"])])
-    width, epsilon, bound = draw.key([1.5, 2.0]), draw.pick([0.3, 0.4, 0.5]), draw.key([2, 3, 4])
-    query, *inputs = draw.rng.choice(8, COUNT + 1, replace=False).tolist()
-    x = np.sort(inputs).astype(float)
-    y = np.round(draw.rng.uniform(2, 4) + 1.5 * np.sin(draw.rng.uniform(0.6, 1) * x + draw.rng.uniform(0, 7)), 1)
-    model = kernels.fit_svr(np.column_stack([x, y]), bound, epsilon, width)
-    weights, b = sums.rounded_multipliers(model, 2), round(float(model.intercept_[0]), 2)
-    free = np.flatnonzero((weights != 0) & (np.abs(weights) < 0.95 * bound))
-    qg.require(len(model.support_) in (3, 4) and len(free) and np.abs(weights).max() <= bound, "unwieldy multipliers")
-    anchor = int(draw.pick(free))
-    side, at = np.sign(weights[anchor]), query if ask == "value" else x[anchor]
-    values = kernels.similarities(np.array([[at]]), x[:, None], width)[0]
-    total, target = float(weights @ values), round(y[anchor] - side * epsilon, 2)
-    totals = {
-        why: float(weights @ wrong) for why, wrong in sums.mistaken_gaussians(np.array([at]), x[:, None], width).items()
+COUNT = 5
+MISSING = "?"
+# Wide enough for a student who rounds each kernel value to two decimals.
+TOLERANCE = 0.03
+# A multiplier above this share of the bound could pass for one that is at the bound.
+CLEARLY_FREE = 0.95
+
+
+class Model(NamedTuple):
+    """As printed. `weights` are the differences α - α*."""
+
+    x: Floats
+    y: Floats
+    weights: Floats
+    bias: float
+    width: float
+    epsilon: float
+    bound: int
+
+    @property
+    def support(self) -> Ints:
+        return np.flatnonzero(self.weights)
+
+    def values(self, at: float) -> Floats:
+        """The kernel values of the support vectors."""
+        return np.asarray(KERNEL(self.x[self.support] - at, self.width))
+
+
+class Sum(NamedTuple):
+    """A kernel sum, and the bias that is added to it or the height from which it is taken."""
+
+    weights: Floats
+    values: Floats
+    constant: float
+
+    def result(self, ask: str) -> float:
+        total = float(self.weights @ self.values)
+        return self.constant + total if ask == "value" else self.constant - total
+
+    def worked(self, ask: str) -> str:
+        message: str = TEXT.result[ask](weights=self.weights, values=self.values.round(4), constant=self.constant)
+        return message
+
+
+def trained(draw: qg.Draw, x: Floats) -> Model:
+    support_count = draw.per_entry([3, 4])
+    width = draw.key([1.5, 2.0])
+    bound = draw.key([2, 3, 4])
+    epsilon = draw.pick([0.3, 0.4, 0.5])
+    wave = np.sin(draw.rng.uniform(0.6, 1) * x + draw.rng.uniform(0, 2 * np.pi))
+    y = np.round(draw.rng.uniform(2, 4) + 1.5 * wave, 1)
+    fit = kernels.fit_svr(np.column_stack([x, y]), bound, epsilon, width)
+    qg.require(len(fit.support_) == support_count, "another number of support vectors")
+    weights = kernels.rounded_multipliers(fit, 2)
+    qg.require(np.abs(weights).max() <= bound, "rounding takes a multiplier past its bound")
+    return Model(x, y, weights, round(float(fit.intercept_[0]), 2), width, epsilon, bound)
+
+
+def sum_part(ask: str, at: float, right: Sum, mistaken: dict[str, Sum], start: str) -> qg.Ask:
+    rounding_error = right.weights @ (right.values - right.values.round(2))
+    qg.require(abs(rounding_error) < TOLERANCE - 0.01, "rounding would cost the mark")
+    mistaken = {
+        "no_two": right._replace(values=right.values**2),
+        "added": right._replace(weights=np.abs(right.weights)),
+        **mistaken,
     }
-    totals[r"Adds $\alpha_i^*$ instead of subtracting it."] = float(np.abs(weights) @ values)
-    if ask == "value":
-        answer, prompt, symbol, explain = (
-            total + b,
-            "Compute the prediction at $x = {{ query }}$.",
-            f"f({query})",
-            VALUE,
-        )
-        slips = {why: wrong + b for why, wrong in totals.items()} | {"Leaves out $b$.": total}
-    else:
-        answer, prompt, symbol, explain = (
-            target - total,
-            "Find $b$ from the support vector $x_{{ anchor }}$.",
-            "b",
-            OFFSET,
-        )
-        slips = {why: target - wrong for why, wrong in totals.items()}
-        slips["Puts the support vector on the curve instead of the tube's edge."] = answer + side * epsilon
-        slips["Puts the support vector on the wrong edge."] = answer + 2 * side * epsilon
-    first = qg.numeric(prompt, answer, symbol=symbol, slips=slips, tolerance=sums.TOLERANCE, explain=explain, points=2)
-
-    options = [candidate(draw, bound, fault) for fault in faults]
-    second = qg.multiple(
-        r"If only the $y_i$ were different, which of these could be the five values $\alpha_i - \alpha_i^*$?",
-        options,
-        [text for (text, _), fault in zip(options, faults, strict=True) if fault == "none"],
-        explain=ADMISSIBLE,
+    slips: dict[str, float] = {
+        qg.sentences(TEXT.slip[name], wrong.worked(ask)): wrong.result(ask) for name, wrong in mistaken.items()
+    }
+    return qg.numeric(
+        TEXT.prompt[ask],
+        right.result(ask),
+        symbol=f"f({at:g})" if ask == "value" else r"\offset",
+        slips=slips,
+        tolerance=TOLERANCE,
+        explain=qg.paragraphs(start, TEXT.steps, right.worked(ask)),
+        check=from_the_table,
+        points=2,
     )
-    rows = [["$x_i$", *x], ["$y_i$", *y], [r"$\alpha_i$", *weights.clip(0)], [r"$\alpha_i^*$", *(-weights).clip(0)]]
-    given = {"rows": rows, "width": width, "epsilon": epsilon, "c": bound * penalty_factor(penalty, COUNT)}
-    given |= {"b": b, "query": query} if ask == "value" else {"anchor": anchor + 1}
-    header = ["$i$", r"$\alpha_i - \alpha_i^*$", "$(x - x_i)^2$", "$k(x_i, x)$"]
-    steps = [header, *([n + 1, weights[n], (at - x[n]) ** 2, values[n].round(3)] for n in np.flatnonzero(weights))]
-    work = {"at": at, "steps": steps, "sum": sums.written_out(weights, values), "answer": answer}
-    return qg.Draft([first, second], None, given=given, work=work | {"bound": bound, "side": side, "target": target})
 
 
-@kernel_predict.verifier
-def term_by_term(shown: qg.Shown) -> list[qg.Computed]:
+def value_part(model: Model, at: float, hidden: int) -> qg.Ask:
+    right = Sum(model.weights[model.support], model.values(at), model.bias)
+    is_printed = model.support != hidden
+    mistaken = {
+        "skipped": Sum(right.weights[is_printed], right.values[is_printed], model.bias),
+        "no_bias": right._replace(constant=0),
+    }
+    start = TEXT.start.value(others=right.weights[is_printed], missing=model.weights[hidden])
+    return sum_part("value", at, right, mistaken, start)
+
+
+def curve_height(model: Model, anchor: int) -> float:
+    """At a support vector on the edge of the tube."""
+    return round(float(model.y[anchor] - np.sign(model.weights[anchor]) * model.epsilon), 2)
+
+
+def offset_part(model: Model, anchor: int) -> qg.Ask:
+    height = model.y[anchor]
+    right = Sum(model.weights[model.support], model.values(model.x[anchor]), curve_height(model, anchor))
+    mistaken = {
+        "on_curve": right._replace(constant=height),
+        "other_edge": right._replace(constant=round(2 * height - right.constant, 2)),
+    }
+    start = TEXT.start["upper" if model.weights[anchor] > 0 else "lower"](height=height)
+    return sum_part("offset", model.x[anchor], right, mistaken, start)
+
+
+def bumps(shown: qg.Shown, at: Any) -> Floats:
+    """The kernel as a bell curve scaled to a height of 1, indexed [position, training point]."""
+    bell = NormalDist(0, shown["width"])
+    return np.array([[bell.pdf(position - x) / bell.pdf(0) for x in shown["rows"][0][1:]] for position in at])
+
+
+def from_the_table(shown: qg.Shown) -> qg.Computed:
     x, y, upper, lower = (row[1:] for row in shown["rows"])
-    at = shown["query"] if shown["ask"] == "value" else x[shown["anchor"] - 1]
-    total = sum(
-        (a - star) * sums.gaussian([xi], [at], shown["width"]) for xi, a, star in zip(x, upper, lower, strict=True)
-    )
-    if shown["ask"] == "value":
-        answer = total + shown["b"]
+    weights = np.array([np.nan if one == MISSING else one - other for one, other in zip(upper, lower, strict=True)])
+    weights[np.isnan(weights)] = -np.nansum(weights)
+    if shown.part.prompt.name == "value":
+        return qg.Computed((bumps(shown, [shown["query"]]) @ weights)[0] + shown["b"])
+    # Either edge of the tube could pass through the point. The optimum is the one that leaves less slack.
+    residuals = y - bumps(shown, x) @ weights
+    epsilon = shown["epsilon"]
+    biases = residuals[shown["anchor"] - 1] + np.array([-epsilon, epsilon])
+    slack = np.maximum(0, np.abs(residuals - biases[:, None]) - epsilon).sum(axis=1)
+    return qg.Computed(biases[slack.argmin()])
+
+
+def candidate(draw: qg.Draw, bound: int, fault: str) -> Floats:
+    """Five values of α - α* with this `fault`, to which the number of positive ones is no clue."""
+    positives = draw.key([1, 2, 2, 3])
+    signs = np.where(np.arange(COUNT - 1) < positives, 1, -1)
+    # Many rows to choose from, in tenths of the bound.
+    rows = signs * draw.rng.integers(1, 16 if fault == "bound" else 11, (600, COUNT - 1))
+    imbalance = np.abs(rows.sum(axis=1))
+    largest = np.abs(rows).max(axis=1)
+    has_its_sum = (imbalance >= 2) & (imbalance <= 5) if fault == "sum" else imbalance == 0
+    has_its_size = largest > 10 if fault == "bound" else largest >= 7
+    suitable = rows[has_its_sum & has_its_size]
+    qg.require(len(suitable), "no multipliers with this fault")
+    return np.asarray(draw.rng.permutation([*suitable[0], 0]) * bound / 10)
+
+
+def admissible_part(draw: qg.Draw, bound: int) -> qg.Ask:
+    right_count = draw.per_entry([1, 2])
+    faults = [*["none"] * right_count, "sum", "bound", draw.key(["sum", "bound"])][:4]
+    text = TEXT.admissible
+    options = {}
+    key = []
+    for fault in faults:
+        values = candidate(draw, bound, fault)
+        option = text.option(values=values)
+        qg.require(option not in options, "two options are the same")
+        options[option] = text[fault](values=values, total=values.sum(), largest=np.abs(values).max())
+        if fault == "none":
+            key.append(option)
+    return qg.multiple(text.prompt, options, key, explain=text.explain, check=by_training_again)
+
+
+def by_training_again(shown: qg.Shown) -> qg.Computed:
+    """Make the targets for which an option would be optimal, and see whether training on them returns it."""
+    gram = bumps(shown, shown["rows"][0][1:])
+    price = shown["penalty"].price(shown["c"], len(gram))
+    attained = []
+    for option in shown.part.options:
+        wanted = np.array(shown.numbers(option))
+        targets = gram @ wanted + shown["epsilon"] * np.sign(wanted)
+        fit = SVR(kernel="precomputed", C=price, epsilon=shown["epsilon"], tol=1e-7).fit(gram, targets)
+        if np.allclose(kernels.signed_multipliers(fit), wanted, atol=0.03):
+            attained.append(option)
+    return qg.Computed(attained)
+
+
+def rows_of(model: Model, hidden: int | None) -> list[list[Any]]:
+    def cells(multipliers: Floats) -> list[Any]:
+        return [MISSING if index == hidden else value for index, value in enumerate(multipliers.clip(0))]
+
+    return [
+        ["$x_i$", *model.x],
+        ["$y_i$", *model.y],
+        [r"$\alpha_i$", *cells(model.weights)],
+        [r"$\alpha_i^*$", *cells(-model.weights)],
+    ]
+
+
+def working(model: Model, at: float, anchor: int) -> dict[str, Any]:
+    weights = model.weights[model.support]
+    values = model.values(at).round(4)
+    steps = zip(model.support + 1, weights, (at - model.x[model.support]) ** 2, values, strict=True)
+    return {
+        "at": at,
+        "steps": [["$i$", r"$\alpha_i - \alpha_i^*$", "$(x - x_i)^2$", "$k(x_i, x)$"], *map(list, steps)],
+        "sum": round(float(weights @ values), 3),
+        "bound": model.bound,
+        "side": np.sign(model.weights[anchor]),
+        "target": curve_height(model, anchor),
+    }
+
+
+@qg.question_type("svr.kernel-predict", TEXT, style="calculation", minutes=6, text_only=True)
+def kernel_predict(draw: qg.Draw, *, ask: Literal["value", "offset"], penalty: SoftMargin) -> qg.Draft:
+    query, *inputs = draw.rng.choice(8, COUNT + 1, replace=False).astype(float)
+    model = trained(draw, np.sort(inputs))
+    free = [index for index in model.support if abs(model.weights[index]) < CLEARLY_FREE * model.bound]
+    qg.require(free, "no support vector lies on the edge of the tube")
+    anchor = int(draw.pick(free))
+    given: dict[str, Any] = {
+        "objective": OBJECTIVES[penalty],
+        "kernel": KERNEL,
+        "width": model.width,
+        "epsilon": model.epsilon,
+        "c": penalty.printed_c(model.bound, COUNT),
+    }
+    if ask == "value":
+        at = query
+        first = value_part(model, at, hidden=anchor)
+        given |= {"rows": rows_of(model, hidden=anchor), "b": model.bias, "query": query}
     else:
-        index = shown["anchor"] - 1
-        answer = y[index] + (-1 if upper[index] else 1) * shown["epsilon"] - total
-    bound = Fraction(shown["c"], len(x) if shown["penalty"] == "C/M" else 1)
-    lists = {text: [exact(value) for value in shown.numbers(text)] for text in shown.parts[1].options}
-    admissible = [text for text, values in lists.items() if sum(values) == 0 and max(map(abs, values)) <= bound]
-    return [qg.Computed(answer), qg.Computed(admissible)]
+        at = model.x[anchor]
+        first = offset_part(model, anchor)
+        given |= {"rows": rows_of(model, hidden=None), "anchor": anchor + 1}
+    return qg.Draft(
+        [first, admissible_part(draw, model.bound)],
+        given=given,
+        work=working(model, at, anchor) | {"answer": first.unrounded},
+        stem=qg.sentences(TEXT.setting, qg.reminder(TEXT.formula), TEXT.data[ask]),
+    )

@@ -1,98 +1,122 @@
-from collections.abc import Callable
-from functools import partial
 from typing import Literal
 
 import numpy as np
 
 import quizgen as qg
-from question_templates._asking import Claim, across_the_panels, two_claims
-from question_templates._conventions import Penalty, penalty_factor
-from question_templates.svr._tubes import KERNEL, OBJECTIVE, refitted, tube_panels
-from quizgen.kit import cues as _cues
-from quizgen.kit import curves, kernels
-from quizgen.numerics.rounding import geometric
+from quizgen.kit import Floats, cues, curves, marks
+from quizgen.kit.conventions import SoftMargin
 
-STEM = rf"""
-Support vector regression with the kernel {KERNEL}, which minimises {OBJECTIVE}, was fitted to the same
-$M = {{{{ count }}}}$ points in each panel. Only the penalty $C$ differs; $\varepsilon$ and $\sigma$ are fixed.
-"""
-SOLUTION = r"""
-$C$ is the price of slack, the vertical distance by which a point lies outside the tube. When $C$ is small,
-$\|\mathbf{w}\|^2$ dominates the objective: the curve stays close to the constant $b$ and leaves many points far
-outside. As $C$ grows, the curve reaches further towards the peaks and troughs of the data, and the slack falls.
-{{ table }}
-"""
+from ._tubes import OBJECTIVES, Fit, curve_in_tube, slack_strokes, view_of
+
+TEXT = qg.Messages(
+    title="SVR fits by their penalty C",
+    stem=r"""Each panel shows support vector regression (SVR) with an RBF kernel, fitted to the same
+        $\samples = {{ count }}$ points by minimising $${{ objective }}.$$ Only the penalty $C$ differs.""",
+    hint="Which curve would the objective choose if points outside the tube cost almost nothing?",
+    ladder={
+        "own_data": r"""Each panel shows support vector regression (SVR) with an RBF kernel, fitted to its own sample
+            of $\samples = {{ count }}$ points by minimising $${{ objective }}.$$ The samples have about the same
+            scale and noise. Of the settings, only the penalty $C$ differs.""",
+        "alt": "Regression curves through noisy points, each inside a tube.",
+        "setting": "Penalty $C$",
+        "look": r"""Look at the highest and the lowest points of each panel, and at how far the tube falls short of
+            them. That distance is their slack, and $C$ is its price. A small $C$ makes slack cheap, so $\weights$
+            stays short and the curve stays close to a constant, as in panel {{ lowest }}. A large $C$ makes it
+            worth following the data up and down, as in panel {{ highest }}.""",
+        "lower": "Its points lie farther outside the tube than those of panel {{ key }}, so its $C$ is smaller.",
+        "higher": "Its points lie closer to the tube than those of panel {{ key }}, so its $C$ is larger.",
+    },
+    swing="Rise from trough to peak",
+    slack="Mean slack",
+    trend={
+        "raised": """For the data of any one panel, $C$ is **raised** from the smallest value shown to the largest.
+            Which statements about the optimum are true?""",
+        "lowered": """For the data of any one panel, $C$ is **lowered** from the largest value shown to the smallest.
+            Which statements about the optimum are true?""",
+        "explain": r"""The objective trades a short $\weights$ against little slack, and $C$ is the rate of exchange.
+            The numbers below go from the smallest $C$ shown to the largest, on one dataset.""",
+        "norm": {
+            "rises": r"$\|\weights\|$ increases.",
+            "falls": r"$\|\weights\|$ decreases.",
+            "why": r"A larger $C$ buys less slack with a longer $\weights$: from {{ low | dp }} to {{ high | dp }}.",
+        },
+        "multiplier": {
+            "rises": "The maximum of the multipliers increases.",
+            "falls": "The maximum of the multipliers decreases.",
+            "why": "A larger $C$ raises the bound on every multiplier: the maximum goes from {{ low }} to {{ high }}.",
+        },
+        "support": {
+            "rises": "The number of support vectors increases.",
+            "falls": "The number of support vectors decreases.",
+            "why": """Only points on or outside the tube are support vectors, and with a larger $C$ the tube takes in
+                more of the data: from {{ low }} support vectors to {{ high }}.""",
+        },
+        "loss": {
+            "rises": r"The $\varepsilon$-insensitive loss on the training set increases.",
+            "falls": r"The $\varepsilon$-insensitive loss on the training set decreases.",
+            "why": """This loss is the total slack, of which a larger $C$ accepts less: from {{ low | dp(1) }} to
+                {{ high | dp(1) }}.""",
+        },
+    },
+)
+# All but the last are small, since the curve stops changing once it has reached the data.
+PRICES = (0.01, 0.02, 0.03, 0.05, 0.08, 0.1, 0.15, 0.2, 10)
+# For the slider only.
+PRICES_BETWEEN = (0.5, 2)
+NOISE = 0.14
+SIZES = {3: (50, 46), 4: (68, 44)}
+
+
+def edges_at_points(panel: qg.Panel) -> list[Floats]:
+    return [np.interp(panel.points()[:, 0], *edge.T) for edge in panel.paths("dashed")]
 
 
 def swing(panel: qg.Panel) -> float:
-    return float(np.ptp(_cues.on_paper(panel)[0][:, 1]))
+    return float(np.ptp(cues.on_paper(panel)[0][:, 1]))
 
 
 def mean_slack(panel: qg.Panel) -> float:
-    x, y = panel.view.mm(panel.points()).T
-    lower, upper = (np.interp(x, *edge.T) for edge in _cues.on_paper(panel, "dashed"))
-    return float(np.abs(y - y.clip(lower, upper)).mean())
+    heights = panel.points()[:, 1]
+    return float(np.abs(heights - heights.clip(*edges_at_points(panel))).mean() * panel.view.scale[1])
 
 
-def in_units_of_y(millimetres: Callable[[qg.Panel], float], panel: qg.Panel) -> str:
-    return f"{millimetres(panel) / panel.view.scale[1]:.2f}"
+def slack_marks(panel: qg.Panel) -> list[qg.Mark]:
+    return slack_strokes(panel.points(), *edges_at_points(panel))
 
 
 LADDER = qg.Ladder(
-    "penalty",
+    TEXT.ladder,
     "C",
     [
-        qg.Cue("rise from trough to peak", swing, rises=True, ratio=1.25, gap=5, show=partial(in_units_of_y, swing)),
-        qg.Cue("mean slack", mean_slack, rises=False, ratio=1.4, gap=0.7, show=partial(in_units_of_y, mean_slack)),
+        qg.Cue(TEXT.swing, swing, rises=True, ratio=1.25, gap=4.5, show=""),
+        qg.Cue(TEXT.slack, mean_slack, rises=False, ratio=1.4, gap=0.7, show="", mark=slack_marks),
     ],
-    [qg.Contrast("mm between the curves", _cues.curve_distance, 2)],
+    [qg.Contrast("mm between the curves", cues.curve_distance, 2)],
 )
-PENALTIES = (0.01, 0.02, 0.03, 0.05, 0.08, 0.1, 0.15, 0.2, 10)
-
-
-@qg.question_type(
-    "svr.order-c",
-    title="SVR fits by their penalty C",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Which curve would the objective choose if points outside the tube cost almost nothing?",
-    difficulty="easy",
+TRENDS = qg.Trends(
+    TEXT.trend,
+    rising={"norm": lambda fit: fit.norm, "multiplier": lambda fit: np.abs(fit.model.dual_coef_).max()},
+    falling={"loss": lambda fit: fit.total_slack, "support": lambda fit: len(fit.model.support_)},
 )
-def order_c(
-    draw: qg.Draw,
-    *,
-    ask: Literal["decreasing", "increasing", "largest", "smallest", "match"],
-    panels: Literal[3, 4] = 3,
-    penalty: Penalty = "C",
-) -> qg.Draft:
-    family, count, raised = draw.key(curves.FAMILIES), draw.key([30, 40]), draw.key([True, False])
-    points = curves.sample(draw.rng, curves.curve(draw.rng, family), count, 0.14)
-    epsilon, width = draw.pick([0.12, 0.15, 0.18]), draw.pick([0.8, 1.0, 1.2])
-    models = [kernels.fit_svr(points, c, epsilon, width) for c in PENALTIES]
-    factor = penalty_factor(penalty, count)
-    printed = [round(c * factor, 3) for c in PENALTIES]
-    fits = tube_panels(points, models, (55, 48) if panels == 3 else (70, 46), "box", rings=False, steps=61)
-    rungs = LADDER.pick(draw, dict(zip(printed, fits, strict=True)), panels)
-    why = two_claims(
-        across_the_panels("C", raised),
-        Claim(
-            "The tube's vertical thickness stays the same",
-            f"The tube's vertical thickness {'shrinks' if raised else 'grows'}",
-            r"Unlike a classifier's margin, the tube is set by hand: its thickness is $2\varepsilon$ whatever $C$ is.",
-        ),
-        Claim.either(
-            "the total slack %s",
-            ("falls", "rises"),
-            raised,
-            "The larger $C$ is, the more each unit of slack costs, so the less of it the optimum accepts.",
-        ),
-    )
-    figure = qg.Figure(rungs.panels, "Regression curves on the same points, each inside a tube.")
-    stops = geometric(0.005 * factor, 20 * factor, 9, 1)
-    slider = qg.Slider("Penalty $C$", stops, lambda c: refitted(fits[0].view, points, c / factor, epsilon, width))
-    return qg.Draft([rungs.ask(ask), why], figure, {"count": count}, {"table": rungs.table}, [slider])
 
 
-@order_c.verifier
-def by_flatness(shown: qg.Shown) -> list[qg.Seen | None]:
-    return [LADDER.read(shown, shown["ask"]), None]
+@qg.question_type("svr.order-c", TEXT, difficulty="easy", deep=["own-data"])
+def order_c(draw: qg.Draw, *, ask: qg.LadderForm, panels: Literal[3, 4] = 3, penalty: SoftMargin) -> qg.Draft:
+    count = draw.per_entry([30, 40])
+    epsilon = draw.pick([0.15, 0.18, 0.2])
+    width = draw.pick([0.8, 1.0, 1.2])
+
+    def sample(draw: qg.Draw) -> Floats:
+        return curves.sample(draw.rng, curves.curve(draw.rng, draw.key(curves.FAMILIES)), count, NOISE)
+
+    def fit(points: Floats, c: float) -> Fit:
+        return Fit.of(points, penalty.price(c, count), epsilon, width)
+
+    def picture(points: Floats, fitted: Fit) -> qg.Panel:
+        view = view_of(points, SIZES[panels], epsilon, "box")
+        return qg.Panel(view, [qg.Points(points, legend=marks.LEGENDS.data), *curve_in_tube(fitted, steps=61)])
+
+    penalties = [penalty.printed_c(price, count) for price in PRICES]
+    stops = [penalty.printed_c(price, count) for price in PRICES_BETWEEN]
+    rungs = LADDER.climb(draw, ask, sample, penalties, fit, picture, count=panels, stops=stops)
+    return rungs.draft(TRENDS.ask(draw, *rungs.ends), given={"count": count, "objective": OBJECTIVES[penalty]})

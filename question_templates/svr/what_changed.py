@@ -1,100 +1,153 @@
-from functools import partial
+from typing import Literal, NamedTuple
+
+import attrs
+import numpy as np
 
 import quizgen as qg
-from question_templates.svr._tubes import KERNEL, refitted, tube_panels
-from quizgen.kit import cues as _cues
-from quizgen.kit import curves, kernels
-from quizgen.numerics.rounding import geometric
+from quizgen.kit import Floats, cues, curves, marks
 
-STEM = rf"""
-Support vector regression with the kernel {KERNEL} was fitted twice to the same data.
-Between the two fits, either the tolerance $\varepsilon$ or the kernel width $\sigma$ was changed, but not both.
-"""
-SOLUTION = r"""
-The dashed lines lie $\varepsilon$ above and below the prediction, so the tube's height, measured vertically, shows
-$\varepsilon$ and nothing else. The kernel width decides how quickly the curve can bend.
-{% if "varepsilon" in key %}Here the tube's height goes from ${{ 2 * before[0] }}$ to ${{ 2 * after[0] }}$.
-Only points on or outside the tube are support vectors, and their number goes from
-{{ supports[0] }} to {{ supports[1] }}.
-{% else %}Here the tube keeps its height of ${{ 2 * before[0] }}$, while the curve becomes
-{{ "smoother" if after[1] > before[1] else "more wiggly" }}:
-$\sigma$ went from ${{ before[1] }}$ to ${{ after[1] }}$.{% endif %}
-"""
-CHANGES = {
-    ("epsilon", True): r"$\varepsilon$ was increased",
-    ("epsilon", False): r"$\varepsilon$ was decreased",
-    ("width", True): r"$\sigma$ was increased",
-    ("width", False): r"$\sigma$ was decreased",
-}
-EFFECTS = {
-    ("epsilon", True): "That would increase the tube's height.",
-    ("epsilon", False): "That would reduce the tube's height.",
-    ("width", True): "That would smooth the curve and leave the tube's height alone.",
-    ("width", False): "That would make the curve more wiggly and leave the tube's height alone.",
-}
+from ._tubes import Fit, curve_in_tube, view_of
 
-
-@qg.question_type(
-    "svr.what-changed",
+TEXT = qg.Messages(
     title="What changed between two SVR fits",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Compare the vertical distance between the dashed lines first, and only then the shape of the curve.",
-    difficulty="easy",
-    minutes=2,
+    stem=r"""Support vector regression (SVR) with an RBF kernel of width $\sigma$ was fitted twice to the same data.
+        Between the two fits, either $\varepsilon$ or $\sigma$ was changed, but not both.""",
+    hint=r"Which points become support vectors, and how far from the curve does that start to happen?",
+    alt="Two regression curves through the same noisy points.",
+    before="Before",
+    after="After",
+    settings=r"$\varepsilon = {{ epsilon }}$, $\sigma = {{ width }}$",
+    prompt="What was changed between the two fits?",
+    change={
+        "epsilon_up": r"$\varepsilon$ was increased.",
+        "epsilon_down": r"$\varepsilon$ was decreased.",
+        "width_up": r"$\sigma$ was increased.",
+        "width_down": r"$\sigma$ was decreased.",
+    },
+    effect={
+        "epsilon_up": "That would make the tube taller, so that points farther from the curve lie inside it.",
+        "epsilon_down": "That would make the tube thinner, so that points nearer to the curve lie outside it.",
+        "width_up": "That would smooth the curve, and leave the height of the tube as it was.",
+        "width_down": "That would let the curve bend more sharply, and leave the height of the tube as it was.",
+    },
+    look={
+        "tube": r"""Look at the tube first. Its edges lie $\varepsilon$ above and below the curve, so its vertical
+            height shows $\varepsilon$ and nothing else.""",
+        "rings": r"""Find the tube first. Support vectors lie on or outside it, and all other points inside. So the
+            rings that are vertically nearest to the curve mark its edges, which lie $\varepsilon$ above and below the curve.""",
+    },
+    found={
+        "epsilon_up": r"Here its height grows from {{ 2 * before[0] }} to {{ 2 * after[0] }}.",
+        "epsilon_down": r"Here its height shrinks from {{ 2 * before[0] }} to {{ 2 * after[0] }}.",
+        "width_up": r"""Here its height is {{ 2 * before[0] }} in both panels, so the change was to $\sigma$. The curve
+            is a sum of bumps of width $\sigma$. It has lost its short wiggles, so the bumps have become wider.""",
+        "width_down": r"""Here its height is {{ 2 * before[0] }} in both panels, so the change was to $\sigma$. The curve
+            is a sum of bumps of width $\sigma$. It has gained short wiggles, so the bumps have become narrower.""",
+    },
+    gauge=r"height of the tube, $2\varepsilon$",
+    slider={"epsilon": r"Tube radius $\varepsilon$", "width": r"Kernel width $\sigma$"},
 )
-def what_changed(draw: qg.Draw, *, support_vectors: bool = True) -> qg.Draft:
-    parameter, increased = draw.key(CHANGES)
-    points = curves.sample(draw.rng, curves.curve(draw.rng, draw.key(curves.FAMILIES)), 45, 0.2)
-    if parameter == "epsilon":
+# So few points, and so much noise, that the rings stand apart and even the thinner tube is taller than a ring.
+COUNT = 30
+NOISE = 0.24
+PRICE = 5
+SIZE = (74, 56)
+EPSILON_STOPS = (0.03, 0.06, 0.1, 0.25, 0.3, 0.6, 0.9)
+WIDTH_STOPS = (0.15, 0.4, 0.6, 0.9, 2, 4, 8)
+# In millimetres. Heights that differ by less are the same to the eye.
+SAME_HEIGHT = 0.3
+
+
+class Settings(NamedTuple):
+    epsilon: float
+    width: float
+
+
+def low_and_high(draw: qg.Draw, changed: str) -> list[Settings]:
+    if changed == "epsilon":
         width = draw.pick([1.0, 1.2, 1.5])
-        settings = [(draw.pick([0.1, 0.12, 0.15]), width), (draw.pick([0.35, 0.4]), width)]
-    else:
-        epsilon = draw.pick([0.12, 0.15, 0.2])
-        settings = [(epsilon, draw.pick([0.2, 0.25])), (epsilon, draw.pick([1.2, 1.5]))]
-    before, after = settings if increased else settings[::-1]
-    models = [kernels.fit_svr(points, 5, *setting) for setting in (before, after)]
-    fits = tube_panels(points, models, (74, 46), "ticks", rings=support_vectors, steps=141)
-    panels = [
-        qg.Panel(fit.view, fit.marks, name, note=rf"$\varepsilon = {epsilon:g}$, $\sigma = {width:g}$")
-        for name, fit, (epsilon, width) in zip(("Before", "After"), fits, (before, after), strict=True)
+        return [Settings(draw.pick([0.14, 0.16]), width), Settings(draw.pick([0.4, 0.45]), width)]
+    epsilon = draw.pick([0.18, 0.2, 0.22])
+    return [Settings(epsilon, draw.pick([0.22, 0.25])), Settings(epsilon, draw.pick([1.2, 1.5]))]
+
+
+def picture(fit: Fit, has_tube: bool, has_rings: bool) -> qg.Panel:
+    """What the handout lacks, the solution adds."""
+    *tube, curve = curve_in_tube(fit, steps=161)
+    rings = marks.support_vectors(fit.points[fit.model.support_], reveal=not has_rings)
+    tube = [attrs.evolve(mark, reveal=not has_tube) for mark in tube]
+    data = qg.Points(fit.points, legend=marks.LEGENDS.data)
+    return qg.Panel(view_of(fit.points, SIZE, 0.3, "ticks"), [data, *tube, curve, rings])
+
+
+def gauge(fit: Fit) -> qg.Lines:
+    """A stroke across the tube, in the widest gap between two points."""
+    inputs = fit.points[:, 0]
+    gap = np.diff(inputs).argmax()
+    x = inputs[gap : gap + 2].mean()
+    (y,) = fit.predict(np.array([x]))
+    stroke = [(x, y - fit.model.epsilon), (x, y + fit.model.epsilon)]
+    return qg.Lines([stroke], "accent", legend=TEXT.gauge, reveal=True)
+
+
+def sliders(points: Floats, before: Settings, after: Settings) -> list[qg.Slider]:
+    def refit(epsilon: float, width: float) -> qg.Panel:
+        return picture(Fit.of(points, PRICE, epsilon, width), has_tube=True, has_rings=True)
+
+    epsilons = sorted({*EPSILON_STOPS, before.epsilon, after.epsilon})
+    widths = sorted({*WIDTH_STOPS, before.width, after.width})
+    return [
+        qg.Slider(TEXT.slider.epsilon, epsilons, lambda epsilon: refit(epsilon, before.width)),
+        qg.Slider(TEXT.slider.width, widths, lambda width: refit(before.epsilon, width)),
     ]
-    refit = partial(refitted, fits[0].view, points, 5)
-    key = CHANGES[parameter, increased]
-    options = {text: "" if text == key else EFFECTS[change] for change, text in CHANGES.items()}
-    return qg.Draft(
-        [qg.choice("What was changed to get from the first fit to the second?", options, key)],
-        qg.Figure(panels, "Two regression curves on the same points, each inside a tube."),
-        work={
-            "key": key,
-            "before": before,
-            "after": after,
-            "supports": [len(model.support_) for model in models],
-        },
-        explore=[
-            qg.Slider(r"Tolerance $\varepsilon$", geometric(0.03, 0.9, 9, 1), lambda e: refit(e, before[1])),
-            qg.Slider(r"Kernel width $\sigma$", geometric(0.15, 8, 9), lambda width: refit(before[0], width)),
-        ],
+
+
+def tube_height(panel: qg.Panel) -> float:
+    """In millimetres: between the dashed lines, or else from the ring that is nearest to the curve."""
+    if panel.paths("dashed"):
+        return float(cues.band_heights(panel).mean())
+    return 2 * float(np.abs(cues.heights_above(panel, panel.points("ring"))).min())
+
+
+def by_tube_and_bending(shown: qg.Shown) -> qg.Seen:
+    before, after = shown.figure.panels
+    heights = [tube_height(before), tube_height(after)]
+    bends = [cues.bending(before), cues.bending(after)]
+    if max(heights) - min(heights) < SAME_HEIGHT:
+        return qg.Seen(
+            TEXT.change["width_up" if bends[1] < bends[0] else "width_down"],
+            qg.Margin("mm between the curves", cues.curve_distance(before, after), 3, most=10),
+            qg.Margin("ratio of bending", max(bends) / min(bends), 2.5),
+        )
+    return qg.Seen(
+        TEXT.change["epsilon_up" if heights[1] > heights[0] else "epsilon_down"],
+        qg.Margin("mm of tube height", max(heights) - min(heights), 5),
+        qg.Margin("ratio of tube heights", max(heights) / min(heights), 2),
+        qg.Margin("likeness of bending", min(bends) / max(bends), 0.7),
     )
 
 
-@what_changed.verifier
-def by_tube_and_bending(shown: qg.Shown) -> qg.Seen:
-    before, after = shown.panels.values()
-    tubes = [float(_cues.band_heights(panel).mean()) for panel in (before, after)]
-    bends = [_cues.bending(panel) for panel in (before, after)]
-    if max(tubes) - min(tubes) < 0.2:
-        return qg.Seen(
-            CHANGES["width", bends[1] < bends[0]],
-            qg.Margin("ratio of bending", max(bends) / min(bends), 2),
-            qg.Margin("mm between the curves", _cues.curve_distance(before, after), 2),
-        )
-    margins = [
-        qg.Margin("ratio of tube heights", max(tubes) / min(tubes), 2),
-        qg.Margin("mm of tube height", max(tubes) - min(tubes), 2.5),
-        qg.Margin("likeness of bending", min(bends) / max(bends), 1 / 1.4),
-    ]
-    if shown["support_vectors"]:
-        thin, tall = (before, after) if tubes[0] < tubes[1] else (after, before)
-        margins.append(qg.Margin("support vectors lost to the taller tube", _cues.ringed(thin) - _cues.ringed(tall), 3))
-    return qg.Seen(CHANGES["epsilon", tubes[1] > tubes[0]], *margins)
+@qg.question_type("svr.what-changed", TEXT, difficulty="easy", minutes=2, deep=["rings"])
+def what_changed(draw: qg.Draw, *, ask: Literal["tube", "rings"], support_vectors: bool = True) -> qg.Draft:
+    """With `ask = "rings"` the tube has to be inferred from the support vectors, unless those are switched off."""
+    key = draw.key(TEXT.change)
+    changed, direction = key.split("_")
+    points = curves.sample(draw.rng, curves.curve(draw.rng, draw.key(curves.FAMILIES)), COUNT, NOISE)
+    low, high = low_and_high(draw, changed)
+    before, after = (low, high) if direction == "up" else (high, low)
+    cue = ask if support_vectors else "tube"
+
+    panels = []
+    supports = []
+    for caption, settings in [(TEXT.before, before), (TEXT.after, after)]:
+        fit = Fit.of(points, PRICE, *settings)
+        panel = picture(fit, has_tube=cue == "tube", has_rings=support_vectors)
+        note = TEXT.settings(**settings._asdict())
+        panels.append(qg.Panel(panel.view, [*panel.marks, gauge(fit)], caption=caption, note=note))
+        supports.append(len(fit.model.support_))
+
+    options = {TEXT.change[name]: "" if name == key else TEXT.effect[name] for name in TEXT.change}
+    explain = qg.sentences(TEXT.look[cue], TEXT.found[key])
+    part = qg.choice(TEXT.prompt, options, TEXT.change[key], explain=explain, check=by_tube_and_bending)
+    work = {"key": TEXT.change[key], "before": list(before), "after": list(after), "supports": supports}
+    return qg.Draft([part], qg.Figure(panels, TEXT.alt), work=work, explore=sliders(points, before, after))
