@@ -5,16 +5,22 @@ from collections.abc import Sequence
 import numpy as np
 
 import quizgen as qg
-from question_templates._ml.quadratics import monomials
-from quizgen.kit import contours
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, contours
 
 Theta = Sequence[float]
+TEXT = qg.Messages("quadratics", function="{{ theta | linear(monomials) }}")
 MONOMIALS = ("", "x_1", "x_2", "x_1^2", "x_1 x_2", "x_2^2")
 
 
+def equation(theta: Theta) -> str:
+    """The function in TeX, to be set inside a formula."""
+    message: str = TEXT.function(theta=theta, monomials=MONOMIALS)
+    return message
+
+
 def evaluate(theta: Theta, points: Floats) -> Floats:
-    return np.asarray(monomials(points) @ np.array(theta))
+    x1, x2 = points.T
+    return np.asarray(np.column_stack([np.ones(len(points)), x1, x2, x1**2, x1 * x2, x2**2]) @ theta)
 
 
 def on_grid(theta: Theta, view: qg.View) -> tuple[contours.Grid, Floats]:
@@ -22,19 +28,12 @@ def on_grid(theta: Theta, view: qg.View) -> tuple[contours.Grid, Floats]:
     return grid, contours.evaluate(lambda points: evaluate(theta, points), grid)
 
 
-def formula(theta: Theta) -> str:
-    """In TeX, without zero terms or factors of one."""
-    terms = [
-        f"{'-' if weight < 0 else '+'} {'' if abs(weight) == 1 and name else f'{abs(weight):g}'}{name}"
-        for weight, name in zip(theta, MONOMIALS, strict=True)
-        if weight
-    ]
-    return " ".join(terms).removeprefix("+ ")
-
-
-def circle(x: float, y: float, squared_radius: float) -> Theta:
-    """Positive outside the circle about (x, y)."""
-    return (x**2 + y**2 - squared_radius, -2 * x, -2 * y, 1, 0, 1)
+def about(centre: Sequence[float], quadratic: Theta, level: float = 0) -> Theta:
+    """The function q(x - centre) - level, where `quadratic` has q's weights on x₁², x₁x₂ and x₂²."""
+    x, y = centre
+    across, mixed, up = quadratic
+    constant = across * x**2 + mixed * x * y + up * y**2 - level
+    return (constant, -2 * across * x - mixed * y, -2 * up * y - mixed * x, across, mixed, up)
 
 
 def swapped(theta: Theta) -> Theta:

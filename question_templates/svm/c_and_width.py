@@ -1,131 +1,225 @@
 from itertools import product
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
+import attrs
 import numpy as np
+from scipy.spatial.distance import cdist
 
 import quizgen as qg
-from question_templates._conventions import RBF_KERNEL, SOFT_MARGIN, Penalty, penalty_factor
-from question_templates._ml import curved_classes
-from quizgen.kit import contours, kernels
-from quizgen.kit import cues as _cues
-from quizgen.kit import marks as _drawing
-from quizgen.kit.curves import Curve
-from quizgen.numerics import geometry
-from quizgen.numerics.rounding import significant
+from quizgen.kit import Floats, contours, cues, curves, datasets, geometry, kernels, marks, rounding
+from quizgen.kit.conventions import RBF, SoftMargin
 
-STEM = f"""
-Four SVMs with the RBF kernel {RBF_KERNEL} minimise {SOFT_MARGIN} on the same $M = {{{{ count }}}}$ points. They use
-every combination of $C = {{{{ penalties[0] }}}}$ or ${{{{ penalties[1] }}}}$ with
-$\\sigma = {{{{ widths[0] }}}}$ or ${{{{ widths[1] }}}}$.
-"""
-SOLUTION = r"""
-A smaller $C$ and a larger $\sigma$ both smooth the boundary, so the boundary alone does not settle it.
-
-**First $\sigma$, from the shape of the margin lines.** The decision function is a sum of bumps of width $\sigma$.
-With narrow bumps, the margin lines curl around small groups of points whatever $C$ is: {{ narrow | listing }}.
-With wide bumps, they can only bend gently: {{ wide | listing }}.
-
-**Then $C$, within each pair.** A support vector that is off its margin line has slack. A large $C$ makes slack dear,
-so the margin lines close in on the boundary and fewer points have any. With narrow bumps, it even pays to bend the
-boundary around stray points. The table counts the points clearly off the lines, and a whole loop as 360°.
-{{ table | table }}
-"""
-BORDERS: tuple[Curve, ...] = (np.zeros_like, lambda x: 0.18 * x**2 - 0.5, lambda x: 0.5 * np.sin(x))
-COUNT = 40
-OFF_THE_LINE_MM, POINTS_APART_MM = 1.0, 2.2
-
-
-def violators(panel: qg.Panel) -> int:
-    """The ringed points that lie clearly off the margin lines."""
-    return int((_cues.clearance(panel, panel.points("ring"), "dashed", 0.3) > OFF_THE_LINE_MM).sum())
-
-
-def setting(c: float, width: float) -> str:
-    return rf"$C = {c:g}$, $\sigma = {width:g}$"
-
-
-@qg.question_type(
-    "svm.c-and-width",
+TEXT = qg.Messages(
     title="RBF SVMs by their penalty and kernel width",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Pair the panels by how tightly the dashed lines curl. In each pair, which has more points off those lines?",
-    difficulty="hard",
-    minutes=4,
-)
-def c_and_width(draw: qg.Draw, *, ask: Literal["match", "pick"], penalty: Penalty = "C") -> qg.Draft:
-    letters, border, wanted = draw.shuffled("ABCD"), draw.key(BORDERS), draw.key(range(4))
-    points, labels = curved_classes.with_strays(draw.rng, COUNT, border)
-    widths = [significant(multiple * kernels.typical_distance(points)) for multiple in (0.22, 1.0)]
-    scale = penalty_factor(penalty, COUNT)
-    penalties = [draw.pick([0.4, 0.5]) * scale, draw.pick([50, 100]) * scale]
-    settings = dict(zip(letters, product(penalties, widths), strict=True))
-    view = qg.View.around(points, (64, 64), pad=0.1)
-    qg.require(geometry.smallest_gap(view.mm(points)) > POINTS_APART_MM, "two points overlap")
-    grid, data, panels = view.grid(70), _drawing.classes(points, labels, _drawing.SIGNED_CLASSES), []
-    for letter, (c, width) in sorted(settings.items()):
-        model = kernels.fit_svc(points, labels, c / scale, width)
-        values = kernels.decision_on_grid(model, grid)
-        qg.require(values.min() < -1.03 and values.max() > 1.03, "a margin line is missing")
-        qg.require(width == widths[1] or abs(model.intercept_[0]) < 0.6, "the offset pushes a margin line far out")
-        marks = [
-            *data,
-            *_drawing.decision_regions(grid, values),
-            qg.Lines(
-                [*contours.level(grid, values, -1), *contours.level(grid, values, 1)], "dashed", legend="margin lines"
-            ),
-            _drawing.support_vectors(model.support_vectors_),
-        ]
-        panels.append(qg.Panel(view, marks, letter, note=setting(c, width)))
+    stem=r"""
+        Four SVMs were trained on the same $\samples = {{ count }}$ points. Their objective and their kernel are
+        $${{ penalty.objective }} \qquad \text{and} \qquad k(\mathbf{x}, \mathbf{x}') = {{ kernel }}.$$
+        They use every combination of $C = {{ penalties[0] }}$ or ${{ penalties[1] }}$ with $\sigma = {{ widths[0] }}$
+        or ${{ widths[1] }}$.
+    """,
+    hint="Pair the panels by how tightly the dashed lines curl. In each pair, which has more rings off those lines?",
+    alt="Four RBF SVMs on one dataset, with margin lines and ringed support vectors.",
+    setting=r"$C = {{ c }}$, $\sigma = {{ width }}$",
+    prompt={"match": "Match each setting to its panel.", "pick": "Which panel has {{ setting }}?"},
+    explain=r"""
+        A smaller $C$ and a larger $\sigma$ both smooth the boundary, so the boundary alone does not settle it.
 
-    if ask == "match":
-        part = qg.matching(
-            "Which panel belongs to each setting?", {setting(*settings[x]): x for x in letters}, points=2
-        )
-    else:
-        key, (c, width) = letters[wanted], settings[letters[wanted]]
-        shape = "curl tightly, so it has the smaller" if width == widths[1] else "bend gently, so it has the larger"
-        slack = "more points have slack: the smaller" if c == penalties[1] else "fewer points have slack: the larger"
-        options = {
-            letter: rf"Its $\sigma$ is right, but {slack} $C$."
-            if other == width
-            else rf"Its margin lines {shape} $\sigma$."
-            for letter, (_, other) in settings.items()
-        }
-        part = qg.choice(f"Which panel has {setting(c, width)}?", options | {key: ""}, key, points=2)
-    rows = [
-        [p.label, *settings[p.label], f"{_cues.bending(p, 'dashed'):.0f}°", violators(p), _cues.training_errors(p)]
-        for p in panels
-    ]
-    header = ["Panel", "$C$", r"$\sigma$", "Bending of the margin lines", "Points with slack", "Errors"]
-    return qg.Draft(
-        [part],
-        qg.Figure(panels, "Four RBF SVMs on one dataset, with margin lines and ringed support vectors."),
-        given={"count": COUNT, "penalties": penalties, "widths": widths},
-        work={
-            "narrow": sorted(letters[::2]),
-            "wide": sorted(letters[1::2]),
-            "table": [header, *sorted(rows, key=lambda row: (row[2], row[1]))],
-        },
+        **First find $\sigma$, from the dashed margin lines.** The decision function is a sum of bumps of width
+        $\sigma$. In panels {{ narrow | listing }} the margin lines curl around small groups of points, which takes
+        narrow bumps. In panels {{ wide | listing }} they sweep past such groups: wide bumps overlap, and at these
+        penalties the multipliers cannot grow large enough to make tight curls of them.
+
+        **Then find $C$ within each pair, from the rings.** A support vector that is off its own margin line has slack.
+        A small $C$ makes slack cheap, so many rings lie off the dashed lines, as in panels {{ soft | listing }}. A large
+        $C$ makes slack expensive, so nearly all points are pushed onto their margin line or beyond it, as in panels
+        {{ hard | listing }}.
+    """,
+    wrong={
+        "narrower": r"Its margin lines curl around small groups of points, so it has the smaller $\sigma$.",
+        "wider": r"Its margin lines sweep past small groups of points, so it has the larger $\sigma$.",
+        "softer": r"Its $\sigma$ is right, but it has more rings off the margin lines than panel {{ key }}: the smaller $C$.",
+        "harder": r"Its $\sigma$ is right, but it has fewer rings off the margin lines than panel {{ key }}: the larger $C$.",
+    },
+    panel="Panel",
+    slack="from a point with slack to its margin line",
+    slider={
+        "penalty": r"Penalty $C$, with $\sigma = {{ width }}$",
+        "width": r"Kernel width $\sigma$, with $C = {{ c }}$",
+    },
+)
+BORDERS: tuple[curves.Curve, ...] = (np.zeros_like, lambda x: 0.18 * x**2 - 0.5, lambda x: 0.5 * np.sin(x))
+COUNT = 40
+GRID_STEPS = 70
+# As multiples of the median distance between two points.
+WIDTHS = (0.22, 1.0)
+WIDTH_STOPS = (0.1, 0.15, 0.3, 0.45, 0.7, 1.5, 2.5)
+PRICE_STOPS = (0.1, 0.2, 1, 2, 5, 20, 500)
+OFF_THE_LINE_MM = 1.0
+POINTS_APART_MM = 2.2
+# Where the decision function only just reaches ±1, its margin line is a speck.
+LEAST_PEAK = 1.03
+# With narrow bumps, a larger bias pushes one margin line away from the data.
+LARGEST_BIAS = 0.6
+
+
+class Setting(NamedTuple):
+    c: float
+    width: float
+
+    @property
+    def printed(self) -> str:
+        message: str = TEXT.setting(c=self.c, width=self.width)
+        return message
+
+
+def with_strays(rng: np.random.Generator, border: curves.Curve) -> datasets.Labelled:
+    """Evenly spread classes on either side of a gap along y = border(x), and one point of each on the far side."""
+    points = datasets.disc(rng, COUNT, (0, 0), (3.2, 2.6))
+    height = points[:, 1] - border(points[:, 0])
+    is_upper = height > 0
+    slant = rng.choice([-1, 1])
+    for side in (-1, 1):
+        x = side * slant * rng.uniform(0.9, 1.5)
+        stray = np.hypot(points[:, 0] - x, height - 0.8 * side).argmin()
+        is_upper[stray] = not is_upper[stray]
+    points[:, 1] += 0.25 * np.sign(height)
+    return datasets.turned(rng, datasets.labelled([points[is_upper], points[~is_upper]]))
+
+
+def view_of(points: Floats) -> qg.View:
+    return qg.View.around(points, (64, 64), pad=0.1, labels=marks.AXES)
+
+
+def picture(data: datasets.Labelled, model: Any) -> qg.Panel:
+    view = view_of(data[0])
+    grid = view.grid(GRID_STEPS)
+    values = kernels.decision_on_grid(model, grid)
+    margins = [*contours.level(grid, values, -1), *contours.level(grid, values, 1)]
+    return qg.Panel(
+        view,
+        [
+            *marks.classes(*data, marks.SIGNED_CLASSES),
+            *marks.decision_regions(grid, values),
+            qg.Lines(margins, "dashed", legend=marks.LEGENDS.margin_lines),
+            marks.support_vectors(model.support_vectors_),
+        ],
     )
 
 
-@c_and_width.verifier
+def off_the_lines(panel: qg.Panel) -> Floats:
+    rings = panel.points("ring")
+    return np.asarray(rings[cues.clearance(panel, rings, "dashed", 0.3) > OFF_THE_LINE_MM])
+
+
+def solved(data: datasets.Labelled, model: Any, setting: Setting) -> qg.Panel:
+    """The picture, in whose solution each point with a multiplier at its bound is tied to its own margin line."""
+    panel = picture(data, model)
+    grid = panel.view.grid(GRID_STEPS)
+    values = kernels.decision_on_grid(model, grid)
+    qg.require(min(values.max(), -values.min()) > LEAST_PEAK, "a margin line is missing")
+    strokes = []
+    for label in (-1, 1):
+        line = geometry.samples_along(contours.level(grid, values, label), 0.05)
+        bounded = model.support_vectors_[np.isclose(model.dual_coef_[0], label * model.C)]
+        strokes += list(zip(bounded, line[cdist(bounded, line).argmin(axis=1)], strict=True))
+    pointers = [qg.Lines(strokes, "accent", legend=TEXT.slack, reveal=True)] if strokes else []
+    return attrs.evolve(panel, marks=[*panel.marks, *pointers], note=setting.printed)
+
+
 def by_margin_lines(shown: qg.Shown) -> qg.Seen:
-    bends = {letter: _cues.bending(panel, "dashed") for letter, panel in shown.panels.items()}
-    slack = {letter: violators(panel) for letter, panel in shown.panels.items()}
+    panels = shown.panels
+    bends = {letter: cues.bending(panel, "dashed") for letter, panel in panels.items()}
     curliest = sorted(bends, key=bends.__getitem__, reverse=True)
-    margins = [qg.Margin("ratio of bending between the pairs", bends[curliest[1]] / bends[curliest[2]], 2)]
-    errors = [_cues.training_errors(shown.panels[letter]) for letter in sorted(curliest[:2], key=slack.__getitem__)]
-    margins.append(qg.Margin("errors that the larger C removes in the curly pair", errors[1] - errors[0], 2))
-    found: dict[str, str] = {}
-    for width, pair in zip(shown["widths"], (curliest[:2], curliest[2:]), strict=True):
-        soft, hard = sorted(pair, key=slack.__getitem__, reverse=True)
-        found |= {setting(c, width): letter for c, letter in zip(shown["penalties"], (soft, hard), strict=True)}
+    margins = [qg.Margin("ratio of bending between the pairs", bends[curliest[1]] / bends[curliest[2]], 2, most=11)]
+    slack = {letter: len(off_the_lines(panel)) for letter, panel in panels.items()}
+    low_c, high_c = sorted(shown["penalties"])
+    found = {}
+    for width, pair in zip(sorted(shown["widths"]), (curliest[:2], curliest[2:]), strict=True):
+        hard, soft = sorted(pair, key=slack.__getitem__)
+        found[low_c, width] = soft
+        found[high_c, width] = hard
         margins += [
-            qg.Margin("points with slack, difference", slack[soft] - slack[hard], 8),
-            qg.Margin("points with slack, ratio", slack[soft] / max(1, slack[hard]), 2),
+            qg.Margin("rings off the lines, difference", slack[soft] - slack[hard], 8),
+            qg.Margin("rings off the lines, ratio", slack[soft] / max(1, slack[hard]), 2),
         ]
-    if shown["ask"] == "match":
-        return qg.Seen(found, *margins)
-    return qg.Seen(found[setting(*shown.numbers(shown.parts[0].prompt))], *margins)
+    fewer, more = sorted(cues.training_errors(panels[letter]) for letter in curliest[:2])
+    margins.append(qg.Margin("errors that the larger C removes in the curly pair", more - fewer, 2))
+
+    def panel_of(text: str) -> str:
+        c, width = shown.numbers(text)
+        return found[c, width]
+
+    if shown.part.prompt.name == "match":
+        return qg.Seen([panel_of(item) for item in shown.part.items], *margins)
+    return qg.Seen(panel_of(shown.part.prompt), *margins)
+
+
+def pick_part(letters: qg.Candidates, key: Setting) -> qg.Ask:
+    reasons = {}
+    for other in letters.letters:
+        if other.width != key.width:
+            reasons[other] = TEXT.wrong["narrower" if other.width < key.width else "wider"]
+        elif other.c != key.c:
+            reasons[other] = TEXT.wrong["softer" if other.c < key.c else "harder"](key=letters[key])
+    prompt = TEXT.prompt.pick(setting=key.printed)
+    return letters.pick_one(prompt, key, reasons, explain=TEXT.explain, check=by_margin_lines)
+
+
+def match_part(letters: qg.Candidates, settings: list[Setting]) -> qg.Ask:
+    key = {setting.printed: setting for setting in settings}
+    return letters.match(TEXT.prompt.match, key, explain=TEXT.explain, check=by_margin_lines, points=2, whole=True)
+
+
+def sliders(
+    data: datasets.Labelled, penalties: list[float], widths: list[float], penalty: SoftMargin
+) -> list[qg.Slider]:
+    """Between them, they pass through three of the four panels."""
+
+    def refit(c: float, width: float) -> qg.Panel:
+        return picture(data, kernels.fit_svc(*data, penalty.price(c, COUNT), width))
+
+    narrow = widths[0]
+    hard = penalties[1]
+    all_penalties = sorted({*penalties, *(penalty.printed_c(price, COUNT) for price in PRICE_STOPS)})
+    all_widths = sorted({*widths, *scaled(data[0], WIDTH_STOPS)})
+    return [
+        qg.Slider(TEXT.slider.penalty(width=narrow), all_penalties, lambda c: refit(c, narrow)),
+        qg.Slider(TEXT.slider.width(c=hard), all_widths, lambda width: refit(hard, width)),
+    ]
+
+
+def scaled(points: Floats, multiples: tuple[float, ...]) -> list[float]:
+    typical = kernels.typical_distance(points)
+    return [rounding.significant(multiple * typical) for multiple in multiples]
+
+
+@qg.question_type("svm.c-and-width", TEXT, difficulty="hard", minutes=4)
+def c_and_width(draw: qg.Draw, *, ask: Literal["match", "pick"], penalty: SoftMargin) -> qg.Draft:
+    data = with_strays(draw.rng, draw.key(BORDERS))
+    qg.require(geometry.smallest_gap(view_of(data[0]).mm(data[0])) > POINTS_APART_MM, "two points overlap")
+    widths = scaled(data[0], WIDTHS)
+    penalties = [penalty.printed_c(draw.pick(prices), COUNT) for prices in ([0.4, 0.5], [50, 100])]
+    settings = [Setting(c, width) for c, width in product(penalties, widths)]
+    letters = qg.Candidates(draw, settings, first_letter="P")
+    panels = {}
+    for setting in settings:
+        model = kernels.fit_svc(*data, penalty.price(setting.c, COUNT), setting.width)
+        qg.require(setting.width == widths[1] or abs(model.intercept_[0]) < LARGEST_BIAS, "the bias is too large")
+        panels[setting] = solved(data, model, setting)
+
+    part = match_part(letters, settings) if ask == "match" else pick_part(letters, draw.key(settings))
+    header = [TEXT.panel, "$C$", r"$\sigma$"]
+    work = {
+        "narrow": sorted(letters[setting] for setting in settings if setting.width == widths[0]),
+        "wide": sorted(letters[setting] for setting in settings if setting.width == widths[1]),
+        "soft": sorted(letters[setting] for setting in settings if setting.c == penalties[0]),
+        "hard": sorted(letters[setting] for setting in settings if setting.c == penalties[1]),
+        "table": [header, *([letters[setting], *setting] for setting in settings)],
+    }
+    return qg.Draft(
+        [part],
+        qg.Figure(letters.panels(panels), TEXT.alt),
+        given={"count": COUNT, "penalties": penalties, "widths": widths, "kernel": RBF},
+        work=work,
+        explore=sliders(data, penalties, widths, penalty),
+    )

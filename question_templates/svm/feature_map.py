@@ -1,125 +1,237 @@
-from typing import Literal
+from functools import cache
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from scipy.optimize import nnls
 
 import quizgen as qg
-from question_templates._ml.quadratics import unavoidable_errors
-from question_templates.svm._quadratics import Theta, circle, evaluate, formula, on_grid, swapped
-from quizgen.kit import contours
-from quizgen.kit import marks as _drawing
-from quizgen.kit.marks import AXES
-from quizgen.numerics import geometry
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, contours, geometry, marks
 
-STEM = r"""
-No straight line separates the two classes{% if ask != "feature" %} in any of these datasets{% endif %}. **One** extra
-feature $z$ is therefore computed for each point, and a linear SVM with an offset is trained on $(x_1, x_2, z)$.
-"""
-SOLUTION = r"""
-The boundary is $b + w_1 x_1 + w_2 x_2 + w_3 z = 0$. The feature $z$ sets the kind of curve; the linear terms let it
-move away from the origin. Besides straight lines, the features offer these boundaries:
+from ._quadratics import Theta, about, equation, evaluate, on_grid
 
-{% for feature, shape in offers.items() %}- {{ feature }}: {{ shape }}.
-{% endfor %}
-{% for letter, feature, equation in separators %}
-{% if letter %}In **dataset {{ letter }}**, the{% else %}The{% endif %} curve ${{ equation }} = 0$
-separates the classes, and its only non-linear part is {{ feature }}.
-{% endfor %}
-"""
-ACROSS, UP, PRODUCT, RADIUS = "$z = x_1^2$", "$z = x_2^2$", "$z = x_1 x_2$", "$z = x_1^2 + x_2^2$"
-OFFERS = {
-    ACROSS: "two vertical lines, or a parabola that opens up or down",
-    UP: "two horizontal lines, or a parabola that opens left or right",
-    PRODUCT: "a vertical and a horizontal line that cross, or a hyperbola with such asymptotes",
-    RADIUS: "a circle with any centre",
-}
-EXTRA = {
-    ACROSS: lambda x1, x2: x1**2,
-    UP: lambda x1, x2: x2**2,
-    PRODUCT: lambda x1, x2: x1 * x2,
-    RADIUS: lambda x1, x2: x1**2 + x2**2,
-}
-LATTICE = np.array([(x, y) for x in np.linspace(-3.4, 3.4, 10) for y in np.linspace(-3.4, 3.4, 10)])
-CLEAR_OF_THE_CURVE = 0.38
-ERRORS_OF_A_RIVAL, GAP_MM = 3, 3.0
-
-
-def separator(draw: qg.Draw, feature: str) -> Theta:
-    """A curve that this feature allows, often off centre. No parabolas: a large circle would do as well."""
-    plain, sign = draw.key([True, False]), draw.pick([1, -1])
-    x, y = draw.pick([-1, -0.5, 0, 0.5, 1]), draw.pick([-0.5, 0, 0.5])
-    if feature == RADIUS:
-        return circle(0, 0, draw.pick([4, 5])) if plain else circle(sign * 0.5, y, 4)
-    if feature == PRODUCT:
-        return (x * y, -y, -x, 0, 1, 0) if plain else (sign * draw.pick([1.5, 2]), 0, 0, 0, 1, 0)
-    middle, half_width = 0 if plain else sign * 0.5, draw.pick([1, 1.5, 2] if plain else [1, 1.5])
-    strip = (middle**2 - half_width**2, -2 * middle, 0, 1, 0, 0)
-    return strip if feature == ACROSS else swapped(strip)
-
-
-def dataset(draw: qg.Draw, theta: Theta, view: qg.View) -> list[qg.Mark]:
-    curve = contours.level(*on_grid(theta, view))
-    points = np.round(LATTICE + draw.rng.uniform(-0.15, 0.15, LATTICE.shape), 2)
-    distances = geometry.nearest_distances(points, geometry.samples_along(curve, 0.1))
-    points = points[distances > CLEAR_OF_THE_CURVE]
-    labels = (draw.pick([1, -1]) * evaluate(theta, points) > 0).astype(int)
-    boundary = qg.Lines(curve, "accent", legend="a separating curve", reveal=True)
-    return [*_drawing.classes(points, labels, _drawing.SIGNED_CLASSES), boundary]
-
-
-@qg.question_type(
-    "svm.feature-map",
+TEXT = qg.Messages(
     title="Features that make classes separable",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Sketch a curve between the classes and write down its equation. Which non-linear term does it need?",
+    stem=r"""No straight line separates the two classes. **One** extra feature $z$ is therefore computed for each point,
+        and a linear SVM with a bias is trained on $(x_1, x_2, z)$.""",
+    several=r"""No straight line separates the two classes in any of these datasets. **One** extra feature $z$ is
+        therefore computed for each point, and a linear SVM with a bias is trained on $(x_1, x_2, z)$.""",
+    hint="Sketch a curve between the classes and multiply out its equation. Which of its terms can the SVM supply itself?",
+    alt="Points of two classes that no straight line separates.",
+    curve="a separating curve",
+    feature="$z = {{ z }}$",
+    item="Dataset {{ number }}",
+    prompt={
+        "feature": "Which feature makes the classes linearly separable?",
+        "dataset": "Which dataset becomes linearly separable with {{ feature }}?",
+        "match": "Match each dataset to the feature that makes it linearly separable.",
+    },
+    method=r"""The boundary is $\weight_1 x_1 + \weight_2 x_2 + \weight_3 z + \offset = 0$. Any linear or constant term
+        in $z$ can be cancelled by the other weights, so it does not matter where $z$ is centred. Multiply it out: only
+        its quadratic terms count, and they fix the kind of curve.""",
+    heading="**Dataset {{ label }}.**",
+    seen={
+        "across": "Two vertical lines divide the classes, which takes $x_1^2$ as the only quadratic term.",
+        "up": "Two horizontal lines divide the classes, which takes $x_2^2$ as the only quadratic term.",
+        "product": "A vertical and a horizontal line divide the classes, which takes $x_1 x_2$ as the only quadratic term.",
+        "sum": "A circle divides the classes, which takes the quadratic terms $x_1^2 + x_2^2$.",
+        "difference": "Two diagonal lines that cross divide the classes, which takes the quadratic terms $x_1^2 - x_2^2$.",
+    },
+    plane=r"""With $z = {{ z }}$, this boundary is the plane
+        ${{ coefficients | linear(['z', 'x_1', 'x_2', '']) }} = 0$.""",
+    offers={
+        "across": "It supplies $x_1^2$, which gives two vertical lines, or a parabola that opens up or down.",
+        "up": "It supplies $x_2^2$, which gives two horizontal lines, or a parabola that opens sideways.",
+        "product": "It supplies $x_1 x_2$, which gives a vertical and a horizontal line, or a hyperbola with such asymptotes.",
+        "sum": "It supplies $x_1^2 + x_2^2$, which gives a circle.",
+        "difference": "It supplies $x_1^2 - x_2^2$, which gives two diagonal lines, or a hyperbola with such asymptotes.",
+    },
 )
-def feature_map(draw: qg.Draw, *, ask: Literal["feature", "dataset", "match"]) -> qg.Draft:
-    letters = {"feature": [""], "dataset": list("ABC"), "match": list("123")}[ask]
-    features = dict(zip(letters, draw.shuffled(OFFERS), strict=False))
-    key, side = draw.key(letters), 60 if ask == "feature" else 47
-    view = qg.View((-4, 4), (-4, 4), (side, side), "ticks", AXES, (2, 2))
-    curves = {letter: separator(draw, feature) for letter, feature in features.items()}
-    panels = [qg.Panel(view, dataset(draw, curves[letter], view), letter, note=features[letter]) for letter in letters]
-    if ask == "feature":
-        options = {feature: f"This gives {shape}, and no such curve fits." for feature, shape in OFFERS.items()}
-        part = qg.choice(
-            "Which feature makes the classes linearly separable?", options | {features[key]: ""}, features[key]
-        )
-    elif ask == "dataset":
-        options = {letter: "" if letter == key else f"This dataset needs {features[letter]}." for letter in letters}
-        part = qg.choice("Which dataset becomes linearly separable with {{ feature }}?", options, key)
-    else:
-        pairs = {f"Dataset {letter}": feature for letter, feature in features.items()}
-        part = qg.matching("Which feature makes each dataset linearly separable?", pairs, OFFERS)
-    return qg.Draft(
-        [part],
-        qg.Figure(panels, "Points of two classes that no straight line separates."),
-        given={"feature": features[key]} if ask == "dataset" else {},
-        work={"offers": OFFERS, "separators": [(x, features[x], formula(curves[x])) for x in letters]},
-    )
 
 
-def errors(panel: qg.Panel, feature: str) -> int:
-    def lifted(points: Floats) -> Floats:
-        return np.column_stack([points, EXTRA[feature](*points.T)])
+class Kind(NamedTuple):
+    """`tex` has a place for each shifted input. The curves are those on which the quadratic equals one of `levels`.
 
-    return unavoidable_errors(lifted(panel.points(group=0)), lifted(panel.points(group=1)), ERRORS_OF_A_RIVAL)
+    `disguise` has the feature's further weights on x₁ and x₂. They change nothing, but without them the feature for
+    a strip would stand out as the one that ignores an input.
+    """
+
+    tex: str
+    quadratic: Theta
+    levels: tuple[float, ...]
+    disguise: tuple[float, float] = (0, 0)
+
+    def theta(self, centre: tuple[int, int]) -> Theta:
+        return list(np.add(about(centre, self.quadratic), (0, *self.disguise, 0, 0, 0)))
 
 
-@feature_map.verifier
+# No curve is a parabola, since a large circle would separate its classes as well.
+KINDS = {
+    "across": Kind("{0}^2 + x_2", (1, 0, 0), (1, 2.25), disguise=(0, 1)),
+    "up": Kind("x_1 + {1}^2", (0, 0, 1), (1, 2.25), disguise=(1, 0)),
+    "product": Kind("{0} {1}", (0, 1, 0), (0,)),
+    "sum": Kind("{0}^2 + {1}^2", (1, 0, 1), (3, 4)),
+    "difference": Kind("{0}^2 - {1}^2", (1, 0, -1), (0,)),
+}
+CURVE_CENTRES = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
+FEATURE_CENTRES = [(x, y) for x in (-2, -1, 1, 2) for y in (-2, -1, 1, 2)]
+LATTICE = np.array([(x, y) for x in np.linspace(-3.9, 3.9, 11) for y in np.linspace(-3.9, 3.9, 11)])
+JITTER = 0.15
+CLEAR_OF_THE_CURVE = 0.38
+# Fewer errors than this could be overlooked on paper.
+ERRORS_OF_A_RIVAL = 3
+GAP_MM = 3.0
+
+
+@cache
+def formula_of(kind: str, centre: tuple[int, int]) -> qg.Formula:
+    inputs = [f"(x_{axis} {'-' if shift > 0 else '+'} {abs(shift)})" for axis, shift in enumerate(centre, start=1)]
+    theta = KINDS[kind].theta(centre)
+
+    def function(x1: Any, x2: Any) -> Floats:
+        return evaluate(theta, np.column_stack([x1, x2])).reshape(np.shape(x1))
+
+    return qg.Formula(KINDS[kind].tex.format(*inputs), function, x1="x_1", x2="x_2")
+
+
+class Feature(NamedTuple):
+    kind: str
+    centre: tuple[int, int]
+
+    @property
+    def formula(self) -> qg.Formula:
+        return formula_of(*self)
+
+    @property
+    def option(self) -> str:
+        message: str = TEXT.feature(z=self.formula)
+        return message
+
+
+class Dataset(NamedTuple):
+    panel: qg.Panel
+    feature: Feature
+    curve: Theta
+
+    @property
+    def plane(self) -> list[float]:
+        """The curve's weights on z, x₁, x₂ and 1."""
+        constant, first, second, *_ = np.subtract(self.curve, KINDS[self.feature.kind].theta(self.feature.centre))
+        return [1, first, second, constant]
+
+    @property
+    def explanation(self) -> str:
+        heading = TEXT.heading(label=self.panel.label) if self.panel.label else ""
+        plane = TEXT.plane(z=self.feature.formula, coefficients=self.plane)
+        return qg.sentences(heading, TEXT.seen[self.feature.kind], plane)
+
+
+def features_of(draw: qg.Draw, centre: tuple[int, int]) -> dict[str, Feature]:
+    """One of each kind. Just one, as often wrong as any other, has the centre of the curve, which is a false lead."""
+    centred = draw.key(KINDS)
+    elsewhere = [(x, y) for x, y in FEATURE_CENTRES if x != centre[0] and y != centre[1]]
+    return {kind: Feature(kind, centre if kind == centred else draw.pick(elsewhere)) for kind in KINDS}
+
+
+def dataset(draw: qg.Draw, feature: Feature, centre: tuple[int, int], side: float, label: str = "") -> Dataset:
+    kind = KINDS[feature.kind]
+    theta = about(centre, kind.quadratic, draw.pick(kind.levels))
+    view = qg.View((-4.5, 4.5), (-4.5, 4.5), (side, side), "ticks", marks.AXES, (2, 2))
+    curve = contours.level(*on_grid(theta, view))
+    points = np.round(LATTICE + draw.rng.uniform(-JITTER, JITTER, LATTICE.shape), 2)
+    points = points[geometry.nearest_distances(points, geometry.samples_along(curve, 0.1)) > CLEAR_OF_THE_CURVE]
+    labels = (draw.pick([1, -1]) * evaluate(theta, points) > 0).astype(int)
+    boundary = qg.Lines(curve, "accent", legend=TEXT.curve, reveal=True)
+    panel = qg.Panel(view, [*marks.classes(points, labels, marks.SIGNED_CLASSES), boundary], label)
+    return Dataset(panel, feature, theta)
+
+
+def unavoidable_errors(first: Floats, second: Floats, enough: int) -> int:
+    """A lower bound, up to `enough`, on the rows of two classes that any hyperplane gets wrong; 0 if separable.
+
+    Where the classes' convex hulls meet, one of the few rows that span the meeting point must be wrong.
+    Those are set aside, and the search is repeated.
+    """
+    memberships = np.repeat(np.eye(2), [len(first), len(second)], axis=0)
+    rows = np.column_stack([np.vstack([first, -second]), memberships])
+    # A mean of the first class, less a mean of the second, is to be zero.
+    target = np.concatenate([np.zeros(first.shape[1]), (1, 1)])
+    for found in range(enough):
+        weights, residual = nnls(rows.T, target, maxiter=1000)
+        if residual > 1e-7:
+            return found
+        rows = rows[weights == 0]
+    return enough
+
+
+def errors(panel: qg.Panel, feature: Any) -> int:
+    first, second = (panel.points(group=group) for group in (0, 1))
+    lifted = [np.column_stack([points, feature.values["z"](*points.T)]) for points in (first, second)]
+    return unavoidable_errors(lifted[0], lifted[1], ERRORS_OF_A_RIVAL)
+
+
+def only_without_errors(counts: dict[str, int]) -> tuple[str, qg.Margin]:
+    best, rival, *_ = sorted(counts, key=counts.__getitem__)
+    margin = qg.Margin("points that the next best choice gets wrong", counts[rival], ERRORS_OF_A_RIVAL)
+    return "" if counts[best] else best, margin
+
+
+def gap(panel: qg.Panel) -> qg.Margin:
+    first, second = (panel.view.mm(panel.points(group=group)) for group in (0, 1))
+    return qg.Margin("mm between the classes", geometry.nearest_distances(first, second).min(), GAP_MM)
+
+
 def by_convex_hulls(shown: qg.Shown) -> qg.Seen:
-    best, margins = {}, []
-    for panel in shown.figure.panels:
-        ranked = sorted((errors(panel, feature), feature) for feature in EXTRA)
-        best[panel.label] = ranked[0][1] if ranked[0][0] == 0 else None
-        gap = geometry.nearest_distances(*(panel.view.mm(panel.points(group=group)) for group in (0, 1))).min()
-        margins += [
-            qg.Margin("points that the next best feature gets wrong", ranked[1][0], ERRORS_OF_A_RIVAL),
-            qg.Margin("mm between the classes", gap, GAP_MM),
-        ]
-    if shown["ask"] == "match":
-        return qg.Seen(list(best.values()), *margins)
-    if shown["ask"] == "dataset":
-        return qg.Seen("".join(letter for letter in best if best[letter] == shown["feature"]), *margins)
-    return qg.Seen(best[""], *margins)
+    panels = shown.figure.panels
+    asked = shown.part.prompt.name
+    if asked == "dataset":
+        contests = [{panel.label: errors(panel, shown["feature"]) for panel in panels}]
+    else:
+        contests = [{option: errors(panel, option) for option in shown.part.options} for panel in panels]
+    winners, margins = zip(*map(only_without_errors, contests), strict=True)
+    return qg.Seen(winners if asked == "match" else winners[0], *margins, *map(gap, panels))
+
+
+def which_feature(features: dict[str, Feature], shown: Dataset) -> qg.Ask:
+    options = {each.option: "" if each == shown.feature else TEXT.offers[kind] for kind, each in features.items()}
+    explain = qg.paragraphs(TEXT.method, shown.explanation)
+    return qg.choice(TEXT.prompt.feature, options, shown.feature.option, explain=explain, check=by_convex_hulls)
+
+
+def which_dataset(datasets: list[Dataset], key: Dataset) -> qg.Ask:
+    options = {each.panel.label: "" if each is key else TEXT.seen[each.feature.kind] for each in datasets}
+    explain = qg.paragraphs(TEXT.method, key.explanation)
+    prompt = TEXT.prompt.dataset(feature=key.feature.option)
+    return qg.choice(prompt, options, key.panel.label, explain=explain, check=by_convex_hulls)
+
+
+def match(features: dict[str, Feature], datasets: list[Dataset]) -> qg.Ask:
+    key = {TEXT.item(number=int(each.panel.label)): each.feature.option for each in datasets}
+    offered = [feature.option for feature in features.values()]
+    explain = qg.paragraphs(TEXT.method, *(each.explanation for each in datasets))
+    return qg.matching(TEXT.prompt.match, key, offered, explain=explain, check=by_convex_hulls, points=2)
+
+
+@qg.question_type("svm.feature-map", TEXT)
+def feature_map(draw: qg.Draw, *, ask: Literal["feature", "dataset", "match"]) -> qg.Draft:
+    kinds = draw.shuffled(KINDS)
+    labels = {"feature": [""], "dataset": ["A", "B", "C"], "match": ["1", "2", "3"]}[ask]
+    centres = draw.shuffled(CURVE_CENTRES)
+    features = features_of(draw, centres[0])
+    side = 60 if ask == "feature" else 47
+    datasets = [
+        dataset(draw, features[kind], centre, side, label)
+        for label, kind, centre in zip(labels, kinds, centres, strict=False)
+    ]
+    if ask == "feature":
+        part = which_feature(features, datasets[0])
+    elif ask == "dataset":
+        part = which_dataset(datasets, draw.key(datasets))
+    else:
+        part = match(features, datasets)
+    # For an instructor's own wording.
+    work = {
+        "offers": {f"$z = {each.formula}$": TEXT.offers[kind] for kind, each in features.items()},
+        "separators": [(each.panel.label, each.feature.option, equation(each.curve)) for each in datasets],
+    }
+    figure = qg.Figure([each.panel for each in datasets], TEXT.alt)
+    return qg.Draft([part], figure, work=work, stem="" if ask == "feature" else TEXT.several)

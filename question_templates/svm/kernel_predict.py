@@ -1,152 +1,310 @@
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from sklearn.metrics.pairwise import polynomial_kernel
+from scipy.spatial.distance import cdist
+from scipy.special import factorial
 from sklearn.svm import SVC
 
 import quizgen as qg
-from question_templates import _kernel_sums as sums
-from question_templates._conventions import RBF_KERNEL
-from quizgen.kit import datasets, kernels
-from quizgen.numerics.arrays import Floats
-from quizgen.numerics.geometry import direction
+from quizgen.kit import Floats, Ints, datasets, geometry, kernels
+from quizgen.kit.conventions import RBF
 
-STEM = (
-    'A hard-margin SVM with the kernel {% if kernel == "rbf" %}'
-    + RBF_KERNEL
-    + r""" and $\sigma = {{ size }}$
-{%- else %}$k(\mathbf{x}, \mathbf{x}') = ({{ size }} + \mathbf{x} \cdot \mathbf{x}')^2$
-{%- endif %} was trained on the points below. Its decision function is
-$f(\mathbf{x}) = \sum_i \alpha_i y_i\, k(\mathbf{x}_i, \mathbf{x}) + b$
-{%- if ask == "value" %}, with $b = {{ b }}${% endif %}. The multipliers are rounded; use them as printed.
-{{ ([["$i$", 1, 2, 3, 4, 5]] + rows) | table }}
-"""
+TEXT = qg.Messages(
+    title="A kernel SVM's decision function",
+    setting={
+        "rbf": r"""A hard-margin SVM was trained on the points below, with the kernel
+            $$k(\mathbf{x}, \mathbf{x}') = {{ formula }}, \qquad \sigma = {{ size }}.$$""",
+        "polynomial": r"""A hard-margin SVM was trained on the points below, with the kernel
+            $$k(\mathbf{x}, \mathbf{x}') = {{ formula }}, \qquad c = {{ size }}.$$""",
+    },
+    model=r"""It minimises $\tfrac{1}{2} \|\weights\|^2$, and its decision function is
+        $f(\mathbf{x}) = \weights \cdot \boldsymbol{\phi}(\mathbf{x}) + \offset$, where $\boldsymbol{\phi}$ is the
+        kernel's feature map.""",
+    expansion=r"At the optimum, $\weights = \sum_i \alpha_i y_i\, \boldsymbol{\phi}(\mathbf{x}_i)$.",
+    data={
+        "value": r"""The bias is $\offset = {{ b }}$. Use the rounded multipliers as printed; one of them is missing.
+            {{ ([['$i$', 1, 2, 3, 4, 5]] + rows) | table }}""",
+        "offset": r"Use the rounded multipliers as printed. {{ ([['$i$', 1, 2, 3, 4, 5]] + rows) | table }}",
+    },
+    hint="Every dot product in feature space is a kernel value. And which constraint ties the multipliers together?",
+    point="${{ position | vec }}$",
+    heading={"rbf": "Squared distance", "polynomial": "Dot product"},
+    distance={
+        "prompt": r"""Compute the **squared** distance between $\mathbf{x}_{{ index }}$ and $\mathbf{u} = {{ u | vec }}$
+            in feature space.""",
+        "method": r"""Multiply out the square. Each dot product in feature space is a kernel value:
+            $$\|\boldsymbol{\phi}(\mathbf{x}_{{ index }}) - \boldsymbol{\phi}(\mathbf{u})\|^2
+            = k(\mathbf{x}_{{ index }}, \mathbf{x}_{{ index }}) + k(\mathbf{u}, \mathbf{u})
+            - 2\, k(\mathbf{x}_{{ index }}, \mathbf{u}).$$""",
+        "rbf": r"""The RBF kernel of a point with itself is 1, and in input space the squared distance is
+            ${{ difference | squares }} = {{ inner[2] }}$. So the result is
+            $1 + 1 - 2 \exp(-{{ inner[2] }} / {{ 2 * size**2 }}) = {{ answer }}$.""",
+        "polynomial": r"""In input space the three dot products are ${{ inner[0] }}$, ${{ inner[1] }}$ and
+            ${{ inner[2] }}$. So the result is $$({{ size }} {{ inner[0] | signed }})^2 + ({{ size }}
+            {{ inner[1] | signed }})^2 - 2 \cdot ({{ size }} {{ inner[2] | signed }})^2 = {{ answer }}.$$""",
+    },
+    distance_slip={
+        "input": "Takes the squared distance in input space: ${{ difference | squares }} = {{ answer }}$.",
+        "kernel": r"Takes the kernel value for the squared distance: $k(\mathbf{x}_{{ index }}, \mathbf{u}) = {{ answer }}$.",
+        "once": "Subtracts the mixed term only once: ${{ own | terms }} - {{ mixed }} = {{ answer }}$.",
+    },
+    prompt={
+        "value": r"Compute $f(\mathbf{x})$ at $\mathbf{x} = {{ query | vec }}$.",
+        "offset": r"Find the bias $\offset$ from the support vector $\mathbf{x}_{{ anchor }}$.",
+    },
+    start={
+        "value": r"""The dual requires $\sum_i \alpha_i y_i = 0$. The printed multipliers give
+            ${{ others | terms }} = {{ -missing }}$, so the missing product $\alpha_i y_i$ is ${{ missing }}$.""",
+        "offset": r"""With a hard margin, every support vector lies on its margin, so
+            $f(\mathbf{x}_{{ anchor }}) = y_{{ anchor }} = {{ target }}$.""",
+    },
+    steps=r"""By the kernel trick, $f(\mathbf{x}) = \sum_i \alpha_i y_i\, k(\mathbf{x}_i, \mathbf{x}) + \offset$, and only
+        the support vectors enter the sum. At $\mathbf{x} = {{ at | vec }}$ they give: {{ steps | table }}""",
+    result={
+        "value": r"$$f(\mathbf{x}) = {{ weights | products(values) }} {{ constant | signed }} = {{ answer }}$$",
+        "offset": r"$$\offset = {{ constant }} - ({{ weights | products(values) }}) = {{ answer }}$$",
+    },
+    slip={
+        "rbf": r"Divides by $\sigma^2$ instead of $2\sigma^2$.",
+        "polynomial": "Does not square in the kernel.",
+        "no_labels": "Leaves out the labels $y_i$.",
+        "skipped": "Takes the missing multiplier to be 0.",
+        "no_bias": "Leaves out the bias.",
+        "on_boundary": "Puts the support vector on the decision boundary, where $f = 0$.",
+    },
 )
-SOLUTION = r"""
-The kernel gives the dot product of two points in feature space without going there. So $f$ needs just one kernel value
-for each support vector; the points with $\alpha_i = 0$ drop out.
-"""
-KERNEL_VALUE = r"""
-{% if rbf %}The squared distance is {{ inner }}, so $k = \exp(-{{ inner }}/{{ 2 * size**2 }}) = {{ k | dp }}$.
-{% else %}The dot product is ${{ inner }}$, so $k = ({{ size }} {{ inner | signed }})^2 = {{ k }}$.{% endif %}
-"""
-STEPS = r"""
-At $\mathbf{x} = {{ at | vec }}$ the support vectors give:
-{{ steps | table }}
-{% if ask == "value" %}So $f = {{ sum }} {{ b | signed }} \approx {{ answer | dp }}$, and the predicted class is
-${{ "+1" if answer > 0 else "-1" }}$.
-{% else %}With a hard margin, every support vector lies on its margin line, where $f(\mathbf{x}_i) = y_i$. Hence
-$b = {{ target }} - ({{ sum }}) \approx {{ answer | dp }}$.{% endif %}
-"""
+QUADRATIC = qg.Formula(
+    r"(c + \mathbf{x} \cdot \mathbf{x}')^2", lambda dot, c: (c + dot) ** 2, dot=r"\mathbf{x} \cdot \mathbf{x}'", c="c"
+)
 COUNT = 5
+MISSING = "?"
+LIMITS = (-2, 2)
+SPARE_SPOTS = datasets.crossings((-3, 3)).astype(float)
+# Further from 1 than rounding can move a score.
+BEYOND_THE_MARGIN = 1.08
+SIZES = {"rbf": (1.5, 2), "polynomial": (1, 2, 3)}
+# The polynomial kernel has larger values, and so smaller multipliers.
+DECIMALS = {"rbf": 2, "polynomial": 3}
+LARGEST_MULTIPLIER = 6
+# Wide enough for a student who rounds each kernel value to two decimals.
+TOLERANCE = 0.03
+# Of the exponential series. For these inputs, the rest lies far below the printed precision.
+SERIES_TERMS = 40
 
 
 class Kernel(NamedTuple):
     """`size` is the RBF kernel's width, or the constant in the quadratic kernel."""
 
-    rbf: bool
+    name: str
     size: float
 
-    def matrix(self, points: Floats, others: Floats) -> Floats:
-        if self.rbf:
-            return kernels.similarities(points, others, self.size)
-        return np.asarray(polynomial_kernel(points, others, degree=2, gamma=1, coef0=self.size))
-
-    def inner(self, point: Floats, others: Floats) -> Floats:
+    def inner(self, points: Floats, others: Floats) -> Floats:
         """The squared distances or dot products from which the kernel values follow."""
-        return np.asarray(((others - point) ** 2).sum(axis=1) if self.rbf else others @ point)
+        return np.asarray(cdist(points, others, "sqeuclidean") if self.name == "rbf" else points @ others.T)
 
-    def mistaken(self, point: Floats, others: Floats) -> dict[str, Floats]:
-        if self.rbf:
-            return sums.mistaken_gaussians(point, others, self.size)
-        dots = others @ point
-        return {"Forgets to square.": self.size + dots, "Squares the dot product alone.": self.size + dots**2}
+    def matrix(self, points: Floats, others: Floats) -> Floats:
+        if self.name == "rbf":
+            return kernels.similarities(points, others, self.size)
+        return np.asarray(QUADRATIC(points @ others.T, self.size))
+
+    def mistaken(self, point: Floats, others: Floats) -> Floats:
+        """The values that the slip of the kernel's name leads to."""
+        (inner,) = self.inner(point[None], others)
+        return np.asarray(np.exp(-inner / self.size**2) if self.name == "rbf" else self.size + inner)
 
 
-def kernel_value(draw: qg.Draw, k: Kernel, points: Floats) -> tuple[dict[str, object], qg.Ask]:
-    """A part, and what it prints, on a point of its own: one slip is then not charged again in the next part."""
-    index = int(draw.rng.integers(COUNT))
-    u = np.round(points[index] + draw.rng.uniform(1.5, 3) * direction(draw.rng.uniform(0, 360)), 1) + 0.0
-    value, inner = k.matrix(u[None], points)[0, index], k.inner(u, points)[index]
-    return {"index": index + 1, "u": u}, qg.numeric(
-        r"Compute $k(\mathbf{x}_{{ index }}, \mathbf{u})$ for $\mathbf{u} = {{ u | vec }}$.",
-        value,
-        symbol="k",
-        slips={why: wrong[index] for why, wrong in k.mistaken(u, points).items()},
-        explain=qg.text(KERNEL_VALUE, rbf=k.rbf, size=k.size, inner=inner, k=value),
+class Model(NamedTuple):
+    """As printed. `weights` are the products α y."""
+
+    kernel: Kernel
+    points: Floats
+    labels: Ints
+    weights: Floats
+    bias: float
+
+    @property
+    def support(self) -> Ints:
+        return np.flatnonzero(self.weights)
+
+    def values(self, at: Floats) -> Floats:
+        """The kernel values of the support vectors."""
+        return np.asarray(self.kernel.matrix(at[None], self.points[self.support])[0])
+
+
+class Sum(NamedTuple):
+    """A kernel sum, and the bias that is added to it or the label from which it is taken."""
+
+    weights: Floats
+    values: Floats
+    constant: float
+
+    def result(self, ask: str) -> float:
+        total = float(self.weights @ self.values)
+        return self.constant + total if ask == "value" else self.constant - total
+
+    def worked(self, ask: str) -> str:
+        message: str = TEXT.result[ask](weights=self.weights, values=self.values.round(4), constant=self.constant)
+        return message
+
+
+def trained(draw: qg.Draw, kernel: Kernel) -> Model:
+    """The support vectors come first. Points that are then added beyond the margin leave the optimum as it is."""
+    support_count = draw.per_entry([3, 4])
+    support = datasets.lattice(draw.rng, support_count, LIMITS, LIMITS)
+    labels = draw.pick([1, -1]) * np.resize([1, -1], support_count)
+    gram = kernel.matrix(support, support)
+    fit = SVC(kernel="precomputed", C=1e3, tol=1e-8).fit(gram, labels)
+    qg.require(len(fit.support_) == support_count, "a point is no support vector")
+    qg.require(np.abs(fit.dual_coef_).max() < LARGEST_MULTIPLIER, "a multiplier is unwieldy")
+    weights = kernels.rounded_multipliers(fit, DECIMALS[kernel.name])
+    drift = gram @ (weights - kernels.signed_multipliers(fit))
+    qg.require(np.abs(drift).max() < TOLERANCE, "rounding alters the model")
+    bias = round(float(fit.intercept_[0]), 2)
+
+    scores = kernel.matrix(SPARE_SPOTS, support) @ weights + bias
+    added = draw.rng.permutation(np.flatnonzero(np.abs(scores) > BEYOND_THE_MARGIN))[: COUNT - support_count]
+    qg.require(support_count + len(added) == COUNT, "too few spots lie beyond the margin")
+    order = draw.rng.permutation(COUNT)
+    points = np.vstack([support, SPARE_SPOTS[added]])
+    labels = np.append(labels, np.where(scores[added] > 0, 1, -1))
+    weights = np.append(weights, np.zeros(len(added)))
+    return Model(kernel, points[order], labels[order], weights[order], bias)
+
+
+def distance_part(draw: qg.Draw, model: Model) -> qg.Ask:
+    """On a point of its own, so that one slip is not charged again in the next part."""
+    kernel = model.kernel
+    index = int(draw.pick(model.support))
+    step = draw.rng.uniform(1.5, 3) * geometry.direction(draw.rng.uniform(0, 360))
+    # Whole numbers keep the polynomial's arithmetic light, but would leave the RBF kernel too few different values.
+    u = np.round(model.points[index] + step, 1 if kernel.name == "rbf" else 0) + 0.0
+    qg.require(kernel.name == "rbf" or np.abs(u).max() <= 3, "the powers are unwieldy")
+    pair = np.array([model.points[index], u])
+    entries = (0, 1, 0), (0, 1, 1)
+    first, second, mixed = kernel.matrix(pair, pair)[entries]
+    difference = (pair[0] - u).round(1)
+    slips = {
+        TEXT.distance_slip.input(difference=difference): difference @ difference,
+        TEXT.distance_slip.kernel(index=index + 1): mixed,
+        TEXT.distance_slip.once(own=[first, second], mixed=round(mixed, 4)): first + second - mixed,
+    }
+    working = TEXT.distance[kernel.name](difference=difference, inner=kernel.inner(pair, pair)[entries].round(2))
+    return qg.numeric(
+        TEXT.distance.prompt(index=index + 1, u=u),
+        first + second - 2 * mixed,
+        decimals=2 if kernel.name == "rbf" else 0,
+        tolerance=0.02 if kernel.name == "rbf" else 0,
+        slips=slips,
+        explain=qg.sentences(TEXT.distance.method(index=index + 1), working),
+        check=distance_of_features,
     )
 
 
-@qg.question_type(
-    "svm.kernel-predict",
-    title="A kernel SVM's decision function",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Points with $\\alpha_i = 0$ drop out. Work out one kernel value for each of the others.",
-    style="calculation",
-    minutes=5,
-    text_only=True,
-)
-def kernel_predict(draw: qg.Draw, *, ask: Literal["value", "offset"], kernel: Literal["rbf", "polynomial"]) -> qg.Draft:
-    k = Kernel(kernel == "rbf", draw.key([1.5, 2] if kernel == "rbf" else [1, 2, 3]))
-    spots = datasets.lattice(draw.rng, COUNT + 1, (-2, 2), (-2, 2))
-    points, query = spots[1:], spots[0]
-    ranks = np.hypot(*(points - draw.rng.uniform(-3, 3, 2)).T).argsort().argsort()
-    y = draw.pick([1, -1]) * np.where(ranks < draw.pick([2, 3]), 1, -1)
-    matrix = k.matrix(points, points)
-    model = SVC(kernel="precomputed", C=1e3, tol=1e-8).fit(matrix, y)
-    qg.require(len(model.support_) in (3, 4) and np.abs(model.dual_coef_).max() < 6, "unwieldy multipliers")
-    weights, b = sums.rounded_multipliers(model, 2 if k.rbf else 3), round(float(model.intercept_[0]), 2)
-    qg.require(np.abs(matrix @ weights + b - model.decision_function(matrix)).max() < 0.05, "rounding alters the model")
-    anchor = int(draw.pick(model.support_))
-    at = query if ask == "value" else points[anchor]
-    values = k.matrix(at[None], points)[0]
-    total = float(weights @ values)
-    totals = {why: float(weights @ wrong) for why, wrong in k.mistaken(at, points).items()}
-    totals["Leaves out the labels $y_i$."] = float(np.abs(weights) @ values)
+def sum_part(model: Model, ask: str, at: Floats, anchor: int) -> qg.Ask:
+    """The multiplier of `anchor` is missing if the value is asked. Otherwise the bias is to be found from it."""
+    constant = model.bias if ask == "value" else model.labels[anchor]
+    right = Sum(model.weights[model.support], model.values(at), constant)
+    qg.require(abs(right.result(ask)) > 0.1, "the answer is nearly zero")
+    qg.require(not round(right.result(ask), 2).is_integer(), "a whole answer would make this paper easier")
+    rounding_error = right.weights @ (right.values - right.values.round(2))
+    qg.require(abs(rounding_error) < TOLERANCE - 0.01, "rounding would cost the mark")
+    mistaken = {
+        model.kernel.name: right._replace(values=model.kernel.mistaken(at, model.points[model.support])),
+        "no_labels": right._replace(weights=np.abs(right.weights)),
+        "no_bias" if ask == "value" else "on_boundary": right._replace(constant=0),
+    }
+    is_printed = model.support != anchor
     if ask == "value":
-        answer, symbol = total + b, r"f(\mathbf{x})"
-        prompt = r"Compute $f(\mathbf{x})$ at $\mathbf{x} = {{ query | vec }}$."
-        slips = {why: wrong + b for why, wrong in totals.items()} | {"Leaves out $b$.": total}
-    else:
-        answer, symbol = y[anchor] - total, "b"
-        prompt = r"Find the offset $b$ from the support vector $\mathbf{x}_{{ anchor }}$."
-        slips = {why: y[anchor] - wrong for why, wrong in totals.items()}
-        slips["Sets $f = 0$ at a support vector."] = -total
-    qg.require(abs(answer) > 0.1, "the answer is nearly zero")
-    second = qg.numeric(prompt, answer, symbol=symbol, slips=slips, tolerance=sums.TOLERANCE, explain=STEPS, points=2)
-    given, first = kernel_value(draw, k, points)
-
-    header = [
-        "$i$",
-        r"$\alpha_i y_i$",
-        "Squared distance" if k.rbf else "Dot product",
-        r"$k(\mathbf{x}_i, \mathbf{x})$",
-    ]
-    steps = [[n + 1, weights[n], k.inner(at, points)[n], values[n].round(3)] for n in np.flatnonzero(weights)]
-    rows = [
-        [r"$\mathbf{x}_i$", *(qg.text("${{ point | vec }}$", point=point) for point in points)],
-        ["$y_i$", *(f"${label:+d}$" for label in y)],
-        [r"$\alpha_i$", *np.abs(weights)],
-    ]
-    given |= {"b": b, "query": query} if ask == "value" else {"anchor": anchor + 1}
-    work = {"at": at, "steps": [header, *steps], "sum": sums.written_out(weights, values), "target": y[anchor]}
-    given |= {"rows": rows, "size": k.size}
-    return qg.Draft([first, second], None, given=given, work=work | {"answer": answer})
+        mistaken["skipped"] = Sum(right.weights[is_printed], right.values[is_printed], constant)
+    slips: dict[str, float] = {
+        qg.sentences(TEXT.slip[name], wrong.worked(ask)): wrong.result(ask) for name, wrong in mistaken.items()
+    }
+    start = TEXT.start[ask](others=right.weights[is_printed], missing=model.weights[anchor])
+    return qg.numeric(
+        TEXT.prompt[ask],
+        right.result(ask),
+        symbol=r"f(\mathbf{x})" if ask == "value" else r"\offset",
+        slips=slips,
+        tolerance=TOLERANCE,
+        explain=qg.paragraphs(start, TEXT.steps, right.worked(ask)),
+        check=in_feature_space,
+        points=2,
+    )
 
 
-@kernel_predict.verifier
-def term_by_term(shown: qg.Shown) -> list[qg.Computed]:
-    def k(first: list[float], second: list[float]) -> float:
-        if shown["kernel"] == "rbf":
-            return sums.gaussian(first, second, shown["size"])
-        return float(shown["size"] + first[0] * second[0] + first[1] * second[1]) ** 2
+def features(shown: qg.Shown, point: Any) -> Floats:
+    """The feature map itself, so that the checks use no kernel value at all."""
+    size = shown["size"]
+    x1, x2 = point
+    if shown["kernel"] == "polynomial":
+        scales = np.sqrt([size**2, 2 * size, 2 * size, 1, 2, 1])
+        return np.asarray(scales * [1, x1, x2, x1**2, x1 * x2, x2**2])
+    powers = np.arange(SERIES_TERMS)
+    across, up = (np.exp(-(t**2) / 2) * t**powers / np.sqrt(factorial(powers)) for t in (x1 / size, x2 / size))
+    return np.outer(across, up).ravel()
 
-    (_, *cells), (_, *signs), (_, *alphas) = shown["rows"]
-    points, y = [shown.numbers(cell) for cell in cells], [shown.numbers(sign)[0] for sign in signs]
-    at = list(shown["query"]) if shown["ask"] == "value" else points[shown["anchor"] - 1]
-    total = sum(alpha * label * k(point, at) for alpha, label, point in zip(alphas, y, points, strict=True))
+
+def training_features(shown: qg.Shown) -> Floats:
+    return np.array([features(shown, shown.numbers(cell)) for cell in shown["rows"][0][1:]])
+
+
+def distance_of_features(shown: qg.Shown) -> qg.Computed:
+    difference = training_features(shown)[shown["index"] - 1] - features(shown, shown["u"])
+    return qg.Computed(difference @ difference)
+
+
+def in_feature_space(shown: qg.Shown) -> qg.Computed:
+    _, signs, multipliers = (row[1:] for row in shown["rows"])
+    labels = np.array([shown.numbers(sign)[0] for sign in signs])
+    products = labels * [np.nan if value == MISSING else value for value in multipliers]
+    products[np.isnan(products)] = -np.nansum(products)
+    lifted = training_features(shown)
+    w = products @ lifted
+    if shown.part.prompt.name == "value":
+        return qg.Computed(w @ features(shown, shown["query"]) + shown["b"])
+    anchor = shown["anchor"] - 1
+    return qg.Computed(labels[anchor] - w @ lifted[anchor])
+
+
+def rows_of(model: Model, hidden: int | None) -> list[list[Any]]:
     return [
-        qg.Computed(k(points[shown["index"] - 1], list(shown["u"]))),
-        qg.Computed(total + shown["b"] if shown["ask"] == "value" else y[shown["anchor"] - 1] - total),
+        [r"$\mathbf{x}_i$", *(TEXT.point(position=point) for point in model.points)],
+        ["$y_i$", *(f"${label:+d}$" for label in model.labels)],
+        [r"$\alpha_i$", *(MISSING if index == hidden else abs(weight) for index, weight in enumerate(model.weights))],
     ]
+
+
+def working(model: Model, at: Floats, anchor: int) -> dict[str, Any]:
+    weights = model.weights[model.support]
+    values = model.values(at).round(4)
+    (inner,) = model.kernel.inner(at[None], model.points[model.support])
+    header = ["$i$", r"$\alpha_i y_i$", TEXT.heading[model.kernel.name], r"$k(\mathbf{x}_i, \mathbf{x})$"]
+    steps = zip(model.support + 1, weights, inner, values, strict=True)
+    return {
+        "at": at,
+        "steps": [header, *map(list, steps)],
+        "sum": round(float(weights @ values), 3),
+        "target": model.labels[anchor],
+    }
+
+
+@qg.question_type("svm.kernel-predict", TEXT, style="calculation", minutes=6, text_only=True)
+def kernel_predict(draw: qg.Draw, *, ask: Literal["value", "offset"], kernel: Literal["rbf", "polynomial"]) -> qg.Draft:
+    size = draw.key(SIZES[kernel])
+    model = trained(draw, Kernel(kernel, size))
+    anchor = int(draw.pick(model.support))
+    given: dict[str, Any] = {"formula": RBF if kernel == "rbf" else QUADRATIC, "size": size}
+    if ask == "value":
+        (at,) = datasets.lattice(draw.rng, 1, LIMITS, LIMITS)
+        qg.require(at.tolist() not in model.points.tolist(), "the query is a training point")
+        given |= {"rows": rows_of(model, hidden=anchor), "b": model.bias, "query": at}
+    else:
+        at = model.points[anchor]
+        given |= {"rows": rows_of(model, hidden=None), "anchor": anchor + 1}
+    second = sum_part(model, ask, at, anchor)
+    return qg.Draft(
+        [distance_part(draw, model), second],
+        given=given,
+        work=working(model, at, anchor) | {"answer": second.unrounded},
+        stem=qg.sentences(TEXT.setting[kernel], TEXT.model, qg.reminder(TEXT.expansion), TEXT.data[ask]),
+    )

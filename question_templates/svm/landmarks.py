@@ -1,149 +1,255 @@
-from typing import Literal
+from math import dist
+from statistics import NormalDist
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from scipy.optimize import brentq
+from scipy.spatial.distance import cdist
 
 import quizgen as qg
-from question_templates import _kernel_sums as sums
-from quizgen.kit import contours, datasets, kernels
-from quizgen.numerics import geometry
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, contours, datasets, geometry, kernels
+from quizgen.kit.conventions import RBF
 
-STEM = r"""
-A point $\mathbf{x}$ is described by its similarities
-$f_j = \exp(-\|\mathbf{x} - \mathbf{l}_j\|^2 / (2\sigma^2))$ to three landmarks, with $\sigma = {{ width }}$.
-A linear classifier on these features predicts the positive class where its score
-$$s = {{ theta[0] }} {% for weight in theta[1:] %}{{ weight | signed }}\, f_{{ loop.index }} {% endfor %}$$
-is at least 0. All points lie on grid crossings.
-"""
-SOLUTION = r"""
-A similarity is 1 at its landmark and has almost vanished $3\sigma$ away. So each weight acts only near its own
-landmark, and far from all three only the constant ${{ theta[0] }}$ is left. Unlike the support vectors of a kernel SVM,
-landmarks need not be training points, and their weights need not sum to 0. Here $2\sigma^2 = {{ 2 * width**2 }}$.
-{{ table | table(2) }}
-"""
-SIMILARITY = r"""
-The squared distance from P to $\mathbf{l}_{{ landmark }}$ is {{ squared }}, so
-$f_{{ landmark }} = \exp(-{{ squared }}/{{ 2 * width**2 }}) = {{ similarity | dp }}$.
-"""
-SCORE = r"""
-$s = {{ theta[0] }} {{ "" if theta[1] < 0 else "+" }} {{ sum }} \approx {{ score | dp }}$,
-so Q is predicted to be {{ "positive" if score > 0 else "negative" }}.
-"""
+TEXT = qg.Messages(
+    title="Similarities to landmarks",
+    stem=r"""
+        A point is described by its Gaussian (RBF) similarities $f_1$, $f_2$ and $f_3$ to three landmarks. The width is
+        $\sigma = {{ width }}$, and a similarity falls from 1 at the landmark to $e^{-1/2}$ at the distance $\sigma$.
+        A linear classifier predicts the positive class where the score
+        $$s = {{ theta | linear(['', 'f_1', 'f_2', 'f_3']) }}$$ is at least 0. All points have integer coordinates.
+    """,
+    hint=r"At the distance $d$, the similarity is $\exp(-d^2 / (2\sigma^2))$. Count squares to get each $d^2$.",
+    alt="Three landmarks and some named points on a grid.",
+    landmark="landmark",
+    positive="positive class",
+    heading={"point": "Point", "squared": "Squared distances"},
+    width={
+        "prompt": r"Which other width $\sigma$ would give P the similarity $f_{{ landmark }} = {{ wanted }}$?",
+        "explain": r"""
+            The squared distance from P to $\mathbf{l}_{{ landmark }}$ is $d^2 = {{ steps | squares }} = {{ squared }}$.
+            The similarity is $\exp(-d^2 / (2\sigma^2))$. Take logarithms, and solve for the width:
+            $$\sigma = \sqrt{\frac{ {{ squared }} }{-2 \ln {{ wanted }} }} = {{ answer }}.$$
+        """,
+        "no_two": r"""Divides by $\sigma^2$ instead of $2\sigma^2$:
+            $\sqrt{ {{ squared }} / (-\ln {{ wanted }}) } = {{ answer }}$.""",
+        "unsquared": r"""Uses the distance instead of its square:
+            $\sqrt{ \sqrt{ {{ squared }} } / (-2 \ln {{ wanted }}) } = {{ answer }}$.""",
+        "no_root": r"Stops at $\sigma^2$: ${{ squared }} / (-2 \ln {{ wanted }}) = {{ answer }}$.",
+    },
+    prompt={
+        "score": r"With $\sigma = {{ width }}$, compute the score of Q.",
+        "classes": r"With $\sigma = {{ width }}$, which of A to D are predicted to be positive?",
+    },
+    similarities=r"""Count squares to get the squared distance $d^2$ to each landmark. With
+        $2\sigma^2 = {{ 2 * width**2 }}$, each similarity is $\exp(-d^2 / {{ 2 * width**2 }})$.""",
+    reach=r"""A weight acts only near its own landmark. The nearest landmark therefore need not decide: its term has to
+        outweigh the constant ${{ theta[0] }}$ and the other two terms.""",
+    table="{{ table | table(3) }}",
+    sum="$$s = {{ weights | products(values) }} {{ constant | signed }} = {{ answer }}$$",
+    slip={
+        "no_two": r"Divides by $\sigma^2$ instead of $2\sigma^2$.",
+        "unsquared": "Uses each distance instead of its square.",
+        "no_constant": "Leaves out the constant.",
+    },
+    score="Its score is ${{ contributions | terms(3) }} = {{ score | dp }}$.",
+)
 LIMITS = (0, 8)
 LATTICE = datasets.crossings(LIMITS).astype(float)
-# Classes can be judged by eye where the bumps are narrow; a score is more instructive where they overlap.
+INNER = LATTICE[~np.isin(LATTICE, LIMITS).any(axis=1)]
+# Classes can be judged with little arithmetic where the bumps are narrow; a score teaches more where they overlap.
 WIDTHS = {"score": (1.5, 1.6, 1.7, 1.8, 1.9, 2.0), "classes": (1.0, 1.1, 1.2, 1.3, 1.4, 1.5)}
+CANDIDATES = "ABCD"
 CLEAR_SCORE = 0.25
+# A smaller similarity hardly moves a score.
+NOTICEABLE = 0.1
+# In grid cells: between two landmarks, and between any two named points, which leaves room for their names.
+LANDMARKS_APART = 2.5
+NAMES_APART = 1.2
+# Wide enough for a student who rounds each similarity to two decimals.
+TOLERANCE = 0.03
 
 
-def features(points: Floats, centres: Floats, width: float) -> Floats:
-    return np.column_stack([np.ones(len(points)), kernels.similarities(points, centres, width)])
+class Classifier(NamedTuple):
+    centres: Floats
+    width: float
+    theta: Floats
+
+    def similarities(self, points: Floats) -> Floats:
+        return kernels.similarities(points, self.centres, self.width)
+
+    def scores(self, points: Floats) -> Floats:
+        return np.asarray(self.theta[0] + self.similarities(points) @ self.theta[1:])
 
 
-def add_spot(draw: qg.Draw, taken: Floats, allowed: Floats, apart: float = 1.5) -> Floats:
-    """`taken`, and one more of the `allowed` grid crossings, with room for its name."""
-    free = allowed[geometry.nearest_distances(allowed, taken) > apart]
-    qg.require(len(free), "no suitable grid crossing")
+def add_spot(draw: qg.Draw, taken: Floats, allowed: Floats, apart: float = NAMES_APART) -> Floats:
+    """`taken`, and one more of the `allowed` positions."""
+    free = allowed[geometry.nearest_distances(allowed, taken) > apart] if len(allowed) else allowed
+    qg.require(len(free), "no suitable position is left")
     return np.vstack([taken, draw.pick(free)])
 
 
-@qg.question_type(
-    "svm.landmarks",
-    title="Similarities to landmarks",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Count squares to get each squared distance. What is the score of a point far from every landmark?",
-    style="calculation",
-    minutes=5,
-)
-def landmarks(draw: qg.Draw, *, ask: Literal["score", "classes"]) -> qg.Draft:
-    width, index = draw.key(WIDTHS[ask]), draw.key(range(3))
-    positive = draw.shuffled([True, False, draw.key([True, False]), draw.key([True, False])])
-    sign, inner = draw.key([1, -1]), LATTICE[~np.isin(LATTICE, LIMITS).any(axis=1)]
+def sample(draw: qg.Draw, width: float) -> Classifier:
+    """Two landmarks pull against the constant, and the third may pull either way."""
     strengths = [draw.pick([2, 3]), draw.pick([1.5, 2]), draw.pick([-2, -1.5, 2.5])]
-    theta = sign * np.array([-draw.pick([0.5, 1]), *draw.rng.permutation(strengths)])
-    centres = add_spot(draw, add_spot(draw, draw.pick(inner)[None], inner, 2.5), inner, 2.5)
-    everywhere = features(LATTICE, centres, width)
-    reach, scores = everywhere[:, 1 + index], everywhere @ theta
-    spots = add_spot(draw, centres, LATTICE[(reach > 0.04) & (reach < 0.75)], 1.2)
-    if ask == "score":
-        names = ["P", "Q"]
-        spots = add_spot(
-            draw, spots, LATTICE[((everywhere[:, 1:] > 0.1).sum(axis=1) > 1) & (np.abs(scores) > 0.1)], 1.2
-        )
-    else:
-        names = ["P", *"ABCD"]
-        near, may_be_far = everywhere[:, 1:].max(axis=1) > 0.1, draw.key(range(4))
-        for place, wanted in enumerate(positive):
-            clear = (scores if wanted else -scores) > CLEAR_SCORE
-            spread = geometry.nearest_distances(LATTICE, spots[3:]) > 2
-            spots = add_spot(draw, spots, LATTICE[clear & spread & (near | (place == may_be_far))], 0.5)
-    points = spots[3:]
-    values = features(points, centres, width)
-    scores = values @ theta
+    theta = draw.pick([1, -1]) * np.array([-draw.pick([0.5, 1]), *draw.rng.permutation(strengths)])
+    centres = draw.pick(INNER)[None]
+    for _ in range(2):
+        centres = add_spot(draw, centres, INNER, LANDMARKS_APART)
+    return Classifier(centres, width, theta)
 
-    # This slip comes first because it yields middling values, which would otherwise be good guesses.
-    slips = {r"Divides by $(2\sigma)^2$ instead of $2\sigma^2$.": np.sqrt(values[0, 1 + index])}
-    slips |= {why: wrong[index] for why, wrong in sums.mistaken_gaussians(points[0], centres, width).items()}
-    first = qg.numeric(
-        "Compute $f_{{ landmark }}$ for P.",
-        values[0, 1 + index],
-        symbol=f"f_{index + 1}",
+
+def add_query(draw: qg.Draw, model: Classifier, taken: Floats) -> Floats:
+    is_between = (model.similarities(LATTICE) > NOTICEABLE).sum(axis=1) > 1
+    return add_spot(draw, taken, LATTICE[is_between & (np.abs(model.scores(LATTICE)) > 0.1)])
+
+
+def add_candidates(draw: qg.Draw, model: Classifier, taken: Floats) -> Floats:
+    """The sign of the nearest landmark's weight gives the class of just two of the four."""
+    positive_count = draw.per_entry([1, 2, 3])
+    is_positive = np.array(draw.shuffled(range(len(CANDIDATES)))) < positive_count
+    misleads = draw.rng.permutation([True, True, False, False])
+    scores = model.scores(LATTICE)
+    similarities = model.similarities(LATTICE)
+    is_against_nearest = model.theta[1:][similarities.argmax(axis=1)] * scores < 0
+    is_within_reach = similarities.max(axis=1) > NOTICEABLE / 2
+    for sign, is_misleading in zip(np.where(is_positive, 1, -1), misleads, strict=True):
+        suits = (sign * scores > CLEAR_SCORE) & (is_against_nearest == is_misleading) & is_within_reach
+        taken = add_spot(draw, taken, LATTICE[suits])
+    return taken
+
+
+def width_part(draw: qg.Draw, model: Classifier, point: Floats, landmark: int) -> qg.Ask:
+    steps = np.abs(point - model.centres[landmark])
+    squared = float(steps @ steps)
+    wanted = draw.pick(range(5, 90, 5)) / 100
+    variance = squared / (-2 * np.log(wanted))
+    qg.require(abs(np.sqrt(variance) - model.width) > 0.2, "the width is nearly the printed one")
+    values = {"landmark": landmark + 1, "wanted": wanted}
+    slips = {
+        TEXT.width.no_two(wanted=wanted): np.sqrt(2 * variance),
+        TEXT.width.unsquared(wanted=wanted): np.sqrt(variance / np.sqrt(squared)),
+        TEXT.width.no_root(wanted=wanted): variance,
+    }
+    explain = TEXT.width.explain(steps=steps, **values)
+    prompt = TEXT.width.prompt(**values)
+    return qg.numeric(prompt, np.sqrt(variance), symbol=r"\sigma", slips=slips, explain=explain, check=width_by_search)
+
+
+def score_part(model: Classifier, point: Floats) -> qg.Ask:
+    constant, *weights = model.theta
+    (right,) = model.similarities(point[None])
+    qg.require(abs(weights @ (right - right.round(2))) < TOLERANCE - 0.01, "rounding would cost the mark")
+
+    def worked(values: Floats, constant: float) -> str:
+        message: str = TEXT.sum(constant=constant, weights=weights, values=values.round(4))
+        return message
+
+    distances = np.linalg.norm(model.centres - point, axis=1)
+    mistaken = {
+        "no_two": (right**2, constant),
+        "unsquared": (RBF(np.sqrt(distances), model.width), constant),
+        "no_constant": (right, 0),
+    }
+    slips: dict[str, float] = {
+        qg.sentences(TEXT.slip[name], worked(values, start)): start + weights @ values
+        for name, (values, start) in mistaken.items()
+    }
+    return qg.numeric(
+        TEXT.prompt.score,
+        constant + weights @ right,
+        symbol="s",
         slips=slips,
-        explain=SIMILARITY,
+        tolerance=TOLERANCE,
+        explain=qg.paragraphs(TEXT.similarities, TEXT.table, worked(right, constant)),
+        check=score_from_the_grid,
+        points=2,
     )
-    if ask == "score":
-        slips = {
-            why: theta[0] + theta[1:] @ wrong
-            for why, wrong in sums.mistaken_gaussians(points[1], centres, width).items()
-        }
-        slips["Leaves out the constant."] = scores[1] - theta[0]
-        prompt = "Compute $s$ for Q."
-        second = qg.numeric(
-            prompt, scores[1], symbol="s", slips=slips, tolerance=sums.TOLERANCE, explain=SCORE, points=2
-        )
-    else:
-        options = {name: f"Its score is ${score:.2f}$." for name, score in zip(names[1:], scores[1:], strict=True)}
-        key = [name for name, score in zip(names[1:], scores[1:], strict=True) if score >= 0]
-        second = qg.multiple("Which of A to D are predicted to be positive?", options, key, points=2)
 
+
+def classes_part(model: Classifier, points: Floats) -> qg.Ask:
+    scores = dict(zip(CANDIDATES, model.scores(points), strict=True))
+    options = {
+        name: TEXT.score(contributions=[model.theta[0], *(model.theta[1:] * row)], score=scores[name])
+        for name, row in zip(CANDIDATES, model.similarities(points), strict=True)
+    }
+    key = [name for name, score in scores.items() if score >= 0]
+    explain = qg.paragraphs(qg.sentences(TEXT.similarities, TEXT.reach), TEXT.table)
+    return qg.multiple(TEXT.prompt.classes, options, key, explain=explain, check=classes_from_the_grid, points=2)
+
+
+def bumps(shown: qg.Shown, name: str, width: float) -> list[float]:
+    """A named point's similarities, as a bell curve of its distances that is scaled to a height of 1."""
+    (named,) = shown.panel.find(qg.Points, "data")
+    point = named.xy[named.names.index(name)]
+    bell = NormalDist(0, width)
+    return [bell.pdf(dist(point, centre)) / bell.pdf(0) for centre in shown.panel.points("centre")]
+
+
+def width_by_search(shown: qg.Shown) -> qg.Computed:
+    def excess(width: float) -> float:
+        return float(bumps(shown, "P", width)[shown["landmark"] - 1] - shown["wanted"])
+
+    return qg.Computed(brentq(excess, 0.1, 50, xtol=1e-6))
+
+
+def score_of(shown: qg.Shown, name: str) -> float:
+    return float(np.dot(shown["theta"], [1, *bumps(shown, name, shown["width"])]))
+
+
+def score_from_the_grid(shown: qg.Shown) -> qg.Computed:
+    return qg.Computed(score_of(shown, "Q"))
+
+
+def classes_from_the_grid(shown: qg.Shown) -> qg.Computed:
+    scores = {name: score_of(shown, name) for name in shown.part.options}
+    margin = qg.Margin("score nearest to zero", min(map(abs, scores.values())), CLEAR_SCORE)
+    return qg.Computed([name for name, score in scores.items() if score >= 0], margin)
+
+
+def picture(model: Classifier, points: Floats, names: list[str]) -> qg.Panel:
     view = qg.View.squared(LIMITS, LIMITS)
     grid = view.grid(50)
-    field = contours.evaluate(lambda xy: features(xy, centres, width) @ theta, grid)
-    marks: list[qg.Mark] = [
-        qg.Points(centres, "centre", names=[rf"$\mathbf{{l}}_{j}$" for j in (1, 2, 3)], legend="landmark"),
-        qg.Points(points, names=names),
-        qg.Region(contours.above(grid, field), group=0, legend="positive", reveal=True),
-        qg.Lines(contours.level(grid, field), "thin", reveal=True),
-    ]
-    squared = ((points[:, None] - centres) ** 2).sum(axis=2).astype(int)
-    rows = [[names[n], ", ".join(map(str, squared[n])), *values[n, 1:], scores[n]] for n in range(1, len(names))]
-    return qg.Draft(
-        [first, second],
-        qg.Figure([qg.Panel(view, marks)], "Three landmarks and some named points on squared paper."),
-        given={"width": width, "theta": theta, "landmark": index + 1},
-        work={
-            "table": [["Point", "Squared distances", "$f_1$", "$f_2$", "$f_3$", "Score"], *rows],
-            "squared": squared[0, index],
-            "similarity": values[0, 1 + index],
-            "sum": sums.written_out(theta[1:], values[1, 1:]) if ask == "score" else "",
-            "score": scores[1],
-        },
+    field = contours.evaluate(model.scores, grid)
+    landmark_names = [rf"$\mathbf{{l}}_{number}$" for number in (1, 2, 3)]
+    return qg.Panel(
+        view,
+        [
+            qg.Points(model.centres, "centre", names=landmark_names, legend=TEXT.landmark),
+            qg.Points(points, names=names),
+            qg.Region(contours.above(grid, field), group=0, legend=TEXT.positive, reveal=True),
+            qg.Lines(contours.level(grid, field), "thin", reveal=True),
+        ],
     )
 
 
-@landmarks.verifier
-def from_the_grid(shown: qg.Shown) -> list[qg.Computed]:
-    (named,), centres = shown.panel.find(qg.Points, "data"), shown.panel.points("centre").tolist()
-    offset, *weights = shown["theta"]
-    similar = {
-        name: [sums.gaussian(point, centre, shown["width"]) for centre in centres]
-        for name, point in zip(named.names, named.xy.tolist(), strict=True)
+def table_of(model: Classifier, points: Floats, names: list[str]) -> list[list[Any]]:
+    rows: list[list[Any]] = [[TEXT.heading.point, TEXT.heading.squared, "$f_1$", "$f_2$", "$f_3$"]]
+    squared = cdist(points, model.centres, "sqeuclidean").round().astype(int)
+    for name, distances, similarities in zip(names, squared, model.similarities(points), strict=True):
+        rows.append([name, ", ".join(map(str, distances)), *similarities])
+    return rows
+
+
+@qg.question_type("svm.landmarks", TEXT, style="calculation", minutes=6)
+def landmarks(draw: qg.Draw, *, ask: Literal["score", "classes"]) -> qg.Draft:
+    model = sample(draw, draw.key(WIDTHS[ask]))
+    landmark = draw.key(range(3))
+    taken = (add_query if ask == "score" else add_candidates)(draw, model, model.centres)
+    reach = np.linalg.norm(LATTICE - model.centres[landmark], axis=1)
+    points = add_spot(draw, taken, LATTICE[reach < 4.5])[len(model.centres) :]
+    others = points[:-1]
+    probe = points[-1]
+    names = ["Q"] if ask == "score" else list(CANDIDATES)
+    second = score_part(model, others[0]) if ask == "score" else classes_part(model, others)
+    terms = zip(model.theta[1:], model.similarities(others)[0], strict=True)
+    work = {
+        "table": table_of(model, others, names),
+        "squared": np.sum((probe - model.centres[landmark]) ** 2),
+        # The rest is for an instructor's own wording.
+        "similarity": model.similarities(points)[-1, landmark],
+        "score": model.scores(others)[0],
+        "sum": " ".join(rf"{weight:+g} \cdot {value:.3f}" for weight, value in terms).removeprefix("+"),
     }
-    score = {name: offset + sum(w * f for w, f in zip(weights, row, strict=True)) for name, row in similar.items()}
-    first = qg.Computed(similar["P"][shown["landmark"] - 1])
-    if shown["ask"] == "score":
-        return [first, qg.Computed(score["Q"])]
-    options = shown.parts[1].options
-    margin = qg.Margin("score nearest to zero", min(abs(score[name]) for name in options), CLEAR_SCORE)
-    return [first, qg.Computed([name for name in options if score[name] >= 0], margin)]
+    figure = qg.Figure([picture(model, points, [*names, "P"])], TEXT.alt)
+    parts = [width_part(draw, model, probe, landmark), second]
+    return qg.Draft(parts, figure, given={"width": model.width, "theta": model.theta}, work=work)

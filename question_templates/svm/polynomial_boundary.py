@@ -1,136 +1,233 @@
 from itertools import product
-from typing import Literal
+from math import gcd
+from typing import Literal, NamedTuple
 
 import numpy as np
+from sklearn.preprocessing import PolynomialFeatures
 
 import quizgen as qg
-from question_templates.svm._quadratics import Theta, circle, evaluate, formula, on_grid, swapped
-from quizgen.kit import contours
-from quizgen.kit import cues as _cues
+from quizgen.kit import Floats, contours, cues
 
-STEM = r"""
-A linear SVM on polynomial features predicts the positive class in the shaded region, where
-$$f(\mathbf{x}) = \theta_0 + \theta_1 x_1 + \theta_2 x_2 + \theta_3 x_1^2 + \theta_4 x_1 x_2 + \theta_5 x_2^2 \geq 0.$$
-Its weights are written $\boldsymbol{\theta} = (\theta_0, \theta_1, \dots, \theta_5)$.
-"""
-SOLUTION = r"""
-Setting $f = 0$ gives the boundary, and the sign of $f$ at one test point gives the shaded side. Negating
-$\boldsymbol{\theta}$ keeps the boundary and swaps the sides.
+from ._quadratics import Theta, about, equation, evaluate, on_grid, swapped
 
-{% for letter, f, shape, point, value in steps %}- {% if letter %}**{{ letter }}:** {% endif %}$f = {{ f }}$ is zero on
-{{ shape }}. As $f{{ point | vec }} = {{ value }}$, that point is {{ "shaded" if value > 0 else "not shaded" }}.
-{% endfor %}
-"""
-Curve = tuple[Theta, str]
-# From the origin outwards, so that the first suitable test point is the easiest to compute.
-CROSSINGS = np.array(sorted(product(range(-4, 5), repeat=2), key=lambda p: (abs(p[0]) + abs(p[1]), -p[0], -p[1])))
-CLEAR_MM, CROSSINGS_APART = 1.5, 8
-
-
-def confusable_curves(draw: qg.Draw) -> list[Curve]:
-    """Two curves that one misreading turns into each other, each with its description."""
-    family = draw.key(["circle", "circle", "ellipse", "parabola", "parabola", "hyperbola", "product"])
-    if family == "circle":
-        x, y, r = draw.pick([1, 2]), draw.pick([-2, -1, 0, 1, 2]), draw.pick([2, 3])
-        centres = [(x, y), (-x, -y)] if draw.pick([True, False]) else [(y, x), (-y, -x)]
-        return [(circle(*centre, r**2), f"the circle of radius {r} about ${centre}$") for centre in centres]
-    if family == "product":
-        c = draw.pick([1, 2, 3, 4, 5, 6])
-        return [((-k, 0, 0, 0, 1, 0), f"the hyperbola $x_1 x_2 = {k}$") for k in (c, -c)]
-    if family == "parabola":
-        vertex, opens, flat = draw.pick([1, 2, 3]), draw.pick([1, -1]), draw.pick([1, 2, 3])
-        theta: Theta = (-flat * vertex, 0, -flat * opens, 1, 0, 0)
-        ways = ("up", "to the right") if opens > 0 else ("down", "to the left")
-        tips = (0, -opens * vertex), (-opens * vertex, 0)
-        shapes = [f"a parabola that opens {way} from ${tip}$" for way, tip in zip(ways, tips, strict=True)]
-    elif family == "ellipse":
-        a, b = draw.pick([(1, 3), (1, 4), (2, 4)])
-        theta = (-(b**2), 0, 0, (b // a) ** 2, 0, 1)
-        shapes = [rf"the ellipse through $(\pm {x}, 0)$ and $(0, \pm {y})$" for x, y in [(a, b), (b, a)]]
-    else:
-        a = draw.pick([1, 2, 3])
-        theta = (-(a**2), 0, 0, 1, 0, -draw.pick([1, 2, 3, 4]))
-        shapes = [f"a hyperbola through ${tips}$" for tips in (rf"(\pm {a}, 0)", rf"(0, \pm {a})")]
-    return list(zip([theta, swapped(theta)], shapes, strict=True))
-
-
-def region(theta: Theta, view: qg.View) -> list[qg.Mark]:
-    grid, values = on_grid(theta, view)
-    return [qg.Region(contours.above(grid, values), group=0), qg.Lines(contours.level(grid, values))]
-
-
-def printed(theta: Theta) -> str:
-    return qg.text(r"$\boldsymbol{\theta} = {{ theta | vec }}$", theta=theta)
-
-
-def refuting_point(theta: Theta, other: Theta) -> tuple[list[int], float]:
-    """The simplest grid crossing at which the two functions have opposite signs, and the first one's value there."""
-    values = evaluate(theta, CROSSINGS)
-    index = np.flatnonzero(values * evaluate(other, CROSSINGS) < 0)[0]
-    return CROSSINGS[index].tolist(), float(values[index])
-
-
-@qg.question_type(
-    "svm.polynomial-boundary",
+TEXT = qg.Messages(
     title="Decision regions from polynomial weights",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Work out the sign of $f$ at the origin, and then at a few points on the axes or diagonals.",
-    style="calculation",
+    stem=r"""
+        A linear SVM works on the features
+        $$\boldsymbol{\phi}(\mathbf{x}) = (1,\ x_1,\ x_2,\ x_1^2,\ x_1 x_2,\ x_2^2).$$
+        Its weight vector $\boldsymbol{\theta}$ lists their weights in this order, so it starts with the bias. The
+        shaded region is where the SVM predicts $y = +1$.
+    """,
+    hint="Write out the decision function. Where is it zero, and what is its sign at a point that is easy to compute?",
+    alt="Shaded regions with curved borders on a grid.",
+    weights=r"$\boldsymbol{\theta} = {{ theta | vec }}$",
+    test_point="test point",
+    prompt={
+        "region": "Which panel shows the SVM with {{ weights }}?",
+        "weights": "Which weights give the region shown?",
+        "match": "Match each weight vector to its panel.",
+    },
+    method=r"""The SVM predicts $y = +1$ where $f(\mathbf{x}) = \boldsymbol{\theta} \cdot \boldsymbol{\phi}(\mathbf{x})$
+        is positive. Solve $f = 0$ to find the boundary. That leaves the side open, since $-\boldsymbol{\theta}$ has the
+        same boundary, so evaluate $f$ at one test point too.""",
+    heading="**Panel {{ label }}.**",
+    function="Here $f = {{ f }}$.",
+    curve={
+        "circle": r"""Both squares have the same weight. Divide by it and complete the squares, and $f = 0$ becomes
+            $({{ [1, -x] | linear(['x_1', '']) }})^2 + ({{ [1, -y] | linear(['x_2', '']) }})^2 = {{ radius**2 }}$, the
+            circle of radius {{ radius }} about ${{ [x, y] | vec }}$.""",
+        "product": r"""Solving $f = 0$ gives $x_1 x_2 = {{ level }}$, a hyperbola through
+            ${{ [1, level] | vec }}$ whose asymptotes are the axes.""",
+        "parabola": r"""Solving $f = 0$ gives
+            ${{ [flatness] | linear(['x_%d' % along]) }} = {{ [opens, flatness * tip] | linear(['x_%d^2' % (3 - along), '']) }}$,
+            a parabola with its vertex at $x_{{ along }} = {{ tip }}$ on the $x_{{ along }}$ axis.""",
+        "ellipse": r"""The two squares have weights of the same sign, so $f = 0$ is an ellipse. Setting one input to 0
+            at a time shows that it meets the axes at $(\pm {{ x }}, 0)$ and $(0, \pm {{ y }})$.""",
+        "hyperbola": r"""The two squares have weights of opposite signs, so $f = 0$ is a hyperbola. Setting one input to 0
+            at a time shows that it meets only the $x_{{ along }}$ axis, at $\pm {{ tip }}$.""",
+    },
+    side={
+        "positive": "As $f{{ point | vec }} = {{ value }} > 0$, that point is shaded.",
+        "negative": "As $f{{ point | vec }} = {{ value }} < 0$, that point is not shaded.",
+    },
+    refuted={
+        "positive": "The weights give $f{{ point | vec }} = {{ value }} > 0$, but the panel leaves that point unshaded.",
+        "negative": "The weights give $f{{ point | vec }} = {{ value }} < 0$, but the panel shades that point.",
+    },
 )
-def polynomial_boundary(draw: qg.Draw, *, ask: Literal["region", "weights", "match"]) -> qg.Draft:
-    letters, key, curves = draw.shuffled("ABCD"), draw.key("ABCD"), confusable_curves(draw)
-    scale = draw.pick([1, 2, 3])
-    models = [([int(sign * scale * t) for t in theta], shape) for theta, shape in curves for sign in (1, -1)]
-    thetas = {letter: theta for letter, (theta, _) in sorted(zip(letters, models, strict=True))}
-    shapes = {letter: shape for letter, (_, shape) in zip(letters, models, strict=True)}
-    view = qg.View.squared((-4, 4), (-4, 4), 6 if ask == "weights" else 3.7)
-    if ask == "weights":
-        panels = [qg.Panel(view, region(thetas[key], view))]
-        why = "This gives $f{{ t[0] | vec }} = {{ t[1] }}$, but that point is {{ 'not ' * (t[1] > 0) }}shaded."
-        options = {
-            printed(theta): "" if x == key else qg.text(why, t=refuting_point(theta, thetas[key]))
-            for x, theta in thetas.items()
-        }
-        part = qg.choice("Which weights give the region shown?", options, printed(thetas[key]))
-    else:
-        panels = [qg.Panel(view, region(theta, view), letter) for letter, theta in thetas.items()]
-        why = "$f{{ t[0] | vec }} = {{ t[1] }}$, but here that point is {{ 'not ' * (t[1] > 0) }}shaded."
-        options = {
-            x: "" if x == key else qg.text(why, t=refuting_point(thetas[key], theta)) for x, theta in thetas.items()
-        }
-        part = qg.choice(f"Which panel belongs to {printed(thetas[key])}?", options, key)
-    if ask == "match":
-        part = qg.matching("Which panel belongs to each weight vector?", {printed(thetas[x]): x for x in letters})
-    steps = [
-        (x * (ask != "weights"), formula(theta), shapes[x], *refuting_point(theta, [-t for t in theta]))
-        for x, theta in thetas.items()
-        if ask == "match" or x == key
+# From the origin outwards, so that the first suitable test point is the easiest to compute.
+TEST_POINTS = np.array(
+    sorted(product(range(-4, 5), repeat=2), key=lambda xy: (abs(xy[0]) + abs(xy[1]), -xy[0], -xy[1]))
+)
+NUDGES = 0.45 * np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])
+# A point any closer to the boundary cannot be seen to lie on one side of it.
+CLEAR_MM = 1.5
+REFUTING_POINTS = 8
+
+
+class Curve(NamedTuple):
+    theta: Theta
+    description: str
+
+
+class Model(NamedTuple):
+    theta: Theta
+    description: str
+    label: str
+
+    @property
+    def printed(self) -> str:
+        message: str = TEXT.weights(theta=self.theta)
+        return message
+
+
+# Each family gives two curves that one misreading turns into each other.
+def circles(draw: qg.Draw) -> list[Curve]:
+    shift = draw.rng.permutation([draw.pick([1, 2]), draw.pick([-2, -1, 1, 2])])
+    radius = draw.pick([2, 3])
+    centres = [shift.tolist(), (-shift).tolist()]
+    return [Curve(about((x, y), (1, 0, 1), radius**2), TEXT.curve.circle(x=x, y=y, radius=radius)) for x, y in centres]
+
+
+def products(draw: qg.Draw) -> list[Curve]:
+    size = draw.pick([1, 2, 3, 4])
+    return [Curve((-level, 0, 0, 0, 1, 0), TEXT.curve.product(level=level)) for level in (size, -size)]
+
+
+def parabolas(draw: qg.Draw) -> list[Curve]:
+    opens = draw.pick([1, -1])
+    tip = -opens * draw.pick([1, 2, 3])
+    flatness = draw.pick([1, 2, 3])
+    theta = (flatness * tip, 0, -flatness, opens, 0, 0)
+    description = TEXT.curve.parabola(opens=opens, tip=tip, flatness=flatness)
+    return [Curve(theta, description(along=2)), Curve(swapped(theta), description(along=1))]
+
+
+def ellipses(draw: qg.Draw) -> list[Curve]:
+    short, long = draw.pick([(1, 3), (1, 4), (2, 4)])
+    common = gcd(short, long) ** 2
+    theta = (-((short * long) ** 2) // common, 0, 0, long**2 // common, 0, short**2 // common)
+    description = TEXT.curve.ellipse
+    return [Curve(theta, description(x=short, y=long)), Curve(swapped(theta), description(x=long, y=short))]
+
+
+def hyperbolas(draw: qg.Draw) -> list[Curve]:
+    tip = draw.pick([1, 2, 3])
+    theta = (-(tip**2), 0, 0, 1, 0, -draw.pick([1, 2, 3, 4]))
+    description = TEXT.curve.hyperbola(tip=tip)
+    return [Curve(theta, description(along=1)), Curve(swapped(theta), description(along=2))]
+
+
+def models_of(draw: qg.Draw) -> list[Model]:
+    """Two curves, each with either side shaded, in random order."""
+    # A circle takes more work than the rest, since its squares have to be completed.
+    families = draw.per_entry([[circles], *[[products, parabolas, parabolas, ellipses, hyperbolas]] * 2])
+    curves = draw.key(families)(draw)
+    scale = draw.pick([1, 2, 3, 4])
+    pairs = draw.shuffled(product(curves, [scale, -scale]))
+    return [
+        Model([int(factor * weight) for weight in curve.theta], curve.description, label)
+        for (curve, factor), label in zip(pairs, draw.shuffled("ABCD"), strict=True)
     ]
-    return qg.Draft(
-        [part], qg.Figure(panels, "Shaded regions with curved borders on squared paper."), work={"steps": steps}
+
+
+def verdict(group: qg.Messages, theta: Theta, point: Floats) -> str:
+    (value,) = evaluate(theta, point[None])
+    message: str = group["positive" if value > 0 else "negative"](point=point, value=value)
+    return message
+
+
+def clear_signs(model: Model) -> Floats:
+    """The sign of f at each test point, or 0 where the boundary passes so near that the shading is hard to read."""
+    signs = np.array([np.sign(evaluate(model.theta, TEST_POINTS + nudge)) for nudge in NUDGES])
+    return np.where((signs == signs[0]).all(axis=0), signs[0], 0)
+
+
+def refutation(weights: Model, drawn: Model) -> str:
+    """By the simplest point at which the two functions have opposite signs."""
+    disagree = clear_signs(weights) * clear_signs(drawn) < 0
+    qg.require(disagree.any(), "no clear point tells two curves apart")
+    return verdict(TEXT.refuted, weights.theta, TEST_POINTS[disagree][0])
+
+
+def point_to_test(model: Model) -> Floats:
+    return np.asarray(TEST_POINTS[clear_signs(model) != 0][0])
+
+
+def steps(model: Model, is_named: bool) -> str:
+    return qg.sentences(
+        TEXT.heading(label=model.label) if is_named else "",
+        TEXT.function(f=equation(model.theta)),
+        model.description,
+        verdict(TEXT.side, model.theta, point_to_test(model)),
     )
 
 
-def contradictions(theta: list[float], panel: qg.Panel) -> int:
-    """The grid crossings, clear of the drawn boundary, whose shading is at odds with the sign of f."""
-    clear = CROSSINGS[_cues.clearance(panel, CROSSINGS) > CLEAR_MM]
-    (t0, t1, t2, t3, t4, t5), (x, y) = theta, clear.T
-    positive = t0 + t1 * x + t2 * y + t3 * x * x + t4 * x * y + t5 * y * y >= 0
-    return int((positive != _cues.tinted(panel, clear)).sum())
+def picture(model: Model, cell: float, is_named: bool, is_tested: bool) -> qg.Panel:
+    view = qg.View.squared((-4, 4), (-4, 4), cell)
+    grid, values = on_grid(model.theta, view)
+    drawn: list[qg.Mark] = [qg.Region(contours.above(grid, values), group=0), qg.Lines(contours.level(grid, values))]
+    if is_tested:
+        drawn.append(qg.Points([point_to_test(model)], "query", legend=TEXT.test_point, reveal=True))
+    return qg.Panel(view, drawn, model.label if is_named else "")
 
 
-@polynomial_boundary.verifier
 def by_test_points(shown: qg.Shown) -> qg.Computed:
-    part, ask = shown.parts[0], shown["ask"]
-    texts = {"region": [part.prompt], "weights": part.options, "match": part.items}[ask]
-    counts = {
-        (text, panel.label): contradictions(shown.numbers(text), panel)
-        for text in texts
-        for panel in shown.figure.panels
-    }
-    fitting = [pair for pair, count in counts.items() if count == 0]
-    margin = qg.Margin("grid crossings that refute a rival", min(filter(None, counts.values())), CROSSINGS_APART)
-    if ask == "match":
-        return qg.Computed([label for _, label in fitting], margin)
-    return qg.Computed("".join(text if ask == "weights" else label for text, label in fitting), margin)
+    """A weight vector fits a panel if its sign agrees with the shading at every point that is clear of the boundary."""
+    part = shown.part
+    asked = part.prompt.name
+    vectors = {"region": [part.prompt], "weights": part.options, "match": part.items}[asked]
+    features = PolynomialFeatures(degree=2, include_bias=True).fit_transform(TEST_POINTS)
+    is_positive = {vector: features @ shown.numbers(vector) > 0 for vector in vectors}
+    conflicts = {}
+    for panel in shown.figure.panels:
+        is_clear = cues.clearance(panel, TEST_POINTS) > CLEAR_MM
+        is_shaded = cues.tinted(panel, TEST_POINTS)
+        for vector in vectors:
+            conflicts[vector, panel.label] = int((is_positive[vector] != is_shaded)[is_clear].sum())
+    fitting = [pair for pair, count in conflicts.items() if count == 0]
+    margin = qg.Margin("points that refute a rival", min(filter(None, conflicts.values())), REFUTING_POINTS)
+    if asked == "match":
+        return qg.Computed(dict(fitting), margin)
+    ((vector, label),) = fitting
+    return qg.Computed(vector if asked == "weights" else label, margin)
+
+
+def which_region(models: list[Model], key: Model) -> qg.Ask:
+    options = {model.label: "" if model is key else refutation(key, model) for model in models}
+    explain = qg.paragraphs(TEXT.method, steps(key, is_named=False))
+    prompt = TEXT.prompt.region(weights=key.printed)
+    return qg.choice(prompt, options, key.label, explain=explain, check=by_test_points)
+
+
+def which_weights(models: list[Model], key: Model) -> qg.Ask:
+    options = {model.printed: "" if model is key else refutation(model, key) for model in models}
+    explain = qg.paragraphs(TEXT.method, steps(key, is_named=False))
+    return qg.choice(TEXT.prompt.weights, options, key.printed, explain=explain, check=by_test_points)
+
+
+def match(models: list[Model]) -> qg.Ask:
+    key = {model.printed: model.label for model in models}
+    explain = qg.paragraphs(TEXT.method, *(steps(model, is_named=True) for model in models))
+    return qg.matching(TEXT.prompt.match, key, explain=explain, check=by_test_points, points=2)
+
+
+@qg.question_type("svm.polynomial-boundary", TEXT, style="calculation")
+def polynomial_boundary(draw: qg.Draw, *, ask: Literal["region", "weights", "match"]) -> qg.Draft:
+    models = models_of(draw)
+    key = models[0]
+    explained = models if ask == "match" else [key]
+    if ask == "weights":
+        part = which_weights(models, key)
+        panels = [picture(key, cell=6, is_named=False, is_tested=True)]
+    else:
+        part = match(models) if ask == "match" else which_region(models, key)
+        panels = [picture(model, cell=3.4, is_named=True, is_tested=model in explained) for model in models]
+
+    # For an instructor's own wording.
+    rows = []
+    for model in explained:
+        point = point_to_test(model)
+        (value,) = evaluate(model.theta, point[None])
+        rows.append(("" if ask == "weights" else model.label, equation(model.theta), model.description, point, value))
+    return qg.Draft([part], qg.Figure(panels, TEXT.alt), work={"steps": rows})
