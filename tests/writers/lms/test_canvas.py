@@ -195,7 +195,7 @@ def test_text_stays_text_and_display_maths_triggers_mathjax():
 def test_what_canvas_would_silently_spoil_is_refused():
     with pytest.raises(qg.QuizgenError, match="16,384"):
         package(attrs.evolve(ESSAY, stem="word " * 4000))
-    with pytest.raises(qg.QuizgenError, match="only 4 decimals"):
+    with pytest.raises(qg.QuizgenError, match=r"Entry 1 of the exam file \(“.+”\): Canvas keeps only 4 decimals"):
         package(alone("numeric", value=0.00005, decimals=5))
 
 

@@ -1,5 +1,6 @@
 """A variant, or as much of it as Canvas can score fairly in one piece, as a Canvas question."""
 
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from math import isclose
@@ -11,7 +12,7 @@ from lxml.builder import E
 from quizgen.errors import QuizgenError
 from quizgen.model.answers import Answer, Choice, Matching, Multiple, Numeric, Open, Ordering
 from quizgen.model.exam import Section
-from quizgen.model.question import Part
+from quizgen.model.question import Part, Question
 from quizgen.model.serial import digest
 from quizgen.writers.lms import styles
 from quizgen.writers.lms.arrangements import arrangements, is_one_menu, spelt
@@ -63,7 +64,7 @@ class ItemWriter:
             body += markup.option_list(part.answer) if isinstance(part.answer, Ordering | Matching) else ""
             responses, conditions = self._interaction(part)
         stem += body
-        _refuse_what_canvas_spoils(portion.name, stem, part.answer)
+        _refuse_what_canvas_spoils(_place(portion.name, variant.question), stem, part.answer)
         feedback = markup.solution(variant, parts)
         self.longest_feedback = max(self.longest_feedback, len(feedback))
         always = E.respcondition(
@@ -181,11 +182,17 @@ def _metadata(kind: str, points: float) -> Any:
     return E.itemmetadata(E.qtimetadata(*entries))
 
 
-def _refuse_what_canvas_spoils(name: str, stem: str, answer: Answer) -> None:
-    _refuse_long(f"Question {name}", stem)
+def _place(name: str, question: Question) -> str:
+    """As the instructor finds it. A pool's name starts with its entry's number."""
+    opening = textwrap.shorten(question.stem or question.parts[0].prompt, 40, placeholder="…")
+    return f"Entry {name.split()[0].lstrip('0')} of the exam file (“{opening}”)"
+
+
+def _refuse_what_canvas_spoils(place: str, stem: str, answer: Answer) -> None:
+    _refuse_long(place, stem)
     if isinstance(answer, Numeric) and answer.decimals > MOST_DECIMALS:
         raise QuizgenError(
-            f"Question {name}: Canvas keeps only {MOST_DECIMALS} decimals. Ask for fewer, or rescale the answer."
+            f"{place}: Canvas keeps only {MOST_DECIMALS} decimals. Ask for fewer, or rescale the answer."
         )
 
 
