@@ -22,12 +22,19 @@ def distant_ellipses(rng: np.random.Generator, count: int) -> datasets.Labelled:
     return datasets.turned(rng, datasets.labelled(groups))
 
 
+def crossing_arcs(rng: np.random.Generator, count: int) -> datasets.Labelled:
+    """Curved groups that look much like the moons, but cross once."""
+    arcs = [np.add((x, 0), datasets.arc(rng, count // 2, 2.0, (0, 180), 0.09)) for x in (0, rng.uniform(1.6, 2.4))]
+    return datasets.turned(rng, datasets.labelled(arcs))
+
+
 SHAPES: dict[str, datasets.Sampler] = {
     "moons": partial(datasets.moons, noise=0.09),
     "spirals": partial(datasets.spirals, noise=0.07),
     "crossing": datasets.crossing,
+    "crossing arcs": crossing_arcs,
     "stripes": datasets.stripes,
-    "touching": partial(datasets.discs, apart=1.85),
+    "touching": partial(datasets.discs, apart=1.92),
     "two discs": partial(datasets.discs, groups=2, apart=3.0),
     "three discs": partial(datasets.discs, apart=3.0),
     "distant arcs": distant_arcs,

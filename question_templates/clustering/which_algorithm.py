@@ -61,11 +61,16 @@ SUITS = {
     "dbscan": ("moons", "spirals"),
 }
 # A method copes with data that looks at least as awkward as that on which it fails.
-FAILS = {"kmeans": ("stripes", "stripes", "moons"), "gmm": ("moons", "spirals"), "dbscan": ("touching", "crossing")}
+# Touching discs are rare among the failures, since they are the plainest picture in any company.
+FAILS = {
+    "kmeans": ("stripes", "stripes", "moons"),
+    "gmm": ("moons", "spirals"),
+    "dbscan": ("touching", *["crossing", "crossing arcs"] * 3),
+}
 COPES = {
     "kmeans": ("touching", "distant arcs", "distant ellipses"),
     "gmm": ("crossing", "touching", "stripes"),
-    "dbscan": ("moons", "spirals", "stripes", "three discs"),
+    "dbscan": ("moons", "spirals", "stripes", "distant arcs", "three discs"),
 }
 LIMITS = {
     "kmeans": elimination.Limit("share of points nearer another mean", _methods.strays, _methods.STRAYS),

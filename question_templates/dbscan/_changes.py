@@ -36,6 +36,10 @@ TEXT = qg.Messages(
         "fewer_border": "The number of border points decreases.",
         "more_noise": "The number of noise points increases.",
         "fewer_noise": "The number of noise points decreases.",
+        "merge": "Two clusters merge.",
+        "split": "A cluster splits up.",
+        "promoted": "A border point turns into a core point.",
+        "demoted": "A core point turns into a border point.",
     },
     looser={
         "more_clusters": "A patch of noise can gain a core point and become a new cluster.",
@@ -46,6 +50,10 @@ TEXT = qg.Messages(
         "fewer_border": "A border point can become a core point.",
         "more_noise": "A point that was within reach of a core point remains so.",
         "fewer_noise": "A noise point can come within reach of a core point, or become one.",
+        "merge": "The points between two clusters can become a chain of core points.",
+        "split": "Every chain of core points remains one.",
+        "promoted": "It needs only enough neighbours, which it can now have.",
+        "demoted": "A core point stays a core point.",
     },
     stricter={
         "more_clusters": "A cluster can lose the links across a thin neck and split.",
@@ -56,10 +64,17 @@ TEXT = qg.Messages(
         "fewer_border": "A border point can lose the last core point within its reach.",
         "more_noise": "A point can be left with no core point within its reach.",
         "fewer_noise": "A point that had no core point within its reach still has none.",
+        "merge": "That would take a new chain of core points, and none can arise.",
+        "split": "A chain of core points across a thin neck can break.",
+        "promoted": "No point becomes a core point that was none before.",
+        "demoted": "It can now have too few neighbours, and yet stay within reach of another core point.",
     },
 )
 EFFECTS = {"radius_up": "looser", "radius_down": "stricter", "least_up": "stricter", "least_down": "looser"}
-IMPOSSIBLE = {"looser": ("fewer_core", "more_noise"), "stricter": ("more_core", "fewer_noise")}
+IMPOSSIBLE = {
+    "looser": ("fewer_core", "more_noise", "split", "demoted"),
+    "stricter": ("more_core", "fewer_noise", "merge", "promoted"),
+}
 # Three groups on a line, of which two are joined by a thin neck and the third is small.
 POSITIONS = (0, 0.1, 0.2, 0.3, 0.4, 1, 1.6, 2.2, 2.8, 3.4, 3.5, 3.6, 3.7, 3.8, 7, 7.3, 7.6, 7.9)
 WITNESS = np.array([(x, 0) for x in POSITIONS])
@@ -69,21 +84,39 @@ SETTINGS = {
 }
 
 
+def _roles(found: Clustering) -> list[str]:
+    return [found.role(index) for index in range(len(found.labels))]
+
+
 def _counts(found: Clustering) -> dict[str, int]:
-    roles = [found.role(index) for index in range(len(found.labels))]
-    return {"clusters": found.clusters} | {role: roles.count(role) for role in ("core", "border", "noise")}
+    return {"clusters": found.clusters} | {role: _roles(found).count(role) for role in ("core", "border", "noise")}
+
+
+def _events(before: Clustering, after: Clustering) -> set[str]:
+    old = _counts(before)
+    new = _counts(after)
+    moves = set(zip(_roles(before), _roles(after), strict=True))
+    core = np.intersect1d(before.core, after.core)
+    links = set(zip(before.labels[core], after.labels[core], strict=True))
+    happens = {
+        "merge": len(links) > len(set(after.labels[core])),
+        "split": len(links) > len(set(before.labels[core])),
+        "promoted": ("border", "core") in moves,
+        "demoted": ("core", "border") in moves,
+    }
+    for name in old:
+        happens[f"more_{name}"] = new[name] > old[name]
+        happens[f"fewer_{name}"] = new[name] < old[name]
+    return {event for event in happens if happens[event]}
 
 
 @cache
 def observed(change: str) -> frozenset[str]:
     """The events that occur between neighbouring settings, on data that is built to show all that can."""
     setting, direction = change.split("_")
-    counts = [_counts(required(WITNESS, *pair)) for pair in SETTINGS[setting]]
-    events = set()
-    for before, after in pairwise(counts if direction == "up" else counts[::-1]):
-        events |= {f"more_{name}" for name in before if after[name] > before[name]}
-        events |= {f"fewer_{name}" for name in before if after[name] < before[name]}
-    return frozenset(events)
+    fits = [required(WITNESS, *pair) for pair in SETTINGS[setting]]
+    steps = pairwise(fits if direction == "up" else fits[::-1])
+    return frozenset(event for before, after in steps for event in _events(before, after))
 
 
 def change_part(draw: qg.Draw) -> qg.Ask:

@@ -5,7 +5,7 @@ from typing import Any, Literal
 import numpy as np
 
 import quizgen as qg
-from quizgen.kit import Floats, clusters
+from quizgen.kit import Floats, clusters, rounding
 
 from . import _by_hand
 from ._hand_runs import CLEARANCE, LIMITS, Run, on_grid, on_line
@@ -56,7 +56,7 @@ TEXT = qg.Messages(
     stays="It stays in cluster {{ old }}.",
     moves="It goes from cluster {{ old }} to cluster {{ new }}.",
     centre={
-        "iteration": r"Find the $x_{{ axis }}$-coordinate of $\boldsymbol{\mu}_{{ moved }}$ after the one iteration.",
+        "iteration": r"Find the $x_{{ axis }}$-coordinate of $\boldsymbol{\mu}_{{ moved }}$ after the first iteration.",
         "convergence": r"Find the final value of $\boldsymbol{\mu}_{{ moved }}$.",
     },
     centre_working=r"""A centre is the mean of its cluster's points:
@@ -124,7 +124,8 @@ def steps_table(run: Run, names: list[str], form: str) -> list[list[str]]:
         members = [", ".join(sorted(np.array(names)[labels == k])) for k in range(3)]
         rows.append([TEXT.heading.assign(number=number), *members])
         if number <= UPDATES[form]:
-            centres = [TEXT.position(position=position) for position in run.centres[number].round(2)]
+            rounded = [[rounding.half_up(value, 2) for value in centre] for centre in run.centres[number]]
+            centres = [TEXT.position(position=position) for position in rounded]
             rows.append([TEXT.heading.update(number=number), *centres])
     return rows
 

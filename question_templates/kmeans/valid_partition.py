@@ -22,9 +22,9 @@ TEXT = qg.Messages(
     },
     method="""
         k-means stops only when every point is nearest to its own cluster's mean. So in each panel, imagine the
-        perpendicular bisectors between the crosses (dashed), and look for points on the wrong side (ringed). Whether the
-        clusters follow the gaps in the data does not matter.
+        perpendicular bisectors between the crosses (dashed), and look for points on the wrong side (ringed).
     """,
+    caveat="Whether the clusters follow the gaps in the data does not matter.",
     verdict={
         "possible": "Only panel {{ key }} has no such point.",
         "impossible": "Only panel {{ key }} has such points.",
@@ -91,6 +91,6 @@ def valid_partition(draw: qg.Draw, *, ask: Literal["possible", "impossible"], pa
         drawn = [*marks.classes(points, labels), *next_assignment(points, labels, count)]
         pictures[place] = qg.Panel(view, drawn, note=TEXT.note.unstable if movers else TEXT.note.stable)
         why[place] = TEXT.unstable(count=movers) if movers else TEXT.stable
-    working = qg.sentences(TEXT.method, TEXT.verdict[ask](key=candidates[0]))
+    working = qg.sentences(TEXT.method, TEXT.verdict[ask](key=candidates[0]), TEXT.caveat)
     part = candidates.pick_one(TEXT.ask[ask], 0, why, explain=working, check=by_nearest_cross)
     return qg.Draft([part], qg.Figure(candidates.panels(pictures), TEXT.alt), given={"clusters": count})

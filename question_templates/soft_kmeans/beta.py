@@ -154,7 +154,7 @@ def by_units(shown: qg.Shown) -> qg.Seen:
 
 @qg.question_type("soft-kmeans.beta", TEXT, difficulty="easy", deep=["rescaled"])
 def beta(draw: qg.Draw, *, ask: Form, clusters: Literal[2, 3, 4], distance: Distance) -> qg.Draft:
-    sampler, apart = draw.key(FAMILIES)
+    sampler, apart = draw.pick(FAMILIES)  # not every family has a gradual change under every distance
     outcome = draw.key(OUTCOMES)
     data = sampler(draw.rng, 60, clusters, apart)
     points = data[0]
