@@ -18,17 +18,13 @@ _LEAST_SHARE_OF_OTHER = 0.6
 _FEWEST_FOR_A_HABIT = 3
 # Amounts of ink, as shares of that in the usual mark of the kind.
 _LEAST_FILL_AMOUNT = 0.55
-_MOST_FILL_AMOUNT = 1.33
 _MOST_STROKE_AMOUNT = 1.7
 _LEAST_RADIUS = 0.62  # of the usual circle's; a smaller one may be a written 0 or D
-_FILL_SPILL_SLACK = 10  # pixels of ink
-_FILL_DARKNESS_SLACK = 0.15
+# A scribble over a fill adds both ink and darkness. A fill's weight is the product of the two, over the usual ones.
+_MOST_FILL_WEIGHT = 1.42
+_MOST_SPILT_FILL_WEIGHT = 1.2
+_MOST_SPILL = 2.0  # pixels' worth of the mark's own darkness, over the usual
 _SOLID_FILL = 0.8 * 32**2  # pixels' worth of the mark's own darkness
-
-
-def _outlier_limit(values: Sequence[float], slack: float) -> float:
-    middle = np.median(values or [0])
-    return float(middle + max(slack, 3.5 * np.median(abs(np.array(values or [0]) - middle))))
 
 
 class Habit:
@@ -40,9 +36,8 @@ class Habit:
         self.amounts = {
             kind: float(np.median([mark.amount for mark in marks if kind in mark.kinds])) for kind in self.kinds
         }
-        # A fill that was struck out or scribbled over is wider or darker than the others.
-        self.most_spill = _outlier_limit([mark.spill for mark in fills], _FILL_SPILL_SLACK)
-        self.darkest_fill = _outlier_limit([mark.darkness for mark in fills], _FILL_DARKNESS_SLACK)
+        self.fill_spill = float(np.median([mark.spill for mark in fills] or [0]))
+        self.fill_darkness = float(np.median([mark.darkness for mark in fills] or [0]))
         self.radius = float(np.median([mark.radius for mark in marks if mark.kind == CIRCLE] or [0]))
         # Those who write their answers instead start at the first box of each row.
         in_rows = [mark for mark in marks if mark.kind not in (TICK, CROSS) and mark.spot.value != "-"]
@@ -70,8 +65,11 @@ class Habit:
         return objection == HEAVY or (objection == UNUSUAL and mark.kind == FILL)
 
     def _is_heavy(self, fill: Mark) -> bool:
-        has_more_ink = fill.amount > _MOST_FILL_AMOUNT * self.amounts[FILL]
-        return has_more_ink or fill.spill > self.most_spill or fill.darkness > self.darkest_fill
+        weight = fill.amount / self.amounts[FILL] * fill.darkness / self.fill_darkness
+        has_spilt = fill.spill - self.fill_spill > _MOST_SPILL * fill.darkness
+        # A cancelled digit has its replacement in the same row, which shows anyway.
+        is_suspect = has_spilt and not fill.spot.value.isdigit()
+        return weight > (_MOST_SPILT_FILL_WEIGHT if is_suspect else _MOST_FILL_WEIGHT)
 
     def _is_usual(self, kind: str, mark: Mark) -> bool:
         """Ticks and crosses speak for themselves. A fill looks like a scribble, a circle like 0 and a slash like 1."""

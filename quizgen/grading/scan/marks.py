@@ -46,7 +46,7 @@ class Mark:
     darkness: float
     amount: float
     radius: float
-    spill: int
+    spill: float
 
 
 def spots_of(fields: Sequence[Field], frame: Frame) -> list[Spot]:

@@ -30,7 +30,7 @@ _LONGEST_ARM = 5 * MM
 _SHORTEST_ARM = 0.45 * MM  # beyond the pen's own width
 _THICKEST_JOINT = 0.85 * MM
 _FILL_SPILL = 0.95 * MM
-_NARROWEST_BODY = 2 * MM + 1
+_SPILL_BAND = 6  # pixels beyond the frame
 _LEAST_FILL = 0.45  # the share of a box under ink
 _LEAST_HATCHING = 0.72  # the same, once the gaps between strokes are closed
 _LETTER_ABOVE = 3.8 * MM
@@ -85,7 +85,7 @@ class Shape:
     kind: str
     zone: Mask
     radius: float = 0.0
-    spill: int = 0
+    spill: float = 0.0
 
 
 @attrs.frozen
@@ -196,15 +196,13 @@ def fill_shape(around: Surroundings) -> Shape | None:
         return None
     zone = np.zeros((SIDE, SIDE), bool)
     zone[square(round(HALF_BOX + _FILL_SPILL))] = True
-    return Shape(FILL, zone, spill=_spill(around.strokes))
+    return Shape(FILL, zone, spill=_spill(around.darkness))
 
 
-def _spill(ink: Mask) -> int:
-    """The ink in spikes beyond the frame. A fill that is merely large or off centre sticks out along a whole side."""
-    body = cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_OPEN, np.ones((_NARROWEST_BODY, _NARROWEST_BODY), np.uint8))
-    spikes = ink & ~widened(body.view(bool), 1)
-    spikes[square(HALF_BOX + 2)] = False
-    return int(spikes[square(round(HALF_BOX + _FILL_SPILL))].sum())
+def _spill(darkness: Darkness) -> float:
+    """The ink beyond two opposite sides of the box. A fill that is merely off centre crosses only one."""
+    ink = darkness[square(HALF_BOX + _SPILL_BAND)].clip(0)
+    return max(float(min(side[:_SPILL_BAND].sum(), side[-_SPILL_BAND:].sum())) for side in (ink, ink.T))
 
 
 def _ellipses() -> NDArray[np.complex128]:
