@@ -1,135 +1,191 @@
 from functools import partial
+from itertools import combinations
 from typing import Any, Literal
 
 import numpy as np
 
 import quizgen as qg
-from quizgen.kit import datasets, mixtures
-from quizgen.kit.mixtures import KINDS
-from quizgen.numerics import geometry
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, datasets, geometry, marks, mixtures
 
-STEM = """
-Three Gaussian mixtures with $K = {{ components }}$ components were fitted to the same data by maximum likelihood: one
-with spherical, one with diagonal and one with full covariance matrices. Each ellipse shows one component at two
-standard deviations. Both axes have the same scale.
-"""
-SOLUTION = """
-A spherical covariance has one variance for all directions, so it draws circles (panel {{ panel.spherical }}).
-A diagonal one has a variance per axis but no correlation, so its ellipses stretch only along the axes
-(panel {{ panel.diagonal }}). Only a full covariance can tilt an ellipse (panel {{ panel.full }}).
-"""
-LIKELIHOOD = """
-Every spherical matrix is diagonal, and every diagonal one is a special full one, so each step can only raise the best
-likelihood on the training data. The mean log-likelihoods per point here are ${{ score.spherical | dp }}$ (spherical),
-${{ score.diagonal | dp }}$ (diagonal) and ${{ score.full | dp }}$ (full).
-"""
-LOOKS = {
-    "spherical": "All its contours are circles: spherical.",
-    "diagonal": "Its ellipses are stretched, but only along the axes: diagonal.",
-    "full": "It has a tilted ellipse: full.",
-}
-MATRICES = {
-    "spherical": r"$\begin{pmatrix} a & 0 \\ 0 & a \end{pmatrix}$",
-    "diagonal": r"$\begin{pmatrix} a & 0 \\ 0 & b \end{pmatrix}$",
-    "full": r"$\begin{pmatrix} a & c \\ c & b \end{pmatrix}$",
-}
-RANKS = {
-    MATRICES["spherical"]: "Spherical, the most constrained.",
-    MATRICES["diagonal"]: "Diagonal, which lies between the other two.",
-    MATRICES["full"]: "Full, the least constrained.",
-}
+from ._invariance import invariance_part
 
-
-def fit_in_turn(points: Floats, means: Floats) -> dict[str, tuple[Any, Floats]]:
-    """Each model with its covariance matrices. Each starts from the one before, so none can end up worse."""
-    count = len(means)
-    weights: Floats = np.full(count, 1 / count)
-    matrices: Floats = np.tile(np.eye(2), (count, 1, 1))
-    fits = {}
-    for name, kind in KINDS.items():
-        model = mixtures.fit_from(points, weights, means, matrices, kind)
-        weights, means, matrices = model.weights_, model.means_, mixtures.covariance_matrices(model)
-        fits[name] = model, matrices
-    return fits
-
-
-def refitted(view: qg.View, data: qg.Points, components: int) -> qg.Panel:
-    model = mixtures.fit_from_groups(np.array_split(data.xy, components), reg_covar=0.02)
-    return qg.Panel(
-        view, [data, *(qg.Ellipse(*shape, group=0) for shape in zip(model.means_, model.covariances_, strict=True))]
-    )
-
-
-@qg.question_type(
-    "gmm.covariance-type",
-    title="Spherical, diagonal and full covariances",
-    stem=STEM,
-    solution=SOLUTION,
+TEXT = qg.Messages(
+    title="Covariance types of a Gaussian mixture",
+    stem=r"""
+        Three Gaussian mixtures with $\clusters = {{ components }}$ components were fitted to the same data. They differ
+        in the form that the covariance matrix $\boldsymbol{\Sigma}_k$ of each component $k$ must have. Each ellipse
+        shows one component at two standard deviations. Both axes have the same scale.
+    """,
+    own_data=r"""
+        Four Gaussian mixtures with $\clusters = {{ components }}$ components were fitted, each to a dataset of its own.
+        They differ in the form that the covariance matrix $\boldsymbol{\Sigma}_k$ of each component $k$ must have. Each
+        ellipse shows one component at two standard deviations. Both axes have the same scale.
+    """,
     hint="Which entries of a covariance matrix stretch an ellipse, and which tilt it?",
-    difficulty="easy",
-    minutes=2,
+    alt="Gaussian mixtures on their data, with each component drawn as an ellipse.",
+    component="component",
+    axes="axes of an ellipse",
+    setting=r"Number of components $\clusters$, with full covariances",
+    kind={"spherical": "spherical", "diagonal": "diagonal", "tied": "tied", "full": "full"},
+    form={
+        "spherical": r"$\begin{pmatrix} u_k & 0 \\ 0 & u_k \end{pmatrix}$",
+        "diagonal": r"$\begin{pmatrix} u_k & 0 \\ 0 & v_k \end{pmatrix}$",
+        "tied": r"$\begin{pmatrix} u & c \\ c & v \end{pmatrix}$",
+        "full": r"$\begin{pmatrix} u_k & c_k \\ c_k & v_k \end{pmatrix}$",
+    },
+    match=r"Match each form of $\boldsymbol{\Sigma}_k$ to its panel.",
+    identify=r"Which panel shows the mixture whose $\boldsymbol{\Sigma}_k$ are restricted to the form {{ form }}?",
+    method="""
+        Look at the axes of the ellipses. A spherical covariance matrix has one variance for all directions, so it draws
+        circles (panel {{ panel.spherical }}). A diagonal one has a variance for each feature but no correlation, so it
+        stretches an ellipse only along $x_1$ or $x_2$ (panel {{ panel.diagonal }}).
+    """,
+    only_full="Only an entry off the diagonal can tilt an ellipse, as in a full matrix (panel {{ panel.full }}).",
+    tied_or_full="""
+        A tilt takes an entry off the diagonal. A matrix without the index $k$ is tied, that is, shared by all
+        components, so their ellipses are copies of each other (panel {{ panel.tied }}). With full matrices, each
+        ellipse has its own shape and tilt (panel {{ panel.full }}).
+    """,
+    looks={
+        "spherical": "It draws circles round clouds that are stretched, so its two variances must be forced to be equal.",
+        "diagonal": "Its ellipses are stretched, but do not tilt with their clouds: two variances and no correlation.",
+        "full": "It has a tilted ellipse, which takes an entry off the diagonal.",
+    },
 )
-def covariance_type(draw: qg.Draw, *, ask: Literal["match", "identify"], components: Literal[2, 3, 4]) -> qg.Draft:
-    panel = dict(zip(KINDS, draw.shuffled("ABC"), strict=True))
-    wanted, extreme = draw.key(KINDS), draw.key(["largest", "smallest"])
-    middles = datasets.polygon(draw.rng, components, draw.key([4.4, 5.5]), jitter=0.7)
-    tilts = [
-        draw.pick([0, 90]),
-        *(draw.pick([-1, 1]) * draw.rng.uniform(30, 60) for _ in range(components - 1)),
-    ]
-    spreads = np.outer(draw.rng.uniform(0.85, 1.25, components), (1.3, 0.42))
-    clouds = [
-        datasets.gaussian(draw.rng, 120 // components, *shape) for shape in zip(middles, spreads, tilts, strict=True)
-    ]
-    points, _ = datasets.labelled(clouds)
-    fits = fit_in_turn(points, middles)
-    score = {name: model.score(points) for name, (model, _) in fits.items()}
-    qg.require(np.abs(np.diff(list(score.values()))).min() >= 0.05, "two likelihoods are too close")
+COUNT = 120
+# Standard deviations of a stretched cloud.
+STRETCHED = np.array([1.3, 0.42])
+# From this ratio of its axes, an ellipse has a direction that is plain to see.
+ELONGATED = 1.8
 
-    ellipses = {
-        name: [
-            qg.Ellipse(mean, matrix, group=0, legend="component")
-            for mean, matrix in zip(model.means_, matrices, strict=True)
-        ]
-        for name, (model, matrices) in fits.items()
-    }
-    view = qg.View.around(np.vstack([points, *(e.outline() for group in ellipses.values() for e in group)]), pad=0.03)
-    data = qg.Points(points, "faint", legend="data")
-    panels = [qg.Panel(view, [data, *ellipses[name]], panel[name], note=name) for name in KINDS]
-    if ask == "match":
-        first = qg.matching("Which panel shows each covariance type?", panel)
+
+def slanting(draw: qg.Draw) -> float:
+    return float(draw.pick([-1, 1]) * draw.rng.uniform(30, 60))
+
+
+def sample(draw: qg.Draw, spreads: Floats, tilts: list[float]) -> list[Floats]:
+    centres = datasets.polygon(draw.rng, len(tilts), draw.pick([4.6, 5.5]), jitter=0.7)
+    shapes = zip(centres, spreads, tilts, strict=True)
+    return [datasets.gaussian(draw.rng, COUNT // len(tilts), *shape).round(2) for shape in shapes]
+
+
+def suiting(draw: qg.Draw, kind: str, components: int) -> list[Floats]:
+    """Clouds that this kind of mixture fits well, so that no panel is tidier than another."""
+    sizes = draw.rng.permutation(np.linspace(0.75, 1.2, components))
+    quarter_turns = 90.0 * (np.arange(components) + draw.pick([0, 1]))
+    match kind:
+        case "spherical":
+            return sample(draw, np.outer(sizes, (0.75, 0.75)), [0] * components)
+        case "diagonal":
+            return sample(draw, np.outer(sizes, STRETCHED), list(quarter_turns))
+        case "tied":
+            return sample(draw, np.tile(STRETCHED, (components, 1)), [slanting(draw)] * components)
+    return sample(draw, np.outer(sizes, STRETCHED), [turn + draw.rng.uniform(30, 60) for turn in quarter_turns])
+
+
+def fit(groups: list[Floats], kind: str) -> Any:
+    return mixtures.fit_from_groups(groups, kind=mixtures.KINDS.get(kind, kind), tol=1e-3)
+
+
+def ellipses_of(model: Any) -> list[qg.Ellipse]:
+    shapes = zip(model.means_, mixtures.covariance_matrices(model), strict=True)
+    return [qg.Ellipse(*shape, group=0, legend=TEXT.component) for shape in shapes]
+
+
+def view_of(groups: list[Floats], models: list[Any], side: float) -> qg.View:
+    outlines = [ellipse.outline() for model in models for ellipse in ellipses_of(model)]
+    return qg.View.around(np.vstack([*groups, *outlines]), (side, side), pad=0.03, labels=marks.AXES)
+
+
+def picture(view: qg.View, groups: list[Floats], model: Any, kind: str) -> qg.Panel:
+    ellipses = ellipses_of(model)
+    drawn: list[qg.Mark] = [qg.Points(np.vstack(groups), "faint", legend=marks.LEGENDS.data), *ellipses]
+    for ellipse in ellipses:
+        variances, directions = np.linalg.eigh(ellipse.covariance)
+        radii = (ellipse.sigmas * np.sqrt(variances) * directions).T
+        strokes = [[ellipse.centre - radius, ellipse.centre + radius] for radius in radii]
+        drawn.append(qg.Lines(strokes, "accent", legend=TEXT.axes, reveal=True))
+    return qg.Panel(view, drawn, note=TEXT.kind[kind])
+
+
+def refitted(view: qg.View, points: Floats, components: int) -> qg.Panel:
+    model = mixtures.fit_from_groups(np.array_split(points, components), reg_covar=0.02)
+    return qg.Panel(view, [qg.Points(points, "faint", legend=marks.LEGENDS.data), *ellipses_of(model)])
+
+
+def stretch(panel: qg.Panel) -> float:
+    return max(geometry.ellipse_shape(panel.view.mm(each.outline()))[0] for each in panel.find(qg.Ellipse))
+
+
+def tilt(panel: qg.Panel) -> float:
+    shapes = (geometry.ellipse_shape(panel.view.mm(each.outline())) for each in panel.find(qg.Ellipse))
+    return max((degrees for aspect, degrees in shapes if aspect >= ELONGATED), default=0)
+
+
+def unlikeness(panel: qg.Panel) -> float:
+    """The millimetres by which two of its ellipses differ when one is laid on the other."""
+    outlines = [panel.view.mm(each.outline() - each.centre) for each in panel.find(qg.Ellipse)]
+    return max(geometry.hausdorff(*pair) for pair in combinations(outlines, 2))
+
+
+def by_ellipse_shape(shown: qg.Shown) -> qg.Seen:
+    panels = shown.panels
+    by_tilt = sorted(panels, key=lambda label: tilt(panels[label]))
+    spherical, diagonal = sorted(by_tilt[:2], key=lambda label: stretch(panels[label]))
+    *tied, full = sorted(by_tilt[2:], key=lambda label: unlikeness(panels[label]))
+    seen = {TEXT.form.spherical: spherical, TEXT.form.diagonal: diagonal, TEXT.form.full: full}
+    margins = [
+        qg.Margin("degrees of tilt", tilt(panels[by_tilt[2]]), 20),
+        qg.Margin("aspect of the diagonal model", stretch(panels[diagonal]), 1.5),
+    ]
+    if tied:
+        seen[TEXT.form.tied] = tied[0]
+        margins.append(qg.Margin("mm between the full model's ellipses", unlikeness(panels[full]), 3))
+    return qg.Seen(seen if shown.part.prompt.name == "match" else seen[shown["form"]], *margins)
+
+
+@qg.question_type("gmm.covariance-type", TEXT, deep=["own-data"])
+def covariance_type(
+    draw: qg.Draw, *, ask: Literal["match", "identify", "own-data"], components: Literal[2, 3, 4]
+) -> qg.Draft:
+    has_own_data = ask == "own-data"
+    kinds = list(TEXT.kind if has_own_data else mixtures.KINDS)
+    letters = qg.Candidates(draw, kinds)
+    wanted = draw.key(mixtures.KINDS)
+    invariance = invariance_part(draw)
+    if has_own_data:
+        data = {kind: suiting(draw, kind, components) for kind in kinds}
+        models = {kind: fit(data[kind], kind) for kind in kinds}
+        views = {kind: view_of(data[kind], [models[kind]], 36) for kind in kinds}
     else:
-        options = {panel[name]: LOOKS[name] for name in KINDS}
-        first = qg.choice("Which panel shows the model with **{{ wanted }}** covariances?", options, panel[wanted])
-    best = (max if extreme == "largest" else min)(score, key=score.__getitem__)
-    prompt = "Which form of covariance matrix gives the **{{ extreme }}** likelihood on this training data?"
-    return qg.Draft(
-        [first, qg.choice(prompt, RANKS, MATRICES[best], theory=True, explain=LIKELIHOOD)],
-        qg.Figure(panels, "Three Gaussian mixtures on one dataset, each component drawn as an ellipse."),
-        given={"extreme": extreme} | ({"wanted": wanted} if ask == "identify" else {}),
-        work={"panel": panel, "score": score},
-        explore=[qg.Slider("Number of full components $K$", range(1, 10), partial(refitted, view, data))],
-    )
+        # One cloud lies along an axis, for the diagonal model to show its stretch.
+        tilts = [draw.pick([0.0, 90.0]), *(slanting(draw) for _ in range(components - 1))]
+        groups = sample(draw, np.outer(draw.rng.uniform(0.85, 1.25, components), STRETCHED), tilts)
+        data = dict.fromkeys(kinds, groups)
+        models = {kind: fit(groups, kind) for kind in kinds}
+        views = dict.fromkeys(kinds, view_of(groups, list(models.values()), 50))
+    panels = letters.panels({kind: picture(views[kind], data[kind], models[kind], kind) for kind in kinds})
 
-
-@covariance_type.verifier
-def by_ellipse_shape(shown: qg.Shown) -> list[qg.Finding]:
-    shapes = {
-        label: [geometry.ellipse_shape(panel.view.mm(ellipse.outline())) for ellipse in panel.find(qg.Ellipse)]
-        for label, panel in shown.panels.items()
+    explain = qg.sentences(TEXT.method, TEXT.tied_or_full if has_own_data else TEXT.only_full)
+    if ask == "identify":
+        prompt = TEXT.identify(form=TEXT.form[wanted])
+        part = letters.pick_one(prompt, wanted, TEXT.looks, explain=explain, one_bit=True, check=by_ellipse_shape)
+    else:
+        # On the same data, the three panels sort themselves by how well they fit, which leaves only the direction.
+        key = {TEXT.form[kind]: kind for kind in draw.shuffled(kinds)}
+        part = letters.match(TEXT.match, key, explain=explain, one_bit=not has_own_data, check=by_ellipse_shape)
+    slider = qg.Slider(TEXT.setting, range(1, 10), partial(refitted, views["full"], np.vstack(data["full"])))
+    # All but the first are for an instructor's own wording.
+    work = {
+        "panel": letters.letters,
+        "wanted": TEXT.kind[wanted],
+        "score": {kind: model.lower_bound_ for kind, model in models.items()},
+        "extreme": "largest",
     }
-    stretch = {label: max(aspect for aspect, _ in found) for label, found in shapes.items()}
-    tilt = {label: max((tilt for aspect, tilt in found if aspect >= 1.8), default=0) for label, found in shapes.items()}
-    full = max(tilt, key=tilt.__getitem__)
-    spherical, diagonal = sorted(set(shapes) - {full}, key=stretch.__getitem__)
-    seen = {"spherical": spherical, "diagonal": diagonal, "full": full}
-    margins = (
-        qg.Margin("degrees of tilt", tilt[full], 20),
-        qg.Margin("aspect of the diagonal model", stretch[diagonal], 1.5),
+    return qg.Draft(
+        [part, invariance],
+        qg.Figure(panels, TEXT.alt, shared_axes=not has_own_data),
+        work=work,
+        explore=[slider],
+        stem=TEXT.own_data if has_own_data else "",
     )
-    nested = "full" if shown["extreme"] == "largest" else "spherical"
-    return [
-        qg.Seen(seen if shown["ask"] == "match" else seen[shown["wanted"]], *margins),
-        qg.Computed(MATRICES[nested]),
-    ]

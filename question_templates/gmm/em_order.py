@@ -1,131 +1,160 @@
+from functools import partial
 from itertools import permutations
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.special import logsumexp
 
 import quizgen as qg
-from question_templates._asking import Claim, two_claims
-from question_templates._ml.em import Mixture
-from question_templates.gmm._clouds import clearance, clouds
-from quizgen.kit import datasets
-from quizgen.numerics.geometry import hausdorff
+from quizgen.kit import Floats, datasets, geometry, marks
+from quizgen.kit.mixtures import Mixture
 
-STEM = """
-A Gaussian mixture with $K = {{ components }}$ components and full covariance matrices was fitted by EM. The panels show
-one run after different numbers of iterations. Each ellipse is one component at two standard deviations.
-"""
-SOLUTION = r"""
-No EM iteration lowers the log-likelihood $\ln L$, so a later snapshot fits the data better. Early on, the components
-share many points, and their ellipses take in empty space between the clouds. As the responsibilities sharpen, each
-ellipse closes in on one cloud.
-{{ table | table }}
-"""
+from . import _next_step
+from ._clouds import clearance, clouds
+from ._em_facts import facts_part
+
+TEXT = qg.Messages(
+    title="Snapshots of an EM run",
+    stem=r"""
+        A Gaussian mixture with $\clusters = {{ components }}$ components and full covariance matrices was fitted by EM.
+        The panels show one run after different numbers of iterations $t$. Each ellipse is one component at two standard
+        deviations.
+    """,
+    hint="Which component takes the responsibility for which points? Where does the M-step then put it?",
+    ladder={
+        "increasing": "Sort the snapshots from the earliest to the latest.",
+        "match": "Match each log-likelihood to its panel.",
+        "alt": "One dataset under three Gaussian mixtures, with each component drawn as an ellipse.",
+        "setting": "Iteration $t$",
+        "look": """
+            No iteration lowers the log-likelihood, so a later snapshot fits the data better. Look for empty space
+            inside the ellipses, which is probability spent where there are no points. There is most of it in panel
+            {{ lowest }}, where the components still share many points, and least in panel {{ highest }}.
+        """,
+    },
+    misfit="Distance from the ellipses to the clouds",
+    area="Area of the ellipses",
+    cloud="outline of a cloud",
+    panel="Panel",
+    likelihood=r"$\ln L = {{ score }}$",
+    table="{{ table | table }}",
+)
+COUNT = 105
 ITERATIONS = (1, 2, 3, 4, 6, 8, 11, 15, 20)
+# Once the ellipses are this near to the outlines of the clouds, later snapshots show nothing new.
 SETTLED_MM = 1.5
+LEAST_GAIN_PER_POINT = 0.05
+
+
+class Run(NamedTuple):
+    points: Floats
+    snapshots: dict[int, Mixture]
+    view: qg.View
+
+    @classmethod
+    def of(cls, points: Floats, start: Mixture, iterations: tuple[int, ...] = ITERATIONS) -> "Run":
+        history = [start]
+        while len(history) <= iterations[-1]:
+            history.append(history[-1].after(1, points))
+        snapshots = {iteration: history[iteration] for iteration in iterations}
+        outlines = [ellipse.outline() for mixture in snapshots.values() for ellipse in ellipses(mixture)]
+        return cls(points, snapshots, qg.View.around(np.vstack([points, *outlines]), pad=0.02))
+
+    def panel(self, iteration: int) -> qg.Panel:
+        data = qg.Points(self.points, "faint", legend=marks.LEGENDS.data)
+        return qg.Panel(self.view, [data, *ellipses(self.snapshots[iteration])])
+
+    def log_likelihood(self, iteration: float) -> int:
+        return round(float(self.snapshots[int(iteration)].log_density(self.points).sum()))
+
+    @property
+    def slider(self) -> qg.Slider:
+        return qg.Slider(TEXT.ladder.setting, list(self.snapshots), self.panel)
+
+
+def ellipses(mixture: Mixture) -> list[qg.Ellipse]:
+    shapes = zip(mixture.means, mixture.covariances, strict=True)
+    return [qg.Ellipse(*shape, group=group) for group, shape in enumerate(shapes)]
+
+
+def sample(draw: qg.Draw, components: int) -> Run:
+    """Separate clouds, and a run that starts with wide components between them."""
+    spreads = np.array(draw.key([(0.95, 0.38), (0.65, 0.55), (0.85, 0.45)]))
+    groups = [
+        datasets.gaussian(
+            draw.rng, COUNT // components, centre, spreads * draw.rng.uniform(0.85, 1.15), draw.rng.uniform(0, 180)
+        )
+        for centre in datasets.polygon(draw.rng, components, 5.2, 0.4)
+    ]
+    means = datasets.polygon(draw.rng, components, 2.2) + draw.rng.uniform(-1, 1, 2)
+    start = Mixture(np.full(components, 1 / components), means.round(2), np.tile(4 * np.eye(2), (components, 1, 1)))
+    return Run.of(datasets.labelled(groups)[0], start)
+
+
+def cloud_outlines(panel: qg.Panel) -> list[qg.Ellipse]:
+    found = clouds(panel, len(panel.find(qg.Ellipse, "main")), "faint")
+    return [
+        qg.Ellipse(cloud.mean(axis=0), np.cov(cloud.T), "accent", legend=TEXT.cloud, reveal=True) for cloud in found
+    ]
 
 
 def misfit(panel: qg.Panel) -> float:
     """How far the ellipses stray from the outlines of the clouds, in mm on average, when best paired."""
-    drawn = [panel.view.mm(ellipse.outline()) for ellipse in panel.find(qg.Ellipse)]
-    outlines = [qg.Ellipse(c.mean(axis=0), np.cov(c.T)).outline() for c in clouds(panel, len(drawn), "faint")]
-    gaps = np.array([[hausdorff(ellipse, outline) for outline in outlines] for ellipse in drawn])
+    drawn = [panel.view.mm(ellipse.outline()) for ellipse in panel.find(qg.Ellipse, "main")]
+    outlines = [panel.view.mm(ellipse.outline()) for ellipse in cloud_outlines(panel)]
+    gaps = np.array([[geometry.hausdorff(ellipse, outline) for outline in outlines] for ellipse in drawn])
     return float(min(gaps[:, pairing].trace() for pairing in permutations(range(len(drawn)))) / len(drawn))
 
 
 def area(panel: qg.Panel) -> float:
     """The total area of the ellipses in mm²."""
-    roots = [ellipse.sigmas**2 * np.sqrt(np.linalg.det(ellipse.covariance)) for ellipse in panel.find(qg.Ellipse)]
+    roots = [each.sigmas**2 * np.sqrt(np.linalg.det(each.covariance)) for each in panel.find(qg.Ellipse, "main")]
     return float(np.pi * sum(roots) * panel.view.scale.prod())
 
 
 LADDER = qg.Ladder(
-    "iteration",
+    TEXT.ladder,
     "t",
     [
-        qg.Cue("mm from ellipses to clouds", misfit, rises=False, ratio=1.4, gap=2.5),
-        qg.Cue("area of the ellipses", area, rises=False, ratio=1.15),
+        qg.Cue(TEXT.misfit, misfit, rises=False, ratio=1.4, gap=2.5, show="", mark=cloud_outlines),
+        qg.Cue(TEXT.area, area, rises=False, ratio=1.15, show=""),
     ],
 )
 
 
-def theory(draw: qg.Draw) -> qg.Ask:
-    step, negated = draw.key("EM"), draw.key([True, False])
-    return two_claims(
-        "Which statement about EM is true?",
-        Claim.either(
-            f"The {step}-step recomputes the %s",
-            ("responsibilities", "model parameters"),
-            step == "E",
-            "The E-step finds the responsibilities, and the M-step the parameters.",
-        ),
-        Claim.either(
-            f"no iteration %s the {'negative ' * negated}log-likelihood",
-            ("raises", "lowers"),
-            negated,
-            r"Each iteration raises $\ln L$ or leaves it unchanged.",
-        ),
+def until_settled(run: Run) -> list[int]:
+    for count, iteration in enumerate(ITERATIONS, start=1):
+        if misfit(run.panel(iteration)) < SETTLED_MM:
+            return list(ITERATIONS[:count])
+    return []
+
+
+def snapshots(draw: qg.Draw, ask: str, components: int, facts: qg.Ask) -> qg.Draft:
+    rungs = LADDER.climb(
+        draw, "increasing", partial(sample, components=components), until_settled, lambda _, t: t, Run.panel
     )
-
-
-@qg.question_type(
-    "gmm.em-order",
-    title="Snapshots of an EM run",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="What can an EM iteration never do to the likelihood? Look for empty space inside the ellipses.",
-    difficulty="easy",
-)
-def em_order(draw: qg.Draw, *, ask: Literal["order", "likelihood"], components: Literal[2, 3]) -> qg.Draft:
-    radii, why = draw.key([(1.9, 0.75), (1.3, 1.1), (1.7, 0.9)]), theory(draw)
-    centres = datasets.polygon(draw.rng, components, 5.2, 0.4)
-    sizes = draw.rng.uniform(0.85, 1.15, components)
-    groups = [
-        datasets.gaussian(draw.rng, 105 // components, centre, size * np.array(radii) / 2, draw.rng.uniform(0, 180))
-        for centre, size in zip(centres, sizes, strict=True)
-    ]
-    points, _ = datasets.labelled(groups)
-    means = np.round(datasets.polygon(draw.rng, components, 2.2) + draw.rng.uniform(-1, 1, 2), 2)
-    run = {0: Mixture(np.full(components, 1 / components), means, np.tile(4 * np.eye(2), (components, 1, 1)))}
-    for iteration in ITERATIONS:
-        run[iteration] = run[max(run)].after(iteration - max(run), points)
-    del run[0]
-
-    ellipses = {
-        iteration: [qg.Ellipse(*shape, group=k) for k, shape in enumerate(zip(fit.means, fit.covariances, strict=True))]
-        for iteration, fit in run.items()
-    }
-    view = qg.View.around(np.vstack([points, *(e.outline() for some in ellipses.values() for e in some)]), pad=0.02)
-
-    def snapshot(iteration: int) -> qg.Panel:
-        return qg.Panel(view, [qg.Points(points, "faint"), *ellipses[iteration]])
-
-    fits: dict[float, qg.Panel] = {}
-    for iteration in ITERATIONS:
-        fits[iteration] = snapshot(iteration)
-        if misfit(fits[iteration]) < SETTLED_MM:
-            break
-    else:
-        qg.require(False, "the run has not settled on the clouds")
-    rungs = LADDER.pick(draw, fits)
-    scores = {
-        letter: round(logsumexp(run[int(iteration)].log_joint(points), axis=1).sum())
-        for letter, iteration in rungs.values.items()
-    }
-    qg.require(np.abs(np.diff(list(scores.values()))).min() >= 0.05 * len(points), "two likelihoods are too close")
+    run = rungs.data
+    qg.require(clearance(run.view, clouds(rungs.panels[0], components, "faint")).met, "the clouds do not stand apart")
+    scores = {letter: run.log_likelihood(iteration) for letter, iteration in rungs.values.items()}
+    gains = np.abs(np.diff(list(scores.values())))
+    qg.require(gains.min() >= LEAST_GAIN_PER_POINT * COUNT, "two likelihoods are too close")
+    explain = qg.paragraphs(TEXT.ladder.look(lowest=rungs.order[0], highest=rungs.order[-1]), TEXT.table)
     if ask == "order":
-        part = qg.ordering("Put the snapshots in the order in which they were taken.", rungs.order, ("first", "last"))
+        part = rungs.ask("increasing", explain)
     else:
-        pairs = {rf"$\ln L = {score}$": letter for letter, score in scores.items()}
-        part = qg.matching("Which panel has each log-likelihood?", pairs)
-    table = [["Panel", *scores], ["Iteration $t$", *rungs.values.values()], [r"$\ln L$", *scores.values()]]
-    figure = qg.Figure(rungs.panels, "One dataset under three Gaussian mixtures, each component drawn as an ellipse.")
-    return qg.Draft(
-        [part, why], figure, work={"table": table}, explore=[qg.Slider("EM iteration", ITERATIONS, snapshot)]
-    )
+        key = {TEXT.likelihood(score=score): letter for letter, score in scores.items()}
+        part = qg.matching(TEXT.ladder.match, key, explain=explain, one_bit=True, check=LADDER.check)
+    table = [[TEXT.panel, *scores], ["$t$", *rungs.values.values()], [r"$\ln L$", *scores.values()]]
+    figure = qg.Figure(rungs.panels, TEXT.ladder.alt)
+    return qg.Draft([part, facts], figure, work={"table": table}, explore=[run.slider])
 
 
-@em_order.verifier
-def by_closeness_of_fit(shown: qg.Shown) -> list[qg.Seen | None]:
-    seen = LADDER.read(shown, "increasing" if shown["ask"] == "order" else "match")
-    return [qg.Seen(seen.answer, clearance(clouds(shown.panel, shown["components"], "faint")), *seen.margins), None]
+def next_step(draw: qg.Draw, components: int, facts: qg.Ask) -> qg.Draft:
+    part, figure, points, start = _next_step.next_step(draw, components)
+    run = Run.of(points, start, iterations=tuple(range(7)))
+    return qg.Draft([part, facts], figure, explore=[run.slider], stem=_next_step.TEXT.stem)
+
+
+@qg.question_type("gmm.em-order", TEXT, minutes=4, deep=["next-step"])
+def em_order(draw: qg.Draw, *, ask: Literal["order", "likelihood", "next-step"], components: Literal[2, 3]) -> qg.Draft:
+    facts = facts_part(draw)
+    return next_step(draw, components, facts) if ask == "next-step" else snapshots(draw, ask, components, facts)

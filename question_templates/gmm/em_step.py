@@ -1,117 +1,158 @@
-from collections.abc import Sequence
+from statistics import fmean, pvariance
 from typing import Literal
 
 import numpy as np
 
 import quizgen as qg
-from question_templates._ml.em import Mixture
-from question_templates._two_gaussians import (
-    DENSITY,
-    PARAMETERS,
-    SHARE_TOLERANCE,
-    posterior_by_hand,
-    posterior_part,
-)
+from quizgen.kit import Floats, mixtures
+from quizgen.kit.conventions import GAUSSIAN
+from quizgen.kit.mixtures import Mixture
 
-STEM = rf"""
-A mixture of two components is fitted to $M = {{{{ points }}}}$ points by EM. Each has a Gaussian density
-{DENSITY}. The current weights, means and variances are {PARAMETERS}
-The E-step gives these responsibilities. Use them as printed for the M-step.
-{{{{ table | table }}}}
-"""
-SOLUTION = r"""
-The E-step shares each point among the components in proportion to $\pi_k\, \mathcal{N}(x \mid \mu_k, \sigma_k^2)$.
-The M-step refits each component to all the points, weighted by its responsibilities. These add up to
-$M_1 = {{ totals[0] | dp }}$ and $M_2 = {{ totals[1] | dp }}$.
-"""
-WEIGHT = r"$\pi_{{ k }} = M_{{ k }} / M = {{ totals[k - 1] | dp }} / {{ points }} = {{ weight | dp }}$."
-WORKING = r"""
-{% if ask == "mean" %}$\mu_{{ j }} = \sum_i r_{i{{ j }}}\, x_i / M_{{ j }}
-{% else %}$\sigma_{{ j }}^2 = \sum_i r_{i{{ j }}} (x_i - {{ centre }})^2 / M_{{ j }}
-{% endif %}= ({{ terms | terms(2 if ask == "mean" else 3) }}) / {{ totals[j - 1] | dp }} = {{ value | dp }}$.
-"""
-PROMPTS = {
-    "mean": "Find the mean of component {{ j }} after the M-step.",
-    "variance": "The M-step moves the mean of component {{ j }} to {{ centre }}. Find its new variance.",
-}
-TOLERANCE = {"mean": 0.02, "variance": 0.03}
-
-
-@qg.question_type(
-    "gmm.em-step",
+TEXT = qg.Messages(
     title="One EM iteration by hand",
-    stem=STEM,
-    solution=SOLUTION,
+    stem=r"""
+        A mixture of two Gaussians is being fitted to $\samples = {{ points }}$ points by EM. Its current parameters are
+        $$\pi_1 = {{ weights[0] }},\quad \mu_1 = {{ means[0] }},\quad \sigma_1^2 = {{ variances[0] }}, \qquad
+        \pi_2 = {{ weights[1] }},\quad \mu_2 = {{ means[1] }},\quad \sigma_2^2 = {{ variances[1] }}.$$
+        The E-step gives these responsibilities. Use them as printed for the M-step.
+
+        {{ table | table }}
+    """,
+    density=r"A Gaussian with the mean $\mu$ and the variance $\sigma^2$ has the density $$p(x) = {{ density }}.$$",
     hint="A responsibility is a posterior. In the M-step, each point counts as much as its responsibility.",
-    style="calculation",
-    minutes=7,
-    text_only=True,
+    responsibility="With the current parameters, what responsibility would component {{ k }} take for a point at $x = {{ x }}$?",
+    weight={
+        "ask": "Find the weight of component {{ k }} after the M-step.",
+        "working": r"""A weight becomes the component's mean responsibility:
+            $$\pi_{{ k }} = \frac{ {{ shares | terms(2) }} }{ {{ points }} } = {{ answer }}.$$""",
+        "kept": "Keeps the old weight, although the M-step updates the weights too.",
+        "other": "Takes the other component's responsibilities: ${{ total | dp }} / {{ points }} = {{ answer }}$.",
+        "undivided": "Does not divide by the number of points: ${{ shares | terms(2) }} = {{ answer }}$.",
+    },
+    ask={
+        "mean": "Find the mean of component {{ j }} after the M-step.",
+        "variance": "The M-step moves the mean of component {{ j }} to {{ centre }}. Find its new variance.",
+    },
+    working={
+        "mean": r"""Average all the points, each weighted by the component's responsibility for it:
+            $$\mu_{{ j }} = \frac{ {{ shares | products(values) }} }{ {{ shares | terms }} } = {{ answer }}.$$""",
+        "variance": r"""The squared distances from the new mean are ${{ values | vec(3) }}$. Average
+            them, each weighted by the component's responsibility for its point:
+            $$\sigma_{{ j }}^2 = \frac{\sum_i r_{i{{ j }}} (x_i - \mu_{{ j }})^2}{\sum_i r_{i{{ j }}} }
+            = \frac{ {{ terms | terms(3) }} }{ {{ totals[j - 1] | dp }} } = {{ answer }}.$$""",
+    },
+    slip={
+        "count": "Divides by the number of points: ${{ top | dp(3) }} / {{ bottom }} = {{ answer }}$.",
+        "unweighted": "Gives every point the same weight: ${{ top | dp(3) }} / {{ bottom }} = {{ answer }}$.",
+        "other": "Takes the other component's responsibilities: ${{ top | dp(3) }} / {{ bottom }} = {{ answer }}$.",
+        "old_mean": "Measures the distances from the old mean: ${{ top | dp(3) }} / {{ bottom }} = {{ answer }}$.",
+        "root": r"Gives the standard deviation: $\sqrt{ {{ variance | dp(3) }} } = {{ answer }}$.",
+    },
 )
+WEIGHTS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.6, 0.65, 0.7, 0.75, 0.8)
+VARIANCES = ([1, 2], [1, 3], [1, 4], [2, 3], [2, 4], [2, 5], [3, 5])
+TOLERANCES = {"mean": 0.02, "variance": 0.03}
+# More than the tolerance of a responsibility, so that interpolating in the table earns nothing.
+OFF_THE_TABLE = 0.03
+
+
+def responsibility_part(draw: qg.Draw, start: Mixture, xs: Floats, shares: Floats, asked: int) -> tuple[qg.Ask, float]:
+    left, right = start.means.ravel()
+    places = np.arange(10 * left - 15, 10 * right + 16) / 10
+    misses = np.abs(np.interp(places, xs, shares[asked]) - start.posteriors(places)[:, asked])
+    unreadable = places[misses > OFF_THE_TABLE]
+    return mixtures.ask_posterior(draw, TEXT.responsibility, start, unreadable, asked, points=2, check=by_odds)
+
+
+def by_odds(shown: qg.Shown) -> qg.Computed:
+    parameters = shown["weights"], shown["means"], shown["variances"]
+    return qg.Computed(mixtures.posterior_from_odds(*parameters, shown["x"], shown["k"] - 1))
+
+
+def weight_part(shares: Floats, asked: int, old_weight: float) -> qg.Ask:
+    own = shares[asked]
+    other = shares[1 - asked]
+    slips = {
+        TEXT.weight.kept: old_weight,
+        TEXT.weight.other(total=other.sum()): other.mean(),
+        TEXT.weight.undivided(shares=own): own.sum(),
+    }
+    working = TEXT.weight.working(shares=own)
+    return qg.numeric(TEXT.weight.ask, own.mean(), slips=slips, explain=working, check=weight_by_repeating)
+
+
+def update_part(ask: str, xs: Floats, values: Floats, shares: Floats, moved: int, old_mean: float) -> qg.Ask:
+    """`values` are what is averaged: the points for a mean, and their squared distances for a variance."""
+    own = shares[moved]
+    other = shares[1 - moved]
+    result = np.average(values, weights=own)
+    fractions = {"count": (own @ values, len(xs)), "unweighted": (values.sum(), len(xs))}
+    slips = {}
+    if ask == "mean":
+        fractions["other"] = (other @ values, other.sum())
+    else:
+        fractions["old_mean"] = (own @ (xs - old_mean) ** 2, own.sum())
+        slips[TEXT.slip.root(variance=result)] = np.sqrt(result)
+    slips |= {TEXT.slip[name](top=top, bottom=bottom): top / bottom for name, (top, bottom) in fractions.items()}
+    return qg.numeric(
+        TEXT.ask[ask],
+        result,
+        tolerance=TOLERANCES[ask],
+        slips=slips,
+        explain=TEXT.working[ask](shares=own, values=values),
+        points=1 if ask == "mean" else 2,
+        check=update_by_repeating,
+    )
+
+
+def repeated(shown: qg.Shown, component: int) -> list[float]:
+    """Each point, once for every hundredth of the component's responsibility for it."""
+    xs = shown["table"][0][1:]
+    shares = shown["table"][component][1:]
+    return [float(x) for x, share in zip(xs, shares, strict=True) for _ in range(round(100 * float(share)))]
+
+
+def weight_by_repeating(shown: qg.Shown) -> qg.Computed:
+    return qg.Computed(len(repeated(shown, shown["k"])) / len(repeated(shown, 1) + repeated(shown, 2)))
+
+
+def update_by_repeating(shown: qg.Shown) -> qg.Computed:
+    members = repeated(shown, shown["j"])
+    return qg.Computed(fmean(members) if shown.part.prompt.name == "mean" else pvariance(members))
+
+
+@qg.question_type("gmm.em-step", TEXT, style="calculation", minutes=8, text_only=True)
 def em_step(draw: qg.Draw, *, ask: Literal["mean", "variance"], points: Literal[4, 5, 6] = 5) -> qg.Draft:
-    k, first = draw.key([0, 1]), draw.pick([0.2, 0.25, 0.3, 0.35, 0.4, 0.6, 0.65, 0.7, 0.75, 0.8])
-    j, left = 1 - k, draw.pick([2, 3, 4])
-    weights, means = [first, round(1 - first, 2)], [left, left + draw.pick([2, 3, 4])]
-    variances = draw.pick([[1, 2], [1, 3], [1, 4], [2, 3], [2, 4], [2, 5], [3, 5]])[:: draw.pick([1, -1])]
+    asked, moved = draw.shuffled([0, 1])
+    first_weight = draw.pick(WEIGHTS)
+    weights = [first_weight, round(1 - first_weight, 2)]
+    left = draw.pick([2, 3, 4])
+    means = [left, left + draw.pick([2, 3, 4])]
+    variances = draw.pick(VARIANCES)[:: draw.pick([1, -1])]
     start = Mixture.on_a_line(weights, means, variances)
     xs = np.sort(draw.rng.choice(np.arange(means[0] - 2, means[1] + 3), points, replace=False))
-    column = np.round(start.posteriors(xs)[:, 0], 2)
-    r = np.array([column, 1 - column])
-    totals = r.sum(axis=1)
-    qg.require(totals.min() >= 1 and (r.min(axis=0) >= 0.05).sum() >= 2, "the components share too little")
-    places = np.arange(10 * means[0] - 15, 10 * means[1] + 16) / 10
-    unreadable = np.abs(np.interp(places, xs, column) - start.posteriors(places)[:, 0]) > 1.5 * SHARE_TOLERANCE
-    qg.require(unreadable.any(), "interpolating in the table gives every responsibility")
-    responsibility, x = posterior_part(
-        draw,
-        "With the current parameters, what responsibility would component {{ k }} take for a point at $x = {{ x }}$?",
-        start,
-        places[unreadable].tolist(),
-        k,
-    )
+    shares = start.posteriors(xs).T.round(2)
+    totals = shares.sum(axis=1)
+    qg.require(totals.min() >= 1 and (shares.min(axis=0) >= 0.05).sum() >= 2, "the components share too little")
 
-    weight, centre = totals[k] / points, round(float(np.average(xs, weights=r[j])), 2)
-    weight_slips = {
-        "Keeps the old weight.": weights[k],
-        "Adds up the other component's responsibilities.": 1 - weight,
-    }
-    averaged = xs if ask == "mean" else (xs - centre) ** 2
-    value = np.average(averaged, weights=r[j])
-    slips = {
-        "Divides by $M$, not by the sum of the responsibilities.": r[j] @ averaged / points,
-        "Gives every point the same weight.": averaged.mean(),
-    }
-    if ask == "mean":
-        slips["Uses the other component's responsibilities."] = np.average(xs, weights=r[k])
-    else:
-        slips["Measures from the old mean."] = np.average((xs - means[j]) ** 2, weights=r[j])
-        slips["Gives the standard deviation."] = np.sqrt(value)
-    parts = [
-        responsibility,
-        qg.numeric(
-            "Find the weight of component {{ k }} after the M-step.", weight, slips=weight_slips, explain=WEIGHT
-        ),
-        qg.numeric(PROMPTS[ask], value, tolerance=TOLERANCE[ask], slips=slips, explain=WORKING),
+    centre = round(float(np.average(xs, weights=shares[moved])), 2)
+    values = xs if ask == "mean" else (xs - centre) ** 2
+    update = update_part(ask, xs, values, shares, moved, means[moved])
+    exact = start.after(1, xs[:, None])
+    drift = update.unrounded - (exact.means if ask == "mean" else exact.covariances).ravel()[moved]
+    qg.require(abs(drift) <= TOLERANCES[ask] - 0.005, "unrounded responsibilities give another answer")
+    weight = weight_part(shares, asked, weights[asked])
+    responsibility, x = responsibility_part(draw, start, xs, shares, asked)
+
+    table = [
+        ["$x_i$", *xs.tolist()],
+        ["$r_{i1}$", *(f"{share:.2f}" for share in shares[0])],
+        ["$r_{i2}$", *(f"{share:.2f}" for share in shares[1])],
     ]
-    exact = start.after(1, xs[:, None] * 1.0)
-    drift = value - (exact.means if ask == "mean" else exact.covariances).ravel()[j]
-    qg.require(abs(drift) <= TOLERANCE[ask] - 0.005, "unrounded responsibilities give another answer")
-    table = [["$x_i$", *xs.tolist()], *([f"$r_{{i{n}}}$", *(f"{v:.2f}" for v in row)] for n, row in enumerate(r, 1))]
-    given = {"weights": weights, "means": means, "variances": variances, "table": table, "x": x, "k": k + 1, "j": j + 1}
-    return qg.Draft(
-        parts,
-        given=given | ({"centre": centre} if ask == "variance" else {}),
-        work={"totals": totals, "weight": weight, "terms": r[j] * averaged, "value": value},
-    )
-
-
-def m_step(xs: Sequence[float], shares: Sequence[float]) -> dict[str, float]:
-    """One component's update, from the first two moments."""
-    total, first, second = (sum(r * x**power for x, r in zip(xs, shares, strict=True)) for power in range(3))
-    return {"weight": total / len(xs), "mean": first / total, "variance": second / total - (first / total) ** 2}
-
-
-@em_step.verifier
-def by_hand(shown: qg.Shown) -> list[qg.Computed]:
-    rows = [[float(cell) for cell in row[1:]] for row in shown["table"]]
-    weighed, moved = (m_step(rows[0], rows[shown[name]]) for name in "kj")
-    return [posterior_by_hand(shown), qg.Computed(weighed["weight"]), qg.Computed(moved[shown["ask"]])]
+    given = {"weights": weights, "means": means, "variances": variances, "table": table}
+    given |= {"x": x, "k": asked + 1, "j": moved + 1}
+    if ask == "variance":
+        given["centre"] = centre
+    work = {"totals": totals, "weight": weight.unrounded, "terms": shares[moved] * values, "value": update.unrounded}
+    stem = qg.paragraphs(TEXT.stem, qg.reminder(TEXT.density(density=GAUSSIAN)))
+    return qg.Draft([responsibility, weight, update], given=given, work=work, stem=stem)

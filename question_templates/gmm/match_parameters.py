@@ -1,163 +1,216 @@
-from collections.abc import Collection
-from itertools import combinations, permutations
-from typing import Any, Literal
+from collections.abc import Sequence
+from itertools import combinations, product
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 import quizgen as qg
-from question_templates.gmm._clouds import clearance, clouds
-from quizgen.kit import datasets
-from quizgen.kit.marks import AXES
-from quizgen.numerics import geometry
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, datasets, geometry, marks
 
-STEM = r"""
-{% if ask == "parameters" %}The {{ count }} points shown were drawn from one of these Gaussian mixtures.
-{% elif ask == "sample" %}One of the panels shows {{ count }} points drawn from this Gaussian mixture.
-{% else %}Each panel shows {{ count }} points drawn from one of these Gaussian mixtures.
-{% endif %}Component $k$ has the weight $\pi_k$, the mean $\boldsymbol{\mu}_k$ and the covariance matrix
-$\boldsymbol{\Sigma}_k$.
+from ._clouds import clearance, clouds
 
-|{% if mixtures | length > 1 %} Mixture |{% endif %}
-{%- for k in (1, 2) %} $\pi_{{ k }}$ | $\boldsymbol{\mu}_{{ k }}$ | $\boldsymbol{\Sigma}_{{ k }}$ |{% endfor %}
-|{% if mixtures | length > 1 %}:-:|{% endif %}:-:|:-:|:-:|:-:|:-:|:-:|
-{% for mixture in mixtures %}|{% if mixtures | length > 1 %} {{ loop.index }} |{% endif %}
-{%- for weight, mean, ((a, c), (_, b)) in mixture %} {{ weight }} | ${{ mean | vec }}$ |
-{{- "" }} $\begin{pmatrix} {{ a }} & {{ c }} \\ {{ c }} & {{ b }} \end{pmatrix}$ |
-{%- endfor %}
-{% endfor %}
-"""
-SOLUTION = """
-A mean is the centre of a cloud, and a weight its share of the points. The diagonal of a covariance matrix holds the
-variances along $x_1$ and $x_2$. A positive entry off the diagonal makes the cloud rise to the right, and a negative
-one makes it fall. The candidates differ in {{ differences[0] }}, and in {{ differences[1] }}.
-{% for name, text in looks.items() %}
-- {{ name }}: {{ text }}.
-{%- endfor %}
-"""
-FEATURES = {
-    "weights": "which cloud has more points",
-    "means": "where the clouds lie",
-    "tilt": "which way the slanted cloud leans",
-    "stretch": "the axis along which the other cloud is stretched",
-}
+TEXT = qg.Messages(
+    title="A Gaussian mixture and its sample",
+    opening={
+        "parameters": "The {{ count }} points shown were drawn from one of four Gaussian mixtures.",
+        "sample": "One of the panels shows {{ count }} points drawn from a given Gaussian mixture.",
+        "match": "Each panel shows {{ count }} points drawn from one of four Gaussian mixtures.",
+    },
+    one_mixture=r"""
+        Its parameters are
+        {% for weight, mean, covariance in mixtures[0] %}
+        $$\pi_{{ loop.index }} = {{ weight }}, \quad \boldsymbol{\mu}_{{ loop.index }} = {{ mean | vec }}, \quad
+        \boldsymbol{\Sigma}_{{ loop.index }} = {{ covariance | matrix }}{{ "." if loop.last else "," }}$$ {% endfor %}
+    """,
+    four_mixtures=r"""
+        All four have the weights $\pi_1 = {{ mixtures[0][0][0] }}$ and $\pi_2 = {{ mixtures[0][1][0] }}$, and the means
+        $\boldsymbol{\mu}_1 = {{ mixtures[0][0][1] | vec }}$ and $\boldsymbol{\mu}_2 = {{ mixtures[0][1][1] | vec }}$.
+        Their covariance matrices differ.
+
+        | Mixture | 1 | 2 | 3 | 4 |
+        |:-:|:-:|:-:|:-:|:-:|
+        | $\boldsymbol{\Sigma}_1$ {% for first, _ in mixtures %} | ${{ first[2] | matrix }}$ {% endfor %} |
+        | $\boldsymbol{\Sigma}_2$ {% for _, second in mixtures %} | ${{ second[2] | matrix }}$ {% endfor %} |
+    """,
+    hint="Use the means to tell the clouds apart. Which entries of a covariance matrix stretch a cloud, and which tilt it?",
+    alt="Points that form two clouds, on numbered axes.",
+    contour="two standard deviations",
+    mixture="Mixture {{ number }}",
+    ask={
+        "parameters": "Which mixture is it?",
+        "sample": "Which panel is it?",
+        "match": "Match each mixture to its panel.",
+    },
+    method="""
+        Find each component's cloud by its mean, and compare its shape with the covariance matrix. The diagonal holds the
+        variances along $x_1$ and $x_2$. A positive entry off the diagonal makes the cloud rise to the right, and a
+        negative one makes it fall. If that entry is 0, the cloud is stretched along the axis with the larger variance.
+    """,
+    look={
+        "rising": "The cloud at ${{ mean | vec }}$ rises to the right.",
+        "falling": "The cloud at ${{ mean | vec }}$ falls to the right.",
+        "wide": "The cloud at ${{ mean | vec }}$ is stretched along $x_1$.",
+        "tall": "The cloud at ${{ mean | vec }}$ is stretched along $x_2$.",
+    },
+    would_look={
+        "rising": "Its cloud at ${{ mean | vec }}$ would rise to the right.",
+        "falling": "Its cloud at ${{ mean | vec }}$ would fall to the right.",
+        "wide": "Its cloud at ${{ mean | vec }}$ would be stretched along $x_1$.",
+        "tall": "Its cloud at ${{ mean | vec }}$ would be stretched along $x_2$.",
+    },
+    in_panel="Panel {{ letter }} fits both matrices.",
+    pairing="Mixture {{ number }} is in panel {{ letter }}.",
+    feature={
+        "place": "which cloud is slanted",
+        "tilt": "which way the slanted cloud leans",
+        "stretch": "the axis along which the other cloud is stretched",
+    },
+)
 COUNT = 100
-# Each component's weight, mean and covariance matrix, the slanted component first.
-Parameters = list[tuple[float, list[float], list[list[float]]]]
+# Degrees between a cloud and the long axis of a matrix. Rivals are 45° or 90° off, less the scatter of a sample.
+MOST_OFF = 12
+LEAST_RIVAL_OFF = 33
 
 
-def candidates(draw: qg.Draw, varied: Collection[str]) -> list[Parameters]:
-    """Four mixtures that cross two changes, so that none is closer to the rest than another."""
-    heavy, up = draw.pick([0.75, 0.8]), draw.pick([1, -1])
-    xs, ys = draw.rng.integers(3, 5, 2).tolist(), draw.rng.integers(2, 5, 2).tolist()
+class Component(NamedTuple):
+    weight: float
+    mean: list[int]
+    covariance: list[list[float]]
+
+    @property
+    def look(self) -> str:
+        (across, together), (_, upwards) = self.covariance
+        if together:
+            return "rising" if together > 0 else "falling"
+        return "wide" if across > upwards else "tall"
+
+
+def four_mixtures(draw: qg.Draw, varied: Sequence[str]) -> list[list[Component]]:
+    """They cross two changes, so that none is closer to the rest than another.
+
+    All have the same weights and means, which anyone could compare with the picture.
+    """
+    first_weight = draw.pick([0.4, 0.45, 0.5, 0.55, 0.6])
+    weights = [first_weight, round(1 - first_weight, 2)]
+    corner = np.array([draw.pick([1, -1]), draw.pick([1, -1])])
+    means = [(side * corner * draw.rng.integers(3, 5, 2)).tolist() for side in (1, -1)]
     variance, covariance = draw.pick([(2, 1.6), (1.5, 1.2), (2.5, 2), (2, 1.7)])
-    long, short = draw.pick([(3, 0.3), (4, 0.4), (3, 0.4), (4, 0.5)])
-    signs = {feature: draw.pick([1, -1]) for feature in FEATURES}
+    variances = draw.pick([(3, 0.3), (3.5, 0.4), (3, 0.4), (2.5, 0.3)])
+    unvaried = {feature: draw.pick([1, -1]) for feature in TEXT.feature}
     found = []
-    for flipped in (chosen for size in range(3) for chosen in combinations(varied, size)):
-        sign = {feature: -value if feature in flipped else value for feature, value in signs.items()}
-        weights, (a, b) = [heavy, round(1 - heavy, 2)][:: sign["weights"]], [long, short][:: sign["stretch"]]
-        c, side = covariance * sign["tilt"], sign["means"]
-        slanted = weights[0], [side * xs[0], up * ys[0]], [[variance, c], [c, variance]]
-        found.append([slanted, (weights[1], [-side * xs[1], -up * ys[1]], [[a, 0], [0, b]])])
-    return found
+    for signs in product([1, -1], repeat=2):
+        sign = unvaried | dict(zip(varied, signs, strict=True))
+        together = sign["tilt"] * covariance
+        across, upwards = variances[:: sign["stretch"]]
+        matrices = [[[variance, together], [together, variance]], [[across, 0], [0, upwards]]]
+        found.append(list(map(Component, weights, means, matrices[:: sign["place"]])))
+    return draw.shuffled(found)
 
 
-def looks(mixture: Parameters, features: Collection[str]) -> str:
-    (weight, mean, slanted), (_, other, aligned) = mixture
-    phrases = {
-        "weights": f"{weight:.0%} of the points are in the slanted cloud",
-        "means": qg.text("the clouds lie at ${{ mean | vec }}$ and ${{ other | vec }}$", mean=mean, other=other),
-        "tilt": f"the slanted cloud {'rises' if slanted[0][1] > 0 else 'falls'} to the right",
-        "stretch": f"the unslanted cloud is stretched along $x_{1 if aligned[0][0] > aligned[1][1] else 2}$",
-    }
-    return ", and ".join(phrases[feature] for feature in features)
-
-
-def sample(rng: np.random.Generator, mixture: Parameters) -> qg.Points:
+def picture(
+    rng: np.random.Generator, mixture: list[Component], side: float, label: str = "", note: str = ""
+) -> qg.Panel:
     groups = [
         mean + datasets.gaussian(rng, round(weight * COUNT), (0, 0)) @ np.linalg.cholesky(covariance).T
         for weight, mean, covariance in mixture
     ]
-    return qg.Points(rng.permutation(datasets.labelled(groups)[0]))
+    points = qg.Points(rng.permutation(datasets.labelled(groups)[0]))
+    contours = [qg.Ellipse(mean, matrix, "accent", legend=TEXT.contour, reveal=True) for _, mean, matrix in mixture]
+    view = qg.View((-9, 9), (-9, 9), (side, side), "ticks", marks.AXES, (4, 4))
+    return qg.Panel(view, [points, *contours], label, note=note)
 
 
-@qg.question_type(
-    "gmm.match-parameters",
-    title="A Gaussian mixture and its sample",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Find what differs between the candidates: a cloud's place, share of the points, slant or stretch.",
-)
-def match_parameters(draw: qg.Draw, *, ask: Literal["parameters", "sample", "match"]) -> qg.Draft:
-    varied, order = draw.key(combinations(FEATURES, 2)), draw.key([1, -1])
-    letters, wanted = draw.shuffled("ABCD"), draw.key(range(4))
-    pool = candidates(draw, varied)
-    mixtures = [pool[index] for index in draw.shuffled(range(4))]
-    names = [f"Mixture {number}" for number in range(1, 5)]
-    side = 62 if ask == "parameters" else 46
-    view = qg.View((-9, 9), (-9, 9), (side, side), "ticks", AXES, (4, 4))
+def described(wording: qg.Messages, mixture: list[Component], unlike: Sequence[Component] = ()) -> str:
+    """A sentence for each component that is not also in `unlike`."""
+    return qg.sentences(*(wording[each.look](mean=each.mean) for each in mixture if each not in unlike))
 
-    panels = []
-    for index in [wanted] if ask == "parameters" else np.argsort(letters).tolist():
-        outlines = [
-            qg.Ellipse(mean, matrix, "accent", legend="two standard deviations", reveal=True)
-            for _, mean, matrix in mixtures[index]
-        ]
-        label, note = "" if ask == "parameters" else letters[index], "" if ask == "sample" else names[index]
-        panels.append(qg.Panel(view, [sample(draw.rng, mixtures[index]), *outlines], label, note=note))
-    described = [looks(mixture, varied) for mixture in mixtures]
-    options = letters if ask == "sample" else names
-    reasons = {option: f"Here {text}." for option, text in zip(options, described, strict=True)}
-    if ask == "match":
-        part = qg.matching("Which panel belongs to each mixture?", dict(zip(names, letters, strict=True)))
-        listed = dict(zip(names, described, strict=True))
-    else:
-        prompt = "Which panel is it?" if ask == "sample" else "Which mixture is it?"
-        part = qg.choice(prompt, reasons, options[wanted], shuffle=False)
-        listed = {"The given mixture" if ask == "sample" else "The sample shown": described[wanted]}
-    printed = [mixture[::order] for mixture in ([mixtures[wanted]] if ask == "sample" else mixtures)]
-    return qg.Draft(
-        [part],
-        qg.Figure(panels, "Points that form two clouds, on numbered axes."),
-        given={"mixtures": printed, "count": COUNT},
-        work={"differences": [FEATURES[feature] for feature in varied], "looks": listed},
+
+def which_mixture(draw: qg.Draw, mixtures: list[list[Component]]) -> tuple[qg.Ask, list[qg.Panel]]:
+    place = draw.key(range(4))
+    true = mixtures[place]
+    names = [TEXT.mixture(number=number) for number in range(1, 5)]
+    options = {
+        name: "" if mixture == true else described(TEXT.would_look, mixture, unlike=true)
+        for name, mixture in zip(names, mixtures, strict=True)
+    }
+    explain = qg.sentences(TEXT.method, described(TEXT.look, true))
+    part = qg.choice(TEXT.ask.parameters, options, names[place], shuffle=False, explain=explain, check=by_direction)
+    return part, [picture(draw.rng, true, 62, note=names[place])]
+
+
+def which_panel(draw: qg.Draw, mixtures: list[list[Component]]) -> tuple[qg.Ask, list[qg.Panel]]:
+    """The given mixture is the first."""
+    letters = qg.Candidates(draw, range(4))
+    why = {place: described(TEXT.look, mixtures[place], unlike=mixtures[0]) for place in range(1, 4)}
+    explain = qg.paragraphs(
+        TEXT.method, qg.sentences(TEXT.in_panel(letter=letters[0]), described(TEXT.look, mixtures[0]))
     )
+    part = letters.pick_one(TEXT.ask.sample, 0, why, explain=explain, check=by_direction)
+    return part, [picture(draw.rng, mixture, 46, letters[place]) for place, mixture in enumerate(mixtures)]
+
+
+def match_all(draw: qg.Draw, mixtures: list[list[Component]]) -> tuple[qg.Ask, list[qg.Panel]]:
+    letters = qg.Candidates(draw, range(4))
+    key = {}
+    pairings = []
+    panels = []
+    for place, mixture in enumerate(mixtures):
+        name = TEXT.mixture(number=place + 1)
+        key[name] = place
+        pairings.append(
+            qg.sentences(TEXT.pairing(number=place + 1, letter=letters[place]), described(TEXT.look, mixture))
+        )
+        panels.append(picture(draw.rng, mixture, 46, letters[place], name))
+    explain = qg.paragraphs(TEXT.method, *pairings)
+    return letters.match(TEXT.ask.match, key, explain=explain, points=2, check=by_direction), panels
 
 
 def long_axis(covariance: Any) -> Floats:
     return np.asarray(np.linalg.eigh(covariance)[1][:, -1])
 
 
-def misfit(view: qg.View, found: list[Floats], mixture: Parameters) -> float:
-    """The worst mismatch of place, share or direction, in units of what could pass unnoticed."""
-    return min(
-        max(
-            max(
-                float(np.linalg.norm(cloud.mean(axis=0) - view.mm(mean))) / 3,
-                abs(len(cloud) / sum(map(len, found)) - weight) / 0.1,
-                geometry.angle_between(long_axis(np.cov(cloud.T)), long_axis(covariance)) / 12,
-            )
-            for cloud, (weight, mean, covariance) in zip(paired, mixture, strict=True)
-        )
-        for paired in permutations(found)
-    )
+def degrees_off(found: list[Floats], mixture: list[Component]) -> float:
+    """The larger of the angles between a component's long axis and that of the cloud at its mean."""
+    angles = []
+    for _, mean, covariance in mixture:
+        cloud = found[int(np.argmin([np.linalg.norm(each.mean(axis=0) - mean) for each in found]))]
+        angles.append(geometry.angle_between(long_axis(np.cov(cloud.T)), long_axis(covariance)))
+    return max(angles)
 
 
-@match_parameters.verifier
-def by_place_share_and_direction(shown: qg.Shown) -> qg.Seen:
+def by_direction(shown: qg.Shown) -> qg.Seen:
     seen = {panel.label: clouds(panel, 2) for panel in shown.figure.panels}
-    misfits = {
-        (f"Mixture {number}", label): misfit(shown.panel.view, found, mixture)
+    angles = {
+        (TEXT.mixture(number=number), label): degrees_off(found, mixture)
         for number, mixture in enumerate(shown["mixtures"], start=1)
         for label, found in seen.items()
     }
-    ranked = sorted(misfits, key=misfits.__getitem__)
-    pairs = 4 if shown["ask"] == "match" else 1
+    ranked = sorted(angles, key=angles.__getitem__)
+    form = shown.part.prompt.name
+    pairs = 4 if form == "match" else 1
     answers = {"match": dict(ranked[:pairs]), "parameters": ranked[0][0], "sample": ranked[0][1]}
     return qg.Seen(
-        answers[shown["ask"]],
-        qg.Margin("closeness of the match", 1 / misfits[ranked[pairs - 1]], 1),
-        qg.Margin("misfit of the nearest rival", misfits[ranked[pairs]], 3),
-        min(map(clearance, seen.values()), key=lambda margin: margin.measured),
+        answers[form],
+        qg.Margin("degrees by which the nearest rival is off", angles[ranked[pairs]], LEAST_RIVAL_OFF),
+        qg.Margin("degrees to spare in the match", MOST_OFF - angles[ranked[pairs - 1]], 0),
+        min((clearance(shown.panel.view, found) for found in seen.values()), key=lambda margin: margin.measured),
     )
+
+
+FORMS = {"parameters": which_mixture, "sample": which_panel, "match": match_all}
+
+
+@qg.question_type("gmm.match-parameters", TEXT)
+def match_parameters(draw: qg.Draw, *, ask: Literal["parameters", "sample", "match"]) -> qg.Draft:
+    varied = draw.key(combinations(TEXT.feature, 2))
+    mixtures = four_mixtures(draw, varied)
+    part, panels = FORMS[ask](draw, mixtures)
+    printed = mixtures[:1] if ask == "sample" else mixtures
+    stem = qg.sentences(TEXT.opening[ask], TEXT.one_mixture if ask == "sample" else TEXT.four_mixtures)
+    # For an instructor's own wording.
+    work = {
+        "differences": [TEXT.feature[feature] for feature in varied],
+        "looks": {number: described(TEXT.look, each) for number, each in enumerate(printed, 1)},
+    }
+    given = {"mixtures": [list(map(list, mixture)) for mixture in printed], "count": COUNT}
+    return qg.Draft([part], qg.Figure(panels, TEXT.alt), given=given, work=work, stem=stem)
