@@ -1,29 +1,27 @@
-"""Wording and marks for two Gaussian classes in the plane."""
+"""Wording and marks for two Gaussian classes in the plane. Class 1 is group 0."""
 
 import numpy as np
 
 import quizgen as qg
-from question_templates._ml.em import Mixture
-from quizgen.kit import contours
-from quizgen.numerics import geometry
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, geometry
+from quizgen.kit.mixtures import Mixture
 
-RULE = r"A Bayes classifier predicts the class $k$ with the larger $\pi_k\, p(\mathbf{x} \mid k)$"
-ELLIPSES = "Each dashed ellipse shows one class's Gaussian at one standard deviation."
+TEXT = qg.Messages(
+    "gaussian_classes",
+    rule=r"A Bayes classifier predicts the class $k$ with the larger $\pi_k\, p(\mathbf{x} \mid k)$: prior times density.",
+    ellipses="Each dashed ellipse shows one class's Gaussian at one standard deviation. Both axes have the same scale.",
+    mean="mean of class {{ number }}",
+)
+RULE = qg.reminder(TEXT.rule)
 
 
 def densities(classes: Mixture) -> list[qg.Mark]:
-    """Each class's mean and ellipse. Class 1 is group 0."""
-    marks: list[qg.Mark] = []
-    for group, (mean, covariance) in enumerate(zip(classes.means, classes.covariances, strict=True)):
-        marks.append(qg.Points([mean], group=group, legend=f"mean of class {group + 1}"))
-        marks.append(qg.Ellipse(mean, covariance, "dashed", sigmas=1, group=group))
-    return marks
-
-
-def boundary(view: qg.View, classes: Mixture) -> qg.Lines:
-    grid = view.grid(60)
-    return qg.Lines(contours.level(grid, contours.evaluate(classes.log_odds, grid)), legend="decision boundary")
+    """Each class's mean and ellipse."""
+    drawn: list[qg.Mark] = []
+    for group, (mean, matrix) in enumerate(zip(classes.means, classes.covariances, strict=True)):
+        drawn.append(qg.Points([mean], group=group, legend=TEXT.mean(number=group + 1)))
+        drawn.append(qg.Ellipse(mean, matrix, "dashed", sigmas=1, group=group))
+    return drawn
 
 
 def covariance(sd: tuple[float, float], degrees: float) -> Floats:

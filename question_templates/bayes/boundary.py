@@ -3,118 +3,185 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates._ml.em import Mixture
-from question_templates.bayes import _classes
-from quizgen.numerics import geometry
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, contours, cues, geometry, marks
+from quizgen.kit.mixtures import Mixture
 
-STEM = rf"""
-{_classes.RULE}. Here the priors are equal and both class densities are Gaussian. {_classes.ELLIPSES}
-Both axes have the same scale.
-"""
-SOLUTION = """
-With equal covariances the quadratic terms cancel, so the boundary is a straight line through the midpoint of the means.
-Join the means: where that segment crosses an ellipse, the ellipse's tangent is parallel to the boundary. For circles,
-it is at a right angle to the segment. If one class is tighter in every direction, the wider one wins far from both
-means, so the boundary bends around the tighter class.
+from . import _classes
 
-In panel {{ key }}, {{ cause }}, and the boundary {{ effect }}.
-"""
-CAUSES = {
-    "round": "the covariances are equal and spherical",
-    "slanted": "the covariances are equal and slanted",
-    "tight 1": "class 1 is the tighter",
-    "tight 2": "class 2 is the tighter",
-}
-EFFECTS = {
-    "round": "is the perpendicular bisector of the means",
-    "slanted": "is a straight line at a slant to the segment between the means",
-    "tight 1": "bends around class 1",
-    "tight 2": "bends around class 2",
-}
-PROMPTS = {
-    "boundary": "The panels show the same two classes. Which one shows their decision boundary?",
-    "covariances": "The panels show the same decision boundary. Which pair of classes produces it?",
-}
-VIEW = qg.View((-4.4, 4.4), (-4.4, 4.4), (41, 41))
-STRAIGHT_MM = 0.3
-
-
-def four_cases(draw: qg.Draw) -> dict[str, Mixture]:
-    angle, stretch = draw.rng.uniform(0, 360), draw.key([1.0, 1.3])
-    tilt = angle + draw.pick([-1, 1]) * draw.rng.uniform(35, 50)
-    means = np.round(np.outer([-1, 1], geometry.direction(angle)) * draw.rng.uniform(1.55, 1.8), 2)
-    sizes = draw.rng.uniform(0.65, 0.8), draw.rng.uniform(1.4, 1.6)
-    tight, wide = (_classes.covariance((size * stretch, size / stretch), tilt) for size in sizes)
-    pairs = {
-        "round": [np.eye(2) * round(draw.rng.uniform(1.0, 1.5), 2)] * 2,
-        "slanted": [_classes.covariance((draw.rng.uniform(1.7, 2.0), 0.75), tilt)] * 2,
-        "tight 1": [tight, wide],
-        "tight 2": [wide, tight],
-    }
-    return {case: Mixture(np.array([0.5, 0.5]), means, np.array(pair)) for case, pair in pairs.items()}
-
-
-@qg.question_type(
-    "bayes.boundary",
+TEXT = qg.Messages(
     title="The Bayes boundary from class covariances",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Are the two ellipses alike? If they are not, which class is the more probable far from both means?",
+    stem="Two classes have Gaussian densities and equal priors.",
+    exact="Widths that look equal are exactly equal.",
+    hint="Go far away along the line through the means, and then across it. Which class is the more probable there?",
+    alt="Two Gaussian classes and a boundary between them, in four versions.",
+    ask={
+        "boundary": "The panels show the same two classes. Which one shows their Bayes decision boundary?",
+        "covariances": "The panels show the same Bayes decision boundary. Which pair of classes produces it?",
+    },
+    method="""
+        Compare the widths of the two ellipses along the line through the means, and across it. Far away in any
+        direction, the class that is wider in that direction wins, wherever its mean lies. Now look at panel {{ key }}.
+    """,
+    cause={
+        "round": "The two ellipses are equal circles.",
+        "slanted": "The two ellipses are equal, and slanted to the line through the means.",
+        "closed": "Class {{ tight }} is the narrower both along the line through the means and across it.",
+        "open": "Class {{ tight }} is the narrower across the line through the means, and equally wide along it.",
+        "strip": "Class {{ tight }} is the narrower along the line through the means, and equally wide across it.",
+        "branches": "Class {{ tight }} is the narrower along the line through the means, but the wider across it.",
+    },
+    effect={
+        "round": "So the boundary is the perpendicular bisector of the means.",
+        "slanted": """So the quadratic terms cancel, and the boundary is straight. It is parallel to the ellipses'
+            tangents where the segment between the means crosses them.""",
+        "closed": "So it loses far away in every direction, and the boundary closes around it.",
+        "open": "So it loses far to either side but keeps the ground behind its mean, and the boundary is a parabola.",
+        "strip": "So it loses again behind its own mean, and keeps a strip between two parallel lines.",
+        "branches": "So it loses again behind its own mean but wins far to either side, and the boundary is a hyperbola.",
+    },
+    needs={
+        "round": "The perpendicular bisector needs equal ellipses with an axis along the line through the means.",
+        "slanted": "A single straight boundary needs equal covariances.",
+        "closed": "A closed boundary needs one class to be the narrower in every direction.",
+        "open": "A parabola needs the classes to be equally wide along its axis, and unequally across it.",
+        "strip": "Two parallel lines need the classes to be equally wide in the direction of those lines, and in no other.",
+        "branches": "A hyperbola needs each class to be the wider in some direction.",
+    },
+    own_boundary="boundary of these classes",
+    axis="line through the means",
+    correct="correct",
 )
-def boundary(draw: qg.Draw, *, ask: Literal["boundary", "covariances"]) -> qg.Draft:
-    true, shown = draw.key(CAUSES), dict(zip("ABCD", draw.shuffled(CAUSES), strict=True))
-    cases = four_cases(draw)
-    panels, options = [], {}
-    for letter, case in shown.items():
-        ellipses, line = (true, case) if ask == "boundary" else (case, true)
-        marks = [*_classes.densities(cases[ellipses]), _classes.boundary(VIEW, cases[line])]
-        if case != true and ask == "covariances":
-            marks.append(
-                qg.Lines(_classes.boundary(VIEW, cases[case]).paths, "accent", legend="true boundary", reveal=True)
-            )
-        panels.append(qg.Panel(VIEW, marks, letter, note="correct" if case == true else ""))
-        options[letter] = (
-            f"Its boundary {EFFECTS[line]}, which happens when {CAUSES[line]}."
-            if ask == "boundary"
-            else f"Here {CAUSES[ellipses]}, so the true boundary {EFFECTS[ellipses]}."
-        )
-    key = next(letter for letter, case in shown.items() if case == true)
-    return qg.Draft(
-        [qg.choice(PROMPTS[ask], options | {key: ""}, key)],
-        qg.Figure(panels, "Two Gaussian classes and a line or curve between them, in four versions."),
-        work={"key": key, "cause": CAUSES[true], "effect": EFFECTS[true]},
-    )
+VIEW = qg.View((-4.8, 4.8), (-4.8, 4.8), (58, 58))
+# In millimetres: below the first a line is straight, and from the second on its bend is plain to see.
+STRAIGHT = 0.3
+BENT = 5
+# Ratios of two widths: below the first they are equal, and from the second on they plainly differ.
+EQUAL = 1.02
+UNEQUAL = 1.8
 
 
-def crossing(path: Floats, means: Floats) -> tuple[Floats, Floats]:
-    """Where a path crosses the segment between the means, and its direction there."""
+def all_cases(draw: qg.Draw, tight: int) -> dict[str, Mixture]:
+    """`tight` is the number of the class that is the narrower in some direction."""
+    angle = draw.rng.uniform(0, 360)
+    means = np.round(np.outer([-1, 1], geometry.direction(angle)) * draw.rng.uniform(1.4, 1.5), 2)
+    narrow = draw.rng.uniform(0.55, 0.65)
+    middling = draw.rng.uniform(1.0, 1.2)
+    wide = draw.rng.uniform(1.45, 1.6)
+    # Standard deviations along the line through the means and across it, for the tight class and the other.
+    spreads = {
+        "round": [(middling, middling), (middling, middling)],
+        "closed": [(narrow, narrow), (wide, wide)],
+        "open": [(middling, narrow), (middling, wide)],
+        "strip": [(narrow, middling), (wide, middling)],
+        "branches": [(narrow, wide), (wide, narrow)],
+    }
+    pairs = {case: [_classes.covariance(sd, angle) for sd in pair] for case, pair in spreads.items()}
+    # At this tilt, the boundary is far from both the bisector and the ellipses' long axes.
+    tilt = draw.pick([-1, 1]) * draw.rng.uniform(20, 28)
+    pairs["slanted"] = [_classes.covariance((wide, narrow + 0.05), angle + tilt)] * 2
+    order = 1 if tight == 1 else -1
+    return {case: Mixture(np.full(2, 0.5), means, np.array(pair[::order])) for case, pair in pairs.items()}
+
+
+def boundary_of(classes: Mixture) -> list[Floats]:
+    grid = VIEW.grid(60)
+    return contours.level(grid, contours.evaluate(classes.log_odds, grid))
+
+
+def crossing(path: Floats, means: Floats) -> Floats:
+    """The direction of a path where it crosses the segment between the means."""
     points = geometry.resample(path, 0.2)
     index = int(geometry.nearest_distances(points[1:-1], geometry.resample(means, 0.2)).argmin())
-    return points[index + 1], points[index + 2] - points[index]
+    return np.asarray(points[index + 2] - points[index])
+
+
+def bend(path: Floats) -> float:
+    return float(np.abs(geometry.distances_to_line(path, path)).max())
+
+
+def shape_drawn(paths: list[Floats]) -> tuple[str, list[qg.Margin]]:
+    if any(map(geometry.is_closed, paths)):
+        return "ellipse", []
+    most = max(map(bend, paths))
+    if most < STRAIGHT:
+        return ("line" if len(paths) == 1 else "two lines"), []
+    return ("parabola" if len(paths) == 1 else "hyperbola"), [qg.Margin("mm of bend", most, BENT)]
+
+
+def shape_due(outlines: list[Floats], means: Floats) -> tuple[str, list[qg.Margin]]:
+    """From the ratios of the ellipses' widths along the line through the means, and across it."""
+    along = means[1] - means[0]
+    directions = np.column_stack([along, (-along[1], along[0])])
+    first, second = (np.ptp(outline @ directions, axis=0) for outline in outlines)
+    ratios = np.maximum(first / second, second / first)
+    margins = [qg.Margin("ratio of unequal widths", ratio, UNEQUAL) for ratio in ratios if ratio > EQUAL]
+    match (np.sign(first - second) * (ratios > EQUAL)).tolist():
+        case [0, 0]:
+            return "line", margins
+        case [0, _]:
+            return "parabola", margins
+        case [_, 0]:
+            return "two lines", margins
+        case [one, other] if one == other:
+            return "ellipse", margins
+    return "hyperbola", margins
 
 
 def read_panel(panel: qg.Panel) -> tuple[bool, list[qg.Margin]]:
     """Whether the boundary suits the ellipses, and how plainly."""
-    means = panel.view.mm(np.vstack([panel.points(group=group) for group in range(2)]))
-    outlines = [panel.view.mm(panel.find(qg.Ellipse, group=group)[0].outline()) for group in range(2)]
-    sizes = [geometry.length(outline) for outline in outlines]
-    path = panel.view.mm(max(panel.paths(), key=geometry.length))
-    place, along = crossing(path, means)
-    tangent = np.array([place, place + along])
-    depths, sides = geometry.distances_to_line(path, tangent), geometry.distances_to_line(means, tangent)
-    bend = depths[np.abs(depths).argmax()]
-    curved, unequal = abs(bend) > STRAIGHT_MM, max(sizes) / min(sizes) > 1.01
-    margins = [qg.Margin("mm of bend", abs(bend), 5)] * int(curved)
-    margins += [qg.Margin("ratio of the ellipses' sizes", max(sizes) / min(sizes), 1.5)] * unequal
-    if curved or unequal:
-        return bool(curved and unequal and bend * sides[np.argmin(sizes)] > 0), margins
-    angle = geometry.angle_between(along, crossing(outlines[0], means)[1])
-    return angle < 6, [] if angle < 6 else [qg.Margin("degrees between the straight lines", angle, 25)]
+    means = panel.view.mm(panel.points())
+    outlines = [panel.view.mm(ellipse.outline()) for ellipse in panel.find(qg.Ellipse)]
+    paths = cues.on_paper(panel)
+    due, width_margins = shape_due(outlines, means)
+    drawn, bend_margins = shape_drawn(paths)
+    if due == drawn == "line":
+        angle = geometry.angle_between(crossing(paths[0], means), crossing(outlines[0], means))
+        is_parallel = angle < 8
+        return is_parallel, [] if is_parallel else [qg.Margin("degrees between the straight lines", angle, 25)]
+    return due == drawn, [*width_margins, *bend_margins]
 
 
-@boundary.verifier
-def by_bend_and_lean(shown: qg.Shown) -> qg.Seen:
+def by_widths(shown: qg.Shown) -> qg.Seen:
     readings = {label: read_panel(panel) for label, panel in shown.panels.items()}
     margins = [margin for _, found in readings.values() for margin in found]
+    margins.sort(key=lambda margin: margin.measured / margin.needed)
     return qg.Seen("".join(label for label, (suits, _) in readings.items() if suits), *margins)
+
+
+@qg.question_type("bayes.boundary", TEXT, minutes=2)
+def boundary(draw: qg.Draw, *, ask: Literal["boundary", "covariances"]) -> qg.Draft:
+    tight = draw.key([1, 2])
+    # The bisector is what anyone would guess, so it is never right, and always on offer beside another straight line.
+    true = draw.key(case for case in TEXT.cause if case != "round")
+    rivals = draw.shuffled(case for case in TEXT.cause if case != true)
+    if true == "slanted":
+        rivals.sort(key=lambda case: case != "round")
+    offered = [true, *rivals[:3]]
+    letters = qg.Candidates(draw, offered)
+    cases = all_cases(draw, tight)
+    boundaries = {case: boundary_of(cases[case]) for case in offered}
+    causes = {case: TEXT.cause[case](tight=tight) for case in offered}
+
+    first_mean, second_mean = cases[true].means
+    axis = qg.Lines([[4 * first_mean, 4 * second_mean]], "accent", legend=TEXT.axis, reveal=True)
+    pictures = {}
+    why = {}
+    for case in offered:
+        classes = cases[true if ask == "boundary" else case]
+        paths = boundaries[case if ask == "boundary" else true]
+        drawn = [*_classes.densities(classes), qg.Lines(paths, legend=marks.LEGENDS.boundary)]
+        if case == true:
+            drawn.append(axis)
+        elif ask == "boundary":
+            why[case] = TEXT.needs[case]
+        else:
+            drawn.append(qg.Lines(boundaries[case], "dotted", legend=TEXT.own_boundary, reveal=True))
+            why[case] = qg.sentences(causes[case], TEXT.effect[case])
+        pictures[case] = qg.Panel(VIEW, drawn, note=TEXT.correct if case == true else "")
+    explain = qg.sentences(TEXT.method, causes[true], TEXT.effect[true])
+    return qg.Draft(
+        [letters.pick_one(TEXT.ask[ask], true, why, explain=explain, check=by_widths)],
+        qg.Figure(letters.panels(pictures), TEXT.alt),
+        work={"key": letters[true], "cause": causes[true], "effect": TEXT.effect[true]},
+        stem=qg.sentences(TEXT.stem, _classes.RULE, _classes.TEXT.ellipses, TEXT.exact),
+    )

@@ -1,133 +1,168 @@
-from collections.abc import Sequence
-from itertools import product
-from math import log
-from typing import Literal
+from collections.abc import Callable
+from itertools import groupby, product
+from math import sqrt
+from typing import Literal, NamedTuple
 
 import numpy as np
+from scipy.optimize import brentq
 
 import quizgen as qg
-from question_templates._ml.em import Mixture
-from question_templates._two_gaussians import DENSITY, PARAMETERS, posterior_by_hand, posterior_part
+from quizgen.kit import Floats, mixtures
+from quizgen.kit.conventions import GAUSSIAN
 
-STEM = rf"""
-A Bayes classifier predicts the more probable of two classes from one feature $x$. Class $k$ has the prior $\pi_k$ and a
-Gaussian density {DENSITY}, with {PARAMETERS}
-"""
-SOLUTION = r"""
-By Bayes' rule, each posterior is proportional to prior times density. Class 1 is predicted where the log of the ratio
-of these products is positive:
-$$g(x) = \ln\frac{\pi_1 \sigma_2}{\pi_2 \sigma_1} - \frac{(x - \mu_1)^2}{2\sigma_1^2} +
-\frac{(x - \mu_2)^2}{2\sigma_2^2}
-= {% if a %}{{ a | round(4) }}\, x^2 {{ b | round(4) | signed }}{% else %}{{ b | round(4) }}{% endif %}\,
-x {{ c | signed(4) }}.$$
-"""
-THRESHOLD = r"""
-The variances are equal, so $x^2$ cancels and $g$ has one root, $x = {{ roots[0] | dp }}$. That is the midpoint
-{{ (means[0] + means[1]) / 2 }} of the means, moved so that the more frequent class gains ground.
-"""
-REGION = r"""
-{% if not a %}The variances are equal, so $g$ is a straight line. It {{ "rises" if b > 0 else "falls" }} through zero at
-$x = {{ roots[0] | dp }}$.
-{% else %}The variances differ, so $g$ is a parabola, and class {{ 1 if a > 0 else 2 }}, the wider, wins far out on both
-sides. {% if roots %}The roots are ${{ roots[0] | dp }}$ and ${{ roots[1] | dp }}$, and the other class wins between
-them.{% else %}The discriminant is negative, so there is no root: the other class is too rare to win
-anywhere.{% endif %}
-{% endif %}
-"""
-BELOW, ABOVE, BETWEEN, OUTSIDE, ALWAYS, NEVER = REGIONS = (
-    "Only below one threshold",
-    "Only above one threshold",
-    "Only between two thresholds",
-    "Everywhere except between two thresholds",
-    "For every $x$",
-    "For no $x$",
-)
-NEEDS = (
-    "That needs equal variances, with class 1 on the left.",
-    "That needs equal variances, with class 1 on the right.",
-    "That needs class 1 to be narrower, and frequent enough to win somewhere.",
-    "That needs class 2 to be narrower, and frequent enough to win somewhere.",
-    "That needs class 2 to be narrower, and too rare to win anywhere.",
-    "That needs class 1 to be narrower, and too rare to win anywhere.",
+TEXT = qg.Messages(
+    title="Posterior and threshold of a Gaussian Bayes classifier",
+    stem=r"""
+        A Bayes classifier predicts the more probable of two classes from one feature $x$. Class $k$ has the prior
+        $\pi_k$ and a Gaussian density with the mean $\mu_k$ and the variance $\sigma_k^2$:
+        $$\pi_1 = {{ weights[0] }},\quad \mu_1 = {{ means[0] }},\quad \sigma_1^2 = {{ variances[0] }}, \qquad
+        \pi_2 = {{ weights[1] }},\quad \mu_2 = {{ means[1] }},\quad \sigma_2^2 = {{ variances[1] }}.$$
+    """,
+    density="A Gaussian has the density $$p(x) = {{ density }}.$$",
+    hint="Compare prior times density. For the thresholds, set the two products equal and take logarithms.",
+    posterior="Find the posterior probability of class {{ k }} at $x = {{ x }}$.",
+    threshold={
+        "ask": "At which $x$ does the prediction change from one class to the other?",
+        "working": r"""
+            Set the two products equal and take logarithms. With equal variances, $x^2$ cancels. What remains is the
+            midpoint of the means, moved towards the rarer class:
+            $$x = \frac{\mu_1 + \mu_2}{2} + \frac{\sigma^2}{\mu_2 - \mu_1} \ln\frac{\pi_1}{\pi_2}
+            = {{ middle }} + \frac{ {{ variances[0] }} }{ {{ means[1] - means[0] }} }
+            \ln\frac{ {{ weights[0] }} }{ {{ weights[1] }} } = {{ answer }}.$$
+        """,
+        "midpoint": "Ignores the priors, and takes the midpoint: $({{ means | terms }}) / 2 = {{ answer }}$.",
+        "reversed": "Moves the threshold towards the more frequent class: ${{ middle }} {{ shift | signed(3) }} = {{ answer }}$.",
+        "deviation": r"Uses $\sigma$ in place of $\sigma^2$: ${{ middle }} {{ shift | signed(3) }} = {{ answer }}$.",
+        "no_two": "Drops the 2 in the exponent, which halves the move: ${{ middle }} {{ shift | signed(3) }} = {{ answer }}$.",
+    },
+    where="Where on the real line is **class 1** predicted?",
+    region={
+        "between": "Only between two thresholds",
+        "outside": "Only outside two thresholds",
+        "always": "For every $x$",
+        "never": "For no $x$",
+    },
+    needs={
+        "between": "That needs class 1 to be the narrower, and the discriminant to be positive.",
+        "outside": "That needs class 1 to be the wider, and the discriminant to be positive.",
+        "always": "That needs class 1 to be the wider, and the discriminant to be negative.",
+        "never": "That needs class 1 to be the narrower, and the discriminant to be negative.",
+    },
+    parabola=r"""
+        Class 1 is predicted where the logarithm of the ratio of the two products is positive:
+        $$\ln\frac{\pi_1 \sigma_2}{\pi_2 \sigma_1} - \frac{(x - \mu_1)^2}{2\sigma_1^2} + \frac{(x - \mu_2)^2}{2\sigma_2^2}
+        \approx {{ [a, b, c] | linear(["x^2", "x", ""], 3) }}.$$
+        Class {{ wider }} has the larger variance, so it wins far out on both sides. The discriminant is about
+        ${{ discriminant | dp }}$.
+    """,
+    two_roots="""That is positive, so there are two thresholds, ${{ roots[0] | dp }}$ and ${{ roots[1] | dp }}$. The
+        narrower class wins between them.""",
+    no_roots="That is negative, so there is no threshold: the narrower class is too rare to win anywhere.",
 )
 PRIORS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.6, 0.65, 0.7, 0.75, 0.8)
+UNEQUAL_VARIANCES = [(low, high) for low, high in product([1, 2, 3, 4], [4, 5, 8, 9]) if 2 <= high / low <= 5]
+# Every threshold lies well within this distance of 0.
+REACH = 50
 
 
-def parameters(draw: qg.Draw, region: str) -> tuple[list[float], list[int], list[int]]:
-    """Priors, means and variances that are likely to give this region."""
-    prior, left, apart = draw.pick(PRIORS), draw.pick(range(9)), draw.pick([2, 3, 4])
-    if region in (BELOW, ABOVE):
-        means, variances = [left, left + apart][:: 1 if region == BELOW else -1], [draw.pick([2, 3, 4, 5, 6])] * 2
-        return [prior, round(1 - prior, 2)], means, variances
-    # The narrow class comes first here. It is often rare in both cases, so that its prior does not settle the answer.
-    vanishes, order = region in (ALWAYS, NEVER), 1 if region in (BETWEEN, NEVER) else -1
-    prior = draw.pick([0.15, 0.2, 0.25] if vanishes else [0.2, 0.25, 0.3, 0.4, 0.6])
-    means = [left, left + draw.pick([1, 2] if vanishes else [2, 3, 4])][:: draw.pick([1, -1])]
-    spreads = draw.pick(pair for pair in product([1, 2, 3, 4], [4, 5, 8, 9]) if 2 <= pair[1] / pair[0] <= 5)
-    return [prior, round(1 - prior, 2)][::order], means[::order], list(spreads)[::order]
+class Classes(NamedTuple):
+    weights: list[float]
+    means: list[int]
+    variances: list[int]
+
+    @property
+    def parabola(self) -> Floats:
+        """The coefficients of the log-odds for class 1, from x² down."""
+        weights, means, variances = map(np.array, self)
+        constants = np.log(weights / np.sqrt(variances)) - means**2 / (2 * variances)
+        return np.asarray(np.array([-1 / (2 * variances), means / variances, constants]) @ [1, -1])
+
+    @property
+    def roots(self) -> list[float]:
+        return sorted(float(root.real) for root in np.roots(self.parabola) if root.imag == 0)
 
 
-@qg.question_type(
-    "bayes.posterior",
-    title="Posterior and threshold of a Gaussian Bayes classifier",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Compare prior times density. For the thresholds, set the two equal and take logarithms.",
-    style="calculation",
-    minutes=6,
-    text_only=True,
-)
-def posterior(draw: qg.Draw, *, ask: Literal["threshold", "region"]) -> qg.Draft:
-    region, k = draw.key(REGIONS[:2] if ask == "threshold" else REGIONS), draw.key([0, 1])
-    weights, means, variances = parameters(draw, region)
-    classes = Mixture.on_a_line(weights, means, variances)
-    places = [tenths / 10 for tenths in range(10 * min(means) - 20, 10 * max(means) + 21)]
-    first, x = posterior_part(
-        draw, r"Find the posterior probability of class {{ k }} at $x = {{ x }}$.", classes, places, k
+def threshold_form(draw: qg.Draw) -> tuple[Classes, qg.Ask]:
+    prior = draw.pick(PRIORS)
+    left = draw.pick(range(1, 9))
+    means = draw.shuffled([left, left + draw.pick([2, 3, 4])])
+    variance = draw.pick([2, 3, 5, 6])  # at 1 or 4, a slip would give the key or another slip
+    classes = Classes([prior, round(1 - prior, 2)], means, [variance, variance])
+    [threshold] = classes.roots
+    middle = sum(means) / 2
+    shift = threshold - middle
+    wrong_shifts = {"reversed": -shift, "deviation": shift / sqrt(variance), "no_two": shift / 2}
+    slips = {TEXT.threshold.midpoint: middle}
+    slips |= {TEXT.threshold[name](middle=middle, shift=wrong): middle + wrong for name, wrong in wrong_shifts.items()}
+    working = TEXT.threshold.working(middle=middle)
+    return classes, qg.numeric(
+        TEXT.threshold.ask,
+        threshold,
+        symbol="x",
+        tolerance=0.03,
+        slips=slips,
+        explain=working,
+        points=2,
+        check=by_bisection,
     )
-    a, b, c = np.round(np.polyfit([-1, 0, 1], -classes.log_odds([-1, 0, 1]), 2), 9) + 0.0
-    roots = sorted(root.real for root in np.roots([a, b, c]) if root.imag == 0)
 
-    if ask == "threshold":
-        middle = sum(means) / 2
-        shift = roots[0] - middle
-        qg.require(abs(roots[0] - x) > 0.3, "the point of the first part gives the threshold away")
-        slips = {
-            "Ignores the priors and takes the midpoint.": middle,
-            "Moves the threshold towards the more frequent class.": middle - shift,
-            r"Uses $\sigma$ in place of $\sigma^2$.": middle + shift / np.sqrt(variances[0]),
-            "Drops the 2 in the exponent.": middle + shift / 2,
-        }
-        prompt = "At which $x$ does the prediction change from one class to the other?"
-        second = qg.numeric(prompt, roots[0], symbol="x", tolerance=0.03, slips=slips, explain=THRESHOLD)
-    else:
-        wins_far_left = -classes.log_odds([-1e6])[0] > 0
-        found = [(NEVER, ALWAYS), (ABOVE, BELOW), (BETWEEN, OUTSIDE)][len(roots)][int(wins_far_left)]
-        qg.require(found == region, "the parameters give another region")
-        options = dict(zip(REGIONS, NEEDS, strict=True)) | {region: ""}
-        second = qg.choice(
-            "Where on the real line is **class 1** predicted?", options, found, shuffle=False, explain=REGION
-        )
+
+def region_form(draw: qg.Draw) -> tuple[Classes, qg.Ask]:
+    region = draw.key(TEXT.region)
+    has_roots = region in ("between", "outside")
+    # The narrow class is rare either way, so that its prior does not settle the answer.
+    prior = draw.pick([0.15, 0.2, 0.25, 0.3])
+    left = draw.pick(range(1, 7))
+    means = draw.shuffled([left, left + draw.pick([1, 2, 3])])
+    wider = 2 if region in ("between", "never") else 1
+    order = 1 if wider == 2 else -1
+    classes = Classes([prior, round(1 - prior, 2)][::order], means, list(draw.pick(UNEQUAL_VARIANCES))[::order])
+    qg.require(bool(classes.roots) == has_roots, "the parameters give another region")
+
+    a, b, c = classes.parabola
+    options = {TEXT.region[name]: "" if name == region else TEXT.needs[name] for name in TEXT.region}
+    parabola = TEXT.parabola(wider=wider, discriminant=b**2 - 4 * a * c)
+    explain = qg.sentences(parabola, TEXT.two_roots if has_roots else TEXT.no_roots)
+    key = TEXT.region[region]
+    return classes, qg.choice(TEXT.where, options, key, shuffle=False, explain=explain, points=2, check=by_scanning)
+
+
+def by_odds(shown: qg.Shown) -> qg.Computed:
+    parameters = shown["weights"], shown["means"], shown["variances"]
+    return qg.Computed(mixtures.posterior_from_odds(*parameters, shown["x"], shown["k"] - 1))
+
+
+def log_odds_of(shown: qg.Shown) -> Callable[[Floats], Floats]:
+    """For class 2, from the densities themselves."""
+    return mixtures.Mixture.on_a_line(shown["weights"], shown["means"], shown["variances"]).log_odds
+
+
+def by_bisection(shown: qg.Shown) -> qg.Computed:
+    log_odds = log_odds_of(shown)
+    return qg.Computed(brentq(lambda x: log_odds(x)[0], -REACH, REACH))
+
+
+def by_scanning(shown: qg.Shown) -> qg.Computed:
+    log_odds = log_odds_of(shown)(np.linspace(-REACH, REACH, 1001))
+    winners = tuple(winner for winner, _ in groupby(np.where(log_odds < 0, 1, 2).tolist()))
+    region = {(2, 1, 2): "between", (1, 2, 1): "outside", (1,): "always", (2,): "never"}[winners]
+    at_vertex = log_odds.max() if winners[0] == 1 else log_odds.min()
+    return qg.Computed(TEXT.region[region], qg.Margin("log-odds at the vertex", abs(at_vertex), 0.25, most=1))
+
+
+@qg.question_type("bayes.posterior", TEXT, style="calculation", minutes=8, text_only=True)
+def posterior(draw: qg.Draw, *, ask: Literal["threshold", "region"]) -> qg.Draft:
+    asked = draw.key([0, 1])
+    classes, second = threshold_form(draw) if ask == "threshold" else region_form(draw)
+    places = np.arange(10 * min(classes.means) - 20, 10 * max(classes.means) + 21) / 10
+    # A posterior near one half would give a threshold away.
+    for root in classes.roots:
+        places = places[np.abs(places - root) > 0.3]
+    pair = mixtures.Mixture.on_a_line(*classes)
+    first, x = mixtures.ask_posterior(draw, TEXT.posterior, pair, places, asked, points=2, check=by_odds)
     return qg.Draft(
         [first, second],
-        given={"weights": weights, "means": means, "variances": variances, "x": x, "k": k + 1},
-        work={"a": a, "b": b, "c": c, "roots": roots},
+        given=classes._asdict() | {"x": x, "k": asked + 1},
+        work=dict(zip("abc", classes.parabola, strict=True)) | {"roots": classes.roots},
+        stem=qg.sentences(TEXT.stem, qg.reminder(TEXT.density(density=GAUSSIAN))),
     )
-
-
-def threshold(priors: Sequence[float], means: Sequence[float], variance: float) -> float:
-    return (means[0] + means[1]) / 2 + variance * log(priors[0] / priors[1]) / (means[1] - means[0])
-
-
-@posterior.verifier
-def in_closed_form(shown: qg.Shown) -> list[qg.Computed]:
-    (p1, p2), (m1, m2), (v1, v2) = shown["weights"], shown["means"], shown["variances"]
-    if shown["ask"] == "threshold":
-        second = qg.Computed(threshold((p1, p2), (m1, m2), v1))
-    elif v1 == v2:
-        second = qg.Computed(BELOW if m1 < m2 else ABOVE)
-    else:
-        vertex = log(p1 / p2) + log(v2 / v1) / 2 + (m1 - m2) ** 2 / (2 * (v2 - v1))
-        region = (BETWEEN if vertex > 0 else NEVER) if v1 < v2 else (ALWAYS if vertex > 0 else OUTSIDE)
-        second = qg.Computed(region, qg.Margin("log-odds at the vertex", abs(vertex), 0.3))
-    return [posterior_by_hand(shown), second]

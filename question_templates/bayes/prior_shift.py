@@ -1,102 +1,183 @@
-from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
+import attrs
 import numpy as np
 
 import quizgen as qg
-from question_templates._asking import Claim, two_claims
-from question_templates._ml.em import Mixture
-from question_templates.bayes._classes import ELLIPSES, RULE, covariance, densities
-from quizgen.kit import contours
-from quizgen.kit import cues as _cues
-from quizgen.kit import marks as _drawing
-from quizgen.numerics import geometry
+from quizgen.kit import contours, cues, geometry, marks
+from quizgen.kit.mixtures import Mixture
 
-STEM = rf"""
-{RULE}. The two class densities are the same in every panel; only the priors $\pi_1$ and $\pi_2 = 1 - \pi_1$ differ.
-{ELLIPSES}
-"""
-SOLUTION = r"""
-Class 1 is predicted where $p(\mathbf{x} \mid 1) / p(\mathbf{x} \mid 2) > \pi_2 / \pi_1$. The more probable a class is
-beforehand, the less evidence it needs, so its region grows and the boundary is pushed into the other class's side.
-{% if shared %}The covariances are equal, so the boundary stays straight and keeps its direction.
-{% else %}The covariances differ, so the boundary is curved and its shape changes as it moves.
-{% endif %}{{ table }}
-"""
+from . import _classes, _odds
+
+TEXT = qg.Messages(
+    title="Bayes boundaries by their class priors",
+    stem=r"""The panels show the decision regions of a Bayes classifier. The two class densities are the same throughout,
+        and only the priors $\pi_1$ and $\pi_2 = 1 - \pi_1$ differ.""",
+    hint="On the boundary, prior times density is the same for both classes. What must the densities do if a prior grows?",
+    ladder={
+        "alt": "Two Gaussian classes, with different decision regions in each panel.",
+        "setting": r"Prior $\pi_1$",
+        "look": r"""
+            Class 1 is predicted where $p(\mathbf{x} \mid 1) / p(\mathbf{x} \mid 2) > \pi_2 / \pi_1$. The larger
+            $\pi_1$, the less evidence class 1 needs. So see how far the boundary is pushed from the mean of class 1
+            towards that of class 2, or beyond it: least in panel {{ lowest }}, and most in panel {{ highest }}.
+        """,
+        "lower": r"Class 1 has less ground than in panel {{ key }}, so its prior is smaller.",
+        "higher": r"Class 1 has more ground than in panel {{ key }}, so its prior is larger.",
+    },
+    ground="Region of class 1",
+    predicted="class {{ number }} predicted",
+    even="boundary for equal priors",
+    trend={
+        "raised": r"""Class 1 is the positive class. The classifier's prior $\pi_1$ is **raised** a long way, and it is
+            scored on the same large test set as before. Which statements are true?""",
+        "lowered": r"""Class 1 is the positive class. The classifier's prior $\pi_1$ is **lowered** a long way, and it is
+            scored on the same large test set as before. Which statements are true?""",
+        "explain": r"""
+            With a larger $\pi_1$, the doubtful points near the boundary are called positive. The numbers below go from
+            $\pi_1 = {{ ends[0] }}$ to $\pi_1 = {{ ends[1] }}$, for a test set with classes of equal size.
+        """,
+        "recall": {
+            "rises": "The recall increases.",
+            "falls": "The recall decreases.",
+            "why": r"A larger $\pi_1$ finds more of the positives: from {{ low | dp }} to {{ high | dp }}.",
+        },
+        "precision": {
+            "rises": "The precision increases.",
+            "falls": "The precision decreases.",
+            "why": r"A larger $\pi_1$ calls a point positive on weaker evidence: from {{ low | dp }} to {{ high | dp }}.",
+        },
+        "specificity": {
+            "rises": "The specificity increases.",
+            "falls": "The specificity decreases.",
+            "why": r"A larger $\pi_1$ recognises fewer of the negatives: from {{ low | dp }} to {{ high | dp }}.",
+        },
+        "false_alarms": {
+            "rises": "The false positive rate increases.",
+            "falls": "The false positive rate decreases.",
+            "why": r"A larger $\pi_1$ calls more of the negatives positive: from {{ low | dp }} to {{ high | dp }}.",
+        },
+        "misses": {
+            "rises": "The false negative rate increases.",
+            "falls": "The false negative rate decreases.",
+            "why": r"A larger $\pi_1$ misses fewer of the positives: from {{ low | dp }} to {{ high | dp }}.",
+        },
+    },
+)
 PRIORS: dict[int, list[tuple[float, ...]]] = {
     3: [(0.1, 0.5, 0.9), (0.05, 0.3, 0.8), (0.2, 0.7, 0.95), (0.1, 0.4, 0.85), (0.15, 0.6, 0.9)],
     4: [(0.05, 0.3, 0.7, 0.95), (0.05, 0.25, 0.6, 0.9), (0.1, 0.4, 0.75, 0.95)],
 }
+STOPS = (0.02, 0.05, 0.1, 0.3, 0.5, 0.7, 0.9, 0.95, 0.98)
+# The priors between which the trends are measured.
+ENDS = (0.2, 0.8)
 VIEW = qg.View((-3.6, 3.6), (-3.6, 3.6))
 
 
-def share(panel: qg.Panel, group: int) -> float:
-    """The percentage of the panel in which this group is predicted. Group 1 is tinted over group 0."""
-    return float(100 * np.mean(_cues.tint_mask(panel) == group))
+def sample(draw: qg.Draw) -> Mixture:
+    family = draw.key(["round", "slanted", "unequal"])
+    angle = draw.rng.uniform(0, 360)
+    tilt = angle + draw.pick([-1, 1]) * draw.rng.uniform(40, 70)
+    shapes = {
+        "round": [((1.1, 1.1), 0.0)] * 2,
+        "slanted": [((1.6, 0.9), tilt)] * 2,
+        "unequal": draw.shuffled([((1.7, 1.0), angle + 90), ((1.15, 0.95), tilt)]),
+    }
+    means = np.round(np.outer([-1, 1], geometry.direction(angle)) * draw.rng.uniform(1.15, 1.35), 2)
+    return Mixture(np.full(2, 0.5), means, np.array([_classes.covariance(*shape) for shape in shapes[family]]))
 
 
-def ladder(k: int) -> qg.Ladder:
-    cue = qg.Cue(f"region of class {k}", partial(share, group=k - 1), rises=True, gap=8, show="{:.0f}%")
-    return qg.Ladder("prior", rf"\pi_{k}", [cue], [qg.Contrast("mm between boundaries", _cues.curve_distance, 4)])
+def with_prior(classes: Mixture, prior: float) -> Mixture:
+    return classes._replace(weights=np.array([prior, 1 - prior]))
 
 
-def consequences(draw: qg.Draw) -> qg.Ask:
-    raised, missed, judged = (draw.key([1, 2]) for _ in range(3))
-    return two_claims(
-        rf"The prior $\pi_{raised}$ is raised, and the densities stay as they are. What follows?",
-        Claim.either(
-            f"Points of class {missed} are misclassified %s often",
-            ("less", "more"),
-            missed == raised,
-            f"Class {raised} is predicted more often, whatever the true class.",
-        ),
-        Claim.either(
-            f"the posterior of class {judged} %s everywhere",
-            ("rises", "falls"),
-            judged == raised,
-            "A posterior rises with its own class's prior, and the two sum to 1.",
-        ),
+def picture(even: Mixture, classes: Mixture, view: qg.View = VIEW) -> qg.Panel | None:
+    grid = view.grid(50)
+    regions = marks.decision_regions(grid, contours.evaluate(classes.log_odds, grid))
+    legends = [qg.Region([], group=group, legend=TEXT.predicted(number=group + 1)) for group in range(2)]
+    unmoved = contours.level(grid, contours.evaluate(even.log_odds, grid))
+    pointer = qg.Lines(unmoved, "dotted", legend=TEXT.even, reveal=True)
+    panel = qg.Panel(view, [*_classes.densities(classes), *legends, *regions, pointer])
+    return panel if panel.paths() else None
+
+
+def ground(panel: qg.Panel) -> float:
+    """The percentage of the panel in which class 1 is predicted."""
+    return float(100 * np.mean(cues.tint_mask(panel) == 0))
+
+
+class Scores(NamedTuple):
+    """With class 1 as the positive class."""
+
+    recall: float
+    precision: float
+    specificity: float
+
+
+def scores_of(classes: Mixture) -> Scores:
+    """On endlessly many points of either class, summed over a grid that reaches four standard deviations out."""
+    reach = np.abs(classes.means - classes.means.mean(axis=0)) + 4 * np.sqrt(classes.covariances.diagonal(0, 1, 2))
+    offsets = np.mgrid[-1:1:90j, -1:1:90j].reshape(2, -1).T * reach.max(axis=0)
+    joint = np.exp(classes.log_joint(classes.means.mean(axis=0) + offsets))
+    shares = joint / joint.sum(axis=0)
+    true_positives, false_positives = shares[joint.argmax(axis=1) == 0].sum(axis=0)
+    return Scores(true_positives, true_positives / (true_positives + false_positives), 1 - false_positives)
+
+
+LADDER = qg.Ladder(
+    TEXT.ladder,
+    r"\pi_1",
+    [qg.Cue(TEXT.ground, ground, rises=True, gap=8, show="")],
+    [qg.Contrast("mm between boundaries", cues.curve_distance, 4)],
+)
+TRENDS = qg.Trends(
+    TEXT.trend,
+    rising={"recall": lambda scores: scores.recall, "false_alarms": lambda scores: 1 - scores.specificity},
+    falling={
+        "precision": lambda scores: scores.precision,
+        "specificity": lambda scores: scores.specificity,
+        "misses": lambda scores: 1 - scores.recall,
+    },
+)
+
+
+def trends_part(draw: qg.Draw, classes: Mixture) -> qg.Ask:
+    return TRENDS.ask(draw, *(scores_of(with_prior(classes, prior)) for prior in ENDS))
+
+
+def ladder_form(draw: qg.Draw, ask: str, panels: int) -> qg.Draft:
+    priors = draw.key(PRIORS[panels])
+    rungs = LADDER.climb(draw, ask, sample, priors, with_prior, picture, count=panels, stops=STOPS)
+    work = {"ends": ENDS, "shared": np.array_equal(*rungs.data.covariances)}
+    draft = rungs.draft(trends_part(draw, rungs.data), work=work)
+    return attrs.evolve(draft, stem=qg.sentences(TEXT.stem, _classes.RULE, _classes.TEXT.ellipses))
+
+
+def odds_form(draw: qg.Draw) -> qg.Draft:
+    problem = _odds.problem(draw)
+    part = _odds.part(problem)
+    panel = _odds.picture(problem)
+    even = problem.classes(0.5)
+
+    def refit(prior: float) -> qg.Panel | None:
+        return picture(even, problem.classes(prior), panel.view)
+
+    stops = sorted({*STOPS, problem.known, round(problem.prior, 2)})
+    return qg.Draft(
+        [part, trends_part(draw, even)],
+        qg.Figure([panel], _odds.TEXT.alt),
+        given={"known": problem.known},
+        work={"ends": ENDS},
+        explore=[qg.Slider(TEXT.ladder.setting, stops, refit)],
+        stem=qg.sentences(_odds.TEXT.stem, _classes.RULE, _classes.TEXT.ellipses),
     )
 
 
-@qg.question_type(
-    "bayes.prior-shift",
-    title="Bayes boundaries by their class priors",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Does a class that is more frequent need more evidence to be predicted, or less?",
-    difficulty="easy",
-)
+@qg.question_type("bayes.prior-shift", TEXT, minutes=4, deep=["odds"])
 def prior_shift(
     draw: qg.Draw,
     *,
-    ask: Literal["match", "increasing", "decreasing", "largest", "smallest"],
+    ask: Literal["match", "increasing", "decreasing", "largest", "smallest", "odds"],
     panels: Literal[3, 4] = 3,
 ) -> qg.Draft:
-    k, priors, why = draw.key([1, 2]), draw.key(PRIORS[panels]), consequences(draw)
-    family, angle = draw.key(["round", "slanted", "unequal"]), draw.rng.uniform(0, 360)
-    tilt = angle + draw.pick([-1, 1]) * draw.rng.uniform(40, 70)
-    shapes = {
-        "round": [covariance((1.1, 1.1), 0)] * 2,
-        "slanted": [covariance((1.6, 0.9), tilt)] * 2,
-        "unequal": [covariance((1.7, 1.0), angle + 90), covariance((1.15, 0.95), tilt)][:: draw.pick([1, -1])],
-    }[family]
-    means = np.round(np.outer([-1, 1], geometry.direction(angle)) * draw.rng.uniform(1.15, 1.35), 2)
-    grid, fits = VIEW.grid(50), {}
-    for prior in priors:
-        classes = Mixture(np.array([prior, 1 - prior][:: 1 if k == 1 else -1]), means, np.array(shapes))
-        regions = _drawing.decision_regions(grid, contours.evaluate(classes.log_odds, grid))
-        keys = [qg.Region([], group=group, legend=f"class {group + 1} predicted") for group in range(2)]
-        fits[prior] = qg.Panel(VIEW, [*densities(classes), *keys, *regions])
-        qg.require(fits[prior].paths(), "one class fills a panel")
-    rungs = ladder(k).pick(draw, fits, panels)
-    return qg.Draft(
-        [rungs.ask(ask), why],
-        qg.Figure(rungs.panels, "Two Gaussian classes, with different decision regions in each panel."),
-        work={"table": rungs.table, "shared": family != "unequal"},
-    )
-
-
-@prior_shift.verifier
-def by_region_size(shown: qg.Shown) -> list[qg.Seen | None]:
-    return [ladder(1 if r"\pi_1" in shown.parts[0].prompt else 2).read(shown, shown["ask"]), None]
+    return odds_form(draw) if ask == "odds" else ladder_form(draw, ask, panels)

@@ -1,0 +1,131 @@
+"""A part that asks which boundaries come from one Gaussian per class.
+
+Those are conic sections, here on data that seem to need more: a ring, and classes in two clouds each. The other
+boundaries are one gentle curve, but bend both ways, as no conic can.
+"""
+
+import attrs
+import numpy as np
+
+import quizgen as qg
+from quizgen.kit import cues, datasets, elimination, geometry
+
+from ._mixture_classes import fit, picture
+
+TEXT = qg.Messages(
+    "conics",
+    stem=r"""
+        Each panel shows a Bayes classifier with equal priors, on a dataset of its own. Each class density is a mixture
+        of $\clusters$ Gaussians with full covariance matrices. Two of the panels have $\clusters = 1$, and the other two
+        have $\clusters > 1$.
+    """,
+    ask={"single": r"Which panels have $\clusters = 1$?", "several": r"Which panels have $\clusters > 1$?"},
+    alt="The decision regions of four classifiers, each on its own data with two classes.",
+    explain=r"""
+        With one Gaussian per class, the log of the ratio of the densities is quadratic, so the boundary is a conic
+        section. A conic can be closed or have two branches, but no piece of it bends first one way and then the other.
+        So follow each curve, and look for such a change.
+    """,
+    why={
+        "ellipse": "Its boundary is an ellipse, which one narrow Gaussian inside a wide one produces.",
+        "hyperbola": "Its boundary is a hyperbola, which two long Gaussians produce when they cross. One can span two clouds.",
+        "wavy": r"Its boundary changes the direction in which it bends, which takes $\clusters > 1$.",
+    },
+    change="change of bend",
+    note=r"$\clusters = {{ components }}$",
+)
+COUNT = 60
+SIDE = 41
+# Degrees that one curve turns in each of the two directions. Contouring alone can account for the first.
+UNNOTICED = 10
+PLAIN = 50
+
+
+def nested(rng: np.random.Generator) -> datasets.Labelled:
+    inner = datasets.disc(rng, COUNT // 3, (rng.uniform(0, 0.5), 0), (1.2, 0.8), rng.uniform(0, 180))
+    outer = datasets.arc(rng, COUNT - len(inner), 2.7, (0, 360), 0.3)
+    return datasets.turned(rng, datasets.labelled([inner, outer]))
+
+
+def crosswise(rng: np.random.Generator) -> datasets.Labelled:
+    """Each class in two clouds that face each other. One pair is closer, so that the two branches stand apart."""
+    reaches = [(rng.uniform(2.4, 2.8), 0), (0, rng.uniform(1.3, 1.7))]
+    radii = [1.2, 0.6]
+    groups = [
+        np.vstack([datasets.disc(rng, COUNT // 4, side * np.array(reach), radius) for side in (1, -1)])
+        for reach, radius in zip(reaches, radii, strict=True)
+    ]
+    return datasets.turned(rng, datasets.labelled(groups))
+
+
+def side_by_side(rng: np.random.Generator) -> datasets.Labelled:
+    """Two bands that follow one gentle S."""
+    along = np.linspace(-3, 3, COUNT // 2)
+    middle = rng.uniform(0.9, 1.1) * np.sin(1.1 * along)
+    groups = [np.column_stack([along, middle + side]) + rng.normal(0, 0.3, (len(along), 2)) for side in (1, -1)]
+    return datasets.turned(rng, datasets.labelled(groups))
+
+
+# By the name of a panel: its data, and its number of components.
+CLASSIFIERS = {
+    "two": (side_by_side, 2),
+    "three": (side_by_side, 3),
+    "hyperbola": (crosswise, 1),
+    "ellipse": (nested, 1),
+}
+
+
+def turning_both_ways(panel: qg.Panel) -> float:
+    """The most degrees that one curve turns in its lesser direction."""
+    return max(float(min(turns[turns > 0].sum(), -turns[turns < 0].sum())) for turns in elimination.bends(panel, 2))
+
+
+def change_of_bend(panel: qg.Panel) -> qg.Mark:
+    """A marker where the boundary is straight, between its sharpest turns to the left and to the right."""
+    [path] = cues.on_paper(panel)
+    [turns] = elimination.bends(panel, 2)
+    start, end = sorted([turns.argmin(), turns.argmax()])
+    flips = start + np.flatnonzero(np.diff(turns[start : end + 1] > 0))
+    on_paper = geometry.resample(path, 2)[flips[len(flips) // 2] + 1]
+    place = on_paper / panel.view.scale + (panel.view.xlim[0], panel.view.ylim[0])
+    return qg.Points([place], "query", legend=TEXT.change, reveal=True)
+
+
+def sampled_panel(rng: np.random.Generator, name: str) -> tuple[datasets.Labelled, qg.Panel]:
+    sample, components = CLASSIFIERS[name]
+    data = sample(rng)
+    panel = picture(data, fit(data, components), SIDE)
+    qg.require(panel and len(panel.paths()) == (2 if name == "hyperbola" else 1), "a boundary has stray pieces")
+    assert panel
+    if components == 1:
+        return data, panel
+    qg.require(turning_both_ways(panel) >= PLAIN, "a mixture's boundary could pass for a conic")
+    return data, attrs.evolve(panel, marks=[*panel.marks, change_of_bend(panel)])
+
+
+def conics_part(draw: qg.Draw) -> tuple[qg.Ask, qg.Figure, datasets.Labelled]:
+    """The part and its figure, with the data of one panel that has several components."""
+    asked = draw.key(TEXT.ask)
+    letters = qg.Candidates(draw, CLASSIFIERS)
+    data = {}
+    pictures = {}
+    why = {}
+    key = []
+    for name, (_, components) in CLASSIFIERS.items():
+        data[name], panel = sampled_panel(draw.rng, name)
+        pictures[name] = attrs.evolve(panel, note=TEXT.note(components=components))
+        why[name] = TEXT.why[name if components == 1 else "wavy"]
+        if (components == 1) == (asked == "single"):
+            key.append(name)
+    part = letters.pick_all(TEXT.ask[asked], key, why, explain=TEXT.explain, check=by_changes_of_bend)
+    return part, qg.Figure(letters.panels(pictures), TEXT.alt, shared_axes=False), data["three"]
+
+
+def by_changes_of_bend(shown: qg.Shown) -> qg.Seen:
+    turning = {label: turning_both_ways(panel) for label, panel in shown.panels.items()}
+    ranked = sorted(turning, key=turning.__getitem__)
+    return qg.Seen(
+        ranked[:2] if shown.part.prompt.name == "single" else ranked[2:],
+        qg.Margin("degrees that a wavy boundary turns back", turning[ranked[2]], PLAIN),
+        qg.Margin("degrees to spare in a conic", UNNOTICED - turning[ranked[1]], 0),
+    )
