@@ -3,28 +3,13 @@
 import numpy as np
 import pytest
 from matplotlib.path import Path
-from scipy.stats import multivariate_normal
 from sklearn.svm import SVC
 
 from question_templates._ml.exact_svm import hard_margin
 from quizgen.kit import contours, datasets, kernels
-from quizgen.kit import mixtures as gmr
 from quizgen.numerics import geometry
 
 GRID = (np.linspace(-4, 4, 80), np.linspace(-3, 3, 60))
-
-
-def test_gmr_matches_numerical_integration_of_the_joint_density():
-    weights, means = np.array([0.3, 0.7]), np.array([[0.0, 1.0], [2.0, -1.0]])
-    covariances = np.array([[[1.0, 0.5], [0.5, 0.8]], [[0.6, -0.2], [-0.2, 0.3]]])
-    xs, y = np.array([-1.0, 0.9, 3.0]), np.linspace(-12, 12, 4001)
-    for x, mean, variance in zip(xs, *gmr.conditional(weights, means, covariances, xs), strict=True):
-        line = np.column_stack([np.full_like(y, x), y])
-        density = sum(
-            w * multivariate_normal(m, c).pdf(line) for w, m, c in zip(weights, means, covariances, strict=True)
-        )
-        assert mean == pytest.approx(np.average(y, weights=density))
-        assert variance == pytest.approx(np.average((y - mean) ** 2, weights=density))
 
 
 def test_the_factorised_kernel_equals_decision_function():

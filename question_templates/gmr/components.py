@@ -4,48 +4,77 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates import _regression
-from question_templates._ml.em import Mixture
-from question_templates.gmr import _candidates
-from question_templates.gmr._candidates import RIGHT, WHY_NOT
-from quizgen.kit import cues as _cues
-from quizgen.kit import mixtures as gmr
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, cues, marks, mixtures
+from quizgen.kit.mixtures import Mixture
 
-STEM = r"""
-Every panel shows the same mixture of three Gaussians with equal priors, each drawn as its contour at two standard
-deviations. Gaussian mixture regression (GMR) uses it to predict $y$ (vertical) from $x$ (horizontal).
-"""
-SOLUTION = r"""
-GMR blends the components with weights $h_k(x) \propto \pi_k\, \mathcal{N}(x \mid \mu_{k,x}, \Sigma_{k,xx})$, which pass
-smoothly from one to the next.
-{% if ask == "curve" %}Each component predicts a line of slope $\Sigma_{xy}/\Sigma_{xx}$ through its centre. That line
-halves every vertical chord of the ellipse, so it runs through the leftmost and rightmost points and is flatter than
-the long axis.
-{% else %}Where one component rules, the variance is its conditional one, $\Sigma_{yy} - \Sigma_{xy}^2/\Sigma_{xx}$, so
-the band's edges meet the ellipse straight above and below the centre. Where two share the weight, the spread between
-their predictions adds to the variance, and the band swells.
-{% endif %}
-"""
-PROMPTS = {
-    "curve": r"Which panel shows the prediction $\mathrm{E}[y \mid x]$?",
-    "band": r"Which band shows the prediction plus and minus two standard deviations of $p(y \mid x)$?",
-}
-FAR = r"""
-Far away, the density that decays most slowly wins, however distant its centre. From left to right, the standard
-deviations in $x$ are {{ widths | listing }}.
-"""
-PLACES = ("The left one", "The middle one", "The right one")
+from ._conditioning import over_x, own_variances, slopes, through_centres
+
+TEXT = qg.Messages(
+    title="From a mixture to its regression",
+    stem="""
+        Every panel shows the same mixture of three Gaussians with equal priors, each drawn as its contour at two
+        standard deviations. Gaussian mixture regression (GMR) uses it to predict $y$ from $x$.
+    """,
+    hint="Cut the ellipses with a vertical line. Where is the middle of each cut, and how much does each one count?",
+    alt={
+        "curve": "The same three ellipses four times, each time with another curve.",
+        "band": "The same three ellipses four times, each time with another band.",
+    },
+    ask={
+        "curve": r"Which panel shows the prediction $\mathrm{E}[y \mid x]$?",
+        "band": r"Which band shows the prediction plus and minus two standard deviations of $p(y \mid x)$?",
+    },
+    explain={
+        "curve": r"""
+            Each component predicts a line of slope $\Sigma_{xy} / \Sigma_{xx}$ through its centre. That line halves
+            every vertical chord of the ellipse, so it passes through the leftmost and rightmost points, and is flatter than
+            the long axis. GMR blends these lines with weights that pass smoothly from one component to the next. So look
+            for an unbroken curve that heads for the ringed points, as in panel {{ key }}.
+        """,
+        "band": r"""
+            Where one component has nearly all the weight, the variance is its conditional one,
+            $\Sigma_{yy} - \Sigma_{xy}^2 / \Sigma_{xx}$. So the band meets each ellipse straight above and below its
+            centre, at the ringed points. Where two components share the weight, the spread between their predictions
+            adds to the variance, and the band swells. Panel {{ key }} does both.
+        """,
+    },
+    mistake={
+        "long_axes": """It follows each ellipse's long axis. That is the first principal component, and is steeper than
+            the regression line.""",
+        "no_blending": "It jumps from one component to the next, but the weights of the components change smoothly.",
+        "no_spread": "It does not swell between components, so it leaves out the spread between their predictions.",
+        "marginal": r"At each centre it is as tall as the whole ellipse, so it uses $\Sigma_{yy}$ without conditioning.",
+    },
+    landmark={"curve": "leftmost and rightmost point", "band": "above and below a centre"},
+    width="greatest width in $x$",
+    correct="correct",
+    far="Which component does the prediction follow far beyond the plotted range? A letter may be used more than once.",
+    end={"left": r"As $x \to -\infty$", "right": r"As $x \to +\infty$"},
+    place={"left": "The left one", "middle": "The middle one", "right": "The right one"},
+    far_explain="""
+        A component's weight depends on its density in $x$ alone. Far away, the density that decays most slowly wins,
+        on both sides, however distant its centre. So look for the ellipse that is widest from left to right. Its height does not matter.
+    """,
+)
 # Plump ellipses part the prediction from the long axis. Slim ones that disagree part the four bands.
-SHAPES = {"curve": {"correlation": 0.6, "disagreement": 1.8}, "band": {"correlation": 0.75, "disagreement": 4.2}}
+SHAPES = {"curve": {"correlation": 0.55, "disagreement": 2.2}, "band": {"correlation": 0.8, "disagreement": 4.0}}
+# Standard deviations in x and y. The widest component comes first, and is not the largest.
+SPREADS = np.array([(1.55, 1.0), (1.0, 1.7), (0.9, 1.2)])
 FAR_AWAY = 1e3
-ON_MM, OFF_MM, SWELLING_MM = 1.0, 2.5, 9.0
+# In millimetres: a line passes through a point, it plainly misses, and a band plainly swells.
+ON = 1.0
+OFF = 2.5
+SWELLING = 8.0
+
+# Each candidate is named by its mistakes.
+Candidates = dict[tuple[str, ...], list[qg.Mark]]
 
 
-def mixture_in_a_row(draw: qg.Draw, correlation: float, disagreement: float) -> Mixture:
+def mixture_in_a_row(draw: qg.Draw, widest: int, correlation: float, disagreement: float) -> Mixture:
     """Where neighbours meet, their own predictions differ by about `disagreement`."""
-    widths = np.round(np.array(draw.shuffled([1.55, 1.0, 0.85])) + draw.rng.uniform(-0.05, 0.05, 3), 2)
-    heights = draw.rng.uniform(0.95, 1.3, 3)
+    order = draw.shuffled([1, 2])
+    order.insert(widest, 0)
+    widths, heights = (SPREADS[order] + draw.rng.uniform(-0.05, 0.05, (3, 2))).T
     tilts = np.array(draw.key([(1, -1, 1), (1, 1, 1), (1, 1, -1), (1, -1, -1)])) * draw.key([1, -1])
     xy = tilts * (correlation + draw.rng.uniform(-0.05, 0.05, 3)) * widths * heights
     half_extents = 2.05 * np.column_stack([widths, xy / widths])
@@ -56,104 +85,145 @@ def mixture_in_a_row(draw: qg.Draw, correlation: float, disagreement: float) -> 
     return Mixture(np.full(3, 1 / 3), np.round(means, 2), np.round(covariances, 4))
 
 
-def outer_sides(outlines: Floats) -> Floats:
-    return outlines[[outlines[:, 0].argmin(), outlines[:, 0].argmax()]]
+def curves(mixture: Mixture, x: Floats) -> Candidates:
+    """Two mistakes are crossed, so that no curve is more typical than another."""
+    shares = over_x(mixture).posteriors(x)
+    long_axes = np.linalg.eigh(mixture.covariances)[1][..., -1]
+    found: Candidates = {}
+    for mistakes, slope in [((), slopes(mixture)), (("long_axes",), long_axes[:, 1] / long_axes[:, 0])]:
+        lines = through_centres(mixture, x, slope)
+        blended = np.column_stack([x, (shares * lines).sum(axis=1)])
+        pieces = [np.column_stack([x, y])[shares.argmax(axis=1) == k] for k, y in enumerate(lines.T)]
+        found[mistakes] = [qg.Lines([blended.round(3)])]
+        found[(*mistakes, "no_blending")] = [qg.Lines([piece.round(3) for piece in pieces])]
+    return found
+
+
+def bands(mixture: Mixture, x: Floats) -> Candidates:
+    mean, variance = mixtures.conditional(*mixture, x)
+    shares = over_x(mixture).posteriors(x)
+    within = shares @ own_variances(mixture)
+    marginal = shares @ mixture.covariances[:, 1, 1]
+    variances = {
+        (): variance,
+        ("no_spread",): within,
+        ("marginal",): variance - within + marginal,
+        ("marginal", "no_spread"): marginal,
+    }
+    # The mean itself is the same in all four, and would only crowd the ellipses.
+    return {
+        mistakes: marks.banded_curve(x, mean.round(2), np.round(2 * np.sqrt(each), 2), "")[:2]
+        for mistakes, each in variances.items()
+    }
+
+
+def outer_sides(outline: Floats) -> Floats:
+    return outline[[outline[:, 0].argmin(), outline[:, 0].argmax()]]
+
+
+def chord_ends(outline: Floats, centre: Floats) -> Floats:
+    """The two points of an ellipse that are straight above and below its centre."""
+    return np.asarray(outline[np.abs(outline[:, 0] - centre[0]).argsort()[:2]])
+
+
+def landmarks(ask: str, ellipses: list[qg.Ellipse]) -> Floats:
+    if ask == "curve":
+        return outer_sides(np.vstack([each.outline() for each in ellipses]))
+    return np.vstack([chord_ends(each.outline(), each.centre) for each in ellipses])
+
+
+def span(ask: str, ellipses: list[qg.Ellipse]) -> tuple[float, float]:
+    """Curves stop at the tips of the outer ellipses. Any further, and the wrong ones would stick out untidily."""
+    reached = []
+    for ellipse in ellipses:
+        outline = ellipse.outline()
+        tips = np.linalg.norm(outline - ellipse.centre, axis=1).argsort()[-4:]
+        reached += list(outline[tips if ask == "curve" else slice(None), 0])
+    return min(reached), max(reached)
+
+
+def curve_fault(panel: qg.Panel) -> float:
+    """In mm, the curve's largest jump, or else how far it misses a centre or aims past an outer ellipse's side."""
+    if len(panel.paths()) > 1:
+        return max(float(abs(right[0, 1] - left[-1, 1])) for left, right in pairwise(cues.on_paper(panel)))
+    centres = panel.points()
+    left, right = landmarks("curve", panel.find(qg.Ellipse))
+    spokes = np.vstack([left, centres[[0, -1]], right])
+    ends = panel.paths()[0][[0, -1], 0]
+    targets = np.vstack([centres, np.column_stack([ends, np.interp(ends, *spokes.T)])])
+    return float(np.abs(cues.heights_above(panel, targets)).max())
+
+
+def band_fault(panel: qg.Panel) -> float:
+    """In mm, how far an edge misses an ellipse above its centre, or the band falls short of swelling clearly."""
+    x = panel.paths("dashed")[0][:, 0]
+    heights = cues.band_heights(panel)
+    centres = panel.points()[:, 0]
+    at_centres = np.interp(centres, x, heights)
+    chords = [np.ptp(panel.view.mm(chord_ends(each.outline(), each.centre))[:, 1]) for each in panel.find(qg.Ellipse)]
+    swelling = max(
+        heights[(centres[k] < x) & (x < centres[k + 1])].max() - at_centres[k : k + 2].max() for k in range(2)
+    )
+    return float(max(np.abs(at_centres - chords).max() / 2, ON + SWELLING - swelling))
+
+
+def by_landmarks(shown: qg.Shown) -> qg.Seen:
+    fault = curve_fault if shown.part.prompt.name == "curve" else band_fault
+    (least, best), (rival, _), *_ = sorted((fault(panel), label) for label, panel in shown.panels.items())
+    return qg.Seen(
+        best,
+        qg.Margin("mm of fault in every other panel", rival, OFF),
+        qg.Margin("mm to spare in the best panel", ON - least, 0),
+    )
 
 
 def followed(mixture: Mixture, x: float) -> int:
     """The component whose own prediction is nearest to that of the mixture."""
     at = np.array([x])
-    own = _candidates.predictions(mixture, at)
-    return int(np.abs(own - gmr.conditional(*mixture, at)[0]).argmin())
+    own = through_centres(mixture, at, slopes(mixture))
+    return int(np.abs(own - mixtures.conditional(*mixture, at)[0]).argmin())
 
 
-@qg.question_type(
-    "gmr.components",
-    title="From a mixture to its regression",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Cut the ellipses with a vertical line. Where is the middle of each cut, and how much does each one count?",
-    difficulty="hard",
-    minutes=3,
-)
+def far_part(mixture: Mixture) -> qg.Ask:
+    """Both ends are asked about, since at one of them the nearest component may be right too."""
+    places = [TEXT.place[name] for name in TEXT.place]
+    key = {TEXT.end.left: places[followed(mixture, -FAR_AWAY)], TEXT.end.right: places[followed(mixture, FAR_AWAY)]}
+    return qg.matching(TEXT.far, key, places, shuffle=False, explain=TEXT.far_explain, check=by_width)
+
+
+def by_width(shown: qg.Shown) -> qg.Seen:
+    ellipses = sorted(shown.panel.find(qg.Ellipse), key=lambda each: each.centre[0])
+    widths = {place: np.ptp(each.outline()[:, 0]) for place, each in zip(TEXT.place, ellipses, strict=True)}
+    *_, runner_up, widest = sorted(widths, key=widths.__getitem__)
+    margin = qg.Margin("ratio of ellipse widths", widths[widest] / widths[runner_up], 1.4)
+    return qg.Seen(dict.fromkeys(shown.part.items, TEXT.place[widest]), margin)
+
+
+@qg.question_type("gmr.components", TEXT, difficulty="hard")
 def components(draw: qg.Draw, *, ask: Literal["curve", "band"]) -> qg.Draft:
-    side, mixture = draw.key(["left", "right"]), mixture_in_a_row(draw, **SHAPES[ask])
+    widest = draw.key(range(3))
+    mixture = mixture_in_a_row(draw, widest, **SHAPES[ask])
     ellipses = [qg.Ellipse(*shape, "thin") for shape in zip(mixture.means, mixture.covariances, strict=True)]
     outlines = np.vstack([ellipse.outline() for ellipse in ellipses])
-    x = np.linspace(outlines[:, 0].min() - 0.1, outlines[:, 0].max() + 0.1, 101 if ask == "curve" else 81).round(2)
-    mixed: list[qg.Mark] = [*ellipses, qg.Points(mixture.means)]
-    if ask == "curve":
-        candidates = _candidates.curves(mixture, x)
-        mixed.append(qg.Points(outer_sides(outlines), "ring", legend="leftmost and rightmost point", reveal=True))
-        names = [RIGHT, "long axes", *draw.shuffled(["no covariance", "no blending", "one line"])[:2]]
-    else:
-        candidates = _candidates.bands(mixture, x)
-        names = list(candidates)
-    shown = dict(zip("ABCD", draw.shuffled(names), strict=True))
-    paths = [path for name in names for mark in candidates[name] if isinstance(mark, qg.Lines) for path in mark.paths]
-    view = qg.View.around(np.vstack([outlines, *paths]), (80, 48), equal=ask == "curve", pad=0.02)
-    panels = [
-        qg.Panel(view, [*mixed, *candidates[name]], letter, note="correct" * (name == RIGHT))
-        for letter, name in shown.items()
+    x = np.linspace(*span(ask, ellipses), 101).round(2)
+    candidates = curves(mixture, x) if ask == "curve" else bands(mixture, x)
+    letters = qg.Candidates(draw, candidates)
+
+    lines = [mark for drawn in candidates.values() for mark in drawn if isinstance(mark, qg.Lines)]
+    ink = np.vstack([outlines, *(path for mark in lines for path in mark.paths)])
+    view = qg.View.around(ink, (78, 52), equal=ask == "curve", pad=0.02, labels=marks.CURVE_AXES)
+    left, right = outer_sides(ellipses[widest].outline())[:, 0]
+    level = mixture.means[widest, 1]
+    setting: list[qg.Mark] = [
+        *ellipses,
+        qg.Points(mixture.means),
+        qg.Points(landmarks(ask, ellipses), "ring", legend=TEXT.landmark[ask], reveal=True),
     ]
-    key = next(letter for letter, name in shown.items() if name == RIGHT)
-    first = qg.choice(PROMPTS[ask], {letter: WHY_NOT.get(name, "") for letter, name in shown.items()}, key)
-
-    winner = PLACES[followed(mixture, FAR_AWAY if side == "right" else -FAR_AWAY)]
-    nearest = PLACES[-1 if side == "right" else 0]
-    narrower = {
-        place: "It is " + "the nearest, but " * (place == nearest) + "not the widest in $x$." for place in PLACES
-    }
-    second = qg.choice(
-        "Far beyond the plotted range, as $x$ goes to the {{ side }} without limit, which component does the "
-        "prediction follow?",
-        narrower | {winner: ""},
-        winner,
-        shuffle=False,
-        explain=FAR,
-    )
-    return qg.Draft(
-        [first, second],
-        qg.Figure(panels, f"The same three ellipses four times, each time with another {ask}."),
-        given={"side": side},
-        work={"widths": np.sqrt(mixture.covariances[:, 0, 0]).round(2)},
-    )
-
-
-def curve_fault(panel: qg.Panel, outlines: list[Floats]) -> float:
-    """In mm, the curve's largest jump, or else how far it misses a centre or a side of the outer ellipses."""
-    if len(panel.paths()) > 1:
-        return max(float(abs(b[0, 1] - a[-1, 1])) for a, b in pairwise(_cues.on_paper(panel)))
-    landmarks = np.vstack([panel.points(), outer_sides(np.vstack(outlines))])
-    return float(np.abs(_regression.heights_above(panel, landmarks)).max())
-
-
-def band_fault(panel: qg.Panel, outlines: list[Floats]) -> float:
-    """In mm, how far an edge misses an ellipse above its centre, or the band falls short of swelling clearly."""
-    x, heights, centres = panel.paths("dashed")[0][:, 0], _cues.band_heights(panel), panel.points()[:, 0]
-    at_centres = np.interp(centres, x, heights)
-    chords = [
-        np.ptp(panel.view.mm(outline)[np.abs(outline[:, 0] - centre).argsort()[:2], 1])
-        for outline, centre in zip(outlines, centres, strict=True)
-    ]
-    swelling = max(
-        heights[(centres[k] < x) & (x < centres[k + 1])].max() - at_centres[k : k + 2].max() for k in range(2)
-    )
-    return float(max(np.abs(at_centres - chords).max() / 2, ON_MM + SWELLING_MM - swelling))
-
-
-@components.verifier
-def by_the_ellipses(shown: qg.Shown) -> list[qg.Seen]:
-    outlines = sorted((ellipse.outline() for ellipse in shown.panel.find(qg.Ellipse)), key=lambda o: o[:, 0].mean())
-    fault = curve_fault if shown["ask"] == "curve" else band_fault
-    (least, best), (rival, _), *_ = sorted((fault(panel, outlines), label) for label, panel in shown.panels.items())
-    widths = [np.ptp(shown.panel.view.mm(outline)[:, 0]) for outline in outlines]
-    *_, runner_up, widest = sorted(widths)
-    return [
-        qg.Seen(
-            best,
-            qg.Margin("mm to spare in the best panel", ON_MM - least, 0),
-            qg.Margin("mm of fault in every other panel", rival, OFF_MM),
-        ),
-        qg.Seen(PLACES[widths.index(widest)], qg.Margin("ratio of ellipse widths", widest / runner_up, 1.4)),
-    ]
+    gauge = qg.Lines([[(left, level), (right, level)]], "accent", legend=TEXT.width, reveal=True)
+    pictures = {mistakes: qg.Panel(view, [*setting, *drawn]) for mistakes, drawn in candidates.items()}
+    pictures[()] = qg.Panel(view, [*setting, *candidates[()], gauge], note=TEXT.correct)
+    why = {mistakes: qg.sentences(*(TEXT.mistake[name] for name in mistakes)) for mistakes in candidates if mistakes}
+    first = letters.pick_one(TEXT.ask[ask], (), why, explain=TEXT.explain[ask](key=letters[()]), check=by_landmarks)
+    # For an instructor's own wording.
+    work = {"side": "right", "widths": np.sqrt(mixture.covariances[:, 0, 0]).round(2)}
+    return qg.Draft([first, far_part(mixture)], qg.Figure(letters.panels(pictures), TEXT.alt[ask]), work=work)

@@ -1,123 +1,158 @@
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
 
 import quizgen as qg
-from quizgen.kit import cues as _cues
-from quizgen.kit import curves, kernels, mixtures
-from quizgen.kit import marks as _drawing
-from quizgen.kit import mixtures as gmr
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, cues, curves, kernels, marks, mixtures
 
-STEM = r"""
-Each panel shows a fit to the same data, either by Gaussian mixture regression (GMR) or by support vector regression
-(SVR) with an RBF kernel. For GMR, the band is the conditional mean plus and minus two standard deviations. For SVR,
-it is the $\varepsilon$-tube.
-"""
-SOLUTION = r"""
-SVR has a single $\varepsilon$, so its tube has the same height at every $x$, measured vertically. GMR models the
-variance of $y$ given $x$, so its band follows the noise, which here is largest {{ noisiest }}.
-{{ table | table(2) }}
-"""
-NOISE = {
-    "on the right": lambda x: x / 10,
-    "on the left": lambda x: 1 - x / 10,
-    "in the middle": lambda x: np.exp(-((x - 5) ** 2) / 6),
-}
-NEEDS = {
-    "GMR": {
-        "an error bar that reflects the noise near each $x$": "SVR returns no variance: its tube is set by hand.",
-        "one fit that also gives the distribution of $x$ for a given $y$": "SVR learns no joint density.",
+TEXT = qg.Messages(
+    title="GMR or SVR",
+    stem="""
+        Each panel shows a fit to the same data, either by Gaussian mixture regression (GMR) or by support vector
+        regression (SVR) with an RBF kernel. Around each prediction lies the band that its method defines.
+    """,
+    hint="Which of the two methods can make its band taller in one place than in another?",
+    alt="Regression curves on the same noisy points, each inside a band.",
+    edge="edge of the band",
+    gauge="height of the band",
+    method={"GMR": "GMR", "SVR": "SVR"},
+    one={"GMR": "Which panel shows **GMR**?", "SVR": "Which panel shows **SVR**?"},
+    all={"GMR": "Which panels show **GMR**?", "SVR": "Which panels show **SVR**?"},
+    explain=r"""
+        Measure each band **vertically**, where the points scatter little and where they scatter much. SVR's band is its
+        $\varepsilon$-tube, and one $\varepsilon$ serves for every $x$, although the tube looks thinner where it is
+        steep. GMR's band is the mean plus and minus two standard deviations of $p(y \mid x)$, so it follows the noise.
+    """,
+    looks={
+        "GMR": "Its band is taller where the points scatter more, which takes a model of the variance: GMR.",
+        "SVR": r"Its band has the same height $2\varepsilon$ whatever the scatter: SVR.",
     },
-    "SVR": {
-        "a convex training problem, with no poor local optimum": "GMR is trained by EM, which depends on its start.",
-        "a prediction that is built from only the points on or outside the band": "Every point enters GMR's means.",
+    holds={"GMR": "Which statements hold for **GMR**?", "SVR": "Which statements hold for **SVR** with an RBF kernel?"},
+    contrast="""GMR fits a joint density of $x$ and $y$ by EM, and then conditions it on $x$. SVR fits one function of
+        $x$, a sum of kernels on the support vectors, by minimising a convex cost.""",
+    topic={
+        "start": {
+            "GMR": "Training can end in a poor local optimum.",
+            "SVR": "Training cannot end in a poor local optimum.",
+            "why": "EM can stop at a local optimum of GMR's likelihood. SVR's cost is convex, so it has no poor local optimum.",
+        },
+        "inverse": {
+            "GMR": "Predicting $x$ from $y$ needs no new fit.",
+            "SVR": "Predicting $x$ from $y$ needs a new fit.",
+            "why": "GMR's joint density can be conditioned on either variable. SVR learns only a function of $x$.",
+        },
+        "removal": {
+            "GMR": "Training points strictly inside the band have an influence on the prediction.",
+            "SVR": "Training points strictly inside the band have no influence on the prediction.",
+            "why": "Every point enters GMR's means. In SVR, a point inside the tube costs nothing and has no multiplier.",
+        },
+        "size": {
+            "GMR": "The number of values that the model stores is settled before training.",
+            "SVR": "The number of values that the model stores is settled during training.",
+            "why": "GMR stores its components, whose number is chosen. SVR stores its support vectors, which training finds.",
+        },
+        "far": {
+            "GMR": "Far from the data, the prediction tends to a sloping line.",
+            "SVR": "Far from the data, the prediction tends to a constant value.",
+            "why": "GMR follows the regression line of one component. In SVR all kernels vanish, and only the bias is left.",
+        },
     },
+    noisiest={"right": "on the right", "left": "on the left", "middle": "in the middle"},
+    heading={"panel": "Panel", "method": "Method", "least": "Least band height", "most": "Greatest band height"},
+)
+# From 0 to 1, by the place where the noise is greatest.
+NOISE: dict[str, Callable[[Floats], Floats]] = {
+    "right": lambda x: x / 10,
+    "left": lambda x: 1 - x / 10,
+    "middle": lambda x: np.exp(-((x - 5) ** 2) / 6),
 }
+# SVR's ε and kernel width. Two fits of one method differ this much, so that they do not pair off at a glance.
+TUBES = ((0.3, 1.0), (0.75, 1.6))
+COMPONENTS = (3, 6)
 X = np.linspace(*curves.X_RANGE, 81)
+STATEMENTS = 4
+# In millimetres. Rounding alone makes a tube's height vary by less.
+CONSTANT = 0.2
 
 
-def fit_gmr(points: Floats, components: int) -> tuple[Floats, Floats]:
-    model = mixtures.fit_from_groups(np.array_split(points, components), tol=1e-3)
-    mean, variance = gmr.conditional(model.weights_, model.means_, model.covariances_, X)
+def fit(method: str, points: Floats, variant: int) -> tuple[Floats, Floats]:
+    """The prediction, and half the height of the band."""
+    if method == "SVR":
+        epsilon, width = TUBES[variant]
+        return kernels.fit_svr(points, 3, epsilon, width).predict(X[:, None]), np.full(len(X), epsilon)
+    model = mixtures.fit_from_groups(np.array_split(points, COMPONENTS[variant]), tol=1e-3)
+    mean, variance = mixtures.conditional(model.weights_, model.means_, model.covariances_, X)
     return mean, 2 * np.sqrt(variance)
 
 
-def fit_svr(points: Floats, epsilon: float, width: float) -> tuple[Floats, Floats]:
-    model = kernels.fit_svr(points, 3, epsilon, width)
-    return model.predict(X[:, None]), np.full(len(X), epsilon)
+def gauges(mean: Floats, half: Floats, noise: Floats) -> qg.Lines:
+    """Vertical strokes across the band where the noise is least and greatest, a little in from the ends."""
+    inner = np.arange(6, len(X) - 6)
+    places = inner[[noise[inner].argmin(), noise[inner].argmax()]]
+    strokes = [[(X[at], mean[at] - half[at]), (X[at], mean[at] + half[at])] for at in places]
+    return qg.Lines(strokes, "accent", legend=TEXT.gauge, reveal=True)
 
 
-@qg.question_type(
-    "gmr.versus-svr",
-    title="GMR or SVR",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Which of the two methods can make its band taller in one place than in another?",
-)
+def by_band_height(shown: qg.Shown) -> qg.Seen:
+    found = []
+    margins = []
+    for label, panel in shown.panels.items():
+        heights = cues.band_heights(panel)
+        method = "GMR" if np.ptp(heights) > CONSTANT else "SVR"
+        if method == shown.part.prompt.name:
+            found.append(label)
+        if method == "GMR":
+            points = panel.points()
+            scatter = np.abs(cues.heights_above(panel, points))
+            at_points = np.interp(points[:, 0], panel.paths()[0][:, 0], heights)
+            margins += [
+                qg.Margin("ratio of band heights", heights.max() / heights.min(), 2.5, most=7),
+                qg.Margin("mm of band height", np.ptp(heights), 3),
+                qg.Margin("correlation of band and scatter", np.corrcoef(scatter, at_points)[0, 1], 0.3),
+            ]
+    return qg.Seen("".join(found) if len(shown.panels) == 2 else found, *margins)
+
+
+def properties_part(draw: qg.Draw) -> qg.Ask:
+    """Each topic has a statement that holds for GMR alone, and one that holds for SVR alone."""
+    asked, other = draw.shuffled(TEXT.method)
+    topics = [TEXT.topic[name] for name in draw.shuffled(TEXT.topic)[:STATEMENTS]]
+    ticks = draw.per_entry(range(1, STATEMENTS))
+    key = {topic[asked]: topic.why for topic in topics[:ticks]}
+    others = {topic[other]: topic.why for topic in topics[ticks:]}
+    return qg.multiple(TEXT.holds[asked], key | others, key, explain=TEXT.contrast, theory=True)
+
+
+@qg.question_type("gmr.versus-svr", TEXT)
 def versus_svr(draw: qg.Draw, *, ask: Literal["GMR", "SVR"], panels: Literal[2, 3]) -> qg.Draft:
-    methods = draw.shuffled(["GMR", "SVR", draw.key(["GMR", "SVR"])][:panels])
-    noisiest, suited = draw.key(NOISE), draw.key(NEEDS)
-    need = draw.key(NEEDS[suited])
+    variants = draw.shuffled([0, 1])
+    models = [("GMR", variants[0]), ("SVR", variants[0]), (draw.per_entry(TEXT.method), variants[1])][:panels]
+    letters = qg.Candidates(draw, models)
+    noisiest = draw.key(NOISE)
+    properties = properties_part(draw)
     function = curves.curve(draw.rng, draw.key(curves.FAMILIES))
     points = curves.sample(draw.rng, function, 140, lambda x: 0.06 + 0.48 * NOISE[noisiest](x))
-    components = iter(draw.shuffled([3, 6]) if methods.count("GMR") == 2 else [draw.pick([4, 5])])
-    tubes = iter(draw.shuffled([(0.3, 1.0), (0.6, 1.6)]))
-    fits = [
-        fit_gmr(points, next(components)) if method == "GMR" else fit_svr(points, *next(tubes)) for method in methods
-    ]
+    fits = {model: fit(model[0], points, model[1]) for model in models}
 
-    edges = [np.column_stack([X, mean + side * half]) for mean, half in fits for side in (-1, 1)]
-    view = qg.View.around(np.vstack([points, *edges]), (80, 48) if panels == 2 else (55, 48), equal=False, pad=0.03)
-    data = qg.Points(points, legend="data")
-    drawn = [
-        qg.Panel(view, [data, *_drawing.banded_curve(X, *fit, "edge of the band")], letter, note=method)
-        for letter, method, fit in zip("ABC", methods, fits, strict=False)
-    ]
-    looks = {"GMR": "Its band swells with the noise: GMR.", "SVR": "Its band has a constant height: SVR."}
-    options = {panel.label: looks[panel.note] for panel in drawn}
-    key = [panel.label for panel in drawn if panel.note == ask]
+    edges = [np.column_stack([X, mean + side * half]) for mean, half in fits.values() for side in (-1, 1)]
+    size = (78, 48) if panels == 2 else (50, 48)
+    view = qg.View.around(np.vstack([points, *edges]), size, equal=False, pad=0.03, labels=marks.CURVE_AXES)
+    data = qg.Points(points, legend=marks.LEGENDS.data)
+    pictures = {}
+    table = [[TEXT.heading[name] for name in TEXT.heading]]
+    for model, (mean, half) in fits.items():
+        drawn = [data, *marks.banded_curve(X, mean, half, TEXT.edge), gauges(mean, half, NOISE[noisiest](X))]
+        pictures[model] = qg.Panel(view, drawn, note=TEXT.method[model[0]])
+        table.append([letters[model], TEXT.method[model[0]], 2 * half.min(), 2 * half.max()])
+
+    why = {model: TEXT.looks[model[0]] for model in models}
+    key = [model for model in models if model[0] == ask]
+    # Anyone can tell the two kinds of band apart. What is tested is which of them is which.
     if panels == 2:
-        first = qg.choice("Which panel shows **{{ ask }}**?", options, key[0])
+        first = letters.pick_one(TEXT.one[ask], key[0], why, explain=TEXT.explain, one_bit=True, check=by_band_height)
     else:
-        first = qg.multiple("Which panels show **{{ ask }}**?", options, key)
-    other, lack = "SVR" if suited == "GMR" else "GMR", NEEDS[suited][need]
-    offers = {
-        f"Only {suited}": "",
-        f"Only {other}": lack,
-        "Both": f"{other} does not.",
-        "Neither": f"{suited} does.",
-    }
-    second = qg.choice("You need {{ need }}. Which method offers this?", offers, f"Only {suited}", theory=True)
-    rows = [[p.label, p.note, 2 * half.min(), 2 * half.max()] for p, (_, half) in zip(drawn, fits, strict=True)]
-    return qg.Draft(
-        [first, second],
-        qg.Figure(drawn, "Regression curves on the same noisy points, each inside a band."),
-        given={"need": need},
-        work={
-            "noisiest": noisiest,
-            "table": [["Panel", "Method", "Least band height", "Greatest band height"], *rows],
-        },
-    )
-
-
-@versus_svr.verifier
-def by_band_height(shown: qg.Shown) -> list[qg.Seen | None]:
-    found, margins = [], []
-    for label, panel in shown.panels.items():
-        heights = _cues.band_heights(panel)
-        varies = bool(np.ptp(heights) > 0.2)
-        found += [label] * (varies == (shown["ask"] == "GMR"))
-        if varies:
-            (x, y), curve = panel.points().T, panel.paths()[0]
-            scatter = np.abs(y - np.interp(x, *curve.T))
-            margins += [
-                qg.Margin("ratio of band heights", heights.max() / heights.min(), 2.5),
-                qg.Margin("mm of band height", np.ptp(heights), 3),
-                qg.Margin(
-                    "correlation of band and scatter",
-                    np.corrcoef(scatter, np.interp(x, curve[:, 0], heights))[0, 1],
-                    0.3,
-                ),
-            ]
-    return [qg.Seen("".join(found) if shown["panels"] == 2 else found, *margins), None]
+        first = letters.pick_all(TEXT.all[ask], key, why, explain=TEXT.explain, one_bit=True, check=by_band_height)
+    # For an instructor's own wording.
+    work = {"noisiest": TEXT.noisiest[noisiest], "table": table, "need": properties.prompt}
+    return qg.Draft([first, properties], qg.Figure(letters.panels(pictures), TEXT.alt), work=work)

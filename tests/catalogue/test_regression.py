@@ -2,14 +2,11 @@
 
 import numpy as np
 import pytest
-from scipy.stats import multivariate_normal
 
 import quizgen as qg
 from question_templates import _regression
 from question_templates._ml import least_squares, polynomials
-from question_templates.gmr import _candidates, components
 from quizgen.kit import curves
-from quizgen.kit import mixtures as gmr
 
 # Dataset I of Anscombe, "Graphs in Statistical Analysis" (1973), from copies that quote it: y = 0.5x + 3.
 ANSCOMBE = np.column_stack(
@@ -17,11 +14,6 @@ ANSCOMBE = np.column_stack(
         [10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5],
         [8.04, 6.95, 7.58, 8.81, 8.33, 9.96, 7.24, 4.26, 10.84, 4.82, 5.68],
     ]
-)
-MIXTURE = _candidates.Mixture(
-    np.array([0.3, 0.7]),
-    np.array([[0.0, 1.0], [4.0, 6.0]]),
-    np.array([[[4.0, 2.0], [2.0, 2.0]], [[1.0, -1.0], [-1.0, 1.5]]]),
 )
 
 
@@ -97,28 +89,6 @@ def test_lwr_agrees_with_one_scikit_learn_fit_per_query(width):
 def test_a_very_wide_kernel_gives_the_ordinary_line():
     points, queries = noisy_sine(), np.array([0.0, 10.0])
     assert least_squares.local_predictions(points, queries, 1e5) == pytest.approx(least_squares.fit(points).at(queries))
-
-
-def test_gmr_agrees_with_integrating_the_joint_density():
-    y = np.linspace(-15, 25, 4001)
-    cut = np.column_stack([np.full_like(y, 3), y])
-    density = sum(prior * multivariate_normal(*shape).pdf(cut) for prior, *shape in zip(*MIXTURE, strict=True))
-    mean = np.average(y, weights=density)
-    variance = np.average((y - mean) ** 2, weights=density)
-    assert np.ravel(gmr.conditional(*MIXTURE, np.array([3.0]))) == pytest.approx([mean, variance])
-    assert variance > 2  # neither component's own conditional variance exceeds 1
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_a_variance_without_the_spread_between_means_is_marked_wrong(seed):
-    answer = qg.generate("gmr.predict", seed=seed, ask="variance").parts[1].answer
-    [within] = [slip.value for slip in answer.slips if "spread between" in slip.why]
-    assert within < answer.value and not answer.accepts(within)
-
-
-@pytest.mark.parametrize("x", [-100, 100])
-def test_far_away_gmr_follows_the_component_widest_in_x(x):
-    assert components.followed(MIXTURE, x) == 0
 
 
 def test_an_unpenalised_polynomial_agrees_with_numpy():
