@@ -344,3 +344,16 @@ def test_an_open_question_that_an_update_removed_does_not_block_the_drill(tab, s
     visit(page, "Home")
     visit(page, "Practise")
     assert page.evaluate("history.state.sitting.card.seed") != seed
+
+
+def test_a_drill_keeps_to_the_basic_forms_until_one_is_answered_right(tab, either):
+    page = tab(f"{either}#/practice/svm.order-c")
+    page.evaluate("Math.random = () => 0.5")  # within the share of the deeper forms
+    deeper_stem = "its own sample"
+    play(page, right=False)
+    next_question(page)
+    expect(page.locator("form")).not_to_contain_text(deeper_stem)
+    for _ in range(2):  # the next question is drawn before this one is answered
+        play(page)
+        next_question(page)
+    expect(page.locator("form")).to_contain_text(deeper_stem)
