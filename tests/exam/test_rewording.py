@@ -132,3 +132,11 @@ def test_a_record_that_holds_an_unsafe_prompt_takes_no_more_papers(tmp_path):
 def test_the_reference_files_are_refused_with_the_reason(tmp_path, name):
     with pytest.raises(qg.QuizgenError, match="part 2 is drawn for each student"):
         qg.build(shared(f"inputs/exams/{name}.toml"), versions=8, output=tmp_path / "out")
+
+
+def test_a_text_for_what_a_type_used_to_ask_is_refused_and_a_solution_is_questioned(tmp_path, caplog):
+    entry = '[[question]]\ntype = "gmr.components"\n'
+    with pytest.raises(qg.QuizgenError, match="the prompt of part 2 "):
+        build_text(tmp_path, entry + "wording.parts = ['', 'Which component wins on the right?']")
+    build_text(tmp_path, entry + "wording.solution = 'The widest component wins.'")
+    assert "in the prompt of part 2. Check that your solution still fits." in caplog.text

@@ -166,6 +166,8 @@ class _Loader:
             with self.source.at(*place, "wording"):
                 self._check_wording(question_type, slot, wording)
                 self._check_drawn_form(question_type, slot, wording, options, place)
+            if wording.solution and (caution := rewording.caution_on_solution(question_type)):
+                self.source.note((*place, "wording"), caution)
         return attrs.evolve(slot, same_for_all=table.same_for_all, wording=wording)
 
     def _check_wording(self, question_type: QuestionType, slot: Slot, replaced: Wording) -> None:

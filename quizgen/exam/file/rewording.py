@@ -52,6 +52,13 @@ def refuse_revised(question_type: QuestionType, options: Mapping[str, OptionValu
             )
 
 
+def caution_on_solution(question_type: QuestionType) -> str:
+    """A solution moves no key, so it is let through, but it may explain what is no longer asked."""
+    if places := " and ".join(map(place_name, released.revised(question_type))):
+        return f"{question_type.id} has changed since version 0.1 in {places}. Check that your solution still fits."
+    return ""
+
+
 def refuse_drawn_words(question_type: QuestionType, options: Mapping[str, OptionValue], replaced: Wording) -> None:
     """The key follows each student's drawn word, so one text for all would make some keys wrong."""
     if not replaced.replacements():
