@@ -8,7 +8,7 @@ from quizgen.render.boxes import Box
 from quizgen.render.drawing import MM
 
 # What a break costs, in units where a page left half empty costs 25.
-FREE, BETWEEN_LINES, BETWEEN_PARTS, BEFORE_FIRST_PART, LAST_RESORT = 0.0, 8.0, 24.0, 80.0, 1e5
+FREE, BETWEEN_LINES, BETWEEN_PARTS, BEFORE_FIRST_PART, LAST_RESORT = 0.0, 8.0, 24.0, 250.0, 1e5
 _EMPTY_PAGE, _EXTRA_PAGE, _LAST_PAGE_WEIGHT = 100.0, 20.0, 0.15
 _GIVE, _TIGHT_PAGE = 0.35, 3.0  # gaps may shrink by this share, at this cost
 _MOST_EXTRA_GAP = 9 * MM
