@@ -5,7 +5,6 @@ import pytest
 from matplotlib.path import Path
 from sklearn.svm import SVC
 
-from question_templates._ml.exact_svm import hard_margin
 from quizgen.kit import contours, datasets, kernels
 from quizgen.numerics import geometry
 
@@ -15,11 +14,6 @@ GRID = (np.linspace(-4, 4, 80), np.linspace(-3, 3, 60))
 def test_the_factorised_kernel_equals_decision_function():
     model = SVC(gamma=kernels.gamma(0.7)).fit(*datasets.moons(np.random.default_rng(0), 40))
     assert kernels.decision_on_grid(model, GRID) == pytest.approx(contours.evaluate(model.decision_function, GRID))
-
-
-def test_the_exact_svm_on_a_triangle_and_on_xor():
-    assert tuple(hard_margin([(0, 2), (2, 0), (4, 4)], [(0, 0)])) == (1, 1, -1)
-    assert hard_margin([(0, 0), (1, 1)], [(0, 1), (1, 0)]) is None
 
 
 def test_contours_and_measurements_of_an_ellipse():

@@ -1,30 +1,47 @@
-"""Single changes to a hard-margin training set on squared paper, and what they do to the margin."""
+"""Single changes to a hard-margin training set, whose effect can be seen without solving the new problem."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 import quizgen as qg
-from question_templates._ml.linear_classifiers import Line, separable, signs, svm, widest_gap
-from question_templates.svm import _grid
-from quizgen.numerics.arrays import Floats, Ints
-from quizgen.numerics.geometry import nearest_distances
+from quizgen.kit import Floats, Ints, classifiers, geometry
+from quizgen.kit.classifiers import Score
 
-SAME, WIDER, NARROWER, NONE = (
-    "The margin stays the same.",
-    "The margin gets wider.",
-    "The margin gets narrower.",
-    "There is no solution.",
-)
-REASONS = {
-    SAME: "it lies beyond its margin line and the support vectors are untouched, so nothing changes.",
-    WIDER: "it no longer holds the margin in place as a support vector, and the width grows to {width:.2f}.",
-    NARROWER: "it breaks its constraint, but a line still separates the classes. The width falls to {width:.2f}.",
-    NONE: "it lies inside the convex hull of the other class, so no line separates the classes.",
+from ._grid import DECOY, LATTICE, SUPPORTS, Layout
+from ._hulls import widest_gap
+
+# In grid units: the narrowest band that a student must find, and how deep a point must lie in the other hull.
+CLEAR_GAP, CLEAR_DEPTH = 0.6, 0.3
+# In grid units. A longer arrow would cross the whole figure.
+LONGEST_MOVE = 5.5
+
+
+class Kind(NamedTuple):
+    """A change after which the point has y f between `low` and `high`. `movers` are the points that can make it."""
+
+    low: float
+    high: float
+    movers: slice
+    is_separable: bool = True
+
+
+_SUPPORTS = slice(len(SUPPORTS))
+_OTHERS = slice(len(SUPPORTS), None)
+_RETREAT = Kind(2, 5, slice(DECOY, DECOY + 1))
+# By the effect that they aim at. Most are changes of which common sense expects another effect.
+KINDS = {
+    "same": (
+        Kind(1, 1.45, slice(DECOY + 1, None)),  # comes close to the other class
+        _RETREAT,  # was close to the other class
+    ),
+    "narrower": (
+        Kind(0.4, 0.95, _OTHERS),  # is still classified correctly
+        Kind(-2, -0.1, _OTHERS),  # crosses the boundary
+    ),
+    "unsolvable": (Kind(-5, -1, _OTHERS, is_separable=False),),
+    "wider": (Kind(1.1, 2, _SUPPORTS),),
 }
-# In grid units: the narrowest band that a student must find, and how deep a point must lie in a hull.
-CLEAR_GAP, CLEAR_DEPTH = 0.7, 0.3
-TRIES = 12
 
 
 class Change(NamedTuple):
@@ -34,41 +51,48 @@ class Change(NamedTuple):
     label: int
     target: Floats
 
-    def applied(self, xy: Floats, labels: Ints) -> tuple[Floats, Ints]:
-        kept = np.arange(len(xy)) != self.source
-        return np.vstack([xy[kept], self.target]), np.append(labels[kept], self.label)
+    def applied(self, layout: Layout) -> tuple[Floats, Ints]:
+        kept = np.arange(len(layout.points)) != self.source
+        return np.vstack([layout.points[kept], self.target]), np.append(layout.labels[kept], self.label)
+
+    def level(self, f: Score) -> float:
+        """y f at the target."""
+        return round(float((2 * self.label - 1) * f(self.target)), 4) + 0.0
 
 
-def effect(f: Line, xy: Floats, labels: Ints) -> tuple[str, float]:
-    """What becomes of the margin of `f` on retraining with these points, and its new width."""
-    if not separable(xy, labels):
-        return NONE, 0.0
-    width = Line.of(svm(xy, labels)).width
-    return SAME if abs(width - f.width) < 1e-5 else WIDER if width > f.width else NARROWER, width
+def kinds_of(aim: str, is_move: bool) -> list[Kind]:
+    """Adding a point deep in its own class would surprise no one."""
+    return [kind for kind in KINDS[aim] if is_move or kind is not _RETREAT]
 
 
-def aimed_at(draw: qg.Draw, aim: str, f: Line, xy: Floats, labels: Ints, taken: Floats, moved: bool) -> Change | None:
-    """A change that can be seen to have the effect `aim` without solving the new problem, if one turns up."""
-    supports = np.isclose(signs(labels) * f(xy), 1)
-    movers = {SAME: ~supports, WIDER: supports}.get(aim, np.ones(len(xy), dtype=bool))
-    free = _grid.LATTICE[nearest_distances(_grid.LATTICE, taken) > 0].astype(float)
-    for _ in range(TRIES):
-        index = int(draw.pick(np.flatnonzero(movers)))
-        label, steps = int(labels[index]), free - xy[index]
-        values = (2 * label - 1) * f(free)
-        fits = values > 1.01 if aim in (SAME, WIDER) else values < (-1 if aim == NONE else 0.99)
-        if moved and aim != NONE:
-            fits &= np.hypot(*steps.T) < 4.5
-        if moved and aim == NARROWER and supports[index]:
-            # Off the normal, the move could free the margin to turn and widen.
-            fits &= np.isclose(steps @ (-f.w[1], f.w[0]), 0)
-        for target in draw.rng.permutation(free[fits])[:TRIES]:
-            change = Change(index if moved else None, label, target)
-            points, classes = change.applied(xy, labels)
-            if aim == NONE:
-                clear = widest_gap(target[None], points[classes != label]) <= -CLEAR_DEPTH
-            else:
-                clear = widest_gap(points[classes == 1], points[classes == 0]) >= CLEAR_GAP
-            if clear:
-                return change
-    return None
+def effect(layout: Layout, points: Floats, labels: Ints) -> str:
+    """What becomes of the layout's margin when the SVM is trained on these points."""
+    if widest_gap(points[labels == 0], points[labels == 1]) <= 0:
+        return "unsolvable"
+    width = Score.of(classifiers.svm(points, labels)).width
+    if np.isclose(width, layout.f.width):
+        return "same"
+    return "wider" if width > layout.f.width else "narrower"
+
+
+def change_of(draw: qg.Draw, kind: Kind, layout: Layout, taken: Floats, is_move: bool) -> Change:
+    free = draw.rng.permutation(LATTICE[geometry.nearest_distances(LATTICE, taken) > 0])
+    changes = []
+    for mover in draw.rng.permutation(np.arange(len(layout.points))[kind.movers]):
+        levels = np.round(layout.signs[mover] * layout.f(free), 4)
+        fits = (levels >= kind.low) & (levels <= kind.high)
+        if is_move:
+            fits &= np.linalg.norm(free - layout.points[mover], axis=1) <= LONGEST_MOVE
+        changes += [Change(int(mover) if is_move else None, layout.labels[mover], target) for target in free[fits]]
+    clear = next((change for change in changes if _is_clear(change, kind, layout)), None)
+    qg.require(clear, "no change of the wanted kind is clear")
+    assert clear
+    return clear
+
+
+def _is_clear(change: Change, kind: Kind, layout: Layout) -> bool:
+    points, labels = change.applied(layout)
+    others = points[labels != change.label]
+    if kind.is_separable:
+        return widest_gap(points[labels == change.label], others) >= CLEAR_GAP
+    return widest_gap(change.target[None], others) <= -CLEAR_DEPTH

@@ -1,165 +1,236 @@
 from itertools import pairwise
-from string import ascii_uppercase
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 import quizgen as qg
-from question_templates._linear_models import across, spaced
-from question_templates._ml.linear_classifiers import DIRECTIONS, Line, facing_edges, signs, svm
-from quizgen.kit import cues as _cues
-from quizgen.kit import datasets
-from quizgen.kit import marks as _drawing
+from quizgen.kit import Floats, classifiers, cues, datasets, geometry, marks
+from quizgen.kit.classifiers import Score
 from quizgen.kit.datasets import Labelled
-from quizgen.numerics.arrays import Floats
-from quizgen.numerics.geometry import angle_between, distances_to_line
 
-STEM = r"""
-Each panel shows the same training points and one straight decision boundary.
-{% if ask == "outlier" %}The point P is an outlier of its class.
-{% elif ask == "order" %}The margin of a boundary is the widest empty band that is centred on it.{% endif %}
-"""
-SOLUTION = r"""
-{% if ask != "order" %}A hard-margin SVM classifies every training point correctly, and among such boundaries takes the
-one farthest from its nearest point; that distance, $1/\|\mathbf{w}\|$, is half the margin's width.
-{% endif %}Only the nearest point counts, not the bulk of a class. Each short stroke joins a boundary to its nearest
-correctly classified point. The table gives each margin as a share of the widest shown.
-{% if ask == "outlier" %}One outlier is enough to move the boundary, which is a reason to prefer a soft margin.
-{% endif %}{{ table | table }}
-"""
-# Millimetres: how far a line keeps from any point, and by how much and what factor two margins differ.
-CLEAR, STEP, RATIO = 1.2, 1.5, 1.4
-SHAPES = [((1, 1.7), 0.0, 8), ((0.8, 2.0), 1.2, 8), ((1.2, 1.3), 0.6, 6), ((0.7, 2.2), 0.3, 10)]
-# Corners of the box that holds the straggler: short of the middle of the gap, or past it and off to one side.
-STRAGGLERS = {"svm": ((0.0, 0.8), (0.5, 2.6)), "outlier": ((-0.9, 2.6), (-0.4, 3.6))}
+from . import _separators
 
-
-def two_classes(draw: qg.Draw, ask: str) -> Labelled:
-    """Two clouds well apart. A straggler comes last, which keeps the best line away from their middle."""
-    radii, stagger, count = draw.key(SHAPES)
-    left = datasets.disc(draw.rng, count, (-1.35 - radii[0], 0), radii, draw.rng.uniform(-20, 20))
-    right = datasets.disc(draw.rng, 9, (2.2, stagger), (1, 1.5), draw.rng.uniform(-30, 30))
-    if ask in STRAGGLERS:
-        right = np.vstack([right, draw.rng.uniform(*STRAGGLERS[ask]) * (1, draw.pick([-1, 1]))])
-    return spaced(datasets.turned(draw.rng, datasets.labelled([left, right])), 0.4)
-
-
-def between_means(data: Labelled) -> Line:
-    xy, labels = data
-    negative, positive = (xy[labels == label].mean(axis=0) for label in (0, 1))
-    return Line(positive - negative, float(negative @ negative - positive @ positive) / 2)
-
-
-def separator(draw: qg.Draw, data: Labelled, margin: float, avoided: Floats, clear: float) -> Line:
-    """A line with this margin, parallel to the widest band or not, that stays `clear` of the `avoided` points."""
-    xy, labels = data
-    end, start = facing_edges(xy[labels == 1], xy[labels == 0])
-    offsets = np.where(draw.rng.random(len(end)) < 0.5, end + margin, start - margin)
-    fits = (start - end >= 2 * margin) & (np.abs(avoided @ DIRECTIONS.T - offsets).min(axis=0) >= clear)
-    qg.require(fits.any(), "no line has the wanted margin")
-    usable = np.flatnonzero(fits)
-    # The extremes are the most tilted lines, which run down the middle of a narrow band.
-    by_room = usable[np.argsort((start - end)[usable])]
-    index = draw.pick([by_room[0], by_room[-1], draw.pick(usable)])
-    return Line(DIRECTIONS[index], -float(offsets[index]))
-
-
-def nearest_stroke(f: Line, data: Labelled) -> qg.Lines:
-    xy, labels = data
-    point = xy[np.argmin(signs(labels) * f(xy))]
-    return qg.Lines([[point, point - f(point) * f.w / (f.w @ f.w)]], "accent", reveal=True)
-
-
-def fault(f: Line, best: Line, data: Labelled) -> str:
-    margin = f.margin(*data) / best.margin(*data)
-    if margin < 0:
-        return "It puts P on the wrong side, which a hard margin does not allow."
-    how = "is parallel to the best line but off centre" if angle_between(f.w, best.w) < 2 else "runs at another angle"
-    if np.allclose(f.w, between_means(data).w):
-        how = "lies halfway between the class means"
-    return f"It {how}, and its margin is only {margin:.0%} of the best."
-
-
-@qg.question_type(
-    "svm.best-margin",
+TEXT = qg.Messages(
     title="The boundary with the largest margin",
-    stem=STEM,
-    solution=SOLUTION,
+    stem="Each panel shows the same training points and a different linear decision boundary.",
     hint="For each line, find the training point that is closest to it, measured at a right angle.",
-    difficulty="easy",
-    minutes=2,
+    alt="Two classes of points, with a different straight boundary in each panel.",
+    band="band up to the nearest point",
+    boundary="Boundary",
+    margin="Margin",
+    svm={
+        "ask": "Which boundary does a hard-margin linear SVM find?",
+        "working": """
+            The SVM keeps as far as it can from the nearest point, and takes no notice of the bulk of either class. So
+            widen each line into a band until it touches a point. The band in panel {{ key }} is the widest. It touches
+            both classes, and a stray point pushes it away from the middle of the two clouds.
+        """,
+        "note": "SVM",
+    },
+    order={
+        "stem": r"""The geometric margin of a boundary $\weights \cdot \mathbf{x} + \offset = 0$ is
+            $$\min_i \frac{y_i (\weights \cdot \mathbf{x}_i + \offset)}{\|\weights\|}.$$""",
+        "ask": "Sort the boundaries by **decreasing** margin.",
+        "largest": "largest margin",
+        "smallest": "smallest margin",
+        "working": """
+            The fraction is the distance from a point to the line, so the margin is the distance to the nearest point,
+            of either class. Room on the other side does not help. Widen each line into a band, equally on both sides,
+            until it touches a point. The band is widest in panel {{ order[0] }}, and narrowest in panel {{ order[-1] }}.
+        """,
+    },
+    outlier={
+        "stem": "The point P is an outlier of its class.",
+        "included": "Which boundary does a hard-margin linear SVM find if P is **included**?",
+        "left_out": "Which boundary does a hard-margin linear SVM find if P is **left out**?",
+        "with": """
+            A hard margin makes no exception for an outlier: P must be on the correct side, and counts like any other
+            point. Of the lines that get every point right, the one in panel {{ key }} is farthest from its nearest
+            point.
+        """,
+        "without": """
+            Cover P, and widen each line into a band until it touches another point, as the figure does. The band in panel
+            {{ key }} is the widest. That one point can move the boundary so far is a reason to prefer a soft margin.
+        """,
+        "note_with": "SVM with P",
+        "note_without": "SVM without P",
+    },
+    fault={
+        "wrong_side": "It puts P on the wrong side, which a hard margin does not allow.",
+        "means": "It lies halfway between the class means, but passes close to the stray point.",
+        "off_centre": "It is nearer to one class than to the other, so a parallel shift would widen its margin.",
+        "tilted": "It is about as near to one class as to the other, but at this angle the gap between them is narrower.",
+    },
 )
-def best_margin(draw: qg.Draw, *, ask: Literal["svm", "order", "outlier"], panels: Literal[3, 4] = 3) -> qg.Draft:
-    letters, spare_ignores_p = draw.shuffled(ascii_uppercase[:panels]), draw.key([True, False])
-    data = xy, labels = two_classes(draw, ask)
-    view = qg.View.around(xy, pad=0.08)
-    scale = view.scale[0]
-    datas = [data, (xy[:-1], labels[:-1])] if ask == "outlier" else [data]
-    bests = [Line.of(svm(*own)) for own in datas]
-    lines, least = list(bests), 1.1 * CLEAR / scale
-    if ask == "svm":
-        lines.append(between_means(data))
-        qg.require(lines[-1].margin(*data) > 0, "the line between the means does not separate the classes")
-    for rank in range(panels - len(lines)):
-        task = (rank + spare_ignores_p) % len(bests)
-        share = ((0.5, 0.2), (0.64, 0.38, 0.15))[panels - 3][rank] if ask == "order" else draw.rng.uniform(0.2, 0.55)
-        lines.append(separator(draw, datas[task], max(least, share * bests[task].width / 2), xy, least))
-
-    names = [""] * (len(xy) - 1) + ["P" if ask == "outlier" else ""]
-    points = _drawing.classes(xy, labels, _drawing.SIGNED_CLASSES, names)
-    drawn, notes = dict(sorted(zip(letters, lines, strict=True))), ["SVM"]
-    if ask == "order":
-        ends = ("largest margin", "smallest margin")
-        ranked = sorted(drawn, key=lambda letter: -drawn[letter].margin(*data))
-        parts = [qg.ordering("Sort the boundaries by **decreasing** margin.", ranked, ends)]
-    else:
-        when = [" if P is **included**", " if P is **left out**"] if ask == "outlier" else [""]
-        notes = ["SVM with P", "SVM without P"] if ask == "outlier" else notes
-        parts = [
-            qg.choice(
-                f"Which boundary does a hard-margin linear SVM find{words}?",
-                {letter: "" if f is best else fault(f, best, own) for letter, f in drawn.items()},
-                key,
-            )
-            for words, key, best, own in zip(when, letters, bests, datas, strict=False)
-        ]
-    pictures = []
-    for letter, f in drawn.items():
-        stroke = nearest_stroke(f, data if f.margin(*data) > 0 else datas[-1])
-        note = dict(zip(letters, notes, strict=False)).get(letter, "")
-        pictures.append(qg.Panel(view, [*points, qg.Lines(across(view, f)), stroke], letter, note=note))
-    table = [["Boundary", *drawn]]
-    for title, own in zip(["Margin", "Margin without P"], datas, strict=False):
-        margins = [f.margin(*own) for f in drawn.values()]
-        table.append([title, *(f"{margin / max(margins):.0%}" if margin > 0 else "none" for margin in margins)])
-    figure = qg.Figure(pictures, "Two classes of points, with a different straight boundary in each panel.")
-    return qg.Draft(parts, figure, work={"table": table})
+# In millimetres: how far a line keeps from any point, and the least by which two margins differ.
+CLEAR = 1.2
+LEAST_STEP = 1.5
+# Between the two margins that are hardest to tell apart.
+LEAST_RATIO, MOST_RATIO = 1.4, 2.6
+# In millimetres, the range of each margin to be sorted, by the number of panels.
+GRADES = {3: [(5.6, 6.4), (3.4, 3.8), (1.3, 1.7)], 4: [(6.7, 7.4), (4.6, 4.75), (2.9, 3.05), (1.25, 1.35)]}
+# The radii of the left cloud, and how far the right one is staggered.
+SHAPES = [((1, 1.7), 0.0), ((0.8, 2.0), 1.2), ((1.2, 1.3), 0.6), ((0.7, 2.2), 0.3)]
+# Corners of boxes between the clouds. A stray point keeps the best line from looking like the natural one.
+STRAY = (0.0, 0.6), (0.5, 2.6)
+OUTLIER = (-0.9, 1.5), (-0.2, 2.8)
+# A line is plainly off centre if one class is this many times as far from it as the other.
+OFF_CENTRE = 1.25
 
 
-def margin_on_paper(panel: qg.Panel, left_out: str | None) -> float:
+def two_classes(draw: qg.Draw, *boxes: tuple[Any, Any]) -> Labelled:
+    """Two clouds well apart. The right one gets a further point in each of the `boxes`, and these come last."""
+    radii, stagger = draw.pick(SHAPES)
+    left = datasets.disc(draw.rng, 9, (-1.5 - radii[0], 0), radii, draw.rng.uniform(-20, 20))
+    right = datasets.disc(draw.rng, 9, (2.4, stagger), (1, 1.5), draw.rng.uniform(-30, 30))
+    mirror = (1, draw.pick([-1, 1]))
+    strays = [draw.rng.uniform(*box) * mirror for box in boxes]
+    points, labels = datasets.turned(draw.rng, datasets.labelled([left, np.vstack([right, *strays])]))
+    # Backwards, so that a crowded cloud loses a point and never a stray.
+    points, labels = datasets.spaced((points[::-1], labels[::-1]), 0.4)
+    return points[::-1], labels[::-1]
+
+
+def view_of(data: Labelled) -> qg.View:
+    return qg.View.around(data[0], pad=0.08)
+
+
+def plainly_below(margin: float, view: qg.View) -> float:
+    """The largest margin that is plain to tell from this one."""
+    return float(min(margin / LEAST_RATIO, margin - LEAST_STEP / view.scale[0]))
+
+
+def rivals_of(draw: qg.Draw, best: Score, data: Labelled, view: qg.View) -> list[Score]:
+    return _separators.with_margin(draw, data, 1.05 * CLEAR / view.scale[0], plainly_below(best.width / 2, view))
+
+
+def fault(line: Score, data: Labelled) -> str:
+    points, labels = data
+    levels = classifiers.signs(labels) * line(points)
+    nearer, farther = sorted(levels[labels == label].min() for label in (0, 1))
+    name = "off_centre" if farther > OFF_CENTRE * nearer else "tilted"
+    reason: str = TEXT.fault["wrong_side" if nearer < 0 else name]
+    return reason
+
+
+def picture(view: qg.View, classes: list[qg.Points], line: Score, data: Labelled, note: str = "") -> qg.Panel:
+    """The solution adds the widest band about the line that holds none of `data`."""
+    reach = line.margin(*data) * np.linalg.norm(line.w)
+    edges = [path for side in (-1, 1) for path in marks.straight(view, line.w, line.b + side * reach).paths]
+    band = qg.Lines(edges, "dashed", legend=TEXT.band, reveal=True)
+    return qg.Panel(view, [*classes, marks.straight(view, line.w, line.b), band], note=note)
+
+
+def draft(
+    parts: list[qg.Ask], letters: qg.Candidates, pictures: list[qg.Panel], margins: list[float], more_stem: str = ""
+) -> qg.Draft:
+    figure = qg.Figure(letters.panels(dict(enumerate(pictures))), TEXT.alt)
+    # For an instructor's own wording.
+    shares = sorted((letters[index], f"{max(0, margin) / max(margins):.0%}") for index, margin in enumerate(margins))
+    table = list(zip((TEXT.boundary, TEXT.margin), *shares, strict=True))
+    return qg.Draft(parts, figure, work={"table": table}, stem=qg.sentences(TEXT.stem, more_stem))
+
+
+def which_is_the_svm(draw: qg.Draw, letters: qg.Candidates, count: int) -> qg.Draft:
+    data = two_classes(draw, STRAY)
+    view = view_of(data)
+    best = Score.of(classifiers.svm(*data))
+    natural = _separators.between_means(data)
+    is_a_rival = CLEAR / view.scale[0] < natural.margin(*data) < plainly_below(best.width / 2, view)
+    qg.require(is_a_rival, "the line between the means is too good or too bad")
+    qg.require(np.abs(natural(data[0])).argmin() == len(data[0]) - 1, "another point is nearer than the stray")
+    rivals = rivals_of(draw, best, data, view)
+    lines = _separators.evenly_alike(draw, view, [[best], [natural], *[rivals] * (count - 2)], asked=1)
+
+    why = {index: fault(lines[index], data) for index in range(2, count)} | {1: TEXT.fault.means}
+    part = letters.pick_one(TEXT.svm.ask, 0, why, explain=TEXT.svm.working(key=letters[0]), check=widest_on_paper)
+    classes = marks.classes(*data, marks.SIGNED_CLASSES)
+    pictures = [picture(view, classes, line, data, TEXT.svm.note if line is best else "") for line in lines]
+    return draft([part], letters, pictures, [line.margin(*data) for line in lines])
+
+
+def sort_by_margin(draw: qg.Draw, letters: qg.Candidates, count: int) -> qg.Draft:
+    data = two_classes(draw)
+    view = view_of(data)
+    pools = [_separators.with_margin(draw, data, *np.divide(grade, view.scale[0])) for grade in GRADES[count]]
+    lines = _separators.evenly_alike(draw, view, pools, asked=count)
+
+    ends = TEXT.order.largest, TEXT.order.smallest
+    working = TEXT.order.working(order=[letters[index] for index in range(count)])
+    part = letters.order(TEXT.order.ask, range(count), ends, explain=working, whole=True, check=order_on_paper)
+    classes = marks.classes(*data, marks.SIGNED_CLASSES)
+    pictures = [picture(view, classes, line, data) for line in lines]
+    return draft([part], letters, pictures, [line.margin(*data) for line in lines], TEXT.order.stem)
+
+
+def with_and_without_outlier(draw: qg.Draw, letters: qg.Candidates, count: int) -> qg.Draft:
+    data = two_classes(draw, OUTLIER)
+    points, labels = data
+    rest = points[:-1], labels[:-1]
+    view = view_of(data)
+    with_p = Score.of(classifiers.svm(*data))
+    without_p = Score.of(classifiers.svm(*rest))
+    qg.require(with_p.width / 2 < plainly_below(without_p.width / 2, view), "the outlier hardly matters")
+
+    def is_a_rival(line: Score) -> bool:
+        margin = line.margin(*data)
+        return bool(abs(margin) > CLEAR / view.scale[0] and margin < plainly_below(with_p.width / 2, view))
+
+    qg.require(is_a_rival(without_p), "the outlier hardly matters")
+    rivals = list(filter(is_a_rival, rivals_of(draw, without_p, rest, view) + rivals_of(draw, with_p, data, view)))
+    # Some other line must get P right by a fair margin, or no margins would have to be compared.
+    fair = with_p.width / 2 / MOST_RATIO
+    serious = [line for line in rivals if max(line.margin(*data), without_p.margin(*data)) > fair]
+    pools = [[with_p], [without_p], serious, *[rivals] * (count - 3)]
+    lines = _separators.evenly_alike(draw, view, pools, asked=2)
+
+    parts = []
+    forms = [(TEXT.outlier.included, TEXT.outlier["with"], data), (TEXT.outlier.left_out, TEXT.outlier.without, rest)]
+    for key, (prompt, working, used) in enumerate(forms):
+        why = {index: fault(line, used) for index, line in enumerate(lines) if index != key}
+        parts.append(letters.pick_one(prompt, key, why, explain=working(key=letters[key]), check=widest_on_paper))
+    classes = marks.classes(*data, marks.SIGNED_CLASSES, [""] * len(rest[0]) + ["P"])
+    notes = {0: TEXT.outlier.note_with, 1: TEXT.outlier.note_without}
+    pictures = [picture(view, classes, line, rest, notes.get(index, "")) for index, line in enumerate(lines)]
+    return draft(parts, letters, pictures, [line.margin(*data) for line in lines], TEXT.outlier.stem)
+
+
+def margin_on_paper(panel: qg.Panel, ignores_p: bool) -> float:
     """Millimetres from the line to the nearest point; negative if the line does not separate the classes."""
-    (line,), sides = _cues.on_paper(panel), []
+    (line,) = cues.on_paper(panel)
+    sides: list[Floats] = []
     for mark in panel.find(qg.Points):
-        kept = mark.xy[[name != left_out for name in mark.names]]
-        sides.append(distances_to_line(panel.view.mm(kept), line) * (1 if mark.group else -1))
+        kept = mark.xy[[name != "P" for name in mark.names]] if ignores_p else mark.xy
+        sides.append(geometry.distances_to_line(panel.view.mm(kept), line) * (1 if mark.group else -1))
     distances = np.concatenate(sides)
     return float(max(distances.min(), -distances.max()))
 
 
-@best_margin.verifier
-def by_nearest_point(shown: qg.Shown) -> list[qg.Seen]:
-    findings = []
-    for part in shown.parts:
-        seen = {
-            letter: margin_on_paper(panel, "P" if "left out" in part.prompt else None)
-            for letter, panel in shown.panels.items()
-        }
-        ranked = sorted(seen, key=seen.__getitem__, reverse=True)
-        steps = list(pairwise(seen[letter] for letter in ranked[: None if shown["ask"] == "order" else 2]))
-        margins = (
-            qg.Margin("mm between a line and a point", min(map(abs, seen.values())), CLEAR),
-            qg.Margin("margin, difference", min(wide - narrow for wide, narrow in steps), STEP),
-            qg.Margin("margin, ratio", min(wide / max(narrow, CLEAR) for wide, narrow in steps), RATIO),
-        )
-        findings.append(qg.Seen(ranked if shown["ask"] == "order" else ranked[0], *margins))
-    return findings
+def ranked_on_paper(shown: qg.Shown, places: int) -> tuple[list[str], list[qg.Margin]]:
+    """The panels from the widest margin down, and how clear the first `places` of them are."""
+    ignores_p = shown.part.prompt.name == "left_out"
+    seen = {letter: margin_on_paper(panel, ignores_p) for letter, panel in shown.panels.items()}
+    ranked = sorted(seen, key=seen.__getitem__, reverse=True)
+    steps = list(pairwise(seen[letter] for letter in ranked[:places]))
+    ratio = min(wide / max(narrow, CLEAR) for wide, narrow in steps)
+    return ranked, [
+        qg.Margin("ratio of two margins", ratio, LEAST_RATIO, MOST_RATIO),
+        qg.Margin("mm between two margins", min(wide - narrow for wide, narrow in steps), LEAST_STEP),
+        qg.Margin("mm between a line and a point", min(map(abs, seen.values())), CLEAR),
+    ]
+
+
+def widest_on_paper(shown: qg.Shown) -> qg.Seen:
+    ranked, margins = ranked_on_paper(shown, places=2)
+    return qg.Seen(ranked[0], *margins)
+
+
+def order_on_paper(shown: qg.Shown) -> qg.Seen:
+    ranked, margins = ranked_on_paper(shown, places=len(shown.panels))
+    return qg.Seen(ranked, *margins)
+
+
+@qg.question_type("svm.best-margin", TEXT, difficulty="easy", minutes=2, deep=["outlier"])
+def best_margin(draw: qg.Draw, *, ask: Literal["svm", "order", "outlier"], panels: Literal[3, 4] = 3) -> qg.Draft:
+    form = {"svm": which_is_the_svm, "order": sort_by_margin, "outlier": with_and_without_outlier}[ask]
+    return form(draw, qg.Candidates(draw, range(panels)), panels)

@@ -1,181 +1,254 @@
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 import quizgen as qg
-from question_templates._ml.exact_svm import satisfies_kkt, weights_from
-from question_templates._ml.linear_classifiers import Line, multipliers, signs, svm
-from question_templates.svm import _grid
-from quizgen.kit import marks as _drawing
-from quizgen.numerics.arrays import Floats, Ints
-from quizgen.numerics.rounding import exact
+from quizgen.kit import Floats, classifiers, marks, rounding
 
-STEM = rf"""
-A hard-margin SVM {_grid.SCORE} minimises $\frac{{1}}{{2}}\|\mathbf{{w}}\|^2$ subject to
-$y_i f(\mathbf{{x}}_i) \geq 1$ for the points shown, which lie on grid crossings. The Lagrange multiplier of point $i$
-is $\alpha_i$.
-{{% if ask == "multipliers" %}}The optimum is {_grid.WEIGHTS}. Each row below is a candidate for the multipliers.
-{{% elif ask == "weights" %}}Solving the dual gives:
-{{% else %}}The optimum has $\mathbf{{w}} = {{{{ w | vec }}}}$ and these multipliers, of which one is missing:
-{{% endif %}}{{{{ table | table }}}}
-"""
-SOLUTION = r"""
-The KKT conditions ask for $\alpha_i \geq 0$, $\sum_i \alpha_i y_i = 0$,
-$\mathbf{w} = \sum_i \alpha_i y_i \mathbf{x}_i$, and $\alpha_i = 0$ wherever $y_i f(\mathbf{x}_i) > 1$.
-Here the support vectors are {{ support | listing }}.
-{%- if spare %} {{ spare }} lies on a margin line too, yet has $\alpha = 0$, which the conditions allow.{% endif %}
-"""
-SUM = r"{% for a, x in pulls %}{{ a if loop.first else a | signed }} \cdot {{ SHOW }} {% endfor %}"
-NAMES = "PQRSTU"
-Form = tuple[list[qg.Ask], list[list[Any]]]
+from . import _exact, _grid
+from ._grid import DECOY, LONE, PAIR, SUPPORTS, Band, Layout
 
-
-def broken_condition(alphas: Floats, xy: Floats, y: Ints, f: Line) -> str:
-    """The first KKT condition that these multipliers break, in words; empty if there is none."""
-    for name, alpha, value in zip(NAMES, alphas, np.round(y * f(xy), 4), strict=True):
-        if alpha and value > 1:
-            return qg.text(
-                "{{ name }} has $y f = {{ value }} > 1$, so its multiplier must be 0.", name=name, value=value
-            )
-    if balance := round(float(alphas @ y), 4):
-        return qg.text(r"It has $\sum_i \alpha_i y_i = {{ balance }}$, not 0.", balance=balance)
-    if not np.allclose(w := np.round(alphas * y @ xy, 4) + 0.0, f.w):
-        return qg.text(r"It has $\sum_i \alpha_i y_i \mathbf{x}_i = {{ w | vec }}$, which is not $\mathbf{w}$.", w=w)
-    return ""
-
-
-def which_multipliers(draw: qg.Draw, alphas: Floats, xy: Floats, y: Ints, f: Line) -> Form:
-    """Two mistakes, alone and together, so that the right row is no closer to the others than they are."""
-    letters, rescale_all = draw.shuffled("ABCD"), draw.key([True, True, False])
-    support = draw.pick(np.flatnonzero(alphas))
-    rival = draw.pick(np.flatnonzero((y == y[support]) & (alphas != alphas[support])))
-    order = np.arange(len(y))
-    order[[support, rival]] = rival, support
-    factor = np.where(rescale_all | (y == draw.pick([-1, 1])), draw.pick([0.5, 2]), 1)
-    rows = dict(zip(letters, [alphas, alphas[order], alphas * factor, alphas[order] * factor], strict=True))
-    qg.require(np.allclose(np.round(alphas * factor, 3), alphas * factor), "a multiplier has many decimals")
-    options = {letter: broken_condition(row, xy, y, f) for letter, row in rows.items()}
-    working = f"Row {letters[0]} weights only points on the margin lines, balances the classes, and gives "
-    working += "$$" + SUM.replace("SHOW", "x | vec") + r"= {{ w | vec }} = \mathbf{w}.$$"
-    part = qg.choice("Which row satisfies all the KKT conditions?", options, letters[0], explain=working, points=2)
-    return [part], [[letter, *np.round(rows[letter], 4)] for letter in sorted(rows)]
-
-
-def find_weights(alphas: Floats, xy: Floats, y: Ints, f: Line) -> Form:
-    mistaken = {
-        "Takes the circles as the positive class.": -f.w,
-        r"Carries the objective's factor $\frac{1}{2}$ over to $\mathbf{w}$.": f.w / 2,
-        r"Differentiates $\frac{1}{2}\|\mathbf{w}\|^2$ to $\frac{1}{2}\mathbf{w}$.": 2 * f.w,
-        "Leaves out the labels $y_i$.": alphas @ xy,
-    }
-    parts = [
-        qg.numeric(
-            f"Use the multipliers to find $w_{axis + 1}$.",
-            f.w[axis],
-            symbol=f"w_{axis + 1}",
-            slips={why: w[axis] for why, w in mistaken.items()},
-            explain="$" + SUM.replace("SHOW", f"x[{axis}] | paren") + f"= {{{{ w[{axis}] }}}}$.",
-        )
-        for axis in range(2)
-    ]
-    return parts, [[r"$\alpha_i$", *alphas]]
-
-
-def find_offset(draw: qg.Draw, alphas: Floats, xy: Floats, y: Ints, f: Line) -> Form:
-    qg.require(len(set(alphas[alphas > 0])) == 3, "a multiplier could be found by copying or doubling another")
-    hidden, used = map(int, draw.rng.permutation(np.flatnonzero(alphas))[:2])
-    sides = [np.flatnonzero((alphas > 0) & (y == side)) for side in (1, -1)]
-    balance = " = ".join(" + ".join(rf"\alpha_{NAMES[index]}" for index in side) for side in sides)
-    first, second = np.delete(alphas, hidden)[np.delete(alphas, hidden) > 0]
-    if (y[alphas > 0] == y[hidden]).sum() == 1:
-        wrong = {"Subtracts two multipliers that belong to the same class.": abs(first - second)}
-    else:
-        wrong = {"Adds two multipliers that belong to different classes.": first + second}
-    missing = qg.numeric(
-        rf"Find $\alpha_{NAMES[hidden]}$.",
-        alphas[hidden],
-        decimals=3,
-        symbol=rf"\alpha_{NAMES[hidden]}",
-        slips=wrong,
-        explain=rf"$\sum_i \alpha_i y_i = 0$ means ${balance}$.",
-    )
-    working = qg.text(
-        r"{{ name }} has $\alpha > 0$, so $f = y$ there: $b = {{ y }} - {{ w | vec }} \cdot {{ x | vec }} = {{ b }}$.",
-        **{"name": NAMES[used], "y": y[used], "w": f.w, "x": xy[used], "b": f.b},
-    )
-    slips = {
-        "Sets $f = 0$ at a support vector.": f.b - y[used],
-        "Sets $f = -y$ at a support vector.": f.b - 2 * y[used],
-        r"Adds $\mathbf{w} \cdot \mathbf{x}$ to $y$ instead of subtracting it.": 2 * y[used] - f.b,
-    }
-    offset = qg.numeric("Find the offset $b$.", f.b, symbol="b", slips=slips, explain=working)
-    return [missing, offset], [[r"$\alpha_i$", *("?" if index == hidden else a for index, a in enumerate(alphas))]]
-
-
-@qg.question_type(
-    "svm.dual",
+TEXT = qg.Messages(
     title="Lagrange multipliers and the KKT conditions",
-    stem=STEM,
-    solution=SOLUTION,
-    hint=r"Set the Lagrangian's derivatives in $\mathbf{w}$ and $b$ to zero. Which points may have $\alpha_i > 0$?",
-    style="calculation",
-    difficulty="hard",
-    minutes=5,
+    stem=r"""
+        A hard-margin SVM $f(\mathbf{x}) = \weights \cdot \mathbf{x} + \offset$ minimises $\tfrac{1}{2}\|\weights\|^2$
+        subject to $y_i f(\mathbf{x}_i) \geq 1$ for the points shown, which have integer coordinates. The Lagrange
+        multiplier of point $i$ is $\alpha_i$.
+    """,
+    hint=r"Set the Lagrangian's derivatives in $\weights$ and $\offset$ to zero. Which points may have $\alpha_i > 0$?",
+    rows={
+        "stem": r"""
+            The optimum is $\weights = {{ w | vec }}$ and $\offset = {{ b }}$. Each row of the table is a candidate for
+            the multipliers.
+
+            {{ table | table }}
+        """,
+        "heading": "Row",
+        "ask": "Which row satisfies all the KKT conditions?",
+        "working": r"""
+            Test three conditions in turn. Only points with $y f = 1$ may have $\alpha_i > 0$, and those are
+            {{ support | listing }}. The multipliers of the two classes must have equal sums. And
+            $\sum_i \alpha_i y_i \mathbf{x}_i$ must equal $\weights$. Only row {{ row }} passes all three:
+            $${{ signed | products(coordinates[0]) }} = {{ w[0] }},$$
+            $${{ signed | products(coordinates[1]) }} = {{ w[1] }}.$$
+        """,
+        "outside": r"Point {{ point }} has $y f = {{ level }} > 1$, so its multiplier must be 0.",
+        "unbalanced": r"It has $\sum_i \alpha_i y_i = {{ balance }}$, which should be 0.",
+        "other_weights": r"It has $\sum_i \alpha_i y_i \mathbf{x}_i = {{ total | vec }}$, which is not $\weights$.",
+    },
+    weight={
+        "stem": """
+            Solving the dual problem gives these multipliers.
+
+            {{ table | table }}
+        """,
+        "ask": r"Use the multipliers to find $\weight_{{ axis }}$.",
+        "method": r"""
+            Setting the Lagrangian's derivative in $\weights$ to zero gives
+            $\weights = \sum_i \alpha_i y_i \mathbf{x}_i$. Only {{ support | listing }} contribute.
+        """,
+        "working": r"$$\weight_{{ axis }} = {{ signed | products(values) }} = {{ answer }}$$",
+        "no_labels": r"Leaves out the labels $y_i$: ${{ factors | products(values) }} = {{ answer }}$.",
+        "reversed": r"Swaps the two labels: ${{ factors | products(values) }} = {{ answer }}$.",
+        "halved": r"""Keeps the objective's factor $\tfrac{1}{2}$:
+            $\tfrac{1}{2} ({{ signed | products(values) }}) = {{ answer }}$.""",
+    },
+    missing={
+        "stem": r"""
+            The optimum has $\weights = {{ w | vec }}$ and these multipliers, of which one is missing.
+
+            {{ table | table }}
+        """,
+        "ask": "Find the multiplier of point {{ point }}.",
+        "working": r"""
+            Setting the Lagrangian's derivative in $\offset$ to zero gives $\sum_i \alpha_i y_i = 0$, so the multipliers
+            of the two classes have equal sums. That leaves ${{ known | terms }} = {{ answer }}$.
+        """,
+        "wrong_class": r"Counts one point with the wrong class: ${{ known | terms }} = {{ answer }}$.",
+    },
+    bias={
+        "ask": r"Find the bias $\offset$.",
+        "working": r"""A point with $\alpha_i > 0$ lies on its margin line, where $f = y$. Point {{ point }} gives
+            $\offset = {{ y }} - {{ w | vec }} \cdot {{ x | vec }} = {{ answer }}$.""",
+        "on_boundary": r"Sets $f = 0$ at {{ point }}: $0 - {{ w | vec }} \cdot {{ x | vec }} = {{ answer }}$.",
+        "other_line": r"Sets $f = -y$ at {{ point }}: ${{ -y }} - {{ w | vec }} \cdot {{ x | vec }} = {{ answer }}$.",
+        "outside": r"""Sets $f = y$ at {{ point }}, whose multiplier is 0:
+            ${{ y }} - {{ w | vec }} \cdot {{ x | vec }} = {{ answer }}$.""",
+    },
 )
-def dual(draw: qg.Draw, *, ask: Literal["multipliers", "weights", "offset"]) -> qg.Draft:
-    # Always three points on the margin lines: with a fourth, the multipliers would not be unique.
-    spare = 0 if ask == "offset" else draw.key([0, 0, 1])
-    normal, gap = _grid.friendly_margin(draw, 3 - spare)
-    xy, labels = _grid.lay_out(draw, normal, [gap], 3 - spare, len(NAMES) - spare, spare)
-    order = draw.rng.permutation(len(NAMES))
-    xy, labels = xy[order], labels[order]
-    model, y = svm(xy, labels), signs(labels)
-    f, alphas = Line.of(model).rounded(4), multipliers(model)
-    qg.require(np.allclose(np.round(alphas, 3), alphas, rtol=0, atol=1e-9), "a multiplier has many decimals")
+COUNT = 6
+# Those whose multipliers are short decimals too.
+BANDS = (Band((1, 3), 4), Band((1, 3), 5), Band((1, 4), 5), Band((1, 4), 10), Band((2, 3), 5), Band((2, 3), 10))
 
-    if ask == "multipliers":
-        (parts, rows), given = which_multipliers(draw, alphas, xy, y, f), {"w": f.w, "b": f.b}
-    elif ask == "weights":
-        (parts, rows), given = find_weights(alphas, xy, y, f), {}
-    else:
-        (parts, rows), given = find_offset(draw, alphas, xy, y, f), {"w": f.w}
-    rings = _drawing.support_vectors(xy[alphas > 0], reveal=True)
-    marks: list[qg.Mark] = [
-        *_grid.data(xy, labels, list(NAMES)),
-        *_grid.margin_lines(f, reveal=ask != "multipliers"),
-        rings,
-    ]
-    work = {
-        "w": f.w,
-        "pulls": sorted(zip((alphas * y)[alphas > 0], xy[alphas > 0].tolist(), strict=True), reverse=True),
-        "support": [NAMES[index] for index in np.flatnonzero(alphas)],
-        "spare": NAMES[order.argmax()] if spare else "",
+
+class Problem(NamedTuple):
+    layout: Layout
+    alphas: Floats
+    names: qg.Candidates
+
+    def table(self, heading: str, rows: dict[str, Any]) -> list[list[Any]]:
+        """With a column for each point, in the order of their names."""
+        order = sorted(range(COUNT), key=self.names.__getitem__)
+        header = [heading, *(self.names[index] for index in order)]
+        return [header, *([name, *(rows[name][index] for index in order)] for name in sorted(rows))]
+
+
+class Form(NamedTuple):
+    stem: str
+    parts: list[qg.Ask]
+    given: dict[str, Any]
+
+
+def which_row(draw: qg.Draw, problem: Problem) -> Form:
+    """Two mistakes, alone and together, so that the right row is no more like the others than they are."""
+    layout, alphas, _ = problem
+    rows = qg.Candidates(draw, ["right", "swapped", "scaled", "both"])
+    support = draw.pick(PAIR)
+    rival = DECOY if draw.per_entry([True, False]) else sum(PAIR) - support
+    order = np.arange(COUNT)
+    order[[support, rival]] = rival, support
+    is_scaled = np.full(COUNT, True) if draw.per_entry([True, False]) else layout.labels == draw.key([0, 1])
+    factors = np.where(is_scaled, draw.key([0.5, 2]), 1)
+    values = {"right": alphas, "swapped": alphas[order], "scaled": alphas * factors, "both": alphas[order] * factors}
+
+    why = {name: broken_condition(problem, row) for name, row in values.items() if name != "right"}
+    working = TEXT.rows.working(row=rows["right"], coordinates=layout.points[list(SUPPORTS)].T)
+    part = rows.pick_one(TEXT.rows.ask, "right", why, explain=working, points=2, check=row_by_kkt)
+    table = problem.table(TEXT.rows.heading, {rows[name]: row.round(4) for name, row in values.items()})
+    return Form(TEXT.rows.stem, [part], {"w": layout.f.w, "b": layout.f.b, "table": table})
+
+
+def broken_condition(problem: Problem, row: Floats) -> str:
+    layout = problem.layout
+    balance = round(float(row @ layout.signs), 4)
+    total = np.round(row * layout.signs @ layout.points, 4) + 0.0
+    if row[DECOY]:
+        return str(TEXT.rows.outside(point=problem.names[DECOY], level=layout.levels[DECOY]))
+    return str(TEXT.rows.unbalanced(balance=balance) if balance else TEXT.rows.other_weights(total=total))
+
+
+def row_by_kkt(shown: qg.Shown) -> qg.Computed:
+    examples = _exact.examples_in(shown.panel)
+    f = _exact.printed_separator(shown)
+    rows = {letter: [rounding.exact(entry) for entry in row] for letter, *row in shown["table"][1:]}
+    (letter,) = (letter for letter, row in rows.items() if _exact.satisfies_kkt(examples, row, f))
+    return qg.Computed(letter)
+
+
+def find_weights(problem: Problem) -> Form:
+    table = problem.table(_grid.TEXT.point, {r"$\alpha_i$": problem.alphas})
+    return Form(TEXT.weight.stem, [weight_part(problem, 1), weight_part(problem, 2)], {"table": table})
+
+
+def weight_part(problem: Problem, axis: int) -> qg.Ask:
+    values = problem.layout.points[list(SUPPORTS), axis - 1]
+    sizes = problem.alphas[list(SUPPORTS)]
+    signed = sizes * problem.layout.signs[list(SUPPORTS)]
+    slips = {
+        TEXT.weight.no_labels(factors=sizes, values=values): sizes @ values,
+        TEXT.weight.reversed(factors=-signed, values=values): -signed @ values,
+        TEXT.weight.halved(values=values): signed @ values / 2,
     }
-    return qg.Draft(
-        parts,
-        _grid.figure(marks),
-        given=given | {"table": [["Row" if len(rows) > 1 else "Point", *NAMES], *rows]},
-        work=work,
-    )
+    working = qg.paragraphs(TEXT.weight.method if axis == 1 else "", TEXT.weight.working(axis=axis, values=values))
+    prompt = TEXT.weight.ask(axis=str(axis))
+    symbol = rf"\weight_{axis}"
+    return qg.numeric(prompt, signed @ values, symbol=symbol, slips=slips, explain=working, check=weight_by_primal)
 
 
-@dual.verifier
-def in_exact_arithmetic(shown: qg.Shown) -> list[qg.Computed]:
-    read, rows = _grid.Reading.of(shown.panel), {name: row for name, *row in shown["table"][1:]}
-    f = read.hard_margin()
-    assert f is not None
-    if shown["ask"] == "multipliers":
-        assert f == _grid.printed_separator(shown)
-        (key,) = (name for name, row in rows.items() if satisfies_kkt(read.points, read.signs, [*map(exact, row)], f))
-        return [qg.Computed(key)]
-    (row,) = rows.values()
-    alphas = [Fraction(0) if entry == "?" else exact(entry) for entry in row]
-    w1, w2, balance = weights_from(read.points, read.signs, alphas)
-    answers = [w1, w2]
-    if "?" in row:
-        hidden = row.index("?")
-        alphas[hidden] = -balance * read.signs[hidden]
-        answers = [alphas[hidden], f.b]
-    assert satisfies_kkt(read.points, read.signs, alphas, f), "the printed multipliers are not optimal"
-    return [qg.Computed(float(answer)) for answer in answers]
+def primal_solution(shown: qg.Shown) -> tuple[_exact.Separator, dict[str, Fraction]]:
+    """From the figure alone. The multipliers that are printed have to agree with it."""
+    examples = _exact.examples_in(shown.panel)
+    f = _exact.solved(examples)
+    alphas = _exact.multipliers(examples, f)
+    assert alphas, "the multipliers are not unique"
+    by_name = {example.name: alpha for example, alpha in zip(examples, alphas, strict=True)}
+    names, entries = (row[1:] for row in shown["table"])
+    for name, entry in zip(names, entries, strict=True):
+        assert entry == "?" or rounding.exact(entry) == by_name[name], "a printed multiplier is not optimal"
+    return f, by_name
+
+
+def weight_by_primal(shown: qg.Shown) -> qg.Computed:
+    f, _ = primal_solution(shown)
+    return qg.Computed(float({"1": f.w1, "2": f.w2}[shown["axis"]]))
+
+
+def find_bias(draw: qg.Draw, problem: Problem) -> Form:
+    hidden = draw.key(SUPPORTS)
+    entries = ["?" if index == hidden else alpha for index, alpha in enumerate(problem.alphas)]
+    given = {"w": problem.layout.f.w, "table": problem.table(_grid.TEXT.point, {r"$\alpha_i$": entries})}
+    used = PAIR[0] if hidden == LONE else LONE
+    return Form(TEXT.missing.stem, [missing_part(problem, hidden), bias_part(problem, used)], given)
+
+
+def missing_part(problem: Problem, hidden: int) -> qg.Ask:
+    others = [index for index in SUPPORTS if index != hidden]
+    larger, smaller = sorted(problem.alphas[others], reverse=True)
+    sign = 1 if hidden == LONE else -1
+    slips = {TEXT.missing.wrong_class(known=[larger, -sign * smaller]): larger - sign * smaller}
+    prompt = TEXT.missing.ask(point=problem.names[hidden])
+    working = TEXT.missing.working(known=[larger, sign * smaller])
+    alpha = problem.alphas[hidden]
+    _grid.require_fraction(alpha)
+    return qg.numeric(prompt, alpha, decimals=3, slips=slips, explain=working, check=multiplier_by_primal)
+
+
+def multiplier_by_primal(shown: qg.Shown) -> qg.Computed:
+    _, alphas = primal_solution(shown)
+    return qg.Computed(float(alphas[shown["point"]]))
+
+
+def bias_part(problem: Problem, used: int) -> qg.Ask:
+    layout = problem.layout
+    _grid.require_fraction(layout.f.b)
+    products = layout.points @ layout.f.w
+
+    def at(index: int) -> dict[str, Any]:
+        return {"point": problem.names[index], "x": layout.points[index], "y": layout.signs[index]}
+
+    slips = {
+        TEXT.bias.on_boundary(**at(used)): -products[used],
+        TEXT.bias.other_line(**at(used)): -layout.signs[used] - products[used],
+        TEXT.bias.outside(**at(DECOY)): layout.signs[DECOY] - products[DECOY],
+    }
+    working = TEXT.bias.working(**at(used))
+    return qg.numeric(TEXT.bias.ask, layout.f.b, symbol=r"\offset", slips=slips, explain=working, check=bias_by_primal)
+
+
+def bias_by_primal(shown: qg.Shown) -> qg.Computed:
+    f, _ = primal_solution(shown)
+    assert [f.w1, f.w2] == [rounding.exact(weight) for weight in shown["w"]], "the printed weights are not optimal"
+    return qg.Computed(float(f.b))
+
+
+def fitted_multipliers(layout: Layout) -> Floats:
+    model = classifiers.svm(layout.points, layout.labels)
+    alphas = np.zeros(COUNT)
+    alphas[model.support_] = np.abs(model.dual_coef_[0])
+    qg.require(np.allclose(alphas, alphas.round(3), rtol=0, atol=1e-5), "a multiplier has many decimals")
+    qg.require(not np.isclose(*alphas[list(PAIR)]), "two multipliers are equal")
+    return alphas.round(3)
+
+
+@qg.question_type("svm.dual", TEXT, style="calculation", difficulty="hard", minutes=5)
+def dual(draw: qg.Draw, *, ask: Literal["multipliers", "weights", "offset"]) -> qg.Draft:
+    names = qg.Candidates(draw, range(COUNT), first_letter="P")
+    layout = _grid.lay_out(draw, BANDS, COUNT)
+    problem = Problem(layout, fitted_multipliers(layout), names)
+    match ask:
+        case "multipliers":
+            form = which_row(draw, problem)
+        case "weights":
+            form = find_weights(problem)
+        case "offset":
+            form = find_bias(draw, problem)
+
+    supports = layout.points[list(SUPPORTS)]
+    signed = (problem.alphas * layout.signs)[list(SUPPORTS)]
+    rings = marks.support_vectors(supports, reveal=True)
+    figure = _grid.figure([*layout.classes(list(names.letters.values())), *layout.lines(shows=0), rings])
+    work = {"w": layout.f.w, "signed": signed, "support": sorted(names[index] for index in SUPPORTS)}
+    # For an instructor's own wording.
+    work |= {"pulls": list(zip(signed, supports.tolist(), strict=True)), "spare": ""}
+    return qg.Draft(form.parts, figure, given=form.given, work=work, stem=qg.sentences(TEXT.stem, form.stem))

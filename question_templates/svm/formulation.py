@@ -1,97 +1,137 @@
 from typing import Literal
 
 import numpy as np
-from scipy.spatial import ConvexHull
 
 import quizgen as qg
-from question_templates._conventions import Penalty
-from question_templates._linear_models import across, spaced
-from question_templates._ml.linear_classifiers import Line, separable, svm, widest_gap
-from question_templates.svm._problems import PROBLEMS, which_formula
-from quizgen.kit import datasets
-from quizgen.kit import marks as _drawing
+from quizgen.kit import classifiers, datasets, marks
+from quizgen.kit.classifiers import Score
+from quizgen.kit.conventions import SoftMargin
 from quizgen.kit.datasets import Labelled, arc, disc
 
-STEM = r"""
-A linear SVM $f(\mathbf{x}) = \mathbf{w} \cdot \mathbf{x} + b$ is trained on $M$ points $\mathbf{x}_i$ with labels
-$y_i \in \{-1, +1\}$. Where they appear, $\xi_i$ are slacks, $C$ is the penalty and $\alpha_i$ are Lagrange
-multipliers. The panels show four training sets.
-"""
-SOLUTION = r"""
-A hard margin demands $y_i f(\mathbf{x}_i) \geq 1$ of every point. Some $\mathbf{w}$ and $b$ achieve that exactly when a
-straight line separates the classes, however narrowly, that is, when their convex hulls do not meet. A soft margin
-always has a solution, because slack can make up for any point.
-"""
-SIZE, VISIBLE_MM = (41, 41), 2.5
-SEPARABLE = ("clouds", "stripes", "corner", "cap")
-INSEPARABLE = ("stray", "sandwich", "checkers", "cup")
+from . import _hulls, _problems
+
+TEXT = qg.Messages(
+    title="The SVM's optimisation problem",
+    stems={
+        "hard": r"""
+            A hard-margin SVM with the score $f(\mathbf{x}) = \weight_1 x_1 + \weight_2 x_2 + \offset$ minimises
+            $\tfrac{1}{2} \|\weights\|^2$ under the usual constraints. The panels show four training sets.
+        """,
+        "soft": r"""
+            A soft-margin SVM with the score $f(\mathbf{x}) = \weight_1 x_1 + \weight_2 x_2 + \offset$ minimises
+            ${{ penalty.objective }}$ under the usual constraints. The panels show four training sets.
+        """,
+    },
+    hint="What does a hard margin demand of every single training point, and what does slack change about that?",
+    alt="Four datasets, each of two classes.",
+    primal={
+        "separable": "For which training sets does the problem have **a solution**?",
+        "inseparable": "For which training sets does the problem have **no solution**?",
+        "working": r"Every point must have $y_i f(\mathbf{x}_i) \geq 1$, which takes a line that separates the classes.",
+    },
+    dual={
+        "separable": "For which training sets is the objective of the dual problem **bounded**?",
+        "inseparable": "For which training sets is the objective of the dual problem **unbounded**?",
+        "working": """
+            The dual's maximum equals the primal's minimum if some line separates the classes. If none does, some
+            constraint is always broken, and growing multipliers raise the dual objective without limit.
+        """,
+    },
+    slack={
+        "separable": r"For which training sets is the optimal $\sum_i \xi_i$ **zero** once $C$ is large enough?",
+        "inseparable": r"For which training sets is the optimal $\sum_i \xi_i$ **above zero** for every $C$?",
+        "working": """
+            A large $C$ makes the SVM do without slack if it can, which takes a line that separates the classes.
+        """,
+    },
+    look=r"""
+        A narrow gap will do, since $\weights$ can be as long as needed. So outline the convex hull of each class, and
+        see whether the two overlap.
+    """,
+    why={
+        "separable": "The convex hulls are apart, and the line in its panel runs between them.",
+        "inseparable": "The convex hulls overlap, so every line leaves some point on the wrong side.",
+    },
+    note={"separable": "separable", "inseparable": "not separable"},
+)
+SIZE = (41, 41)
+# In millimetres, the gap or the overlap that is hardest to see among the four.
+LEAST_CLEARANCE, MOST_CLEARANCE = 2.5, 7
+# Each separable family has an inseparable twin that is as tidy or as untidy.
+FAMILIES = {
+    "separable": ("clouds", "stripes", "corner", "cap"),
+    "inseparable": ("stray", "sandwich", "checkers", "cup"),
+}
 
 
 def sample(rng: np.random.Generator, family: str) -> Labelled:
-    """Each separable family has an inseparable twin that is as tidy or as untidy."""
     match family:
-        case "clouds" | "stray":
-            first, second = (disc(rng, 12, (x, 0), (1.3, 2), rng.uniform(-15, 15)) for x in (-1.8, 1.8))
-            if family == "stray":
-                first, second = np.vstack([first, second[:1]]), second[1:]
+        case "clouds":
+            groups = [disc(rng, 12, (x, 0), (1.3, 2), rng.uniform(-15, 15)) for x in (-1.8, 1.8)]
+        case "stray":
+            left, right = (disc(rng, 12, (x, 0), (1.3, 2), rng.uniform(-15, 15)) for x in (-1.8, 1.8))
+            groups = [np.vstack([left, right[:1]]), right[1:]]
         case "stripes":
-            first, second = (disc(rng, 12, (side * 0.8, side * 0.9), (3, 0.6)) for side in (-1, 1))
+            groups = [disc(rng, 12, (side * 0.8, side * 0.9), (3, 0.6)) for side in (-1, 1)]
         case "sandwich":
-            first = np.vstack([disc(rng, 7, (0, y), (2.2, 0.55)) for y in (-1.8, 1.8)])
-            second = disc(rng, 10, (rng.uniform(-1, 1), 0), (2.8, 0.55))
+            slices = np.vstack([disc(rng, 7, (0, y), (2.2, 0.55)) for y in (-1.8, 1.8)])
+            groups = [slices, disc(rng, 10, (rng.uniform(-1, 1), 0), (2.8, 0.55))]
         case "corner" | "checkers":
             corners = [disc(rng, 6, xy, 1.0) for xy in [(-1.6, -1.6), (-1.6, 1.6), (1.6, 1.6), (1.6, -1.6)]]
             halves = (corners[:1], corners[1:]) if family == "corner" else (corners[::2], corners[1::2])
-            first, second = map(np.vstack, halves)
+            groups = [np.vstack(half) for half in halves]
         case _:
-            first = arc(rng, 13, 2.6, (10, 170), 0.12)
-            second = disc(rng, 9, (0, -1.3 if family == "cap" else 0.4), (1.4, 1.1))
-    return spaced(datasets.turned(rng, datasets.labelled([first, second])), 0.4)
+            height = -1.3 if family == "cap" else 0.4
+            groups = [arc(rng, 13, 2.6, (10, 170), 0.12), disc(rng, 9, (0, height), (1.4, 1.1))]
+    return datasets.spaced(datasets.turned(rng, datasets.labelled(groups)), 0.4)
 
 
-@qg.question_type(
-    "svm.formulation",
-    title="The SVM's optimisation problem",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="What does a hard margin demand of every single training point, and what does slack change about that?",
-)
-def formulation(
-    draw: qg.Draw,
-    *,
-    ask: Literal["primal", "lagrangian", "dual"],
-    margin: Literal["hard", "soft"],
-    penalty: Penalty = "C",
-) -> qg.Draft:
-    solvable, count = draw.key([True, False]), draw.key([1, 2, 2, 3])
-    families = draw.shuffled([*draw.shuffled(SEPARABLE)[:count], *draw.shuffled(INSEPARABLE)[count:]])
-    panels, options, key = [], {}, []
-    for letter, family in zip("ABCD", families, strict=True):
-        xy, labels = sample(draw.rng, family)
-        view, apart = qg.View.around(xy, SIZE), separable(xy, labels)
-        marks: list[qg.Mark] = [*_drawing.classes(xy, labels, _drawing.SIGNED_CLASSES)]
-        if apart:
-            marks.append(qg.Lines(across(view, Line.of(svm(xy, labels))), legend="SVM boundary", reveal=True))
-        else:
-            hulls = [own[ConvexHull(own).vertices] for own in (xy[labels == 0], xy[labels == 1])]
-            marks.append(qg.Lines([[*hull, hull[0]] for hull in hulls], "guide", legend="convex hull", reveal=True))
-        panels.append(qg.Panel(view, marks, letter, note="separable" if apart else "not separable"))
-        options[letter] = "A straight line separates the classes." if apart else "The convex hulls overlap."
-        key += [letter] * (apart == solvable)
-    verdict = "a solution" if solvable else "no solution"
-    parts = [
-        qg.multiple(f"For which training sets does the hard-margin problem have **{verdict}**?", options, key),
-        which_formula(draw, PROBLEMS[ask, margin], "C" if penalty == "C" else r"\frac{C}{M}"),
-    ]
-    return qg.Draft(parts, qg.Figure(panels, "Four datasets, each of two classes.", shared_axes=False))
+def kind_and_picture(data: Labelled) -> tuple[str, qg.Panel]:
+    view = qg.View.around(data[0], SIZE)
+    if classifiers.separable(*data):
+        kind = "separable"
+        f = Score.of(classifiers.svm(*data))
+        proof = marks.straight(view, f.w, f.b, legend=marks.LEGENDS.boundary, reveal=True)
+    else:
+        kind = "inseparable"
+        proof = _hulls.outlines(*data)
+    return kind, qg.Panel(view, [*marks.classes(*data, marks.SIGNED_CLASSES), proof], note=TEXT.note[kind])
 
 
-@formulation.verifier
-def with_a_ruler(shown: qg.Shown) -> list[qg.Seen | None]:
+def which_sets(draw: qg.Draw, text: qg.Messages) -> tuple[qg.Ask, qg.Figure]:
+    ticks = draw.per_entry([1, 2, 2, 3])
+    wanted, other = draw.shuffled(FAMILIES)
+    families = [*draw.shuffled(FAMILIES[wanted])[:ticks], *draw.shuffled(FAMILIES[other])[ticks:]]
+    letters = qg.Candidates(draw, families, first_letter="P")
+    kinds = {}
+    pictures = {}
+    for family in families:
+        kinds[family], pictures[family] = kind_and_picture(sample(draw.rng, family))
+        qg.require(family in FAMILIES[kinds[family]], "a sample is not like its family")
+
+    why = {family: TEXT.why[kind] for family, kind in kinds.items()}
+    working = qg.sentences(text.working, TEXT.look)
+    part = letters.pick_all(text[wanted], families[:ticks], why, explain=working, check=with_a_ruler)
+    return part, qg.Figure(letters.panels(pictures), TEXT.alt, shared_axes=False)
+
+
+def with_a_ruler(shown: qg.Shown) -> qg.Seen:
     gaps = {
-        letter: widest_gap(*(panel.view.mm(panel.points(group=group)) for group in (1, 0)))
+        letter: _hulls.widest_gap(*(panel.view.mm(panel.points(group=group)) for group in (0, 1)))
         for letter, panel in shown.panels.items()
     }
-    solvable = "no solution" not in shown.parts[0].prompt
-    clearance = qg.Margin("mm of gap or overlap between the classes", min(map(abs, gaps.values())), VISIBLE_MM)
-    return [qg.Seen([letter for letter, gap in gaps.items() if (gap > 0) == solvable], clearance), None]
+    wants_a_gap = shown.part.prompt.name == "separable"
+    least = min(map(abs, gaps.values()))
+    clearance = qg.Margin("mm of gap or overlap between the classes", least, LEAST_CLEARANCE, MOST_CLEARANCE)
+    return qg.Seen([letter for letter, gap in gaps.items() if (gap > 0) == wants_a_gap], clearance)
+
+
+@qg.question_type("svm.formulation", TEXT, minutes=3)
+def formulation(
+    draw: qg.Draw, *, ask: Literal["primal", "lagrangian", "dual"], margin: Literal["hard", "soft"], penalty: SoftMargin
+) -> qg.Draft:
+    is_soft = margin == "soft"
+    terms = _problems.dual_part(draw) if ask == "dual" else _problems.constraint_part(draw, ask, is_soft)
+    about_hard_margin = TEXT.primal if ask == "primal" else TEXT.dual
+    sets, figure = which_sets(draw, TEXT.slack if is_soft else about_hard_margin)
+    return qg.Draft([sets, terms], figure, stem=TEXT.stems[margin])

@@ -1,151 +1,230 @@
+from fractions import Fraction
 from itertools import combinations
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 import quizgen as qg
-from question_templates._linear_models import across, exact_score, spaced
-from question_templates._ml.linear_classifiers import Line, one_versus_all
-from quizgen.kit import contours, datasets
-from quizgen.kit import marks as _drawing
-from quizgen.numerics.arrays import Floats
-from quizgen.numerics.geometry import nearest_distances
+from quizgen.kit import Floats, classifiers, contours, datasets, geometry, marks, rounding
+from quizgen.kit.classifiers import Score
+from quizgen.kit.datasets import Labelled
 
-STEM = r"""
-A one-vs-all classifier for {{ classes }} classes consists of linear SVMs $f_k(\mathbf{x}) = w_1 x_1 + w_2 x_2 + b$,
-each trained with $y = +1$ for one class and $y = -1$ for all the others.
-{% if ask == "match" %}The figure shows the training data. The table lists the models in no particular order.
-{% else %}Model $f_k$ belongs to class $k$, and the scores are used as they are, without rescaling. The figure shows the
-lines $f_k = 0$, and two new points on grid crossings.
-{% endif %}{{ models | table }}
-"""
-SOLUTION = r"""
-{% if ask == "match" %}A model is positive on its own class and negative on the rest, so test it on one point from the
-middle of each class.
-{% else %}One-vs-all predicts the class with the largest score. That also settles the regions in which several models
-claim a point, or none does.
-{% endif %}{{ scores | table }}
-"""
-CLASSES = ("circles", "triangles", "squares", "diamonds")
+TEXT = qg.Messages(
+    title="Several classes by one-vs-all",
+    stem=r"""
+        A one-vs-all classifier for {{ classes }} classes consists of linear SVMs
+        $f_k(\mathbf{x}) = \weight_1 x_1 + \weight_2 x_2 + \offset$.
+    """,
+    hint="Put a point's coordinates into every model. What does the sign of a score say about it, and what its size?",
+    alt="The input plane of a one-vs-all classifier, on squared paper.",
+    model="$f_{{ number }}$",
+    position="${{ x | vec }}$",
+    heading={"model": "Model", "point": "Point", "class": "Class"},
+    shape={0: "circles", 1: "triangles", 2: "squares", 3: "diamonds"},
+    match={
+        "stem": """
+            The figure shows the training data, and the table lists the models in no particular order.
+
+            {{ models | table }}
+        """,
+        "ask": "Match each model to the class for which it was trained.",
+        "working": r"""
+            Each model is trained with $y = +1$ for its own class and $y = -1$ for all the others. So take a point from
+            the middle of each class, and see which model gives it a positive score.
+
+            {{ scores | table }}
+        """,
+    },
+    predict={
+        "stem": """
+            Model $f_k$ was trained for class $k$, and the scores are used without rescaling. The figure shows the lines
+            $f_k = 0$, and two new points with integer coordinates.
+
+            {{ models | table }}
+        """,
+        "ask": "Which class is predicted for {{ point }}?",
+        "working": """
+            The signs do not decide here, since several models claim the point or none does. One-vs-all then takes the
+            class with the highest score, sign included.
+
+            {{ own_scores | table }}
+        """,
+        "lower": "Its score is lower: ${{ score }} < {{ top }}$.",
+    },
+    count={
+        "pairs": "Another problem has {{ count }} classes. How many binary SVMs does **one-vs-one** train?",
+        "extra": """Another problem has {{ count }} classes. How many **more** binary SVMs does one-vs-one train than
+            one-vs-all?""",
+    },
+    pairs={
+        "working": r"""One-vs-one trains a model for each unordered pair of classes:
+            ${{ count }} \cdot {{ count - 1 }} / 2 = {{ answer }}$.""",
+        "ordered": r"Counts every pair twice: ${{ count }} \cdot {{ count - 1 }} = {{ answer }}$.",
+        "with_itself": r"Also pairs each class with itself: ${{ count }} \cdot {{ count + 1 }} / 2 = {{ answer }}$.",
+        "confused": "Counts one model for each class, as in one-vs-all.",
+    },
+    extra={
+        "working": r"""One-vs-one trains a model for each unordered pair of classes, and one-vs-all one for each class:
+            ${{ count }} \cdot {{ count - 1 }} / 2 - {{ count }} = {{ answer }}$.""",
+        "ordered": r"Counts every pair twice: ${{ count }} \cdot {{ count - 1 }} - {{ count }} = {{ answer }}$.",
+        "with_itself": r"""Also pairs each class with itself:
+            ${{ count }} \cdot {{ count + 1 }} / 2 - {{ count }} = {{ answer }}$.""",
+        "one_short": r"""Gives one-vs-all no model for the last class:
+            ${{ count }} \cdot {{ count - 1 }} / 2 - {{ count - 1 }} = {{ answer }}$.""",
+    },
+)
 VIEW = qg.View.squared((-5, 5), (-5, 5), 5.4)
-CROSSINGS = datasets.crossings((-4, 4))
+LATTICE = datasets.crossings((-4, 4)).astype(float)
+# In units of the score, which has one decimal: how clearly a sign or a winner must come out.
 LEAD = 0.3
+# In grid units, so that the two new points are in different places.
+APART = 2
 
 
-def how_many_models(extra: bool, count: int) -> qg.Ask:
-    """Never one-vs-all alone: the stem shows its number of models."""
-    pairs, less = count * (count - 1) // 2, count * extra
-    slips = {
-        "Counts every pair of classes twice.": 2 * pairs - less,
-        "Also pairs each class with itself.": pairs + count - less,
-        "Pairs each class with the next one only.": count - 1 - less,
-    }
-    if extra:
-        question = "How many **more** binary SVMs does one-vs-one train than one-vs-all?"
-        slips["Gives one-vs-all no model for the last class."] = pairs - count + 1
-    else:
-        question = "How many binary SVMs does **one-vs-one** train?"
-        slips["Counts one model per class, as in one-vs-all."] = count
-    return qg.numeric(
-        "Another problem has {{ count }} classes. " + question,
-        pairs - less,
-        decimals=0,
-        slips={why: slip for why, slip in slips.items() if slip > 0},
-        explain=rf"One-vs-one trains a model for each pair of classes, ${count} \cdot {count - 1}/2 = {pairs}$ in all. "
-        f"One-vs-all trains {count}.",
-    )
+class Form(NamedTuple):
+    stem: str
+    parts: list[qg.Ask]
+    drawn: list[qg.Mark]
+    scores: list[list[Any]]
 
 
-def ambiguous_points(draw: qg.Draw, models: list[Line]) -> Floats:
-    """Two crossings that the signs of the scores alone do not classify, with winners drawn in advance."""
-    scores = np.column_stack([f(CROSSINGS) for f in models])
+def symbols(models: list[Score]) -> list[str]:
+    return [TEXT.model(number=index + 1) for index in range(len(models))]
+
+
+def score_table(models: list[Score], points: Floats, heading: str, names: list[str]) -> list[list[Any]]:
+    rows = [
+        [name, TEXT.position(x=x), *(round(float(f(x)), 1) + 0.0 for f in models)]
+        for name, x in zip(names, points, strict=True)
+    ]
+    return [[heading, r"$\mathbf{x}$", *symbols(models)], *rows]
+
+
+def boundaries(models: list[Score], reveal: bool) -> list[qg.Lines]:
+    named = zip(models, symbols(models), strict=True)
+    return [marks.straight(VIEW, f.w, f.b, role="thin", name=symbol, reveal=reveal) for f, symbol in named]
+
+
+def printed_scores(shown: qg.Shown, x: Floats) -> list[Fraction]:
+    x1, x2 = map(rounding.exact, x.tolist())
+    rows = [map(rounding.exact, row[1:]) for row in shown["models"][1:]]
+    return [w1 * x1 + w2 * x2 + b for w1, w2, b in rows]
+
+
+def match_models(data: Labelled, models: list[Score], owners: list[int]) -> Form:
+    points, labels = data
+    key = {symbol: TEXT.shape[owner] for symbol, owner in zip(symbols(models), owners, strict=True)}
+    part = qg.matching(TEXT.match.ask, key, explain=TEXT.match.working, points=2, check=by_every_training_point)
+    middles = np.array([points[labels == label].mean(axis=0).round() + 0.0 for label in range(len(models))])
+    qg.require(all(f(middles[owner]) > 0 for f, owner in zip(models, owners, strict=True)), "a middle is no example")
+    scores = score_table(models, middles, TEXT.heading["class"], [TEXT.shape[label] for label in range(len(models))])
+    return Form(TEXT.match.stem, [part], [*boundaries(models, reveal=True), *marks.classes(*data)], scores)
+
+
+def by_every_training_point(shown: qg.Shown) -> qg.Seen:
+    count = len(shown.part.items)
+    scores = [np.array([printed_scores(shown, x) for x in shown.panel.points(group=group)]) for group in range(count)]
+    owners = {}
+    leads = []
+    for place, item in enumerate(shown.part.items):
+        least = [own[:, place].min() for own in scores]
+        owner = least.index(max(least))
+        owners[item] = TEXT.shape[owner]
+        leads += [least[owner], *(-own[:, place].max() for group, own in enumerate(scores) if group != owner)]
+    return qg.Seen(owners, qg.Margin("score of a training point, on its own side", float(min(leads)), LEAD, 3 * LEAD))
+
+
+def disputed_points(draw: qg.Draw, models: list[Score]) -> Floats:
+    """Two points that the signs of the scores do not classify, and whose largest score in size is not the winner's."""
+    winners = [draw.key(range(len(models))) for _ in range(2)]
+    scores = np.round(np.column_stack([f(LATTICE) for f in models]), 1)
     ranked = np.sort(scores, axis=1)
-    clear = (ranked[:, -1] - ranked[:, -2] > LEAD + 0.01) & (np.abs(scores).min(axis=1) > 0.15)
-    usable, points = clear & ((scores > 0).sum(axis=1) != 1), np.full((1, 2), 99)
-    for winner in [draw.key(range(len(models))) for _ in "PQ"]:
-        spots = CROSSINGS[usable & (scores.argmax(axis=1) == winner) & (nearest_distances(CROSSINGS * 1.0, points) > 2)]
-        qg.require(len(spots), "no ambiguous crossing has the wanted winner")
-        points = np.vstack([points, draw.pick(spots)])
-    return points[1:].astype(float)
+    usable = (scores > 0).sum(axis=1) != 1
+    usable &= -ranked[:, 0] > ranked[:, -1]
+    usable &= (ranked[:, -1] - ranked[:, -2] > LEAD + 0.01) & (np.abs(scores).min(axis=1) > LEAD / 2)
+    chosen = []
+    for winner in winners:
+        spots = LATTICE[usable & (scores.argmax(axis=1) == winner)]
+        qg.require(len(spots), "no disputed point has the wanted winner")
+        chosen.append(draw.pick(spots))
+        usable &= geometry.nearest_distances(LATTICE, np.array(chosen)) > APART
+    return np.array(chosen)
 
 
-def class_regions(models: list[Line]) -> list[qg.Mark]:
+def predict(draw: qg.Draw, models: list[Score]) -> Form:
+    points = disputed_points(draw, models)
+    names = ["P", "Q"]
+    header, *rows = score_table(models, points, TEXT.heading.point, names)
+    classes = marks.NUMBERED_CLASSES[: len(models)]
+    parts = []
+    for row in rows:
+        name, _, *scores = row
+        top = max(scores)
+        why = [TEXT.predict.lower(score=score, top=top) if score < top else "" for score in scores]
+        options = dict(zip(classes, why, strict=True))
+        working = TEXT.predict.working(own_scores=[header, row])
+        prompt = TEXT.predict.ask(point=name)
+        winner = classes[scores.index(top)]
+        parts.append(qg.choice(prompt, options, winner, explain=working, shuffle=False, check=by_duels))
+    drawn: list[qg.Mark] = [*boundaries(models, reveal=False), qg.Points(points, "query", names=names)]
+    return Form(TEXT.predict.stem, parts, [*drawn, *class_regions(models)], [header, *rows])
+
+
+def by_duels(shown: qg.Shown) -> qg.Computed:
+    """The predicted class is the one whose score beats each of the others."""
+    (queries,) = shown.panel.find(qg.Points, "query")
+    scores = printed_scores(shown, queries.xy[queries.names.index(shown["point"])])
+    leads = [min(score - other for other in scores[:place] + scores[place + 1 :]) for place, score in enumerate(scores)]
+    (winner,) = (place for place, lead in enumerate(leads) if lead > 0)
+    (option,) = (option for option in shown.part.options if option.values["number"] == winner + 1)
+    return qg.Computed(option, qg.Margin("lead of the top score", float(leads[winner]), LEAD))
+
+
+def class_regions(models: list[Score]) -> list[qg.Region]:
     grid = VIEW.grid(60)
-    regions = _drawing.winning_regions(grid, np.stack([contours.evaluate(f, grid) for f in models], axis=2))
+    drawn = marks.winning_regions(grid, np.stack([contours.evaluate(f, grid) for f in models], axis=2))
+    regions = [mark for mark in drawn if isinstance(mark, qg.Region)]
     return [
-        qg.Region(region.paths, group=k, legend=f"class {k + 1}", reveal=True)
-        for k, region in enumerate(regions)
-        if isinstance(region, qg.Region)
+        qg.Region(region.paths, group=group, legend=marks.NUMBERED_CLASSES[group], reveal=True)
+        for group, region in enumerate(regions)
     ]
 
 
-@qg.question_type(
-    "svm.one-vs-all",
-    title="Several classes by one-vs-all",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Put a point's coordinates into every model. What does a large positive score say about the point?",
-    style="calculation",
-    minutes=4,
-)
+def count_part(asked: str, count: int) -> qg.Ask:
+    """Never about one-vs-all alone, since the table shows its number of models."""
+    text = TEXT[asked]
+    pairs = count * (count - 1) // 2
+    less = count if asked == "extra" else 0
+    slips = {text.ordered: 2 * pairs - less, text.with_itself: pairs + count - less}
+    slips |= {text.one_short: pairs - (count - 1)} if asked == "extra" else {text.confused: count}
+    return qg.numeric(TEXT.count[asked], pairs - less, decimals=0, slips=slips, explain=text.working, check=by_listing)
+
+
+def by_listing(shown: qg.Shown) -> qg.Computed:
+    one_vs_all = range(shown["count"])
+    one_vs_one = list(combinations(one_vs_all, 2))
+    return qg.Computed(len(one_vs_one) - len(one_vs_all) if shown.part.prompt.name == "extra" else len(one_vs_one))
+
+
+def clouds(draw: qg.Draw, count: int) -> Labelled:
+    centres = datasets.polygon(draw.rng, count, 4.8, 0.5) + draw.rng.uniform(-0.7, 0.7, 2)
+    groups = [
+        datasets.disc(draw.rng, 9, centre, draw.rng.uniform(0.8, 1.3, 2), draw.rng.uniform(0, 90)) for centre in centres
+    ]
+    return datasets.spaced(datasets.labelled(draw.shuffled(groups)), 0.4)
+
+
+@qg.question_type("svm.one-vs-all", TEXT, style="calculation", minutes=4)
 def one_vs_all(draw: qg.Draw, *, ask: Literal["match", "predict"], classes: Literal[3, 4] = 3) -> qg.Draft:
     owners = draw.shuffled(range(classes))
-    centres = datasets.polygon(draw.rng, classes, 4.8, 0.5) + draw.rng.uniform(-0.7, 0.7, 2)
-    clouds = [datasets.disc(draw.rng, 9, c, draw.rng.uniform(0.8, 1.3, 2), draw.rng.uniform(0, 90)) for c in centres]
-    xy, labels = spaced(datasets.labelled(draw.shuffled(clouds)), 0.4)
-    fitted = one_versus_all(xy, labels)
-    models = [fitted[owner].rounded(1) for owner in owners]
-    symbols = [f"$f_{k + 1}$" for k in range(classes)]
-    marks: list[qg.Mark] = [
-        qg.Lines(across(VIEW, f), "thin", name=symbol, reveal=ask == "match")
-        for f, symbol in zip(models, symbols, strict=True)
-    ]
-    if ask == "match":
-        probes = np.array([xy[labels == label].mean(axis=0).round() + 0.0 for label in range(classes)])
-        names = list(CLASSES[:classes])
-        key = {symbol: CLASSES[owner] for symbol, owner in zip(symbols, owners, strict=True)}
-        parts = [qg.matching("Which class has $y = +1$ in each model?", key, points=2)]
-        marks += _drawing.classes(xy, labels)
-    else:
-        probes, names, parts = ambiguous_points(draw, models), ["P", "Q"], []
-        for name, point in zip(names, probes, strict=True):
-            own = {f"class {k + 1}": float(f(point)) for k, f in enumerate(models)}
-            winner = max(own, key=own.__getitem__)
-            options = {
-                text: "" if text == winner else f"Its score, ${score:.1f}$, is below ${own[winner]:.1f}$."
-                for text, score in own.items()
-            }
-            parts.append(qg.choice(f"Which class is predicted for {name}?", options, winner, shuffle=False))
-        marks += [qg.Points(probes, "query", names=names), *class_regions(models)]
-    count = draw.pick(range(5, 41))
-    parts.append(how_many_models(draw.key([True, False]), count))
-    table = [["Model", "$w_1$", "$w_2$", "$b$"], *([s, *f.w, f.b] for s, f in zip(symbols, models, strict=True))]
-    scores = [
-        [qg.text("{{ name }} ${{ x | vec }}$", name=name, x=x), *(round(float(f(x)), 1) + 0.0 for f in models)]
-        for name, x in zip(names, probes, strict=True)
-    ]
-    figure = qg.Figure([qg.Panel(VIEW, marks)], "The input plane of a one-vs-all classifier, on squared paper.")
-    return qg.Draft(
-        parts, figure, given={"models": table, "count": count}, work={"scores": [["Point", *symbols], *scores]}
-    )
+    count = draw.pick(range(6, 41))
+    points, labels = clouds(draw, classes)
+    # One fit for each class: given all the labels, scikit-learn would train a model for each pair.
+    models = [Score.of(classifiers.svm(points, (labels == owner).astype(int))).rounded(1) for owner in owners]
+    form = match_models((points, labels), models, owners) if ask == "match" else predict(draw, models)
 
-
-@one_vs_all.verifier
-def by_scores(shown: qg.Shown) -> list[qg.Finding]:
-    models = {symbol: (w, b) for symbol, *w, b in shown["models"][1:]}
-    findings: list[qg.Finding] = []
-    if shown["ask"] == "match":
-        owners, leads = {}, []
-        for symbol, (w, b) in models.items():
-            scores = {
-                name: [exact_score(w, b, x) for x in shown.panel.points(group=group).tolist()]
-                for group, name in enumerate(CLASSES[: len(models)])
-            }
-            owners[symbol] = max(scores, key=lambda name: min(scores[name]))
-            leads += [min(scores.pop(owners[symbol])), -max(map(max, scores.values()))]
-        findings.append(qg.Seen(owners, qg.Margin("score of a training point, on its own side", min(leads), LEAD)))
-    for x in shown.panel.points("query").tolist():
-        *_, second, top = sorted((exact_score(w, b, x), k) for k, (w, b) in enumerate(models.values(), start=1))
-        findings.append(qg.Computed(f"class {top[1]}", qg.Margin("lead of the top score", top[0] - second[0], LEAD)))
-    pairs = len(list(combinations(range(shown["count"]), 2)))
-    return [*findings, qg.Computed(pairs - shown["count"] if "more" in shown.parts[-1].prompt else pairs)]
+    parts = [*form.parts, count_part(draw.per_entry(TEXT.count), count)]
+    rows = [[symbol, *f.w, f.b] for symbol, f in zip(symbols(models), models, strict=True)]
+    given = {"models": [[TEXT.heading.model, r"$\weight_1$", r"$\weight_2$", r"$\offset$"], *rows], "count": count}
+    figure = qg.Figure([qg.Panel(VIEW, form.drawn)], TEXT.alt)
+    return qg.Draft(parts, figure, given=given, work={"scores": form.scores}, stem=qg.sentences(TEXT.stem, form.stem))

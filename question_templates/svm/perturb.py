@@ -1,150 +1,247 @@
 from math import sqrt
-from string import ascii_uppercase
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 import quizgen as qg
-from question_templates._linear_models import exact_score
-from question_templates._ml.exact_svm import Separator
-from question_templates._ml.linear_classifiers import Line, signs, svm
-from question_templates.svm import _changes, _grid
-from question_templates.svm._changes import NARROWER, NONE, SAME, WIDER
-from quizgen.numerics.arrays import Floats, Ints
-from quizgen.numerics.rounding import exact
+from quizgen.kit import classifiers, rounding
+from quizgen.kit.classifiers import Score
 
-STEM = f"""
-A hard-margin SVM {_grid.SCORE} was trained on the points shown, which lie on grid crossings. It has {_grid.WEIGHTS}.
-Its margin is the band between the dashed lines, of width $2/\\|\\mathbf{{w}}\\|$. Every change is made to the original
-data, one at a time, and the SVM is then trained again.
-"""
-SOLUTION = r"""
-The margin is as wide as the gap between the convex hulls of the two classes, here {{ width | dp }}.
-{% if ask == "rescale" %}When all points are scaled or shifted alike, the hulls and the margin go along with them:
-the same points are support vectors, and each keeps its value of $f$.
-{% elif ask == "remove" %}It is held in place where the hulls face each other squarely across the band. A point can
-lie on a margin line without being needed for that.
-{% else %}It is held in place by the support vectors; any other point matters only once it has $y f < 1$.
-{% endif %}
-"""
-NOUNS = ("circle", "triangle")
+from . import _changes, _exact, _grid, _hulls
+from ._exact import Example
+from ._grid import Band, Layout
 
-
-def single_changes(draw: qg.Draw, f: Line, xy: Floats, labels: Ints, moved: bool) -> tuple[qg.Ask, list[qg.Mark]]:
-    effects = [SAME, NARROWER, NONE, *[WIDER] * moved]
-    names, taken, key, lines = [""] * len(xy), xy, {}, []
-    marks: list[qg.Mark] = []
-    for aim in draw.shuffled(effects * 2)[:3]:
-        change = _changes.aimed_at(draw, aim, f, xy, labels, taken, moved)
-        qg.require(change, "no clear change has the wanted effect")
-        assert change
-        taken, place = np.vstack([taken, change.target]), qg.text("${{ x | vec }}$", x=change.target)
-        if change.source is None:
-            item = f"A {NOUNS[change.label]} is added at {place}"
-            marks.append(qg.Points([change.target], "start", group=change.label, reveal=True))
-        else:
-            names[change.source] = names[change.source] or "PQR"[len(set(names)) - 1]
-            item = f"{names[change.source]} moves to {place}"
-            marks.append(qg.Arrow(xy[change.source], change.target, "accent", reveal=True))
-        key[item], width = _changes.effect(f, *change.applied(xy, labels))
-        value = qg.text("{{ value }}", value=round(float((2 * change.label - 1) * f(change.target)), 4) + 0.0)
-        lines.append(f"- {item}, where $y f = {value}$: " + _changes.REASONS[key[item]].format(width=width))
-    prompt = "What does each change do? An answer may be used more than once."
-    part = qg.matching(prompt, key, effects, explain="\n".join(lines), points=2)
-    return part, [*_grid.data(xy, labels, names), *marks]
-
-
-def removals(draw: qg.Draw, f: Line, xy: Floats, labels: Ints) -> tuple[qg.Ask, list[qg.Mark]]:
-    names, options, needed = draw.shuffled(ascii_uppercase[: len(xy)]), {}, []
-    for index, (name, value) in enumerate(zip(names, signs(labels) * f(xy), strict=True)):
-        width = Line.of(svm(np.delete(xy, index, axis=0), np.delete(labels, index))).width
-        if width > f.width + 1e-5:
-            needed.append(index)
-            options[name] = f"Without it the hulls are {width:.2f} apart."
-        elif np.isclose(value, 1):
-            options[name] = "It is on a margin line, but without it the hulls still face each other across this band."
-        else:
-            options[name] = r"It lies beyond its margin line, so it has $\alpha = 0$."
-    prompt = "Which points would, if removed on their own, leave a wider margin?"
-    part = qg.multiple(prompt, options, [names[index] for index in needed], points=2)
-    return part, [*_grid.data(xy, labels, names), qg.Points(xy[needed], "ring", legend="holds the margin", reveal=True)]
-
-
-def rescalings(f: Line, xy: Floats, labels: Ints, factor: float, shift: Ints) -> list[qg.Ask]:
-    width = qg.numeric(
-        r"Every point $\mathbf{x}$ is replaced by ${{ factor }}\,\mathbf{x}$. Find the new width of the margin.",
-        Line.of(svm(factor * xy, labels)).width,
-        tolerance=0.02 * max(1, factor * f.width / 2),  # admits a norm that was rounded to two decimals
-        slips={
-            "Assumes that the margin does not depend on the scale.": f.width,
-            r"Scales $\mathbf{w}$ in the same way as the points.": f.width / factor,
-            "Measures from the boundary to one margin line.": factor * f.width / 2,
-            "Applies the factor twice.": factor**2 * f.width,
-        },
-        explain=r"$\mathbf{w}$ is divided by {{ factor }} and $b$ stays, so the width is "
-        r"${{ factor }} \cdot 2/\sqrt{ {{ (w**2).sum() }} } = {{ (factor * width) | dp }}$.",
-    )
-    offset = qg.numeric(
-        r"Every point $\mathbf{x}$ is replaced by $\mathbf{x} + {{ shift | vec }}$. Find the new offset $b$.",
-        Line.of(svm(xy + shift, labels)).b,
-        symbol="b",
-        slips={
-            "Assumes that the offset does not depend on the origin.": f.b,
-            "Shifts the boundary in the opposite direction.": float(f(shift)),
-            "Gives the change in the offset.": -float(f.w @ shift),
-        },
-        explain=r"$\mathbf{w}$ stays, and $b$ must cancel what the shift adds to $f$: "
-        r"${{ b }} - {{ w | vec }} \cdot {{ shift | vec }} = {{ (b - (w * shift).sum()) | dp }}$.",
-    )
-    return [width, offset]
-
-
-@qg.question_type(
-    "svm.perturb",
+TEXT = qg.Messages(
     title="How an SVM responds to changed data",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Sketch the convex hull of each class. What does the change do to the gap between the hulls?",
-    minutes=4,
+    stem=r"""
+        A hard-margin SVM $f(\mathbf{x}) = \weights \cdot \mathbf{x} + \offset$ was trained on the points shown, which
+        have integer coordinates. It has $\weights = {{ w | vec }}$ and $\offset = {{ b }}$, and its margin is the band
+        between its two margin lines. Each change below is made to the original data on its own, and the SVM is then
+        trained again.
+    """,
+    hint="Sketch the margin lines and the convex hull of each class. What becomes of the gap between the hulls?",
+    change={
+        "ask": "Match each change to its effect. An effect may be used more than once.",
+        "added": r"A point with $y = {{ '+' if y > 0 }}{{ y }}$ is added at ${{ target | vec }}$.",
+        "moved": r"Point {{ point }} moves to ${{ target | vec }}$.",
+        "method": r"""
+            Work out $y f$ at the new position. If it is at least 1, the old margin is still allowed, and it stays the
+            best unless a support vector has left. If it is below 1, the margin must give way. A solution then exists
+            as long as the convex hulls of the two classes do not meet.
+        """,
+    },
+    effect={
+        "same": "The margin stays the same.",
+        "narrower": "The margin gets narrower.",
+        "wider": "The margin gets wider.",
+        "unsolvable": "The problem has no solution.",
+    },
+    because={
+        "same": r"There $y f = {{ level }} \geq 1$, and all three support vectors are in place, so nothing changes.",
+        "narrower": r"""There $y f = {{ level }} < 1$, so it breaks its constraint. The hulls are still apart, so a
+            narrower margin fits between them.""",
+        "wider": r"""It was one of the three support vectors, and now has $y f = {{ level }} > 1$. The other two cannot
+            hold the margin alone, so it widens.""",
+        "unsolvable": "That lies inside the convex hull of the other class, so no line separates the classes.",
+    },
+    removal={
+        "ask": "Which points would, if removed on their own, leave a wider margin?",
+        "method": """
+            On each margin line, mark the stretch between its outermost points; a single point is a stretch of no
+            length. The margin is held in place as long as some perpendicular to the lines meets both stretches. So
+            remove each point in turn, and see whether one still does.
+        """,
+        "needed": "Without it, no perpendicular meets a stretch on both lines, so the margin can turn or spread.",
+        "spare": "It is on a margin line, but without it a perpendicular still meets both stretches.",
+        "outside": "It lies beyond its margin line, so it plays no part in holding the margin.",
+        "stretch": "stretch",
+        "ring": "holds the margin",
+    },
+    scaling={
+        "ask": r"Every point $\mathbf{x}$ is replaced by ${{ factor }}\,\mathbf{x}$. Find the new width of the margin.",
+        "working": r"""
+            The support vectors must keep $y f = 1$, so $\weights$ is divided by {{ factor }}, and the width
+            $2 / \|\weights\|$ is multiplied by it:
+            $${{ factor }} \cdot \frac{2}{\sqrt{ {{ w | squares }} }} = {{ answer }}.$$
+        """,
+        "unchanged": r"Keeps the old width: $2 / \sqrt{ {{ w | squares }} } = {{ answer }}$.",
+        "inverted": r"""Scales $\weights$ in the same way as the points:
+            $2 / ({{ factor }} \cdot \sqrt{ {{ w | squares }} }) = {{ answer }}$.""",
+        "half": r"""Measures from the boundary to one margin line:
+            ${{ factor }} / \sqrt{ {{ w | squares }} } = {{ answer }}$.""",
+    },
+    shifting={
+        "ask": r"""Every point $\mathbf{x}$ is replaced by $\mathbf{x} + {{ shift | vec }}$. Find the new bias
+            $\offset$.""",
+        "working": r"""
+            The margin moves with the points without turning, so $\weights$ stays. Every point must keep its value of
+            $f$, so the bias cancels what the shift adds:
+            $${{ b }} - {{ w | vec }} \cdot {{ shift | vec }} = {{ answer }}.$$
+        """,
+        "unchanged": "Keeps the old bias, although the boundary has moved.",
+        "opposite": r"""Moves the boundary the opposite way:
+            ${{ b }} + {{ w | vec }} \cdot {{ shift | vec }} = {{ answer }}$.""",
+        "change_only": r"Gives the change in the bias: $-{{ w | vec }} \cdot {{ shift | vec }} = {{ answer }}$.",
+    },
 )
-def perturb(draw: qg.Draw, *, ask: Literal["move", "add", "remove", "rescale"]) -> qg.Draft:
-    supports, spare = draw.key([2, 3, 3]), draw.key([1, 2]) if ask == "remove" else 0
-    normal, gap = _grid.friendly_margin(draw, supports)
-    xy, labels = _grid.lay_out(draw, normal, [gap], supports, 7 if spare else 10, spare)
-    f = Line.of(svm(xy, labels)).rounded(4)
-    given = {"w": f.w, "b": f.b}
-    marks: list[qg.Mark] = [*_grid.data(xy, labels)]
-    if ask == "rescale":
-        factor, shift = draw.pick([0.2, 0.25, 3, 4, 5]), draw.rng.choice([-3, -2, -1, 1, 2, 3, 4], 2)
-        parts, given = rescalings(f, xy, labels, factor, shift), given | {"factor": factor, "shift": shift}
-    else:
-        part, marks = removals(draw, f, xy, labels) if spare else single_changes(draw, f, xy, labels, ask == "move")
-        parts = [part]
-    return qg.Draft(parts, _grid.figure([*marks, *_grid.margin_lines(f)]), given=given, work={"width": f.width})
+COUNT = 10
+# Those with room for a point inside the margin, and for both hulls outside it.
+ROOMY_BANDS = (Band((1, 2), 5), Band((1, 3), 8), Band((2, 3), 8), Band((2, 3), 10))
+# Those whose margin lines pass through many lattice points, none of them exactly opposite one on the other line.
+CROWDED_BANDS = (Band((1, 1), 5), Band((1, 2), 4), Band((1, 2), 8))
+# Relative to the width. It admits a norm that was rounded to two decimals.
+WIDTH_TOLERANCE = 0.01
 
 
-def compared(old: Separator, new: Separator | None) -> str:
-    if new is None:
-        return NONE
-    assert new == old or new.squared_norm != old.squared_norm, "the margin moves but keeps its width"
-    return SAME if new == old else WIDER if new.squared_norm < old.squared_norm else NARROWER
+def given_of(layout: Layout) -> dict[str, Any]:
+    return {"w": layout.f.w, "b": layout.f.b}
 
 
-@perturb.verifier
-def in_exact_arithmetic(shown: qg.Shown) -> list[qg.Computed]:
-    read, f = _grid.Reading.of(shown.panel), _grid.printed_separator(shown)
-    assert f == read.hard_margin(), "the printed w and b are not the optimum"
-    if shown["ask"] == "rescale":
-        offset = exact_score(-shown["w"], shown["b"], shown["shift"])
-        return [qg.Computed(2 * exact(shown["factor"]) / sqrt(f.squared_norm)), qg.Computed(float(offset))]
-    if shown["ask"] == "remove":
-        return [qg.Computed([name for name in read.names if compared(f, read.without(name).hard_margin()) == WIDER])]
-    effects = {}
-    for item in shown.parts[0].items:
-        target = [int(number) for number in shown.numbers(item)]
-        if shown["ask"] == "add":
-            changed = read.plus(target, 1 if "triangle" in item else -1)
+def single_changes(draw: qg.Draw, is_move: bool) -> qg.Draft:
+    effects = [name for name in TEXT.effect if is_move or name != "wider"]
+    kinds = [draw.key(_changes.kinds_of(aim, is_move)) for aim in draw.shuffled(effects * 2)[:3]]
+    layout = _grid.lay_out(draw, ROOMY_BANDS, COUNT)
+    taken = layout.points
+    names: dict[int, str] = {}
+    key = {}
+    reasons = []
+    pointers: list[qg.Mark] = [_hulls.outlines(layout.points, layout.labels)]
+    for kind in kinds:
+        change = _changes.change_of(draw, kind, layout, taken, is_move)
+        taken = np.vstack([taken, change.target])
+        if change.source is None:
+            item = TEXT.change.added(y=2 * change.label - 1, target=change.target)
+            pointers.append(qg.Points([change.target], "start", group=change.label, reveal=True))
         else:
-            changed = read.without(item[0]).plus(target, read.signs[read.names.index(item[0])])
-        effects[item] = compared(f, changed.hard_margin())
-    return [qg.Computed(effects)]
+            name = names.setdefault(change.source, "PQR"[len(names)])
+            item = TEXT.change.moved(point=name, target=change.target)
+            pointers.append(qg.Arrow(layout.points[change.source], change.target, "accent", reveal=True))
+        effect = _changes.effect(layout, *change.applied(layout))
+        key[item] = TEXT.effect[effect]
+        reasons.append(qg.sentences(item, TEXT.because[effect](level=change.level(layout.f))))
+
+    options = [TEXT.effect[name] for name in effects]
+    working = qg.paragraphs(TEXT.change.method, *reasons)
+    part = qg.matching(TEXT.change.ask, key, options, explain=working, points=2, check=effects_by_solving_again)
+    classes = layout.classes([names.get(index, "") for index in range(COUNT)])
+    figure = _grid.figure([*classes, *layout.lines(shows=1), *pointers])
+    return qg.Draft([part], figure, given=given_of(layout), work={"width": layout.f.width})
+
+
+def printed_optimum(shown: qg.Shown) -> tuple[list[Example], _exact.Separator]:
+    examples = _exact.examples_in(shown.panel)
+    f = _exact.printed_separator(shown)
+    assert f == _exact.hard_margin(examples), "the printed weights and bias are not optimal"
+    return examples, f
+
+
+def exact_effect(old: _exact.Separator, changed: list[Example]) -> str:
+    new = _exact.hard_margin(changed)
+    if new is None:
+        return "unsolvable"
+    if new == old:
+        return "same"
+    assert new.squared_norm != old.squared_norm, "the margin moves but keeps its width"
+    return "wider" if new.squared_norm < old.squared_norm else "narrower"
+
+
+def effects_by_solving_again(shown: qg.Shown) -> qg.Computed:
+    examples, f = printed_optimum(shown)
+    effects = {}
+    for item in shown.part.items:
+        x1, x2 = map(int, item.values["target"])
+        if item.name == "added":
+            changed = [*examples, Example("", x1, x2, int(item.values["y"]))]
+        else:
+            changed = [one._replace(x1=x1, x2=x2) if one.name == item.values["point"] else one for one in examples]
+        effects[item] = TEXT.effect[exact_effect(f, changed)]
+    return qg.Computed(effects)
+
+
+def removals(draw: qg.Draw) -> qg.Draft:
+    """Five points lie on the margin lines, and only one or two of them are needed."""
+    count = 8
+    names = qg.Candidates(draw, range(count))
+    needed_count = draw.per_entry([1, 2])
+    layout = _grid.lay_out(draw, CROWDED_BANDS, count, spare=2)
+    on_lines = np.flatnonzero(layout.levels == 1).tolist()
+    needed = [index for index in on_lines if effect_of_removing(layout, index) == "wider"]
+    qg.require(len(needed) == needed_count, "another number of points holds the margin")
+
+    why = dict.fromkeys(range(count), TEXT.removal.outside)
+    why |= dict.fromkeys(on_lines, TEXT.removal.spare)
+    why |= dict.fromkeys(needed, TEXT.removal.needed)
+    part = names.pick_all(
+        TEXT.removal.ask, needed, why, explain=TEXT.removal.method, points=2, check=removals_by_solving_again
+    )
+    sides = [sorted(layout.points[(layout.levels == 1) & (layout.labels == label)].tolist()) for label in (0, 1)]
+    drawn: list[qg.Mark] = [
+        *layout.classes(list(names.letters.values())),
+        *layout.lines(shows=2),
+        qg.Lines([side for side in sides if len(side) > 1], "accent", legend=TEXT.removal.stretch, reveal=True),
+        qg.Points(layout.points[needed], "ring", legend=TEXT.removal.ring, reveal=True),
+    ]
+    return qg.Draft([part], _grid.figure(drawn), given=given_of(layout), work={"width": layout.f.width})
+
+
+def effect_of_removing(layout: Layout, index: int) -> str:
+    return _changes.effect(layout, np.delete(layout.points, index, axis=0), np.delete(layout.labels, index))
+
+
+def removals_by_solving_again(shown: qg.Shown) -> qg.Computed:
+    examples, f = printed_optimum(shown)
+    effects = {gone.name: exact_effect(f, [one for one in examples if one != gone]) for gone in examples}
+    return qg.Computed([name for name, effect in effects.items() if effect == "wider"])
+
+
+def rescalings(draw: qg.Draw) -> qg.Draft:
+    factor = draw.pick([0.4, 1.5, 2.5, 3, 4])
+    layout = _grid.lay_out(draw, _grid.BANDS, COUNT)
+    shift = draw.rng.choice([-3, -2, -1, 1, 2, 3, 4], 2)
+    points, labels, f = layout
+
+    width = Score.of(classifiers.svm(factor * points, labels)).width
+    scaling = qg.numeric(
+        TEXT.scaling.ask,
+        width,
+        tolerance=max(0.02, round(WIDTH_TOLERANCE * width, 2)),
+        slips={TEXT.scaling.unchanged: f.width, TEXT.scaling.inverted: f.width / factor, TEXT.scaling.half: width / 2},
+        explain=TEXT.scaling.working,
+        check=exact_width,
+    )
+    bias = Score.of(classifiers.svm(points + shift, labels)).rounded(4).b
+    _grid.require_fraction(bias)
+    shifting = qg.numeric(
+        TEXT.shifting.ask,
+        bias,
+        symbol=r"\offset",
+        slips={TEXT.shifting.unchanged: f.b, TEXT.shifting.opposite: f(shift), TEXT.shifting.change_only: -f.w @ shift},
+        explain=TEXT.shifting.working,
+        check=exact_bias,
+    )
+    figure = _grid.figure([*layout.classes(), *layout.lines(shows=1)])
+    given = given_of(layout) | {"factor": factor, "shift": shift}
+    return qg.Draft([scaling, shifting], figure, given=given, work={"width": f.width})
+
+
+def exact_width(shown: qg.Shown) -> qg.Computed:
+    """The points are scaled by the factor's numerator alone, so that their coordinates stay whole."""
+    examples, _ = printed_optimum(shown)
+    numerator, denominator = rounding.exact(shown["factor"]).as_integer_ratio()
+    f = _exact.solved([one._replace(x1=numerator * one.x1, x2=numerator * one.x2) for one in examples])
+    return qg.Computed(2 / sqrt(f.squared_norm) / denominator)
+
+
+def exact_bias(shown: qg.Shown) -> qg.Computed:
+    step1, step2 = map(int, shown["shift"])
+    shifted = [one._replace(x1=one.x1 + step1, x2=one.x2 + step2) for one in _exact.examples_in(shown.panel)]
+    return qg.Computed(float(_exact.solved(shifted).b))
+
+
+@qg.question_type("svm.perturb", TEXT, minutes=4)
+def perturb(draw: qg.Draw, *, ask: Literal["move", "add", "remove", "rescale"]) -> qg.Draft:
+    if ask == "remove":
+        return removals(draw)
+    if ask == "rescale":
+        return rescalings(draw)
+    return single_changes(draw, is_move=ask == "move")

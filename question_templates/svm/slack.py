@@ -1,145 +1,265 @@
 from fractions import Fraction
-from string import ascii_uppercase
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 import quizgen as qg
-from question_templates._conventions import SOFT_MARGIN, Penalty, penalty_factor
-from question_templates._linear_models import score_working
-from question_templates._ml.exact_svm import soft_multipliers
-from question_templates._ml.linear_classifiers import Line, multipliers, signs, svm
-from question_templates.svm import _grid
-from quizgen.kit import marks as _drawing
-from quizgen.numerics.arrays import Floats, Ints
-from quizgen.numerics.rounding import exact
+from quizgen.kit import Floats, classifiers, geometry, marks, rounding
+from quizgen.kit.classifiers import Score
+from quizgen.kit.conventions import SoftMargin
 
-STEM = f"""
-A soft-margin SVM {_grid.SCORE} minimises {SOFT_MARGIN} on the $M = 10$ points shown, which lie on grid crossings.
-For $C = {{{{ c }}}}$ the optimum is {_grid.WEIGHTS}. Exactly three of the dual's multipliers $\\alpha_i$ lie strictly
-between 0 and ${{{{ penalty }}}}$.
-"""
-SOLUTION = r"""
-The slack is $\xi = \max(0,\, 1 - y f(\mathbf{x}))$. By the KKT conditions, $y f > 1$ forces $\alpha = 0$, and
-$y f < 1$ forces $\alpha = {{ penalty }}$, even on the correct side of the boundary. A multiplier in between needs
-$y f = 1$. Only three points have that, so they are the three.
-{{ table | table }}
-"""
-PROMPTS = {
-    "point": r"Find the slack $\xi$ of point {{ point }}.",
-    "total": r"Find the total slack $\sum_i \xi_i$.",
-    "objective": "Find the value of the objective at the optimum.",
-}
-WORKING = {
-    "point": r"$f = {{ score }}$ and $y = {{ y }}$, so $\xi = \max(0,\, 1 - {{ margin | paren }}) = {{ value }}$.",
-    "total": "${{ slacks | terms }} = {{ value }}$.",
-    "objective": r"$\frac{1}{2} \cdot {{ squared }} + {{ price }} \cdot ({{ slacks | terms }}) = {{ value }}$.",
-}
+from . import _exact, _grid
+from ._grid import LATTICE, SUPPORTS, Band, Layout
+
+TEXT = qg.Messages(
+    title="Slack and multipliers of a soft-margin SVM",
+    stem=r"""
+        A soft-margin SVM $f(\mathbf{x}) = \weights \cdot \mathbf{x} + \offset$ minimises $${{ penalty.objective }}$$
+        on the $\samples = 10$ points shown, which have integer coordinates. For $C = {{ c }}$ the optimum is
+        $\weights = {{ w | vec }}$ and $\offset = {{ b }}$. Exactly three of the multipliers $\alpha_i$ of the dual
+        problem lie strictly between 0 and ${{ penalty.price }}$.
+    """,
+    hint=r"Draw the lines $f = \pm 1$. Which points fail to reach the line of their own class, and by how much in $f$?",
+    setting="Penalty $C$",
+    shortfall="shortfall",
+    ask={
+        "point": r"Find the slack $\xi$ of point {{ point }}.",
+        "total": r"Find the total slack $\sum_i \xi_i$.",
+        "objective": "Find the value of the objective at the optimum.",
+    },
+    method=r"""
+        A point's slack is the amount by which $y f$ falls short of 1. Draw the margin lines $f = \pm 1$, and work out
+        $y f$ for each point that is not clearly beyond the line of its own class. All others have no slack.
+
+        {{ table | table }}
+    """,
+    point={
+        "working": r"""
+            A point's slack is the amount by which $y f$ falls short of 1. Point {{ point }} has $y = {{ y }}$ and
+            $f = {{ w | products(x) }} {{ b | signed }} = {{ score }}$, so
+            $\xi = 1 - {{ margin | paren }} = {{ answer }}$.
+        """,
+        "distance": r"""Measures a distance, not a difference in $f$:
+            ${{ value }} / \sqrt{ {{ w | squares }} } = {{ answer }}$.""",
+        "from_boundary": r"Measures from the boundary, not from the margin line: $|{{ score }}| = {{ answer }}$.",
+        "other_label": r"Measures to the other class's margin line: $|1 {{ margin | signed }}| = {{ answer }}$.",
+    },
+    total={
+        "working": r"$$\sum_i \xi_i = {{ slacks | terms }} = {{ answer }}$$",
+        "distance": r"""Measures distances, not differences in $f$:
+            $({{ slacks | terms }}) / \sqrt{ {{ w | squares }} } = {{ answer }}$.""",
+        "errors_only": r"Gives slack to misclassified points only: ${{ counted | terms }} = {{ answer }}$.",
+        "from_boundary": r"Measures from the boundary, not from the margin lines: ${{ counted | terms }} = {{ answer }}$.",
+    },
+    objective={
+        "working": r"""
+            A unit of slack costs ${{ penalty.price }} = {{ price }}$, so the objective is
+            $$\tfrac{1}{2} ({{ w | squares }}) + {{ price }} \cdot ({{ slacks | terms }}) = {{ answer }}.$$
+        """,
+        "errors_only": r"""Gives slack to misclassified points only:
+            $\tfrac{1}{2} \cdot {{ squared }} + {{ price }} \cdot {{ total }} = {{ answer }}$.""",
+        "no_half": r"""Leaves out the factor $\tfrac{1}{2}$:
+            ${{ squared }} + {{ price }} \cdot {{ total }} = {{ answer }}$.""",
+        "other_price": r"""Charges ${{ other.price }}$ for a unit of slack:
+            $\tfrac{1}{2} \cdot {{ squared }} + {{ charged }} \cdot {{ total }} = {{ answer }}$.""",
+    },
+    which={
+        "zero": r"Which points have $\alpha_i = 0$?",
+        "free": r"Which points have $0 < \alpha_i < {{ penalty.price }}$?",
+        "bound": r"Which points have $\alpha_i = {{ penalty.price }}$?",
+    },
+    conditions=r"""
+        By the KKT conditions, a point beyond its margin line has $\alpha_i = 0$. A point with slack has
+        $\alpha_i = {{ penalty.price }}$, even if it is classified correctly. A multiplier in between needs $y f = 1$.
+        Only {{ free | listing }} have that, so they are the three.
+    """,
+    because={
+        "zero": r"It has $y f = {{ level }} > 1$, so $\alpha_i = 0$.",
+        "free": r"It has $y f = 1$, and is one of the three.",
+        "bound": r"It has $y f = {{ level }} < 1$, so $\alpha_i = {{ penalty.price }}$.",
+    },
+)
 COUNT = 10
-PRICES = np.array([0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 1, 2])
+# Those wide enough to hold several points.
+BANDS = (Band((1, 2), 5), Band((1, 2), 8), Band((1, 2), 10), Band((1, 3), 8), Band((1, 3), 10), Band((2, 3), 10))
+PRICES = np.array([0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8, 1.5, 2])
+# Sets of violators tried at once, of which a few in a thousand leave the boundary where it is.
 TRIES = 500
-RANGES = {"zero": r"\alpha_i = 0", "free": r"0 < \alpha_i < %s", "bound": r"\alpha_i = %s"}
-REASONS = {
-    "zero": r"It lies beyond its margin line, so $\alpha = 0$.",
-    "free": r"It is one of the three points on their own margin line, so $0 < \alpha < %s$.",
-    "bound": r"It needs slack, so $\alpha = %s$.",
-}
+# The least y f of a violator, so that none lies deep among the other class.
+DEEPEST = -1.45
+# As a share of the price, how far the free multipliers keep from both bounds. That makes the bias unique.
+CLEAR_OF_BOUNDS = 0.04
 
 
-def add_violators(draw: qg.Draw, xy: Floats, labels: Ints) -> tuple[Floats, Ints, float]:
-    """Fill up with points that need slack, and find a price of slack at which the hard-margin solution stays optimal.
+def with_violators(draw: qg.Draw, layout: Layout) -> tuple[Layout, float]:
+    """Fill up with points that need slack, and find a price of slack at which the boundary stays optimal."""
+    points, labels, f = layout
+    sizes = np.abs(f(LATTICE))
+    spots = LATTICE[(sizes > 0.01) & (sizes < -DEEPEST) & (geometry.nearest_distances(LATTICE, points) > 0)]
+    picked = spots[draw.rng.random((TRIES, len(spots))).argsort(axis=1)[:, : COUNT - len(points)]]
+    signs = draw.rng.choice([-1, 1], picked.shape[:2])
+    levels = signs * f(picked)
+    has_both_kinds = (levels.max(axis=1) > 0) & (levels.max(axis=1) < 0.99) & (levels.min(axis=1) < 0)
 
-    The first three points keep multipliers clear of both bounds, which makes b unique.
-    """
-    f = Line.of(svm(xy, labels)).rounded(4)
-    spots = _grid.LATTICE[np.abs(f(_grid.LATTICE)) < 1.45]
-    spots = spots[(np.abs(f(spots)) > 0.01) & ~(spots[:, None] == xy).all(axis=2).any(axis=1)]
-    picked = spots[draw.rng.random((TRIES, len(spots))).argsort(axis=1)[:, : COUNT - len(xy)]]
-    y = draw.rng.choice([-1, 1], picked.shape[:2])
-    values = y * f(picked)
-    mixed = (values.max(axis=1) > 0) & (values.max(axis=1) < 0.99) & (values.min(axis=1) < 0)
-
-    # Solve Σ α y (x, 1) = (w, 0) for the three free multipliers, as shares of each price.
-    inverse = np.linalg.inv(signs(labels[:3])[:, None] * np.column_stack([xy[:3], np.ones(3)]))
-    pull = np.column_stack([(y[..., None] * picked).sum(axis=1), y.sum(axis=1)])
-    shares = (np.append(f.w, 0) / PRICES[:, None, None] - pull) @ inverse
-    found = np.argwhere(mixed & (np.abs(shares - 0.5) < 0.46).all(axis=2))
+    # Each violator has the price as its multiplier. Solve Σ α y (x, 1) = (w, 0) for the other three.
+    free_rows = layout.signs[:, None] * np.column_stack([points, np.ones(len(points))])
+    pull = np.column_stack([(signs[..., None] * picked).sum(axis=1), signs.sum(axis=1)])
+    shares = (np.append(f.w, 0) / PRICES[:, None, None] - pull) @ np.linalg.inv(free_rows[list(SUPPORTS)])
+    are_free = ((shares > CLEAR_OF_BOUNDS) & (shares < 1 - CLEAR_OF_BOUNDS)).all(axis=2)
+    found = np.argwhere(has_both_kinds & are_free)
     qg.require(len(found), "no price of slack keeps the boundary")
     price, row = draw.pick(found)
-    return np.vstack([xy, picked[row]]), np.append(labels, y[row] > 0), float(PRICES[price])
+    return Layout(np.vstack([points, picked[row]]), np.append(labels, signs[row] > 0), f), float(PRICES[price])
 
 
-@qg.question_type(
-    "svm.slack",
-    title="Slack and multipliers of a soft-margin SVM",
-    stem=STEM,
-    solution=SOLUTION,
-    hint=r"Draw the lines $f = \pm 1$. Which points fail to reach the line of their own class, and by how much in $f$?",
-    style="calculation",
-    minutes=6,
-)
-def slack(draw: qg.Draw, *, ask: Literal["point", "total", "objective"], penalty: Penalty = "C") -> qg.Draft:
-    wanted, violators, names = draw.key(RANGES), draw.key([2, 3, 4]), draw.shuffled(ascii_uppercase[:COUNT])
-    normal, gap = _grid.friendly_margin(draw, 3, least_gap=draw.pick([4, 5, 5]))
-    xy, labels, price = add_violators(draw, *_grid.lay_out(draw, normal, [gap], 3, COUNT - violators))
-    model = svm(xy, labels, price)
-    f, alphas = Line.of(model).rounded(4), multipliers(model)
-    values = np.round(signs(labels) * f(xy), 4) + 0.0
-    xi = np.round(np.maximum(0, 1 - values), 4)
+def slacks_of(layout: Layout) -> Floats:
+    return np.asarray(np.round(np.maximum(0, 1 - layout.levels), 4))
 
-    # One point that needs no slack may be asked about too, so that being named says nothing of its multiplier.
-    asked = draw.pick(range(COUNT - violators - 1, COUNT))
-    counted = [asked] if ask == "point" else slice(None)
-    mistaken = {
-        "Measures slack as a distance, not in units of $f$.": xi * f.width / 2,
-        "Gives slack to misclassified points only.": xi * (values < 0),
+
+def point_part(layout: Layout, asked: int) -> qg.Ask:
+    level = layout.levels[asked]
+    slips = {
+        TEXT.point.distance: (1 - level) / np.linalg.norm(layout.f.w),
+        TEXT.point.from_boundary: abs(level),
+        TEXT.point.other_label: abs(1 + level),
     }
-    if ask == "point":
-        mistaken["Measures from the boundary, not from the margin line."] = np.abs(values) * (xi > 0)
-        mistaken["Measures to the nearer margin line, whatever the label."] = np.maximum(0, 1 - np.abs(values))
-        mistaken["Lets the slack be negative beyond the margin line."] = 1 - values
-    start, rate = (f.w @ f.w / 2, price) if ask == "objective" else (0, 1)
-    value = start + rate * xi[counted].sum()
-    slips = {why: start + rate * wrong[counted].sum() for why, wrong in mistaken.items()}
-    slips = {why: slip for why, slip in slips.items() if abs(slip - value) > 1e-6}
-    if ask == "objective":
-        slips[r"Leaves out the factor $\frac{1}{2}$."] = value + start
-        confused = {"C": ("$C/M$", price / COUNT), "C/M": ("$C$", price * COUNT)}[penalty]
-        slips[f"Charges {confused[0]} for each unit of slack."] = start + confused[1] * xi.sum()
-    number = qg.numeric(PROMPTS[ask], value, slips=slips, explain=WORKING[ask])
-
-    kinds = dict(zip(names, np.select([alphas == 0, alphas == price], ["zero", "bound"], "free"), strict=True))
-    options = {name: "" if kind == wanted else REASONS[kind].replace("%s", penalty) for name, kind in kinds.items()}
-    key = [name for name in names if kinds[name] == wanted]
-    which = qg.multiple(f"Which points have ${RANGES[wanted].replace('%s', penalty)}$?", options, key)
-
-    boundary, margins = _grid.margin_lines(f)[0], _grid.margin_lines(f, reveal=True)[1]
-    rings = _drawing.support_vectors(xy[alphas > 0], reveal=True)
-    near = [index for index in np.argsort(names) if alphas[index] > 0]
-    table = [["Point", "$y f$", r"$\xi$", r"$\alpha$"], *([names[i], values[i], xi[i], alphas[i]] for i in near)]
-    given = {"w": f.w, "b": f.b, "c": round(price * penalty_factor(penalty, COUNT), 4)}
-    work = {"table": [*table, ["the rest", "$> 1$", 0, 0]], "value": value, "price": price, "squared": f.w @ f.w}
-    work |= {"score": score_working(f, xy[asked]), "y": signs(labels)[asked], "margin": values[asked]}
-    return qg.Draft(
-        [number, which],
-        _grid.figure([*_grid.data(xy, labels, names), boundary, margins, rings]),
-        given=given | ({"point": names[asked]} if ask == "point" else {}),
-        work=work | {"slacks": [xi[index] for index in near if xi[index]]},
-    )
+    return qg.numeric(TEXT.ask.point, 1 - level, slips=slips, explain=TEXT.point.working, check=exact_value)
 
 
-@slack.verifier
-def by_kkt_conditions(shown: qg.Shown) -> list[qg.Computed]:
-    (names, points, ys), f = _grid.Reading.of(shown.panel), _grid.printed_separator(shown)
-    price = exact(shown["c"]) / (1 if shown["penalty"] == "C" else len(points))
-    alphas = soft_multipliers(points, ys, f, price)
-    assert alphas is not None, "the printed w and b are not the optimum"
-    assert sum(0 < alpha < price for alpha in alphas) == 3, "the stem miscounts the free support vectors"
-    xi = {name: max(Fraction(0), 1 - y * f(point)) for name, point, y in zip(names, points, ys, strict=True)}
-    value = xi[shown["point"]] if shown["ask"] == "point" else sum(xi.values(), Fraction(0))
-    if shown["ask"] == "objective":
-        value = f.squared_norm / 2 + price * value
-    prompt = shown.parts[1].prompt
-    end = 0 if "= 0" in prompt else price
-    key = [name for name, a in zip(names, alphas, strict=True) if (0 < a < price if "<" in prompt else a == end)]
-    return [qg.Computed(float(value)), qg.Computed(key)]
+def total_part(layout: Layout) -> qg.Ask:
+    slacks = slacks_of(layout)
+    of_errors = slacks[layout.levels < 0]
+    from_boundary = np.abs(layout.levels[slacks > 0])
+    slips = {
+        TEXT.total.distance: slacks.sum() / np.linalg.norm(layout.f.w),
+        TEXT.total.errors_only(counted=of_errors): of_errors.sum(),
+        TEXT.total.from_boundary(counted=from_boundary): from_boundary.sum(),
+    }
+    working = qg.paragraphs(TEXT.method, TEXT.total.working)
+    return qg.numeric(TEXT.ask.total, slacks.sum(), slips=slips, explain=working, points=2, check=exact_value)
+
+
+def objective_part(layout: Layout, c: float, penalty: SoftMargin) -> qg.Ask:
+    norm = np.linalg.norm(layout.f.w)
+    total = slacks_of(layout).sum()
+    of_errors = slacks_of(layout)[layout.levels < 0].sum()
+    (other,) = set(SoftMargin) - {penalty}
+    value = penalty.objective(norm, total, c, COUNT)
+    other_price = TEXT.objective.other_price(other=other, charged=other.price(c, COUNT), total=total)
+    slips = {
+        TEXT.objective.errors_only(total=of_errors): penalty.objective(norm, of_errors, c, COUNT),
+        TEXT.objective.no_half(total=total): value + norm**2 / 2,
+        other_price: other.objective(norm, total, c, COUNT),
+    }
+    working = qg.paragraphs(TEXT.method, TEXT.objective.working)
+    return qg.numeric(TEXT.ask.objective, value, slips=slips, explain=working, points=2, check=exact_value)
+
+
+def exact_multipliers(shown: qg.Shown) -> tuple[dict[_exact.Example, Fraction], Fraction]:
+    """The multipliers, and their upper bound. That they exist proves the printed solution optimal."""
+    examples = _exact.examples_in(shown.panel)
+    price = rounding.exact(shown["c"]) / {"C": 1, "C/M": len(examples)}[shown["penalty"]]
+    alphas = _exact.multipliers(examples, _exact.printed_separator(shown), price)
+    assert alphas, "the printed weights and bias are not optimal"
+    assert sum(0 < alpha < price for alpha in alphas) == 3, "the stem miscounts the free multipliers"
+    return dict(zip(examples, alphas, strict=True)), price
+
+
+def exact_value(shown: qg.Shown) -> qg.Computed:
+    """At the optimum the primal objective equals the dual one, which gives the total slack without adding any up."""
+    alphas, price = exact_multipliers(shown)
+    f = _exact.printed_separator(shown)
+    objective = sum(alphas.values()) - f.squared_norm / 2
+    match shown.part.prompt.name:
+        case "objective":
+            return qg.Computed(float(objective))
+        case "total":
+            return qg.Computed(float((objective - f.squared_norm / 2) / price))
+    shortfalls = [1 - f.level(example) for example in alphas if example.name == shown["point"]]
+    return qg.Computed(float(max(Fraction(0), *shortfalls)))
+
+
+def multiplier_part(layout: Layout, price: float, names: qg.Candidates, wanted: str) -> qg.Ask:
+    model = classifiers.svm(layout.points, layout.labels, price)
+    alphas = np.zeros(COUNT)
+    alphas[model.support_] = np.abs(model.dual_coef_[0])
+    kinds = np.select([np.isclose(alphas, 0, atol=1e-6), np.isclose(alphas, price)], ["zero", "bound"], "free")
+    key = np.flatnonzero(kinds == wanted)
+    why = {index: TEXT.because[kinds[index]](level=layout.levels[index]) for index in np.flatnonzero(kinds != wanted)}
+    working = TEXT.conditions(free=sorted(names[index] for index in SUPPORTS))
+    return names.pick_all(TEXT.which[wanted], key, why, explain=working, check=by_kkt_conditions)
+
+
+def by_kkt_conditions(shown: qg.Shown) -> qg.Computed:
+    alphas, price = exact_multipliers(shown)
+    kinds = {
+        example.name: {Fraction(0): "zero", price: "bound"}.get(alpha, "free") for example, alpha in alphas.items()
+    }
+    return qg.Computed([name for name, kind in kinds.items() if kind == shown.part.prompt.name])
+
+
+def shortfalls(layout: Layout) -> qg.Lines:
+    """From each point with slack to its own margin line."""
+    w = layout.f.w
+    ends = layout.points + (slacks_of(layout) * layout.signs)[:, None] * w / (w @ w)
+    strokes = np.stack([layout.points, ends], axis=1)[layout.levels < 1]
+    return qg.Lines(strokes, "accent", legend=TEXT.shortfall, reveal=True)
+
+
+def slider(layout: Layout, c: float, penalty: SoftMargin) -> qg.Slider:
+    def refit(value: float) -> qg.Panel | None:
+        model = classifiers.svm(layout.points, layout.labels, penalty.price(value, COUNT))
+        refitted = layout._replace(f=Score.of(model))
+        if np.allclose(refitted.f.w, 0, atol=1e-3):
+            return None
+        rings = marks.support_vectors(model.support_vectors_)
+        return qg.Panel(_grid.VIEW, [*refitted.classes(), *refitted.lines(shows=2), rings])
+
+    return qg.Slider(TEXT.setting, [round(c * factor, 4) for factor in (0.05, 0.1, 0.2, 0.5, 1, 2, 5, 20)], refit)
+
+
+def quantities(layout: Layout, names: qg.Candidates, asked: int) -> dict[str, Any]:
+    """What the working prints."""
+    slacks = slacks_of(layout)
+    near = sorted(np.flatnonzero(layout.levels <= 1), key=names.__getitem__)
+    table = [
+        [_grid.TEXT.point, *(names[index] for index in near)],
+        ["$y f$", *layout.levels[near]],
+        [r"$\xi$", *slacks[near]],
+    ]
+    return {
+        "table": table,
+        "slacks": [slacks[index] for index in near if slacks[index]],
+        "squared": layout.f.w @ layout.f.w,
+        "x": layout.points[asked],
+        "y": layout.signs[asked],
+        "score": layout.signs[asked] * layout.levels[asked],
+        "margin": layout.levels[asked],
+    }
+
+
+@qg.question_type("svm.slack", TEXT, style="calculation", minutes=6)
+def slack(draw: qg.Draw, *, ask: Literal["point", "total", "objective"], penalty: SoftMargin) -> qg.Draft:
+    names = qg.Candidates(draw, range(COUNT), first_letter="P")
+    wanted = draw.per_entry(TEXT.which)
+    violators = draw.per_entry([3, 4])
+    asks_about_an_error = draw.per_entry([True, False])
+    layout, price = with_violators(draw, _grid.lay_out(draw, BANDS, COUNT - violators))
+    c = penalty.printed_c(price, COUNT)
+    asked = int(draw.pick(np.flatnonzero((layout.levels < 1) & ((layout.levels < 0) == asks_about_an_error))))
+
+    given = {"w": layout.f.w, "b": layout.f.b, "c": c}
+    match ask:
+        case "point":
+            number = point_part(layout, asked)
+            given["point"] = names[asked]
+        case "total":
+            number = total_part(layout)
+        case "objective":
+            number = objective_part(layout, c, penalty)
+    _grid.require_fraction(number.unrounded)
+
+    parts = [number, multiplier_part(layout, price, names, wanted)]
+    figure = _grid.figure([*layout.classes(list(names.letters.values())), *layout.lines(shows=1), shortfalls(layout)])
+    work = quantities(layout, names, asked) | {"price": price, "value": number.unrounded}
+    return qg.Draft(parts, figure, given=given, work=work, explore=[slider(layout, c, penalty)])

@@ -1,120 +1,200 @@
 from math import sqrt
-from string import ascii_uppercase
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 import quizgen as qg
-from question_templates._ml.linear_classifiers import Line, svm
-from question_templates.svm import _grid
-from quizgen.kit import marks as _drawing
-from quizgen.numerics.rounding import half_up
+from quizgen.kit import Floats, marks
 
-STEM = r"""
-A hard-margin linear SVM $f(\mathbf{x}) = w_1 x_1 + w_2 x_2 + b$ is trained on the points shown, which all lie on grid
-crossings. The {{ shapes[1] }} have $y = +1$ and the {{ shapes[0] }} $y = -1$. As usual, $f$ is scaled so that
-$y\, f(\mathbf{x}) = 1$ for the points closest to the boundary.
-"""
-SOLUTION = r"""
-{% if pair %}The classes come closest between {{ lone }} and the segment from {{ pair[0] }} to {{ pair[1] }},
-so the boundary runs parallel to that segment, halfway to {{ lone }}.
-{% else %}The classes come closest at {{ support | listing }}, so the boundary is their perpendicular bisector.
-{% endif %}Its normal, pointing to the {{ shapes[1] }}, is $\mathbf{n} = {{ normal | vec }}$.
+from . import _exact, _grid, _hulls
+from ._grid import LONE, PAIR, SUPPORTS, Layout
 
-On the positive margin line $\mathbf{n} \cdot \mathbf{x} = {{ high }}$, and on the negative one
-$\mathbf{n} \cdot \mathbf{x} = {{ low }}$. Across this gap of {{ high - low }}, $f$ must change by 2, so
-$$\mathbf{w} = \frac{2}{ {{ high - low }} }\, \mathbf{n} = {{ w | vec(2) }}.$$
-"""
-OFFSET = r"""
-On the positive margin line $f = 1$, so $b = 1 - \frac{2}{ {{ high - low }} } \cdot {{ high | paren }} = {{ b | dp }}$.
-"""
-WIDTH = r"""
-$2/\|\mathbf{w}\| = {{ high - low }}/\|\mathbf{n}\|
-= {{ high - low }}/\sqrt{ {{ (normal**2).sum() }} } = {{ width | dp }}$.
-"""
-# Steps in n · x between the margin lines, by ‖n‖² and the number of support vectors.
-GAPS = {(2, 2): (2, 4, 6), (2, 3): (2, 3, 4, 5), (5, 2): (5, 10), (5, 3): (4, 5, 8)}
-NORMALS = [(a * x, b * y) for x, y in [(1, 1), (1, 1), (1, 2), (2, 1)] for a in (1, -1) for b in (1, -1)]
-
-
-@qg.question_type(
-    "svm.solve-by-hand",
+TEXT = qg.Messages(
     title="A hard-margin SVM by hand",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Find where the two classes' convex hulls come closest. The boundary halves that gap at a right angle.",
-    style="calculation",
-    minutes=6,
+    stem=r"""
+        A hard-margin linear SVM $f(\mathbf{x}) = \weight_1 x_1 + \weight_2 x_2 + \offset$ is trained on the points
+        shown, which have integer coordinates. As usual, $f$ is scaled so that its margin lines are $f = +1$ and
+        $f = -1$.
+    """,
+    hint="Find where the convex hulls of the two classes come closest. That need not be at two of the points.",
+    link="shortest link",
+    support={
+        "ask": "Which points are support vectors?",
+        "working": """
+            Outline the convex hull of each class, and find the shortest link between the hulls. It can end on an edge,
+            so looking for the closest pair of points is not enough. Here it runs from {{ lone }} to the edge between
+            {{ pair | listing }}. One margin line follows that edge, and the other is parallel to it through
+            {{ lone }}.
+        """,
+        "outside": r"It has $y f = {{ level }} > 1$, so it lies beyond its margin line.",
+    },
+    scale=r"""
+        The vector $\mathbf{n} = {{ normal | vec }}$ is perpendicular to the edge between {{ pair | listing }}, and
+        points towards the positive class. On the positive margin line $\mathbf{n} \cdot \mathbf{x} = {{ high }}$, and on
+        the negative one it is ${{ low }}$. Over this step of {{ high - low }}, $f$ must change by 2, so
+        $\weights = \frac{2}{ {{ high - low }} }\, \mathbf{n} = {{ w | vec }}$.
+    """,
+    weight={
+        "ask": r"Find the weight $\weight_{{ axis }}$.",
+        "working": r"$$\weight_{{ axis }} = \frac{2}{ {{ high - low }} } \cdot {{ entry | paren }} = {{ answer }}$$",
+        "reversed": r"""Lets $\weights$ point towards the negative class:
+            $\frac{2}{ {{ high - low }} } \cdot {{ (-entry) | paren }} = {{ answer }}$.""",
+        "halved": r"""Lets $f$ change by 1 across the margin:
+            $\frac{1}{ {{ high - low }} } \cdot {{ entry | paren }} = {{ answer }}$.""",
+        "closest": r"""Bisects a closest pair of points, {{ closest | listing }}:
+            $2 \cdot {{ step[axis - 1] | paren }} / ({{ step | squares }}) = {{ answer }}$.""",
+    },
+    bias={
+        "ask": r"Find the bias $\offset$.",
+        "working": r"""The support vector {{ positive }} has $f = +1$, so
+            $\offset = 1 - {{ w | vec }} \cdot {{ x | vec }} = {{ answer }}$.""",
+        "on_boundary": r"Sets $f = 0$ at {{ positive }}: $0 - {{ w | vec }} \cdot {{ x | vec }} = {{ answer }}$.",
+        "other_line": r"Sets $f = -1$ at {{ positive }}: $-1 - {{ w | vec }} \cdot {{ x | vec }} = {{ answer }}$.",
+        "added": r"""Adds $\weights \cdot \mathbf{x}$ instead of subtracting it:
+            $1 + {{ w | vec }} \cdot {{ x | vec }} = {{ answer }}$.""",
+    },
+    width={
+        "ask": "Find the distance between the two margin lines.",
+        "working": r"""Across the margin $f$ changes by 2, at a rate of $\|\weights\|$ per unit of distance:
+            $$\frac{2}{\|\weights\|} = \frac{2}{\sqrt{ {{ w | squares }} }} = {{ answer }}.$$""",
+        "half": r"Measures from the boundary to one margin line: $1 / \sqrt{ {{ w | squares }} } = {{ answer }}$.",
+        "no_root": r"Divides by $\|\weights\|^2$: $2 / ({{ w | squares }}) = {{ answer }}$.",
+        "closest": r"""Measures between a closest pair of points, {{ closest | listing }}:
+            $\sqrt{ {{ step | squares }} } = {{ answer }}$.""",
+    },
 )
+# Admits a norm that was rounded to two decimals.
+WIDTH_TOLERANCE = 0.04
+
+
+def quantities(layout: Layout, names: qg.Candidates) -> dict[str, Any]:
+    """What the working prints."""
+    points, labels, f = layout
+    edge = (points[PAIR[1]] - points[PAIR[0]]).astype(int)
+    normal = np.array([-edge[1], edge[0]]) // np.gcd(*edge)
+    normal *= int(np.sign(normal @ f.w))
+    low, high = sorted(int(points[index] @ normal) for index in (LONE, PAIR[0]))
+    positive = next(index for index in SUPPORTS if labels[index])
+
+    gaps = np.where(labels[:, None] > labels, cdist(points, points), np.inf)
+    near_positive, near_negative = np.unravel_index(gaps.argmin(), gaps.shape)
+    to_other_class = np.minimum(gaps.min(axis=0), gaps.min(axis=1))
+    is_nearest_wrong = to_other_class[len(SUPPORTS) :].min() < to_other_class[list(SUPPORTS)].max()
+    qg.require(is_nearest_wrong, "the support vectors are the points nearest to the other class")
+    return {
+        "lone": names[LONE],
+        "pair": sorted(names[index] for index in PAIR),
+        "support": sorted(names[index] for index in SUPPORTS),
+        "normal": normal,
+        "low": low,
+        "high": high,
+        "w": f.w,
+        "b": f.b,
+        "width": f.width,
+        "positive": names[positive],
+        "x": points[positive],
+        "closest": sorted([names[near_positive], names[near_negative]]),
+        "step": points[near_positive] - points[near_negative],
+    }
+
+
+def support_part(layout: Layout, names: qg.Candidates) -> qg.Ask:
+    why = {index: TEXT.support.outside(level=level) for index, level in enumerate(layout.levels) if level > 1}
+    return names.pick_all(TEXT.support.ask, SUPPORTS, why, explain=TEXT.support.working, check=exact_support)
+
+
+def exact_support(shown: qg.Shown) -> qg.Computed:
+    examples = _exact.examples_in(shown.panel)
+    alphas = _exact.multipliers(examples, _exact.solved(examples))
+    assert alphas, "the support vectors are not unique"
+    return qg.Computed([example.name for example, alpha in zip(examples, alphas, strict=True) if alpha > 0])
+
+
+def weight_part(work: dict[str, Any], axis: int) -> qg.Ask:
+    weight = work["w"][axis - 1]
+    entry = work["normal"][axis - 1]
+    step = work["step"]
+    slips = {
+        TEXT.weight.reversed(entry=entry): -weight,
+        TEXT.weight.halved(entry=entry): weight / 2,
+        TEXT.weight.closest(axis=axis): 2 * step[axis - 1] / (step @ step),
+    }
+    working = qg.paragraphs(TEXT.scale if axis == 1 else "", TEXT.weight.working(axis=axis, entry=entry))
+    prompt = TEXT.weight.ask(axis=str(axis))
+    return qg.numeric(prompt, weight, symbol=rf"\weight_{axis}", slips=slips, explain=working, check=exact_weight)
+
+
+def exact_weight(shown: qg.Shown) -> qg.Computed:
+    f = _exact.solved(_exact.examples_in(shown.panel))
+    return qg.Computed(float({"1": f.w1, "2": f.w2}[shown["axis"]]))
+
+
+def bias_part(work: dict[str, Any], has_weights: bool) -> qg.Ask:
+    """Unless an earlier part `has_weights`, this one includes the work of finding them."""
+    _grid.require_fraction(work["b"])
+    product = work["w"] @ work["x"]
+    slips = {TEXT.bias.on_boundary: -product, TEXT.bias.other_line: -1 - product, TEXT.bias.added: 1 + product}
+    working = qg.paragraphs("" if has_weights else TEXT.scale, TEXT.bias.working)
+    points = 1 if has_weights else 2
+    return qg.numeric(
+        TEXT.bias.ask, work["b"], symbol=r"\offset", slips=slips, explain=working, points=points, check=exact_bias
+    )
+
+
+def exact_bias(shown: qg.Shown) -> qg.Computed:
+    return qg.Computed(float(_exact.solved(_exact.examples_in(shown.panel)).b))
+
+
+def width_part(work: dict[str, Any]) -> qg.Ask:
+    norm = np.linalg.norm(work["w"])
+    slips = {
+        TEXT.width.half: 1 / norm,
+        TEXT.width.no_root: 2 / norm**2,
+        TEXT.width.closest: np.linalg.norm(work["step"]),
+    }
+    working = TEXT.width.working
+    return qg.numeric(
+        TEXT.width.ask, work["width"], tolerance=WIDTH_TOLERANCE, slips=slips, explain=working, check=width_by_geometry
+    )
+
+
+def width_by_geometry(shown: qg.Shown) -> qg.Computed:
+    """The height of the triangle of the support vectors, over the side that joins two of one class."""
+    examples = _exact.examples_in(shown.panel)
+    f = _exact.solved(examples)
+    corners = [example for example in examples if f.level(example) == 1]
+    majority = sum(corner.y for corner in corners)
+    apex, start, end = (np.array([x1, x2]) for _, x1, x2, _ in sorted(corners, key=lambda one: one.y == majority))
+    base = end - start
+    doubled_area = abs(np.linalg.det([base, apex - start]))
+    return qg.Computed(doubled_area / sqrt(base @ base))
+
+
+def shortest_link(layout: Layout) -> qg.Lines:
+    lone: Floats = layout.points[LONE]
+    foot = lone - layout.signs[LONE] * layout.f.w * layout.f.width**2 / 2
+    return qg.Lines([[lone, foot]], "accent", legend=TEXT.link, reveal=True)
+
+
+@qg.question_type("svm.solve-by-hand", TEXT, style="calculation", minutes=6)
 def solve_by_hand(
     draw: qg.Draw, *, ask: Literal["weights", "offset-and-margin", "all"], points: Literal[6, 8, 10] = 8
 ) -> qg.Draft:
-    normal, supports = np.array(draw.key(NORMALS)), draw.key([2, 3, 3])
-    names = draw.shuffled(ascii_uppercase[:points])
-    xy, labels = _grid.lay_out(draw, normal, GAPS[int(normal @ normal), supports], supports, points)
-    low, high = sorted((xy[:2] @ normal).astype(int).tolist())
-    model = svm(xy, labels)
-    w, b, values = model.coef_[0], model.intercept_[0], np.abs(model.decision_function(xy))
-    width, support = 2 / np.linalg.norm(w), sorted(names[index] for index in model.support_)
+    names = qg.Candidates(draw, range(points))
+    layout = _grid.lay_out(draw, _grid.BANDS, points)
+    work = quantities(layout, names)
 
-    outside = "Here $y\\, f = {{ value | dp }} > 1$: it lies outside the margin, and removing it changes nothing."
-    options = {
-        name: "" if name in support else qg.text(outside, value=v) for name, v in zip(names, values, strict=True)
-    }
-    flipped, halved = "Takes the circles as the positive class.", "Lets $f$ change by 1 across the margin, not by 2."
-    weights = [
-        qg.numeric(
-            f"Find the weight $w_{axis + 1}$.",
-            w[axis],
-            symbol=f"w_{axis + 1}",
-            slips={
-                flipped: -w[axis],
-                halved: w[axis] / 2,
-                "Lets $f$ change by 4 across the margin.": 2 * w[axis],
-            },
-        )
-        for axis in range(2)
+    parts = [support_part(layout, names)]
+    if ask != "offset-and-margin":
+        parts += [weight_part(work, 1), weight_part(work, 2)]
+    if ask != "weights":
+        parts += [bias_part(work, has_weights=ask == "all"), width_part(work)]
+    drawn: list[qg.Mark] = [
+        *layout.classes(list(names.letters.values())),
+        *layout.lines(shows=0),
+        _hulls.outlines(layout.points, layout.labels),
+        shortest_link(layout),
+        marks.support_vectors(layout.points[list(SUPPORTS)], reveal=True),
     ]
-    offset_slips = {
-        flipped: -b,
-        "Sets $f = 0$ at a positive support vector.": b - 1,
-        "Sets $f = 0$ at a negative support vector.": b + 1,
-    }
-    # A student who goes on with w rounded to two decimals may use any support vector.
-    carried = np.abs(model.support_vectors_ @ ([half_up(each, 2) for each in w] - w)).max()
-    tolerance = 0.01 + np.ceil(100 * carried - 1e-3) / 100
-    offset = qg.numeric("Find the offset $b$.", b, tolerance=tolerance, symbol="b", slips=offset_slips, explain=OFFSET)
-    margin = qg.numeric(
-        r"How far apart are the two margin lines, $2/\|\mathbf{w}\|$?",
-        width,
-        tolerance=0.04,  # admits a w that was rounded to two decimals
-        slips={
-            "Measures from the boundary to one margin line.": width / 2,
-            r"Divides by $\|\mathbf{w}\|^2$.": width**2 / 2,
-        },
-        explain=WIDTH,
-    )
-    asked = {"weights": weights, "offset-and-margin": [offset, margin], "all": [*weights, offset, margin]}
-
-    marks: list[qg.Mark] = [
-        *_grid.data(xy, labels, names),
-        *_grid.margin_lines(Line.of(model), reveal=True),
-        _drawing.support_vectors(model.support_vectors_, reveal=True),
-    ]
-    work = {"normal": normal, "low": low, "high": high, "w": w, "b": b, "width": width, "support": support}
-    return qg.Draft(
-        [qg.multiple("Which points are support vectors?", options, support), *asked[ask]],
-        _grid.figure(marks),
-        work=work | {"lone": names[0], "pair": sorted(names[1:3]) if supports == 3 else None},
-    )
-
-
-@solve_by_hand.verifier
-def in_exact_arithmetic(shown: qg.Shown) -> list[qg.Computed]:
-    read = _grid.Reading.of(shown.panel)
-    f = read.hard_margin()
-    assert f is not None
-    weights, rest = [float(f.w1), float(f.w2)], [float(f.b), 2 / sqrt(f.squared_norm)]
-    numbers = {"weights": weights, "offset-and-margin": rest, "all": [*weights, *rest]}[shown["ask"]]
-    support = [name for name, point in zip(read.names, read.points, strict=True) if abs(f(point)) == 1]
-    return [qg.Computed(support), *map(qg.Computed, numbers)]
+    return qg.Draft(parts, _grid.figure(drawn), work=work)
