@@ -1,108 +1,179 @@
-"""Hinge loss and log loss, as curves to recognise and as numbers to work out."""
+"""The losses of the SVM and of logistic regression: as curves to recognise, and as numbers to work out and compare."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
-from scipy.special import expit
-from sklearn.metrics import hinge_loss, log_loss
+from numpy.typing import ArrayLike
+from sklearn.metrics import hinge_loss
 
 import quizgen as qg
-from question_templates._linear_models import exact_score, score_working
-from question_templates._ml.linear_classifiers import Line
-from question_templates.logistic._model import loss_by_hand, loss_tolerance
-from quizgen.kit import contours, datasets
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, contours, datasets
+from quizgen.kit.classifiers import Score
 
-# Each as a function of y f, with y = ±1.
-CURVES: dict[str, Callable[[Floats], Floats]] = {
-    "hinge loss": lambda m: np.maximum(0, 1 - m),
-    "log loss": lambda m: np.logaddexp(0, -m),
-    "perceptron loss": lambda m: np.maximum(0, -m),
-    "exponential loss": lambda m: np.exp(-m),
-}
-ASKED = ("hinge loss", "log loss")
-CLASS = {1: "positive", -1: "negative"}
-VIEW = qg.View((-3, 3), (-0.3, 4.2), (32, 32), "grid", ("$f$", "loss"), (1, 1))
+from ._model import LEAST_SCORE, MOST_SCORE, library_model, loss_tolerance
+
+TEXT = qg.Messages(
+    "two_losses",
+    formulas=r"""With $y = \pm 1$, the SVM's hinge loss is ${{ hinge }}$, and the log loss of logistic regression is
+        ${{ log }}$.""",
+    method={"hinge": "Soft-margin SVM", "log": "Logistic regression"},
+    curves={
+        "positive": "Match each method to the panel that shows its loss for an example of the **positive** class.",
+        "negative": "Match each method to the panel that shows its loss for an example of the **negative** class.",
+        "working": r"""
+            Look at the height at $f = 0$, and at where a curve reaches zero. The hinge loss is 1 at $f = 0$, and falls
+            in a straight line to exactly 0 at $f = {{ y }}$, as in panel {{ first }}. The log loss is
+            $\ln 2 \approx 0.69$ at $f = 0$, never quite reaches 0, and becomes a straight line on the wrong side, as in
+            panel {{ second }}.
+        """,
+        "axis": "loss",
+        "alt": "Four loss curves, plotted against the score.",
+        "hinge": "hinge loss",
+        "log": "log loss",
+    },
+    example={
+        "hinge": r"""What loss does the **SVM** charge for the example $\mathbf{x} = {{ x | vec }}$ with
+            $y = {{ '+' if y > 0 }}{{ y }}$?""",
+        "log": r"""What loss does **logistic regression** charge for the example $\mathbf{x} = {{ x | vec }}$ with
+            $y = {{ '+' if y > 0 }}{{ y }}$?""",
+        "score": r"The score is $f = {{ w | products(x) }} {{ b | signed }} = {{ score }}$, so $y f = {{ level }}$.",
+    },
+    hinge={
+        "working": r"The SVM charges the hinge loss, ${{ hinge }} = \max(0,\, 1 - {{ level | paren }}) = {{ answer }}$.",
+        "other_class": r"Uses the other label: $\max(0,\, 1 {{ level | signed }}) = {{ answer }}$.",
+        "other_loss": r"Gives the log loss: $\ln(1 + e^{ {{ -level }} }) = {{ answer }}$.",
+        "no_margin": r"Charges only for being on the wrong side: $\max(0,\, {{ -level }}) = {{ answer }}$.",
+    },
+    log={
+        "working": r"""Logistic regression charges the log loss,
+            ${{ log }} = \ln(1 + e^{ {{ -level }} }) = {{ answer }}$.""",
+        "other_class": r"Uses the other label: $\ln(1 + e^{ {{ level }} }) = {{ answer }}$.",
+        "other_loss": r"Gives the hinge loss: $\max(0,\, 1 - {{ level | paren }}) = {{ answer }}$.",
+        "base_ten": r"Takes the logarithm to base 10: $\log_{10}(1 + e^{ {{ -level }} }) = {{ answer }}$.",
+    },
+    compare={
+        "higher": "For which of these examples does the SVM charge a **higher** loss than logistic regression?",
+        "lower": "For which of these examples does the SVM charge a **lower** loss than logistic regression?",
+        "option": r"$y = {{ '+' if y > 0 }}{{ y }}$ and $f = {{ score }}$",
+        "working": r"""The hinge loss is the higher one on the wrong side and just beyond the boundary. It then falls to 0,
+            which the log loss never does. The two are equal at $y f \approx 0.54$.""",
+        "why": r"With $y f = {{ level }}$, the hinge loss is {{ first | dp }} and the log loss is {{ second | dp }}.",
+    },
+)
+HINGE = qg.Formula(r"\max(0,\, 1 - y f)", lambda level: np.maximum(0, 1 - level), level="y f")
+LOG = qg.Formula(r"\ln(1 + e^{-y f})", lambda level: np.logaddexp(0, -level), level="y f")
+LOSSES = {"hinge": HINGE, "log": LOG}
+
+Curve = Callable[[Floats], Any]
+# As functions of y f. Each pair looks alike as the two losses do, so that these are neither typical nor odd.
+RIVALS: tuple[tuple[Curve, Curve], ...] = (
+    (lambda level: HINGE(-level), lambda level: LOG(-level)),
+    (lambda level: HINGE(level + 1), lambda level: LOG(level + 1.3)),
+    (lambda level: HINGE(level - 1), lambda level: LOG(level - 1.3)),
+    (lambda level: HINGE(level) ** 2, lambda level: np.exp(-level)),
+)
+VIEW = qg.View((-3, 3), (-0.3, 4.2), (32, 32), "grid", ("$f$", TEXT.curves.axis), (1, 1))
+# In millimetres: a line's width, and a difference between two curves that is plain to see.
+SAME_CURVE, OTHER_CURVE = 0.3, 2.5
+# Values of y f on either side of the point where the two losses are equal. Some of the first are classified correctly.
+HINGE_HIGHER = (-2.5, -2, -1.5, -0.8, -0.5, 0.1, 0.2, 0.3)
+HINGE_LOWER = (0.8, 0.9, 1.2, 1.5, 2, 2.5)
 
 
-def which_curves(draw: qg.Draw) -> tuple[qg.Ask, qg.Figure]:
-    y, mirrored = draw.key(CLASS), draw.key([True, False])
-    shown = [(name, side) for name in ASKED for side in CLASS] if mirrored else [(name, y) for name in CURVES]
-    lettered, scores = dict(zip("ABCD", draw.shuffled(shown), strict=True)), np.linspace(-3, 3, 61)
-    panels = []
-    for letter, (name, side) in lettered.items():
-        path = contours.thinned(np.column_stack([scores, CURVES[name](side * scores)]), VIEW.grid(2))
-        note = f"{name.split()[0]}, {CLASS[side]}" if mirrored else name
-        panels.append(qg.Panel(VIEW, [qg.Lines([path])], letter, note=note))
-    letters = {curve: letter for letter, curve in lettered.items()}
-    part = qg.matching(
-        f"Which panel shows each loss for an example of the **{CLASS[y]}** class, as a function of its score $f$?",
-        {name: letters[name, y] for name in ASKED},
-        lettered,
-        explain=f"Both losses fall as $f$ {'rises' if y > 0 else 'falls'}. The hinge loss is 1 at $f = 0$ and "
-        f"exactly 0 beyond its kink at $f = {y}$. "
-        r"The log loss is smooth, and is $\ln 2 \approx 0.69$ at $f = 0$.",
-    )
-    return part, qg.Figure(panels, "Four loss curves, plotted against the score.")
+def by_library(name: str, scores: ArrayLike, y: int) -> Floats:
+    """The loss at each score, according to scikit-learn."""
+    column = np.reshape(scores, (-1, 1))
+    if name == "log":
+        return np.asarray(-library_model([1], 0).predict_log_proba(column)[:, int(y > 0)])
+    # It wants to see both classes, so each score comes with a weightless one of the other.
+    return np.array([hinge_loss([y, -y], [score, 0], sample_weight=[1, 0]) for (score,) in column])
+
+
+def curves_part(draw: qg.Draw) -> tuple[qg.Ask, qg.Figure]:
+    y = draw.key([1, -1])
+    curves: dict[Any, Curve] = {**LOSSES, **dict(enumerate(draw.key(RIVALS)))}
+    letters = qg.Candidates(draw, curves)
+    scores = np.linspace(*VIEW.xlim, 61)
+    pictures = {}
+    for name, curve in curves.items():
+        path = contours.thinned(np.column_stack([scores, curve(y * scores)]), VIEW.grid(2))
+        drawn: list[qg.Mark] = [qg.Lines([path])]
+        if name in LOSSES:
+            drawn.append(qg.Points([(0, LOSSES[name](0.0))], "ring", reveal=True))
+        pictures[name] = qg.Panel(VIEW, drawn, note=TEXT.curves.get(name, ""))
+
+    prompt = TEXT.curves["positive" if y > 0 else "negative"]
+    look = TEXT.curves.working(y=y, first=letters["hinge"], second=letters["log"])
+    key = {TEXT.method[name]: name for name in LOSSES}
+    part = letters.match(prompt, key, explain=qg.sentences(TEXT.formulas, look), check=read_curves)
+    return part, qg.Figure(letters.panels(pictures), TEXT.curves.alt)
 
 
 def read_curves(shown: qg.Shown) -> qg.Seen:
-    """Hold each curve against the two formulas at the whole-number scores."""
-    positive, scores = "positive" in shown.parts[0].prompt, range(-2, 3)
-    expected = {name: [by_hand(name, score, positive) for score in scores] for name in ASKED}
-    found, leads = {}, []
-    for name, heights in expected.items():
-        (best, found[name]), (second, _), *_ = sorted(
-            (np.abs(np.interp(scores, *panel.paths()[0].T) - heights).max() * panel.view.scale[1], letter)
+    y = 1 if shown.part.prompt.name == "positive" else -1
+    scores = np.array([-2.0, 0.0, 2.0])
+    found = {}
+    leads = []
+    for item in shown.part.items:
+        heights = by_library(item.name, scores, y)
+        misses = {
+            letter: np.abs(np.interp(scores, *panel.paths()[0].T) - heights).max() * panel.view.scale[1]
             for letter, panel in shown.panels.items()
-        )
-        assert best < 0.3, "no panel shows this loss"
-        leads.append(second - best)
-    return qg.Seen(found, qg.Margin("mm to the next most similar curve", min(leads), 2.5))
-
-
-def by_hand(name: str, score: float, positive: bool) -> float:
-    return loss_by_hand(score, positive) if name == "log loss" else max(0, 1 - score if positive else 1 + score)
-
-
-def loss_of_example(draw: qg.Draw, name: str, f: Line) -> qg.Ask:
-    points, y = datasets.crossings((-3, 4)), draw.pick(CLASS)
-    margins = np.round(y * f(points), 1)
-    points = points[
-        (margins > -2.25) & (margins < 1.45) & (np.abs(margins) > 0.15) & (np.abs(margins) != 1) & points.all(axis=1)
-    ]
-    qg.require(len(points), "no example near the boundary")
-    x = draw.pick(points)
-    score = float(f(x))
-    if name == "hinge loss":
-        value, tolerance = hinge_loss([y, -y], [score, 0], sample_weight=[1, 0]), 0.01
-        formula = r"\max(0,\, 1 - {{ m | paren }})"
-        slips = {
-            "Uses the loss of the other class.": max(0, 1 + y * score),
-            "Gives the log loss.": np.logaddexp(0, -y * score),
         }
-        if y * score < 1:
-            slips["Puts the kink at $y f = 0$."] = max(0, -y * score)
-        else:
-            slips["Leaves out the maximum with 0."] = 1 - y * score
+        found[item], runner_up, *_ = sorted(misses, key=misses.__getitem__)
+        assert misses[found[item]] < SAME_CURVE, "no panel shows this loss"
+        leads.append(misses[runner_up])
+    return qg.Seen(found, qg.Margin("mm to the next most similar curve", min(leads), OTHER_CURVE))
+
+
+def example_part(draw: qg.Draw, name: str, f: Score, y: int) -> qg.Ask:
+    """The example has a hinge loss, and not a whole one."""
+    points = datasets.crossings((-3, 4))
+    levels = np.round(y * f(points), 1)
+    usable = (levels > -MOST_SCORE) & (levels < 1) & (np.abs(levels) > LEAST_SCORE) & (levels % 1 != 0)
+    usable &= points.all(axis=1)
+    qg.require(usable.any(), "no example near the boundary")
+    index = draw.pick(np.flatnonzero(usable))
+    level = float(levels[index])
+
+    text = TEXT[name]
+    loss = LOSSES[name]
+    mistaken = {text.other_class: loss(-level)}
+    if name == "hinge":
+        mistaken |= {text.other_loss: LOG(level), text.no_margin: max(0, -level)}
     else:
-        value, tolerance = log_loss([y], [expit(score)], labels=[-1, 1]), loss_tolerance(expit(y * score))
-        formula = r"\ln(1 + e^{ {{ -m }} })"
-        slips = {
-            "Uses the loss of the other class.": value + y * score,
-            "Takes the logarithm to base 10.": value / np.log(10),
-        }
-    prompt = qg.text(
-        r"Find the **{{ name }}** of the {{ kind }} example $\mathbf{x} = {{ x | vec }}$.",
-        name=name,
-        kind=CLASS[y],
-        x=x,
-    )
-    filled = qg.text(formula, m=round(y * score, 1))
-    working = f"$f = {score_working(f, x)}$ and $y = {y}$, so the loss is ${filled} = {value:.2f}$."
-    return qg.numeric(prompt, value, tolerance=tolerance, slips=slips, explain=working)
+        mistaken |= {text.other_loss: HINGE(level), text.base_ten: LOG(level) / np.log(10)}
+    slips = {slip(level=level): value for slip, value in mistaken.items()}
+    tolerance = loss_tolerance(np.exp(-LOG(level))) if name == "log" else None
+    score = TEXT.example.score(x=points[index], score=y * level, level=level)
+    working = qg.sentences(score, text.working(level=level))
+    prompt = TEXT.example[name](x=points[index], y=y)
+    return qg.numeric(prompt, loss(level), tolerance=tolerance, slips=slips, explain=working, check=loss_by_library)
 
 
-def recompute(shown: qg.Shown, prompt: str) -> qg.Computed:
-    score = float(exact_score(shown["w"], shown["b"], shown.numbers(prompt)))
-    return qg.Computed(by_hand(next(name for name in ASKED if name in prompt), score, "positive" in prompt))
+def loss_by_library(shown: qg.Shown) -> qg.Computed:
+    scores = library_model(shown["w"], shown["b"]).decision_function([shown["x"]])
+    return qg.Computed(by_library(shown.part.prompt.name, scores, shown["y"])[0])
+
+
+def comparison_part(draw: qg.Draw) -> qg.Ask:
+    ticks = draw.per_entry([1, 2, 2, 3])
+    asked = draw.key(["higher", "lower"])
+    right, wrong = (HINGE_HIGHER, HINGE_LOWER) if asked == "higher" else (HINGE_LOWER, HINGE_HIGHER)
+    levels = draw.shuffled(right)[:ticks] + draw.shuffled(wrong)[: 4 - ticks]
+    options = {}
+    for level, y in zip(levels, draw.shuffled([1, 1, -1, -1]), strict=True):
+        why = TEXT.compare.why(level=level, first=HINGE(level), second=LOG(level))
+        options[TEXT.compare.option(y=y, score=y * level)] = why
+    working = qg.sentences(TEXT.formulas, TEXT.compare.working)
+    key = list(options)[:ticks]
+    return qg.multiple(TEXT.compare[asked], options, key, explain=working, points=2, check=compare_by_library)
+
+
+def compare_by_library(shown: qg.Shown) -> qg.Computed:
+    def verdict(option: qg.Message) -> str:
+        hinge, log = (by_library(name, option.values["score"], option.values["y"])[0] for name in ("hinge", "log"))
+        return "higher" if hinge > log else "lower"
+
+    return qg.Computed([option for option in shown.part.options if verdict(option) == shown.part.prompt.name])

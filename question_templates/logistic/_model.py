@@ -1,21 +1,31 @@
-"""How the questions on logistic regression state the model and its loss."""
+"""What the questions on logistic regression share: how labels are written, and scikit-learn's account of a model."""
 
-from math import ceil, exp, log
+from math import ceil
+from typing import Any
 
-POSITIVE = "{% if labels == '0/1' %}1{% else %}+1{% endif %}"
-MODEL = r"$P(y = " + POSITIVE + r" \mid \mathbf{x}) = 1/(1 + e^{-z})$"
+import numpy as np
+from numpy.typing import ArrayLike
+
+from quizgen.kit import classifiers
+from quizgen.kit.conventions import Labels
+
+# Sizes of a score at which the probability is neither a half, nor so small that rounding it spoils the loss.
+LEAST_SCORE, MOST_SCORE = 0.25, 2.25
 
 
-def label_text(positive: bool, labels: str) -> str:
-    return labels.split("/")[positive]
-
-
-def loss_by_hand(score: float, positive: bool) -> float:
-    """Minus the natural logarithm of the probability of the true class."""
-    p = 1 / (1 + exp(-score))
-    return -log(p if positive else 1 - p)
+def written(is_positive: bool, labels: Labels) -> str:
+    return labels.value.split("/")[is_positive]
 
 
 def loss_tolerance(probability: float) -> float:
     """Wide enough for a student who rounds the true class's probability to two decimals."""
     return ceil(100 * (0.01 + 0.005 / probability)) / 100
+
+
+def library_model(w: ArrayLike, b: float) -> Any:
+    """A `LogisticRegression` for the labels 0 and 1 with these weights, for checks that use none of our formulas."""
+    model = classifiers.unpenalised_logistic(tolerance=1e-4, iterations=1)
+    model.coef_ = np.array([w], dtype=float)
+    model.intercept_ = np.array([b], dtype=float)
+    model.classes_ = np.array([0, 1])
+    return model

@@ -1,116 +1,231 @@
-from math import exp
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from scipy.special import expit
+from scipy.optimize import brentq
 from sklearn.metrics import log_loss
 
 import quizgen as qg
-from question_templates._conventions import Labels
-from question_templates._linear_models import exact_score, score_working
-from question_templates._ml.linear_classifiers import Line, logistic
-from question_templates.logistic._model import MODEL, POSITIVE, label_text, loss_by_hand, loss_tolerance
-from quizgen.kit import datasets
+from quizgen.kit import Floats, Ints, datasets
+from quizgen.kit.classifiers import Score
+from quizgen.kit.conventions import SIGMOID, Labels
 
-STEM = rf"""
-Logistic regression was fitted, without a penalty, to predict whether {{{{ story }}}}; $y = {POSITIVE}$ means yes.
-The model is {MODEL} with
-$z = \mathbf{{w}} \cdot \mathbf{{x}} + b$, $\mathbf{{w}} = {{{{ w | vec }}}}$ and $b = {{{{ b }}}}$. The log loss of an
-example is {{% if labels == "0/1" %}}$-y \ln p - (1 - y) \ln(1 - p)$, where $p$ is this probability.
-{{% else %}}$\ln(1 + e^{{-yz}})$.
-{{% endif %}}{{{{ examples | table }}}}
-"""
-SOLUTION = rf"""
-The sigmoid turns $z$ into the probability $p$ of $y = {POSITIVE}$; the other class has $1 - p$. The log loss is minus
-the logarithm of the probability given to the true class, so a correct prediction costs less than $\ln 2 \approx 0.69$,
-but never nothing.
-{{{{ table | table }}}}
-"""
-STORIES = (
-    "a student passes, from hours of study $x_1$ and lectures missed $x_2$",
-    "a robot's grasp holds, from grip force $x_1$ and the object's weight $x_2$",
-    "a seed sprouts, from water $x_1$ and planting depth $x_2$",
-    "a loan is repaid, from income $x_1$ and existing debt $x_2$",
+from ._model import LEAST_SCORE, MOST_SCORE, library_model, loss_tolerance, written
+
+TEXT = qg.Messages(
+    title="Logistic regression: probability and log loss",
+    story={
+        "exam": """A logistic regression model predicts whether a student passes, from the hours of study $x_1$ and the
+            lectures missed $x_2$.""",
+        "grasp": """A logistic regression model predicts whether a robot's grasp holds, from the grip force $x_1$ and
+            the object's mass $x_2$.""",
+        "seed": """A logistic regression model predicts whether a seed sprouts, from the water $x_1$ and the planting
+            depth $x_2$.""",
+        "loan": """A logistic regression model predicts whether a loan is repaid, from the income $x_1$ and the existing
+            debt $x_2$.""",
+    },
+    stem=r"""
+        It has $\weights = {{ w | vec }}$ and $\offset = {{ b }}$, and predicts yes, $y = {{ '+' if labels.negative }}1$,
+        where its score $z = \weights \cdot \mathbf{x} + \offset$ is positive. Logarithms are natural.
+
+        {{ examples | table }}
+    """,
+    hint="The sigmoid turns the score into the probability of yes. The loss asks how probable the true class was.",
+    unknown="unknown",
+    heading={"example": "Example", "own": "Probability of its class", "loss": "Log loss"},
+    probability={
+        "ask": "What probability does the model give to $y = {{ wanted }}$ for example Q?",
+        "score": r"The score of Q is $z = {{ w | products(x) }} {{ b | signed }} = {{ z }}$.",
+        "yes": r"""The probability of yes is the sigmoid of the score:
+            $${{ sigmoid }} = \frac{1}{1 + e^{ {{ -z }} }} = {{ answer }}.$$""",
+        "no": r"""The probability of yes is the sigmoid of the score, so take the complement:
+            $$1 - {{ sigmoid }} = 1 - \frac{1}{1 + e^{ {{ -z }} }} = {{ answer }}.$$""",
+        "other_class": r"Gives the probability of the other class: $1 / (1 + e^{ {{ exponent }} }) = {{ answer }}$.",
+        "no_bias": r"Leaves out the bias: $1 / (1 + e^{ {{ exponent }} }) = {{ answer }}$.",
+        "odds": r"Gives the odds: $e^{ {{ exponent }} } = {{ answer }}$.",
+    },
+    feature={
+        "ask": "For which $x_1$ does the model give example Q a probability of {{ chance }} that $y = {{ wanted }}$?",
+        "working": r"""
+            The score is the logarithm of the odds of yes. Here yes has the probability {{ p }}, so
+            $z = \ln({{ p }} / {{ 1 - p }}) = {{ z | dp(3) }}$. The second feature and the bias contribute
+            ${{ w[1] }} \cdot {{ x2 }} {{ b | signed }} = {{ rest }}$ to it, which leaves
+            $$x_1 = \frac{\ln({{ p }} / {{ 1 - p }}) - {{ rest | paren }} }{ {{ w[0] }} } = {{ answer }}.$$
+        """,
+        "other_class": r"""Gives that probability to the other class:
+            $(\ln({{ 1 - p }} / {{ p }}) - {{ rest | paren }}) / {{ w[0] }} = {{ answer }}$.""",
+        "no_sigmoid": r"Takes the probability for the score: $({{ p }} - {{ rest | paren }}) / {{ w[0] }} = {{ answer }}$.",
+        "no_odds": r"""Takes the logarithm of the probability, not of the odds:
+            $(\ln {{ p }} - {{ rest | paren }}) / {{ w[0] }} = {{ answer }}$.""",
+    },
+    ask={"single": "Find the log loss of example R.", "mean": "Find the mean log loss of examples R, S and T."},
+    method=r"""
+        The log loss is minus the logarithm of the probability that the model gives to the true class. With
+        $p = {{ sigmoid }}$, that probability is $p$ for yes and $1 - p$ for no.
+
+        {{ table | table }}
+    """,
+    single={
+        "working": r"$$-\ln {{ own[0] | dp(3) }} = {{ answer }}$$",
+        "other_class": r"Uses the probability of the other class: $-\ln {{ (1 - own[0]) | dp(3) }} = {{ answer }}$.",
+        "base_ten": r"Takes the logarithm to base 10: $-\log_{10} {{ own[0] | dp(3) }} = {{ answer }}$.",
+        "base_two": r"Takes the logarithm to base 2: $-\log_2 {{ own[0] | dp(3) }} = {{ answer }}$.",
+    },
+    mean={
+        "working": r"$$\frac{ {{ losses | terms(3) }} }{3} = {{ answer }}$$",
+        "all_yes": r"Uses $p$ for every example, whatever its label: $({{ wrong | terms(3) }}) / 3 = {{ answer }}$.",
+        "base_ten": r"Takes logarithms to base 10: $({{ wrong | terms(3) }}) / 3 = {{ answer }}$.",
+        "undivided": r"Adds the losses without dividing: ${{ losses | terms(3) }} = {{ answer }}$.",
+    },
 )
-CANDIDATES = datasets.crossings((1, 7), (0, 6))
-SCORES = (0.15, 2.25)  # sizes of z at which p is neither a half nor so small that rounding it spoils the loss
+CANDIDATES = datasets.crossings((1, 7), (1, 6)).astype(float)
+CHANCES = (0.1, 0.15, 0.2, 0.25, 0.3, 0.7, 0.75, 0.8, 0.85, 0.9)
+# Admits a logarithm of the odds that was rounded to two decimals, and is then divided by a weight of at least 0.4.
+FEATURE_TOLERANCE = 0.02
+
+
+class Known(NamedTuple):
+    """The examples whose labels are printed."""
+
+    scores: Floats
+    labels: Ints
+
+    @property
+    def own(self) -> Floats:
+        """The probability of the true class."""
+        p = SIGMOID(self.scores)
+        return np.asarray(np.where(self.labels, p, 1 - p))
+
+
+def probability_part(f: Score, x: Floats, is_yes: bool) -> qg.Ask:
+    z = round(float(f(x)), 1)
+    sign = 1 if is_yes else -1
+    text = TEXT.probability
+    slips = {
+        text.other_class(exponent=sign * z): SIGMOID(-sign * z),
+        text.no_bias(exponent=-sign * (z - f.b) + 0.0): SIGMOID(sign * (z - f.b)),
+        text.odds(exponent=sign * z): np.exp(sign * z),
+    }
+    working = qg.sentences(text.score(x=x, z=z), text["yes" if is_yes else "no"](z=z))
+    return qg.numeric(text.ask, SIGMOID(sign * z), slips=slips, explain=working, check=probability_by_library)
+
+
+def probability_of_wanted(shown: qg.Shown, x1: float) -> float:
+    x2 = shown["examples"][2][1]
+    column = int(int(shown["wanted"]) == 1)
+    return float(library_model(shown["w"], shown["b"]).predict_proba([[x1, x2]])[0, column])
+
+
+def probability_by_library(shown: qg.Shown) -> qg.Computed:
+    return qg.Computed(probability_of_wanted(shown, shown["examples"][1][1]))
+
+
+def feature_part(f: Score, x2: float, is_yes: bool, chance: float) -> qg.Ask:
+    p = chance if is_yes else round(1 - chance, 2)
+    z = np.log(p / (1 - p))
+    rest = round(f.w[1] * x2 + f.b, 1) + 0.0
+    x1 = (z - rest) / f.w[0]
+    qg.require(0.5 < x1 < 9, "the feature has no sensible value")
+    text = TEXT.feature
+    mistaken = {text.other_class: -z, text.no_sigmoid: p, text.no_odds: np.log(p)}
+    slips = {slip(p=p, rest=rest): (score - rest) / f.w[0] for slip, score in mistaken.items()}
+    working = text.working(p=p, z=z, x2=x2, rest=rest)
+    return qg.numeric(
+        text.ask(chance=chance),
+        x1,
+        tolerance=FEATURE_TOLERANCE,
+        symbol="x_1",
+        slips=slips,
+        explain=working,
+        points=2,
+        check=feature_by_search,
+    )
+
+
+def feature_by_search(shown: qg.Shown) -> qg.Computed:
+    return qg.Computed(brentq(lambda x1: probability_of_wanted(shown, x1) - shown["chance"], 0, 10, xtol=1e-6))
+
+
+def single_loss_part(known: Known) -> qg.Ask:
+    (own,) = known.own
+    text = TEXT.single
+    slips = {text.other_class: -np.log(1 - own), text.base_ten: -np.log10(own), text.base_two: -np.log2(own)}
+    working = qg.paragraphs(TEXT.method, text.working)
+    tolerance = loss_tolerance(own)
+    return qg.numeric(
+        TEXT.ask.single, -np.log(own), tolerance=tolerance, slips=slips, explain=working, check=loss_by_library
+    )
+
+
+def mean_loss_part(known: Known) -> qg.Ask:
+    losses = -np.log(known.own)
+    as_if_yes = -np.log(SIGMOID(known.scores))
+    in_base_ten = -np.log10(known.own)
+    text = TEXT.mean
+    slips = {
+        text.all_yes(wrong=as_if_yes): as_if_yes.mean(),
+        text.base_ten(wrong=in_base_ten): in_base_ten.mean(),
+        text.undivided(losses=losses): losses.sum(),
+    }
+    working = qg.paragraphs(TEXT.method, text.working(losses=losses))
+    tolerance = loss_tolerance(1 / np.mean(1 / known.own))
+    return qg.numeric(
+        TEXT.ask.mean, losses.mean(), tolerance=tolerance, slips=slips, explain=working, points=2, check=loss_by_library
+    )
+
+
+def loss_by_library(shown: qg.Shown) -> qg.Computed:
+    _, x1, x2, labels = (row[2:] for row in shown["examples"])
+    probabilities = library_model(shown["w"], shown["b"]).predict_proba(np.column_stack([x1, x2]))
+    truths = [int(shown.numbers(label) == [1]) for label in labels]
+    return qg.Computed(log_loss(truths, probabilities, labels=[0, 1]))
+
+
+def model_of(draw: qg.Draw) -> Score:
+    """In every story the first feature helps and the second harms. The boundary runs through the usual values."""
+    w = draw.rng.choice([0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.1, 1.2], 2, replace=False) * (1, -1)
+    f = Score(w, float(-w @ draw.rng.uniform(2, 5, 2))).rounded(1)
+    qg.require(f.b, "the bias is zero")
+    return f
+
+
+def working_table(names: str, known: Known) -> list[list[Any]]:
+    header = [TEXT.heading.example, "$z$", "$p$", TEXT.heading.own, TEXT.heading.loss]
+    numbers = np.column_stack([SIGMOID(known.scores), known.own, -np.log(known.own)])
+    rows = zip(names, known.scores, numbers, strict=True)
+    return [header, *([name, score, *(f"{number:.3f}" for number in row)] for name, score, row in rows)]
 
 
 @qg.question_type(
-    "logistic.cost",
-    title="Logistic regression: probability and log loss",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Work out $z$ first, then the sigmoid. Mind which class each probability belongs to.",
-    style="calculation",
-    difficulty="easy",
-    minutes=4,
-    text_only=True,
+    "logistic.cost", TEXT, style="calculation", difficulty="easy", minutes=4, text_only=True, deep=["mean", "inverse"]
 )
-def cost(draw: qg.Draw, *, ask: Literal["single", "mean"], labels: Labels = "-1/+1") -> qg.Draft:
-    story, positive = draw.key(STORIES), draw.key([True, False])
-    sample = np.round(draw.rng.uniform(0, 7, (40, 2)), 1)
-    odds = (sample - draw.rng.uniform(2, 5, 2)) @ (draw.rng.uniform(0.4, 1.2, 2) * (1, -1))
-    outcomes = (draw.rng.random(len(sample)) < expit(odds)).astype(int)
-    model = logistic(sample, outcomes) if 0 < outcomes.mean() < 1 else None
-    qg.require(model, "the classes do not overlap")
-    assert model
-    f = Line.of(model).rounded(1)
-    qg.require(f.w[0] > 0 > f.w[1] and f.b, "a weight is zero or goes against the story")
-    model.coef_, model.intercept_ = f.w[None], np.array([f.b])
+def cost(draw: qg.Draw, *, ask: Literal["single", "mean", "inverse"], labels: Labels) -> qg.Draft:
+    story = TEXT.story[draw.key(TEXT.story)]
+    asks_for_yes = draw.key([True, False])
+    chance = draw.key(CHANCES)
+    # Every paper needs both p and 1 - p.
+    truths = np.array(draw.shuffled([0, 1, draw.key([0, 1])]) if ask == "mean" else [int(not asks_for_yes)])
+    names = "QRST"[: len(truths) + 1]
 
-    names = "QR" if ask == "single" else "QRST"
-    usable = CANDIDATES[(np.abs(f(CANDIDATES)) > SCORES[0]) & (np.abs(f(CANDIDATES)) < SCORES[1])]
+    f = model_of(draw)
+    sizes = np.abs(f(CANDIDATES))
+    usable = CANDIDATES[(sizes > LEAST_SCORE) & (sizes < MOST_SCORE)]
     qg.require(len(usable) >= len(names), "too few examples near the boundary")
-    x, y = draw.rng.permutation(usable)[: len(names)], draw.rng.integers(2, size=len(names))
-    both, z = model.predict_proba(x), f(x)
-    own = both[np.arange(len(y)), y]
-    sign = 1 if positive else -1
-    probability = qg.numeric(
-        "What probability does the model give to $y = {{ wanted }}$ for example Q?",
-        both[0, int(positive)],
-        slips={
-            "Gives the probability of the other class.": both[0, int(not positive)],
-            "Leaves out the offset $b$.": expit(sign * (z[0] - f.b)),
-        },
-        explain=f"$z = {score_working(f, x[0])}$, so $p = {both[0, 1]:.3f}$"
-        + ("." if positive else f" and $1 - p = {both[0, 0]:.3f}$."),
-    )
-    value = log_loss(y[1:], both[1:], labels=[0, 1])
-    slips = {
-        "Uses the probability of the wrong class.": -np.log(1 - own[1:]).mean(),
-        "Takes logarithms to base 10.": value / np.log(10),
-        "Takes logarithms to base 2.": value / np.log(2),
-    } | ({"Adds the losses without dividing.": 3 * value} if ask == "mean" else {})
-    losses = " + ".join(f"{-np.log(p):.3f}" for p in own[1:])
-    loss = qg.numeric(
-        "Find the log loss of example R." if ask == "single" else "Find the mean log loss of examples R, S and T.",
-        value,
-        tolerance=loss_tolerance(1 / (1 / own[1:]).mean()),
-        slips=slips,
-        explain=f"$({losses})/3 = {value:.2f}$."
-        if ask == "mean"
-        else rf"$z = {score_working(f, x[1])}$, and the loss is $-\ln {own[1]:.3f} = {value:.2f}$.",
-    )
-    truths = ["unknown", *(f"${label_text(bool(label), labels)}$" for label in y[1:])]
-    examples = [["Example", *names], ["$x_1$", *x[:, 0]], ["$x_2$", *x[:, 1]], ["$y$", *truths]]
-    table = [
-        ["Example", "$z$", "$p$", "Probability of the true class", "Log loss"],
-        *(
-            [names[i], round(z[i], 1), *(f"{number:.3f}" for number in (both[i, 1], own[i], -np.log(own[i])))]
-            for i in range(1, len(names))
-        ),
-    ]
-    given = {"story": story, "w": f.w, "b": f.b, "examples": examples, "wanted": label_text(positive, labels)}
-    return qg.Draft([probability, loss], given=given, work={"table": table})
+    points = draw.rng.permutation(usable)[: len(names)]
+    known = Known(np.round(f(points[1:]), 1), truths)
 
-
-@cost.verifier
-def on_a_calculator(shown: qg.Shown) -> list[qg.Computed]:
-    _, *columns = zip(*shown["examples"], strict=True)
-    (z, _), *known = ((float(exact_score(shown["w"], shown["b"], x)), y) for _, *x, y in columns)
-    losses = [loss_by_hand(score, shown.numbers(y) == [1]) for score, y in known]
-    return [
-        qg.Computed(1 / (1 + exp(-z if int(shown["wanted"]) == 1 else z))),
-        qg.Computed(sum(losses) / len(losses)),
+    first_features: list[Any] = list(points[:, 0])
+    if ask == "inverse":
+        first = feature_part(f, points[0, 1], asks_for_yes, chance)
+        first_features[0] = "?"
+    else:
+        first = probability_part(f, points[0], asks_for_yes)
+    loss = mean_loss_part(known) if ask == "mean" else single_loss_part(known)
+    examples = [
+        [TEXT.heading.example, *names],
+        ["$x_1$", *first_features],
+        ["$x_2$", *points[:, 1]],
+        ["$y$", TEXT.unknown, *(f"${written(bool(truth), labels)}$" for truth in truths)],
     ]
+    given = {"w": f.w, "b": f.b, "examples": examples, "wanted": written(asks_for_yes, labels)}
+    work = {"story": story, "sigmoid": SIGMOID, "own": known.own, "table": working_table(names[1:], known)}
+    return qg.Draft([first, loss], given=given, work=work, stem=qg.sentences(story, TEXT.stem))

@@ -3,130 +3,127 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates._asking import Claim, two_claims
-from question_templates._linear_models import across, spaced
-from question_templates._ml.linear_classifiers import Line, logistic, signs, svm
-from question_templates.logistic import _losses
-from quizgen.kit import cues as _cues
-from quizgen.kit import datasets
-from quizgen.kit import marks as _drawing
-from quizgen.numerics.geometry import distances_to_line, nearest_distances, rotation
+from quizgen.kit import classifiers, cues, datasets, geometry, marks
+from quizgen.kit.classifiers import Score
+from quizgen.kit.datasets import Labelled
 
-STEM = r"""
-{% if ask == "boundaries" %}
-A soft-margin linear SVM and unpenalised logistic regression were trained on the same data. Then the ringed points were
-added and both were trained again, the SVM with its cost per unit of slack unchanged.
-The new points all lie outside the SVM's
-margin, on the correct side. Each panel shows one method. Where only one line is visible, the two boundaries coincide.
-{% else %}
-A soft-margin SVM is trained with the hinge loss, and logistic regression with the log loss (natural logarithm). Both
-use a score $f(\mathbf{x}) = \mathbf{w} \cdot \mathbf{x} + b$, and predict the positive class where $f > 0$. Let
-$\mathbf{w} = {{ w | vec }}$ and $b = {{ b }}$.
-{% endif %}
-"""
-SOLUTION = r"""
-With $y = \pm 1$, the SVM's hinge loss is $\max(0,\, 1 - y f)$ and the log loss of logistic regression is
-$\ln(1 + e^{-y f})$. Both grow linearly far on the wrong side. They differ on the correct side: the hinge loss is
-exactly 0 once $y f \geq 1$, whereas the log loss only tends to 0, so every point keeps some pull on the boundary.
-"""
-METHODS = ("the SVM", "logistic regression")
-PRICE, ADDED = 10.0, 14
-MOVED_MM, STILL_MM = 3.0, 0.3
+from . import _losses
+
+TEXT = qg.Messages(
+    title="The losses of logistic regression and the SVM",
+    stem=r"""
+        A soft-margin SVM and logistic regression both use a score $f(\mathbf{x}) = \weights \cdot \mathbf{x} + \offset$,
+        and predict $y = +1$ where it is positive. They differ in the loss that they charge for an example. Logarithms
+        are natural. Let $\weights = {{ w | vec }}$ and $\offset = {{ b }}$.
+    """,
+    hint="Write both losses as functions of $y f$. What does each charge for a point well on the correct side?",
+    refit={
+        "stem": """
+            A soft-margin SVM and unpenalised logistic regression each learn a linear score $f$, and predict $y = +1$
+            where it is positive. Both were trained without the ringed points and then with them, the SVM at the same
+            cost per unit of slack. Each panel shows one method; a solid line may cover a dashed one. Logarithms are
+            natural.
+        """,
+        "svm": "Which panel shows **the SVM**?",
+        "logistic": "Which panel shows **logistic regression**?",
+        "working": r"""
+            See whether the boundary moves. The ringed points are classified correctly with room to spare. The SVM's
+            hinge loss is exactly 0 beyond its margin lines, so such points change nothing, as in panel {{ still }}. The
+            log loss is never 0, so every point pulls on the boundary, as in panel {{ moved }}.
+        """,
+        "added": "added point",
+        "before": "boundary before",
+        "after": "boundary after",
+        "alt": "Two linear classifiers before and after points are added.",
+    },
+    why={
+        "svm": "Its boundary ignores the new points altogether, which takes a loss of exactly 0.",
+        "logistic": "Its boundary gives way to points that were already well on the correct side.",
+    },
+    note={"svm": "SVM", "logistic": "logistic regression"},
+)
+PRICE = 10.0
+ADDED = 14
+# In millimetres: how far one boundary moves, and the width of a line, within which the other stays.
+LEAST_MOVE, MOST_MOVE = 3.0, 8.5
+STILL = 0.3
+# In data units, so that markers do not touch.
+SPACING = 0.25
+
+
+def logistic_fit(data: Labelled) -> Score:
+    return Score.of(classifiers.unpenalised_logistic(tolerance=1e-7, iterations=100).fit(*data))
+
+
+def with_easy_points(draw: qg.Draw, data: Labelled, f: Score) -> Labelled:
+    """Add a flat cloud just beyond a margin line and off to one side, where the log loss has the most leverage."""
+    label = draw.key([0, 1])
+    points, labels = data
+    outwards = (2 * label - 1) * f.w / np.linalg.norm(f.w)
+    along = outwards @ geometry.rotation(draw.pick([-90, 90]))
+    foot = -f.b * f.w / (f.w @ f.w)
+    cloud = datasets.disc(draw.rng, ADDED, (f.width / 2 + 0.85, 3.1), (0.7, 1.6))
+    added = np.round(foot + cloud @ np.array([outwards, along]), 2)
+    qg.require(((2 * label - 1) * f(added)).min() > 1.02, "a new point is inside the margin")
+    return datasets.spaced((np.vstack([points, added]), np.append(labels, [label] * ADDED)), SPACING)
 
 
 def before_and_after(draw: qg.Draw) -> tuple[qg.Ask, qg.Figure]:
-    letters, asked, joined = draw.shuffled("AB"), draw.key([0, 1]), draw.key([0, 1])
+    letters = qg.Candidates(draw, TEXT.note, first_letter="P")
+    asked = draw.key(TEXT.note)
     clouds = [datasets.disc(draw.rng, 13, (x, 0), (1.7, 1.9), draw.rng.uniform(0, 180)) for x in (-0.9, 0.9)]
-    xy, labels = spaced(datasets.turned(draw.rng, datasets.labelled(clouds)), 0.25)
-    first_fit = logistic(xy, labels)
-    qg.require(first_fit, "the classes do not overlap")
-    f = Line.of(svm(xy, labels, PRICE))
-
-    # A flat cloud just beyond the margin line and off to one side, where the log loss has the most leverage.
-    outwards = (2 * joined - 1) * f.w * f.width / 2
-    foot, along = -f.b * f.w / (f.w @ f.w), outwards @ rotation(draw.pick([-90, 90]))
-    cloud = datasets.disc(draw.rng, ADDED, (f.width / 2 + 0.85, 3.1), (0.7, 1.6))
-    new = np.round(foot + cloud @ np.array([outwards, along]), 2)
-    more = spaced((np.vstack([xy, new]), np.append(labels, [joined] * ADDED)), 0.25)
-    new = more[0][len(xy) :]
-    qg.require((signs(more[1]) * f(more[0]))[len(xy) :].min() > 1.02, "a new point is inside the margin")
+    data = datasets.spaced(datasets.turned(draw.rng, datasets.labelled(clouds)), SPACING)
+    # On separable classes, the weights of logistic regression would grow without end.
+    qg.require(not classifiers.separable(*data), "the classes do not overlap")
+    first_svm = Score.of(classifiers.svm(*data, PRICE))
+    more = with_easy_points(draw, data, first_svm)
+    added = more[0][len(data[0]) :]
     view = qg.View.around(more[0], (70, 70))
-    qg.require(nearest_distances(new, xy).min() * view.scale[0] > 2, "a ring covers an old point")
+    qg.require(geometry.nearest_distances(added, data[0]).min() * view.scale[0] > 2, "a ring covers an old point")
 
-    fits = [(f, Line.of(svm(*more, PRICE))), (Line.of(first_fit), Line.of(logistic(*more)))]
-    data = [*_drawing.classes(*more, _drawing.SIGNED_CLASSES), qg.Points(new, "ring", legend="added")]
-    panels = {}
-    for letter, method, (before, after) in zip(letters, METHODS, fits, strict=True):
-        lines = [
-            qg.Lines(across(view, before), "dashed", legend="boundary before"),
-            qg.Lines(across(view, after), legend="boundary after"),
-        ]
-        panels[letter] = qg.Panel(view, [*data, *lines], letter, note=method.removeprefix("the "))
-    reasons = [
-        "Its two boundaries coincide, as only the SVM's can here.",
-        "Its boundary moves, which the SVM's cannot here.",
-    ]
-    part = qg.choice(f"Which panel shows **{METHODS[asked]}**?", zip(letters, reasons, strict=True), letters[asked])
-    return part, qg.Figure([panels["A"], panels["B"]], "Two linear classifiers before and after points are added.")
-
-
-def two_examples(draw: qg.Draw) -> qg.Ask:
-    p, q = draw.key([0.3, 0.5, 0.8, 1.5, 2, 3]), draw.key([-2, -1, -0.5, 0.5, 1, 2])
-    hinge, log = (
-        float(_losses.CURVES[name](np.array(score))) for name, score in zip(_losses.ASKED, (p, q), strict=True)
-    )
-    return two_claims(
-        rf"For two positive examples P and Q, $\mathbf{{w}} \cdot \mathbf{{x}} + b$ is ${p}$ and ${q}$. Which holds?",
-        Claim.either("P's hinge loss is %s", ("zero", "positive"), hinge == 0, f"P's hinge loss is {hinge:.2g}."),
-        Claim.either(
-            r"Q's log loss is %s $\ln 2$",
-            ("below", "above"),
-            log < np.log(2),
-            rf"Q's log loss is {log:.2f}; on the boundary it would be $\ln 2 \approx 0.69$.",
-        ),
-        theory=False,
-    )
-
-
-@qg.question_type(
-    "logistic.versus-svm",
-    title="Log loss against hinge loss",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Write both losses as functions of $y f$. What does each charge for a point well on the correct side?",
-    style="calculation",
-)
-def versus_svm(draw: qg.Draw, *, ask: Literal["curves", "values", "boundaries"]) -> qg.Draft:
-    if ask == "boundaries":
-        part, figure = before_and_after(draw)
-        return qg.Draft([part, two_examples(draw)], figure)
-    numbers = draw.rng.choice([-1, 1], 3) * draw.rng.integers(2, 13, 3) / 10
-    f = Line(numbers[:2], float(numbers[2]))
-    log_loss, given = _losses.loss_of_example(draw, "log loss", f), {"w": f.w, "b": f.b}
-    if ask == "values":
-        return qg.Draft([_losses.loss_of_example(draw, "hinge loss", f), log_loss], given=given)
-    part, figure = _losses.which_curves(draw)
-    return qg.Draft([part, log_loss], figure, given=given)
+    fits = {
+        "svm": (first_svm, Score.of(classifiers.svm(*more, PRICE))),
+        "logistic": (logistic_fit(data), logistic_fit(more)),
+    }
+    points = [*marks.classes(*more, marks.SIGNED_CLASSES), qg.Points(added, "ring", legend=TEXT.refit.added)]
+    pictures = {}
+    for method, (before, after) in fits.items():
+        old = marks.straight(view, before.w, before.b, role="dashed", legend=TEXT.refit.before)
+        new = marks.straight(view, after.w, after.b, legend=TEXT.refit.after)
+        pictures[method] = qg.Panel(view, [*points, old, new], note=TEXT.note[method])
+    working = TEXT.refit.working(still=letters["svm"], moved=letters["logistic"])
+    part = letters.pick_one(TEXT.refit[asked], asked, TEXT.why, explain=working, one_bit=True, check=by_movement)
+    return part, qg.Figure(letters.panels(pictures), TEXT.refit.alt)
 
 
 def by_movement(shown: qg.Shown) -> qg.Seen:
-    moved = {}
+    moves = {}
     for letter, panel in shown.panels.items():
-        (before,), (after,) = _cues.on_paper(panel, "dashed"), _cues.on_paper(panel)
-        moved[letter] = float(np.abs(distances_to_line(after, before)).max())
-    still, moving = sorted(moved, key=moved.__getitem__)
+        (before,) = cues.on_paper(panel, "dashed")
+        (after,) = cues.on_paper(panel)
+        moves[letter] = float(np.abs(geometry.distances_to_line(after, before)).max())
+    still, moving = sorted(moves, key=moves.__getitem__)
     return qg.Seen(
-        still if "SVM" in shown.parts[0].prompt else moving,
-        qg.Margin("mm that one boundary moves", moved[moving], MOVED_MM),
-        qg.Margin("mm by which the other stays within a line's width", STILL_MM - moved[still], 0),
+        still if shown.part.prompt.name == "svm" else moving,
+        qg.Margin("mm that one boundary moves", moves[moving], LEAST_MOVE, MOST_MOVE),
+        qg.Margin("mm by which the other stays within a line's width", STILL - moves[still], 0),
     )
 
 
-@versus_svm.verifier
-def by_the_formulas(shown: qg.Shown) -> list[qg.Finding]:
-    if shown["ask"] == "boundaries":
-        p, q = shown.numbers(shown.parts[1].prompt)
-        hinge = "zero" if p >= 1 else "positive"
-        log = "below" if _losses.by_hand("log loss", q, True) < _losses.by_hand("log loss", 0, True) else "above"
-        return [by_movement(shown), qg.Computed(rf"P's hinge loss is {hinge}, and Q's log loss is {log} $\ln 2$.")]
-    return [_losses.read_curves(shown) if part.items else _losses.recompute(shown, part.prompt) for part in shown.parts]
+@qg.question_type("logistic.versus-svm", TEXT, style="calculation", minutes=4)
+def versus_svm(draw: qg.Draw, *, ask: Literal["curves", "values", "boundaries"]) -> qg.Draft:
+    work = {"hinge": _losses.HINGE, "log": _losses.LOG}
+    if ask == "boundaries":
+        comparison = _losses.comparison_part(draw)
+        part, figure = before_and_after(draw)
+        return qg.Draft([part, comparison], figure, work=work, stem=TEXT.refit.stem)
+
+    y = draw.key([1, -1])
+    w1, w2, b = draw.rng.choice([-1, 1], 3) * draw.rng.choice([2, 3, 4, 5, 6, 7, 8, 9, 11, 12], 3) / 10
+    f = Score(np.array([w1, w2]), b)
+    given = {"w": f.w, "b": f.b}
+    log_loss = _losses.example_part(draw, "log", f, y)
+    if ask == "values":
+        return qg.Draft([_losses.example_part(draw, "hinge", f, -y), log_loss], given=given, work=work)
+    part, figure = _losses.curves_part(draw)
+    return qg.Draft([part, log_loss], figure, given=given, work=work)

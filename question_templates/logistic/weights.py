@@ -1,136 +1,193 @@
 from collections.abc import Callable
-from math import gcd
-from typing import Literal
+from math import exp, gcd, log
+from typing import Any, Literal
 
 import numpy as np
-from scipy.special import expit
 
 import quizgen as qg
-from question_templates._asking import Claim, two_claims
-from question_templates._conventions import Labels
-from question_templates._linear_models import across, exact_score
-from question_templates._ml.linear_classifiers import Line
-from question_templates.logistic._model import MODEL, POSITIVE, label_text
-from quizgen.kit import contours
-from quizgen.numerics.geometry import inside
+from quizgen.kit import contours, datasets, geometry, marks
+from quizgen.kit.classifiers import Score
+from quizgen.kit.conventions import SIGMOID, Labels
 
-STEM = f"""
-A logistic regression model has {MODEL} with $z = w_1 x_1 + w_2 x_2 + b$. It predicts $y = {POSITIVE}$ in the shaded
-region, where this probability exceeds 0.5. The boundary cuts both axes at whole numbers.
-"""
-SOLUTION = r"""
-The probability exceeds 0.5 exactly where $z > 0$. The boundary $z = 0$ cuts the axes at $x_1 = -b/w_1$ and
-$x_2 = -b/w_2$. At the origin $z = b$, so the origin is shaded if $b > 0$. The arrow shows the direction of
-$(w_1, w_2)$, which points into the shaded side.
-{{ table | table }}
-"""
+from ._model import library_model
+
+TEXT = qg.Messages(
+    title="Logistic regression: weights and boundary",
+    stem=r"""
+        A logistic regression model computes $P(y = {{ '+' if labels.negative }}1 \mid \mathbf{x})$ from the score
+        $z = \weight_1 x_1 + \weight_2 x_2 + \offset$ in the usual way. The shading marks where this probability exceeds
+        0.5. The boundary cuts both axes at whole numbers.
+    """,
+    hint="Which score gives a probability of 0.5? Find where that line cuts each axis, and then test the origin.",
+    alt="Straight decision boundaries on squared paper, each shaded on one side.",
+    legend="predicts $y = {{ '+' if labels.negative }}1$",
+    model=r"$(\weight_1, \weight_2, \offset) = {{ weights | vec }}$",
+    note="${{ weights | vec }}$",
+    ask={
+        "panel": "Which panel shows the model with {{ model }}?",
+        "weights": "Which weights give this picture?",
+        "match": "Match each model to its panel. One panel is left over.",
+    },
+    method=r"""
+        The probability exceeds 0.5 exactly where $z > 0$. The boundary $z = 0$ cuts the axes at
+        $x_1 = -\offset / \weight_1$ and $x_2 = -\offset / \weight_2$. At the origin $z = \offset$, so the origin is shaded
+        if $\offset > 0$. The arrow shows the direction of $(\weight_1, \weight_2)$, which points into the shaded side.
+
+        {{ table | table }}
+    """,
+    heading={"first": "Cuts $x_1$ at", "second": "Cuts $x_2$ at", "origin": "Origin"},
+    origin={"shaded": "shaded", "white": "white"},
+    why={
+        "shaded": "Its boundary cuts the axes at $x_1 = {{ cuts[0] }}$ and $x_2 = {{ cuts[1] }}$, and the origin is shaded.",
+        "white": "Its boundary cuts the axes at $x_1 = {{ cuts[0] }}$ and $x_2 = {{ cuts[1] }}$, and the origin is white.",
+    },
+    change={
+        "scaled": r"""Another such model gives a point the probability {{ p }}. Find that probability after $\weight_1$,
+            $\weight_2$ and $\offset$ are all multiplied by {{ amount }}.""",
+        "shifted": r"""Another such model gives a point the probability {{ p }}. Find that probability after $\offset$ is
+            replaced by $\offset {{ amount | signed }}$.""",
+    },
+    invert=r"""The probability is ${{ sigmoid }}$, so the score is the logarithm of the odds:
+        $z = \ln({{ p }} / {{ 1 - p }}) = {{ z | dp(3) }}$.""",
+    scaled={
+        "working": r"""The boundary stays where it is, but every score is multiplied by {{ amount }}:
+            $$\frac{1}{1 + e^{ {{ -amount }} \cdot {{ z | paren(3) }} }} = {{ answer }}.$$""",
+        "unchanged": "Keeps the probability, because the boundary does not move.",
+        "reversed": r"Divides the score instead: $1 / (1 + e^{ {{ (-z) | dp(3) }} / {{ amount }} }) = {{ answer }}$.",
+        "as_score": r"Takes the probability for the score: $1 / (1 + e^{ {{ -amount }} \cdot {{ p }} }) = {{ answer }}$.",
+    },
+    shifted={
+        "working": r"""Every score changes by as much as the bias does:
+            $$\frac{1}{1 + e^{-({{ z | dp(3) }} {{ amount | signed }})}} = {{ answer }}.$$""",
+        "unchanged": "Keeps the probability, because the weights do not change.",
+        "reversed": r"""Moves the score the other way:
+            $1 / (1 + e^{-({{ z | dp(3) }} {{ (-amount) | signed }})}) = {{ answer }}$.""",
+        "as_score": r"""Takes the probability for the score:
+            $1 / (1 + e^{-({{ p }} {{ amount | signed }})}) = {{ answer }}$.""",
+    },
+)
 Weights = tuple[int, int, int]
-CUTS = [(p, q) for p in range(-4, 5) for q in range(-4, 5) if p and q and abs(p) != abs(q)]
-# Each mistake changes (w1, w2, b), and undoes itself when made twice.
+LIMITS = (-4, 4)
+CUTS = [(first, second) for first, second in datasets.crossings(LIMITS).tolist() if 0 != abs(first) != abs(second) != 0]
+LARGEST_BIAS = 12
+# Each mistake undoes itself when it is made twice.
 MISTAKES: dict[str, Callable[[int, int, int], Weights]] = {
     "side": lambda w1, w2, b: (-w1, -w2, -b),
     "swap": lambda w1, w2, b: (w2, w1, b),
-    "offset": lambda w1, w2, b: (w1, w2, -b),
+    "bias": lambda w1, w2, b: (w1, w2, -b),
     "slope": lambda w1, w2, b: (-w1, w2, b),
 }
 # Two mistakes whose order does not matter give four models of which none is the odd one out.
-PAIRS = [("side", "swap"), ("side", "offset"), ("side", "slope"), ("swap", "offset"), ("offset", "slope")]
+PAIRS = [("side", "swap"), ("side", "bias"), ("side", "slope"), ("swap", "bias"), ("bias", "slope")]
+AMOUNTS = {"scaled": (0.4, 0.5, 1.5, 2, 3), "shifted": (-2, -1.5, -1, 1, 1.5, 2)}
+PROBABILITIES = (0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9)
 
 
-def written(weights: Weights) -> str:
-    return qg.text("$(w_1, w_2, b) = {{ weights | vec }}$", weights=weights)
+def four_models(draw: qg.Draw) -> list[Weights]:
+    one, other = (MISTAKES[name] for name in draw.key(PAIRS))
+    first, second = draw.pick(CUTS)
+    factor = draw.pick([-3, -2, -1, 1, 2, 3])
+    common = gcd(first, second)
+    true = factor * second // common, factor * first // common, -factor * first * second // common
+    qg.require(abs(true[2]) <= LARGEST_BIAS, "the weights are large")
+    return [true, one(*true), other(*true), one(*other(*true))]
 
 
-def facts(weights: Weights) -> list[str]:
-    w1, w2, b = weights
-    return [f"$x_1 = {-b // w1}$", f"$x_2 = {-b // w2}$", "shaded" if b > 0 else "white"]
+def cuts_of(model: Weights) -> tuple[int, int]:
+    w1, w2, b = model
+    return -b // w1, -b // w2
 
 
-def picture(weights: Weights, cell: float, legend: str, letter: str = "") -> qg.Panel:
-    f, view = Line(np.array(weights[:2], dtype=float), weights[2]), qg.View.squared((-4, 4), (-4, 4), cell)
-    grid, foot = view.grid(2), -f.b * f.w / (f.w @ f.w)
-    marks: list[qg.Mark] = [
-        qg.Region(contours.above(grid, contours.evaluate(f, grid)), legend=legend),
-        qg.Lines(across(view, f)),
-        qg.Arrow(foot, foot + 0.8 * f.width * f.w, "accent", reveal=True),
+def origin_of(model: Weights) -> str:
+    return "shaded" if model[2] > 0 else "white"
+
+
+def picture(model: Weights, cell: float, note: str = "") -> qg.Panel:
+    f = Score(np.array(model[:2], dtype=float), model[2])
+    view = qg.View.squared(LIMITS, LIMITS, cell)
+    grid = view.grid(2)
+    foot = -f.b * f.w / (f.w @ f.w)
+    drawn: list[qg.Mark] = [
+        qg.Region(contours.above(grid, contours.evaluate(f, grid)), legend=TEXT.legend),
+        marks.straight(view, f.w, f.b),
+        qg.Arrow(foot, foot + 1.6 * f.w / np.linalg.norm(f.w), "accent", reveal=True),
     ]
-    return qg.Panel(view, marks, letter, note=qg.text("${{ weights | vec }}$", weights=weights) if letter else "")
+    return qg.Panel(view, drawn, note=note)
 
 
-def effect_of_change(draw: qg.Draw) -> qg.Ask:
-    scaled, up = draw.key([True, False]), draw.key([True, False])
-    if scaled:
-        change = f"$w_1$, $w_2$ and $b$ are all {'doubled' if up else 'halved'}"
-        boundary, score = "Scaling $z$ does not change where it is 0.", 4 if up else 1
+def shows(panel: qg.Panel, model: qg.Message) -> bool:
+    """Whether scikit-learn predicts the positive class at exactly those lattice points that are shaded."""
+    *w, b = model.values["weights"]
+    points = datasets.crossings(LIMITS).astype(float)
+    probabilities = library_model(w, b).predict_proba(points)[:, 1]
+    shaded = geometry.contains(panel.find(qg.Region)[0].paths, points)
+    return bool(((probabilities > 0.5) == shaded)[probabilities != 0.5].all())
+
+
+def by_shading(shown: qg.Shown) -> qg.Computed:
+    def panel_of(model: qg.Message) -> str:
+        (letter,) = (letter for letter, panel in shown.panels.items() if shows(panel, model))
+        return letter
+
+    match shown.part.prompt.name:
+        case "panel":
+            return qg.Computed(panel_of(shown["model"]))
+        case "match":
+            return qg.Computed({model: panel_of(model) for model in shown.part.items})
+    (option,) = (model for model in shown.part.options if shows(shown.panel, model))
+    return qg.Computed(option)
+
+
+def change_part(draw: qg.Draw) -> qg.Ask:
+    change = draw.per_entry(AMOUNTS)
+    amount = draw.pick(AMOUNTS[change])
+    p = draw.pick(PROBABILITIES)
+    z = log(p / (1 - p))
+    if change == "scaled":
+        changed, reverse, as_score = z * amount, z / amount, p * amount
     else:
-        change = f"$b$ is {'raised' if up else 'lowered'} by 1"
-        boundary, score = "A new $b$ shifts the line $z = 0$ parallel to itself.", 3 if up else 1
-    return two_claims(
-        f"A point has $z = 2$. What happens to the boundary and to that point's sigmoid output if {change}?",
-        Claim.either("The boundary %s", ("stays", "moves"), scaled, boundary),
-        Claim.either(
-            "the output %s",
-            ("rises", "falls"),
-            up,
-            f"Its $z$ becomes {score}, so the output goes from {expit(2):.2f} to {expit(score):.2f}.",
-        ),
-    )
+        changed, reverse, as_score = z + amount, z - amount, p + amount
+    qg.require(abs(changed) < 3.2, "the new probability is next to 0 or 1")
+
+    text = TEXT[change]
+    numbers = {"p": p, "z": z, "amount": amount}
+    slips = {text.unchanged: p, text.reversed(**numbers): SIGMOID(reverse), text.as_score(**numbers): SIGMOID(as_score)}
+    working = qg.sentences(TEXT.invert(sigmoid=SIGMOID, p=p, z=z), text.working(**numbers))
+    prompt = TEXT.change[change](p=p, amount=amount)
+    return qg.numeric(prompt, SIGMOID(changed), slips=slips, explain=working, check=by_odds)
 
 
-@qg.question_type(
-    "logistic.weights",
-    title="Logistic regression: weights and boundary",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Set $z = 0$ to find where the boundary cuts each axis. Then test the origin.",
-    style="calculation",
-    difficulty="easy",
-)
-def weights(draw: qg.Draw, *, ask: Literal["panel", "weights", "match"], labels: Labels = "-1/+1") -> qg.Draft:
-    letters, (first, second) = draw.shuffled("ABCD"), (MISTAKES[name] for name in draw.key(PAIRS))
-    (p, q), factor = draw.pick(CUTS), draw.pick([-3, -2, -1, 1, 2, 3])
-    true = (factor * q // gcd(p, q), factor * p // gcd(p, q), -factor * p * q // gcd(p, q))
-    models: list[Weights] = [true, first(*true), second(*true), first(*second(*true))]
-    qg.require(abs(true[2]) <= 12, "the weights are large")
-    legend, lettered = f"predicts $y = {label_text(True, labels)}$", dict(sorted(zip(letters, models, strict=True)))
-    reasons = {
-        model: ""
-        if model == true
-        else "Its boundary cuts the axes at {} and {}; the origin is {}.".format(*facts(model))
-        for model in models
-    }
-    panels = [picture(model, 3.7, legend, letter) for letter, model in lettered.items()]
-    if ask == "panel":
-        options = {letter: reasons[model] for letter, model in lettered.items()}
-        part = qg.choice(f"Which panel shows the model with {written(true)}?", options, letters[0])
-    elif ask == "weights":
-        panels = [picture(true, 6, legend)]
-        part = qg.choice("Which weights give this picture?", {written(m): reasons[m] for m in models}, written(true))
-    else:
-        key = {written(model): letter for letter, model in draw.shuffled(lettered.items())[:3]}
-        part = qg.matching("Which panel belongs to each model? One panel is left over.", key, "ABCD")
-    listed = [model for model in lettered.values() if (written(model) in key if ask == "match" else model == true)]
-    table = [["$w_1$", "$w_2$", "$b$", "Cuts at", "and at", "Origin"], *([*model, *facts(model)] for model in listed)]
-    figure = qg.Figure(panels, "Straight decision boundaries on squared paper, each shaded on one side.")
-    return qg.Draft([part, effect_of_change(draw)], figure, work={"table": table})
+def by_odds(shown: qg.Shown) -> qg.Computed:
+    """Scaling the score raises the odds to a power, and adding to it multiplies them."""
+    odds = shown["p"] / (1 - shown["p"])
+    odds = odds ** shown["amount"] if shown.part.prompt.name == "scaled" else odds * exp(shown["amount"])
+    return qg.Computed(odds / (1 + odds))
 
 
-def shows(panel: qg.Panel, text: str) -> bool:
-    """Whether the grid crossings with z > 0 under the printed weights are the shaded ones."""
-    *w, b = qg.Shown.numbers(text)
-    axis = np.arange(-4.0, 5.0)
-    shaded = inside(panel.find(qg.Region)[0].paths, axis, axis)
-    scores = ((exact_score(w, b, (x1, x2)), shaded[x2 + 4, x1 + 4]) for x1 in range(-4, 5) for x2 in range(-4, 5))
-    return all(z == 0 or (z > 0) == bool(shade) for z, shade in scores)
+def working_table(models: list[Weights]) -> list[list[Any]]:
+    header = [r"$\weight_1$", r"$\weight_2$", r"$\offset$", *(TEXT.heading[name] for name in TEXT.heading)]
+    return [header, *([*model, *cuts_of(model), TEXT.origin[origin_of(model)]] for model in models)]
 
 
-@weights.verifier
-def at_grid_crossings(shown: qg.Shown) -> list[qg.Computed | None]:
-    part = shown.parts[0]
-    if shown["ask"] == "weights":
-        (answer,) = (text for text in part.options if shows(shown.panel, text))
-        return [qg.Computed(answer), None]
-    found = {}
-    for text in part.items or [part.prompt]:
-        (found[text],) = (letter for letter, panel in shown.panels.items() if shows(panel, text))
-    return [qg.Computed(found if part.items else found[part.prompt]), None]
+@qg.question_type("logistic.weights", TEXT, style="calculation", difficulty="easy", minutes=4)
+def weights(draw: qg.Draw, *, ask: Literal["panel", "weights", "match"], labels: Labels) -> qg.Draft:
+    models = four_models(draw)
+    letters = qg.Candidates(draw, models)
+    written = {model: TEXT.model(weights=model) for model in models}
+    why = {model: TEXT.why[origin_of(model)](cuts=cuts_of(model)) for model in models[1:]}
+    panels = letters.panels({model: picture(model, 3.4, TEXT.note(weights=model)) for model in models})
+    asked = draw.shuffled(models)[:3] if ask == "match" else models[:1]
+    true = models[0]
+
+    match ask:
+        case "panel":
+            prompt = TEXT.ask.panel(model=written[true])
+            part = letters.pick_one(prompt, true, why, explain=TEXT.method, check=by_shading)
+        case "weights":
+            panels = [picture(true, 6)]
+            options = {written[model]: why.get(model, "") for model in models}
+            part = qg.choice(TEXT.ask.weights, options, written[true], explain=TEXT.method, check=by_shading)
+        case "match":
+            key = {written[model]: model for model in asked}
+            part = letters.match(TEXT.ask.match, key, explain=TEXT.method, points=2, check=by_shading)
+    return qg.Draft([part, change_part(draw)], qg.Figure(panels, TEXT.alt), work={"table": working_table(asked)})
