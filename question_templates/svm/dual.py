@@ -79,7 +79,11 @@ TEXT = qg.Messages(
 )
 COUNT = 6
 # Those whose multipliers are short decimals too.
-BANDS = (Band((1, 3), 4), Band((1, 3), 5), Band((1, 4), 5), Band((1, 4), 10), Band((2, 3), 5), Band((2, 3), 10))
+BANDS = (
+    *(Band((1, 3), gap) for gap in (4, 5, 8)),
+    *(Band((1, 4), gap) for gap in (5, 10)),
+    *(Band((2, 3), gap) for gap in (5, 10)),
+)
 
 
 class Problem(NamedTuple):

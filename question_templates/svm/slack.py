@@ -42,7 +42,6 @@ TEXT = qg.Messages(
         "distance": r"""Measures a distance, not a difference in $f$:
             ${{ value }} / \sqrt{ {{ w | squares }} } = {{ answer }}$.""",
         "from_boundary": r"Measures from the boundary, not from the margin line: $|{{ score }}| = {{ answer }}$.",
-        "other_label": r"Measures to the other class's margin line: $|1 {{ margin | signed }}| = {{ answer }}$.",
     },
     total={
         "working": r"$$\sum_i \xi_i = {{ slacks | terms }} = {{ answer }}$$",
@@ -121,7 +120,6 @@ def point_part(layout: Layout, asked: int) -> qg.Ask:
     slips = {
         TEXT.point.distance: (1 - level) / np.linalg.norm(layout.f.w),
         TEXT.point.from_boundary: abs(level),
-        TEXT.point.other_label: abs(1 + level),
     }
     return qg.numeric(TEXT.ask.point, 1 - level, slips=slips, explain=TEXT.point.working, check=exact_value)
 

@@ -59,7 +59,6 @@ TEXT = qg.Messages(
         "working": r"""Across the margin $f$ changes by 2, at a rate of $\|\weights\|$ per unit of distance:
             $$\frac{2}{\|\weights\|} = \frac{2}{\sqrt{ {{ w | squares }} }} = {{ answer }}.$$""",
         "half": r"Measures from the boundary to one margin line: $1 / \sqrt{ {{ w | squares }} } = {{ answer }}$.",
-        "no_root": r"Divides by $\|\weights\|^2$: $2 / ({{ w | squares }}) = {{ answer }}$.",
         "closest": r"""Measures between a closest pair of points, {{ closest | listing }}:
             $\sqrt{ {{ step | squares }} } = {{ answer }}$.""",
     },
@@ -150,7 +149,6 @@ def width_part(work: dict[str, Any]) -> qg.Ask:
     norm = np.linalg.norm(work["w"])
     slips = {
         TEXT.width.half: 1 / norm,
-        TEXT.width.no_root: 2 / norm**2,
         TEXT.width.closest: np.linalg.norm(work["step"]),
     }
     working = TEXT.width.working
