@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import shutil
 from io import BytesIO
 from itertools import groupby
@@ -27,7 +28,7 @@ SOME_ANSWERS = """() => {
 }"""
 INTRODUCTION = """# Catalogue
 
-<!-- Written by docs/generate.py from the registry. -->
+<!-- Written by docs/generate.py from the registry and the approved texts. -->
 
 `quizgen show TYPE` previews a type and `quizgen gallery` shows them all. A default value is in bold; an option without
 one is drawn once per exam, and a form in italics is a deeper one, which an exam draws four times in five. Every
@@ -40,6 +41,12 @@ KIT_INTRODUCTION = """# The kit
 What [question types](question-types.md) of several topics share. Import a module as in `from quizgen.kit import marks`.
 `quizgen.kit` also has the array types `Floats` and `Ints`.
 """
+WITHOUT_A_SECOND_ROUTE = """## Without a second route
+
+Every other part is [solved twice](verification.md). These have a key that no data can change and no check, and their solutions label it as
+theory. Experiments in the tests back those of their statements that are not definitions.
+"""
+APPROVED = DOCS.parent / "tests/catalogue/approved"
 # These are reached through the top-level package, and question-types.md has them.
 NOT_IN_THE_KIT_PAGE = ("__init__", "candidates", "ladder", "rungs", "trends")
 
@@ -59,7 +66,15 @@ def catalogue_page() -> str:
                 options.append(f"`{name}`: {', '.join(values)}")
             lines.append(f"| `{found.id}` | {found.title} | {', '.join(style)} | {'<br>'.join(options)} |")
         lines.append("")
-    return "\n".join(lines)
+    return "\n".join([*lines, WITHOUT_A_SECOND_ROUTE, *unchecked_parts(), ""])
+
+
+def unchecked_parts():
+    """From the approved texts, which show every form of every type."""
+    for path in sorted(APPROVED.glob("*.md")):
+        numbers = re.findall(r"^### Part (\d) \(.*, theory\b", path.read_text(encoding="utf-8"), re.MULTILINE)
+        for number in sorted(set(numbers)):
+            yield f"- `{path.stem}`, part {number}"
 
 
 def kit_page() -> str:
