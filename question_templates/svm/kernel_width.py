@@ -37,9 +37,9 @@ TEXT = qg.Messages(
     loops="Closed loops",
     tight="tight bend",
     trend={
-        "raised": r"""For the data of any one panel, $\sigma$ is **raised** from the smallest value shown to the largest.
+        "raised": r"""Such a model is trained again on the same data, with $\sigma$ **raised** by a large factor.
             Which statements are true?""",
-        "lowered": r"""For the data of any one panel, $\sigma$ is **lowered** from the largest value shown to the smallest.
+        "lowered": r"""Such a model is trained again on the same data, with $\sigma$ **lowered** by a large factor.
             Which statements are true?""",
         "explain": r"""
             A narrow kernel lets each support vector act on its own neighbourhood alone, and a wide one makes all of

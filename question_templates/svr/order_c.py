@@ -29,9 +29,9 @@ TEXT = qg.Messages(
     swing="Rise from trough to peak",
     slack="Mean slack",
     trend={
-        "raised": """For the data of any one panel, $C$ is **raised** from the smallest value shown to the largest.
+        "raised": """Such a model is trained again on the same data, with $C$ **raised** by a large factor.
             Which statements about the optimum are true?""",
-        "lowered": """For the data of any one panel, $C$ is **lowered** from the largest value shown to the smallest.
+        "lowered": """Such a model is trained again on the same data, with $C$ **lowered** by a large factor.
             Which statements about the optimum are true?""",
         "explain": r"""The objective trades a short $\weights$ against little slack, and $C$ is the rate of exchange.
             The numbers below go from the smallest $C$ shown to the largest, on one dataset.""",

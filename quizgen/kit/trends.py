@@ -7,11 +7,12 @@ import attrs
 
 from quizgen.engine import parts
 from quizgen.engine.draw import Draw, require
-from quizgen.engine.messages import Messages
+from quizgen.engine.messages import Messages, sentences
 from quizgen.engine.verify import Seen, Shown
 from quizgen.model.question import Margin
 
 Measures = Mapping[str, Callable[[Any], SupportsFloat]]
+_TEXT = Messages("trends", lowering="Lowering it does the opposite.")
 _MOST_STATEMENTS = 4
 # Less than this share could be an accident of the sample.
 _CLEAR_CHANGE = 0.1
@@ -22,7 +23,7 @@ class Trends:
     """By name, the measures of a fitted model that theory has `rising`, and `falling`, as the setting is raised.
 
     `text` has the prompts `raised` and `lowered`, and `explain`. Under each name it has the statements `rises`
-    and `falls`, and `why`, which can print the measure at the `low` and at the `high` setting.
+    and `falls`, and `why`, which tells what raising does, and can print the measure at the `low` and `high` setting.
     """
 
     text: Messages
@@ -45,7 +46,8 @@ class Trends:
             rises = (at_high > at_low) == (direction == "raised")
             is_true = place < true_count
             statement = self.text[name]["rises" if rises == is_true else "falls"]
-            options[statement] = self.text[name].why(low=at_low, high=at_high)
+            on_raising = self.text[name].why(low=at_low, high=at_high)
+            options[statement] = on_raising if direction == "raised" else sentences(on_raising, _TEXT.lowering)
             if is_true:
                 key.append(statement)
         prompt = self.text[direction]

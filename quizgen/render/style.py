@@ -11,6 +11,7 @@ from quizgen.render.drawing import INK, Pen
 
 WHITE = "#ffffff"
 ACCENT = "#c0262d"
+_HIGHLIGHTER = "#e5636a"  # pale and broad, so that it differs from a black line in grey too
 FRAME = Pen("#555555", width=0.5)
 GRID = Pen("#c4c4c4", width=0.3)
 ZERO_AXIS = Pen("#777777", width=0.5)
@@ -29,7 +30,7 @@ _LINES = {
     "dashed": (0.75, (3, 2.4)),
     "dotted": (0.9, (0.2, 2)),
     "guide": (0.5, ()),
-    "accent": (1.2, ()),
+    "accent": (2.2, ()),
 }
 NODE_SIZE = 19.0
 
@@ -78,7 +79,7 @@ def line_pen(role: str, group: int | None) -> Pen:
     width, dash = _LINES[role]
     if group is not None:
         return Pen(_STROKES[group], width=width, dash=_DASHES[group] if role == "main" else dash)
-    return Pen({"guide": "#8c8c8c", "accent": ACCENT}.get(role, INK), width=width, dash=dash)
+    return Pen({"guide": "#8c8c8c", "accent": _HIGHLIGHTER}.get(role, INK), width=width, dash=dash)
 
 
 def region_pen(group: int | None) -> Pen:

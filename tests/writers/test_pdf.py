@@ -105,8 +105,8 @@ def test_a_key_that_rests_on_theory_is_labelled_so():
     single, multiple, *_ = EVERY_KIND.parts
     question = attrs.evolve(EVERY_KIND, parts=(single, attrs.evolve(multiple, basis="theory")))
     text = " ".join(page_texts(solutions_pdf(*exam_of(question))))
-    assert text.count("rests on theory") == 1
-    assert text.index("Multiple?") < text.index("rests on theory")
+    assert text.count("follows from theory") == 1
+    assert text.index("Multiple?") < text.index("follows from theory")
 
 
 def test_a_paper_promises_shares_only_if_a_part_earns_them():
@@ -116,7 +116,7 @@ def test_a_paper_promises_shares_only_if_a_part_earns_them():
 
     assert "earn a share" in first_page(whole=False)
     assert "earn a share" not in first_page(whole=True)
-    assert "only if every letter is right" in first_page(whole=True)
+    assert "No partial credit" in first_page(whole=True)
 
 
 def test_working_space_does_not_depend_on_the_room_that_is_left():
