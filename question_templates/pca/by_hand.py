@@ -4,191 +4,282 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates._conventions import Divisor
-from question_templates._ml.components import Principal, principal
-from quizgen.numerics.arrays import Floats
-from quizgen.numerics.rounding import exact
+from quizgen.kit import Floats, rounding
+from quizgen.kit.components import Principal, principal
+from quizgen.kit.conventions import Divisor
 
-STEM = r"""
-PCA is applied to these $M = {{ points }}$ points, whose mean is $\boldsymbol{\mu} = {{ mean | vec }}$.
-{{ rows | table }}
-The first principal component is the unit vector $\mathbf{e}_1 = {{ axis | vec }}$.
-{% if ask == "variance" -%}
-The covariance matrix $\boldsymbol{\Sigma}$ is computed with the divisor ${{ divisor }}$.
-{%- else -%}
-Only this component is kept: each point is stored as its score $y$, the coordinate of the centred point along
-$\mathbf{e}_1$, and is reconstructed from it as $\hat{\mathbf{x}}$.
-{%- endif %}
-"""
-SOLUTION = r"""
-Centre first. The score of a point is then $y = \mathbf{e}_1 \cdot (\mathbf{x} - \boldsymbol{\mu})$
-{%- if ask == "variance" %}.{% else %}, and its reconstruction is
-$\hat{\mathbf{x}} = \boldsymbol{\mu} + y\, \mathbf{e}_1$.
-{%- endif %}
-{{ table | table }}
-"""
-SCORE = r"""
-$y = {{ axis[0] }} \cdot {{ centred[0][0] | paren }} {{ axis[1] | signed }} \cdot
-{{ centred[0][1] | paren }} = {{ y }}$.
-"""
-REBUILT = r"$\hat{\mathbf{x}} = {{ mean | vec }} {{ stored | signed }} \cdot {{ axis | vec }} = {{ rebuilt | vec }}$."
-ERROR = r"""
-Its score is ${{ along }}$, so it is reconstructed as ${{ image | vec }}$, which leaves
-$\mathbf{x} - \hat{\mathbf{x}} = {{ residual | vec }}$, of squared length ${{ (residual**2).sum() }}$.
-"""
-SUM = r"%s: $({{ %s | terms }}) / {{ over }} = {{ (%s.sum() / over) | dp }}$."
-NAMES = list("PQRSTU")
-UNCENTRED = "Does not subtract the mean."
+TEXT = qg.Messages(
+    title="PCA by hand",
+    stem=r"""
+        PCA is applied to these $\samples = {{ points }}$ points, whose mean is $\boldsymbol{\mu} = {{ mean | vec }}$.
+
+        {{ rows | table }}
+
+        The first principal component is the unit vector $\mathbf{e}_1 = {{ axis | vec }}$.
+    """,
+    setting={
+        "reconstruction": r"""Only this component is kept: a point is centred and stored as its score $y$, from which
+            it is reconstructed as $\hat{\mathbf{x}}$.""",
+        "variance": r"The covariance matrix $\boldsymbol{\Sigma}$ is computed with the divisor ${{ divisor.formula }}$.",
+    },
+    hint="Subtract the mean before anything else. A score is a dot product with the unit vector.",
+    solution=r"""
+        Centre first. The score of a point is then $y = \mathbf{e}_1 \cdot (\mathbf{x} - \boldsymbol{\mu})$.
+
+        {{ table | table }}
+    """,
+    heading="Point",
+    score={
+        "ask": "Find the score of point P.",
+        "working": r"""Subtract the mean from P, and take the dot product with $\mathbf{e}_1$:
+            $y = {{ axis | products(centred[0]) }} = {{ answer }}$.""",
+        "uncentred": "Does not subtract the mean: ${{ axis | products(point) }} = {{ answer }}$.",
+        "backwards": "Subtracts the point from the mean: ${{ axis | products(-centred[0]) }} = {{ answer }}$.",
+        "other": "Projects onto the second component: ${{ other | products(centred[0]) }} = {{ answer }}$.",
+    },
+    rebuild={
+        "ask": r"A new point has the score $y = {{ stored }}$. Find the coordinate $\hat{x}_{{ coordinate }}$ of its reconstruction.",
+        "working": r"""Start at the mean and step along the component, $\hat{\mathbf{x}} = \boldsymbol{\mu} + y\, \mathbf{e}_1$:
+            $$\hat{x}_{{ coordinate }} = {{ start }} {{ stored | signed }} \cdot {{ step | paren }} = {{ answer }}.$$""",
+        "no_mean": r"Does not add the mean back: ${{ stored }} \cdot {{ step | paren }} = {{ answer }}$.",
+        "backwards": r"Steps along $-\mathbf{e}_1$: ${{ start }} - {{ stored | paren }} \cdot {{ step | paren }} = {{ answer }}$.",
+        "bare": "Adds the score itself to the mean: ${{ start }} {{ stored | signed }} = {{ answer }}$.",
+    },
+    error={
+        "ask": r"""Another new point is $\mathbf{x} = {{ fresh | vec }}$. Find its squared reconstruction error
+            $\|\mathbf{x} - \hat{\mathbf{x}}\|^2$.""",
+        "working": r"""
+            Its score is ${{ axis | products(fresh - mean) }} = {{ along }}$, so it is reconstructed as
+            ${{ mean | vec }} {{ along | signed }} \cdot {{ axis | vec }} = {{ image | vec }}$. That leaves
+            $\mathbf{x} - \hat{\mathbf{x}} = {{ residual | vec }}$, of squared length
+            ${{ residual | squares }} = {{ answer }}$.
+        """,
+        "unsquared": r"Gives the distance, not its square: $\sqrt{ {{ residual | squares }} } = {{ answer }}$.",
+        "kept": "Gives the squared score, which is the part that is kept: ${{ along | paren }}^2 = {{ answer }}$.",
+        "origin": "Projects onto a line through the origin, not the mean: ${{ missed | squares }} = {{ answer }}$.",
+    },
+    entry={
+        "ask": r"Find the entry $\Sigma_{ {{ i }}{{ j }} }$ of the covariance matrix.",
+        "working": r"""For each point, multiply its centred $x_{{ i }}$ by its centred $x_{{ j }}$. Add up, and divide:
+            $$\frac{ {{ products | terms }} }{ {{ over }} } = {{ answer }}.$$""",
+    },
+    eigenvalue={
+        "ask": r"Find the eigenvalue of $\boldsymbol{\Sigma}$ that corresponds to $\mathbf{e}_1$.",
+        "working": r"""It is the variance of the scores $y$, whose mean is zero:
+            $$\frac{ {{ squares | terms }} }{ {{ over }} } = {{ answer }}.$$""",
+    },
+    average={
+        "divisor": "Divides by {{ by }}, not by {{ over }}: ${{ total }} / {{ by }} = {{ answer }}$.",
+        "uncentred": "Does not subtract the mean: $({{ terms | terms }}) / {{ over }} = {{ answer }}$.",
+        "undivided": "Does not divide: ${{ terms | terms }} = {{ answer }}$.",
+    },
+)
+NAMES = "PQRSTU"
+STORED_SCORES = (-4.5, -3.5, -2.5, -2, -1.5, 1.5, 2, 2.5, 3.5, 4.5)
+# One set of points in some thousands has friendly components.
+SETS_TRIED = 5000
+# With the components of a 3-4-5 triangle, the products of the centred coordinates add up to a multiple of this.
+CROSS_TERM_FACTOR = 12
 
 
 def friendly_points(rng: np.random.Generator, count: int) -> Floats:
     """Centred whole-number points whose components run along the sides of a 3-4-5 triangle."""
-    tried = rng.integers(-5, 6, size=(4000, count, 2))
-    tried[:, -1] = -tried[:, :-1].sum(axis=1)
-    x, y = tried[..., 0], tried[..., 1]
-    xx, xy, yy = (x * x).sum(axis=1), (x * y).sum(axis=1), (y * y).sum(axis=1)
+    tried = rng.integers(-6, 7, size=(count, 2, SETS_TRIED))
+    tried[-1] = -tried[:-1].sum(axis=0)
+    xx, yy = (tried**2).sum(axis=0)
+    xy = tried.prod(axis=1).sum(axis=0)
     # The tilt t of the components has tan 2t = 2 xy / (xx - yy), which is 24/7 for such a triangle.
-    fitting = (7 * abs(xy) == 12 * abs(xx - yy)) & (4 * abs(xy) > xx + yy) & (abs(tried).max(axis=(1, 2)) <= 6)
-    distinct = [points for points in tried[fitting] if len(np.unique(points, axis=0)) == count]
-    qg.require(distinct, "no points have friendly components")
-    return np.asarray(rng.permutation(distinct[0]), dtype=float)
+    is_friendly = 7 * abs(xy) == CROSS_TERM_FACTOR * abs(xx - yy)
+    is_elongated = 4 * abs(xy) > xx + yy
+    is_small = abs(tried[-1]).max(axis=0) <= 7
+    fitting = np.moveaxis(tried, 2, 0)[is_friendly & is_elongated & is_small]
+    distinct = next((points for points in fitting if len(set(map(tuple, points))) == count), None)
+    qg.require(distinct is not None, "no points have friendly components")
+    return rng.permutation(np.asarray(distinct, dtype=float))
 
 
-def about_points(draw: qg.Draw, points: Floats, fit: Principal) -> qg.Draft:
+def is_whole(value: float) -> bool:
+    return round(float(value), 6).is_integer()
+
+
+def printed_axis(shown: qg.Shown) -> tuple[Fraction, Fraction]:
+    return rounding.exact(shown["axis"][0]), rounding.exact(shown["axis"][1])
+
+
+def printed_points(shown: qg.Shown) -> list[tuple[Fraction, Fraction]]:
+    _, across, up = (row[1:] for row in shown["rows"])
+    return [(rounding.exact(x1), rounding.exact(x2)) for x1, x2 in zip(across, up, strict=True)]
+
+
+def score_part(point: Floats, fit: Principal) -> qg.Ask:
+    first, second = fit.scores(point)
+    qg.require(not is_whole(first), "the score is a whole number")
+    slips = {
+        TEXT.score.uncentred(point=point): point @ fit.axes[0],
+        TEXT.score.backwards: -first,
+        TEXT.score.other(other=fit.axes[1]): second,
+    }
+    working = TEXT.score.working
+    return qg.numeric(
+        TEXT.score.ask, first, symbol="y", decimals=1, tolerance=0.05, slips=slips, explain=working, check=score_last
+    )
+
+
+def score_last(shown: qg.Shown) -> qg.Computed:
+    """Project all the points first, and centre the projections."""
+    e1, e2 = printed_axis(shown)
+    projections = [e1 * x1 + e2 * x2 for x1, x2 in printed_points(shown)]
+    return qg.Computed(float(projections[0] - sum(projections) / len(projections)))
+
+
+def rebuild_part(fit: Principal, stored: float, index: int) -> qg.Ask:
+    rebuilt = fit.rebuilt(np.array([stored]))[index]
+    qg.require(not is_whole(rebuilt), "the reconstruction is a whole number")
+    start = fit.mean[index]
+    step = fit.axes[0, index]
+    slips = {
+        TEXT.rebuild.no_mean(step=step): stored * step,
+        TEXT.rebuild.backwards(start=start, step=step): start - stored * step,
+        TEXT.rebuild.bare(start=start): start + stored,
+    }
+    return qg.numeric(
+        TEXT.rebuild.ask,
+        rebuilt,
+        symbol=rf"\hat{{x}}_{index + 1}",
+        decimals=1,
+        tolerance=0.05,
+        slips=slips,
+        explain=TEXT.rebuild.working(start=start, step=step),
+        check=rebuild_by_solving,
+    )
+
+
+def rebuild_by_solving(shown: qg.Shown) -> qg.Computed:
+    """The point that has this score on the first component, and the score of the mean on the second."""
+    e1, e2 = shown["axis"]
+    projection = np.array([[e1, e2], [-e2, e1]])
+    point = np.linalg.solve(projection, projection @ shown["mean"] + [shown["stored"], 0])
+    return qg.Computed(point[shown["coordinate"] - 1])
+
+
+def error_part(fit: Principal, fresh: Floats, residual: Floats) -> qg.Ask:
+    error = float(residual @ residual)
+    qg.require(error > 0.1 and not is_whole(error), "the error is tiny, or a whole number")
+    missed = fresh - (fresh @ fit.axes[0]) * fit.axes[0]
+    slips = {
+        TEXT.error.unsquared: np.sqrt(error),
+        TEXT.error.kept: fit.scores(fresh)[0] ** 2,
+        TEXT.error.origin(missed=missed): missed @ missed,
+    }
+    working = TEXT.error.working
+    return qg.numeric(
+        TEXT.error.ask, error, tolerance=0.05, slips=slips, explain=working, points=2, check=error_by_area
+    )
+
+
+def error_by_area(shown: qg.Shown) -> qg.Computed:
+    """The centred point and the unit vector span a parallelogram whose area is the distance from the line."""
+    e1, e2 = printed_axis(shown)
+    d1, d2 = map(rounding.exact, np.subtract(shown["fresh"], shown["mean"]))
+    return qg.Computed(float((d1 * e2 - d2 * e1) ** 2))
+
+
+def reconstruction_form(draw: qg.Draw, points: Floats, fit: Principal) -> qg.Draft:
     """Three parts about three different points, so that no answer needs another."""
-    (e, other), scores = fit.axes, fit.scores(points)
-    index, stored = draw.key([0, 1]), draw.pick([-4.5, -3.5, -2.5, -2, -1.5, 1.5, 2, 2.5, 3.5, 4.5])
+    index = draw.key([0, 1])
+    stored = draw.pick(STORED_SCORES)
     # The fitted points all lie near the component, so their errors take too few values to be asked for.
     fresh = np.round(fit.mean) + draw.rng.integers(-6, 7, size=2)
-    along, across = fit.scores(fresh)
-    rebuilt, image = fit.rebuilt(np.array([stored])), fit.rebuilt(np.array([along]))
-    residual = fresh - image
-    qg.require(abs(across) > 0.3, "the point lies on the component")
-    parts = [
-        qg.numeric(
-            "Find the score of point P.",
-            scores[0, 0],
-            symbol="y",
-            decimals=1,
-            tolerance=0.05,
-            slips={
-                UNCENTRED: points[0] @ e,
-                "Subtracts the point from the mean.": -scores[0, 0],
-                "Projects onto the second component.": scores[0, 1],
-            },
-            explain=SCORE,
-        ),
-        qg.numeric(
-            r"A new point has the score $y = {{ stored }}$. Find the coordinate $\hat{x}_{{ coordinate }}$ of its "
-            "reconstruction.",
-            rebuilt[index],
-            symbol=rf"\hat{{x}}_{index + 1}",
-            decimals=1,
-            tolerance=0.05,
-            slips={
-                "Does not add the mean back.": stored * e[index],
-                r"Steps along $-\mathbf{e}_1$.": fit.mean[index] - stored * e[index],
-                "Adds the score itself to the mean.": fit.mean[index] + stored,
-            },
-            explain=REBUILT,
-        ),
-        qg.numeric(
-            r"Another new point is $\mathbf{x} = {{ fresh | vec }}$. Find its squared reconstruction error "
-            r"$\|\mathbf{x} - \hat{\mathbf{x}}\|^2$.",
-            float(residual @ residual),
-            tolerance=0.05,
-            slips={
-                "Gives the distance, not its square.": abs(across),
-                "Gives the squared score, which is the part that is kept.": along**2,
-                "Projects onto a line through the origin, not the mean.": (fresh @ other) ** 2,
-            },
-            explain=ERROR,
-        ),
-    ]
-    work = {"y": scores[0, 0], "rebuilt": rebuilt, "along": along, "image": image, "residual": residual}
+    along = fit.scores(fresh)[0]
+    image = fit.rebuilt(np.array([along]))
+    parts = [score_part(points[0], fit), rebuild_part(fit, stored, index), error_part(fit, fresh, fresh - image)]
+    work = {"along": along, "image": image, "residual": fresh - image}
+    # For an instructor's own wording.
+    work |= {"y": parts[0].unrounded, "rebuilt": fit.rebuilt(np.array([stored]))}
     return qg.Draft(parts, given={"stored": stored, "coordinate": index + 1, "fresh": fresh}, work=work)
 
 
-def about_variance(draw: qg.Draw, points: Floats, fit: Principal, divisor: Divisor) -> qg.Draft:
-    count, (i, j) = len(points), draw.key([(1, 1), (1, 2), (2, 2)])
-    pair = [i - 1, j - 1]
-    over, wrong = (count, count - 1) if divisor == "M" else (count - 1, count)
-    scatter = count * fit.axes.T * fit.variances @ fit.axes
-
-    def averaged(prompt: str, symbol: str, total: float, uncentred: float, explain: str) -> qg.Ask:
-        slips = {"Uses the other divisor.": total / wrong, UNCENTRED: uncentred / over, "Does not divide.": total}
-        return qg.numeric(prompt, total / over, symbol=symbol, tolerance=0.02, slips=slips, explain=explain)
-
-    parts = [
-        averaged(
-            r"Find the entry $\Sigma_{ {{ i }}{{ j }} }$ of the covariance matrix.",
-            rf"\Sigma_{{{i}{j}}}",
-            scatter[i - 1, j - 1],
-            points[:, pair].prod(axis=1).sum(),
-            SUM
-            % (
-                "Multiply the centred $x_{{ i }}$ by the centred $x_{{ j }}$, add up and divide",
-                "products",
-                "products",
-            ),
-        ),
-        averaged(
-            r"Find the eigenvalue of $\boldsymbol{\Sigma}$ that belongs to $\mathbf{e}_1$.",
-            r"\lambda_1",
-            count * fit.variances[0],
-            ((points @ fit.axes[0]) ** 2).sum(),
-            SUM % ("It is the variance of the scores, whose mean is zero", "squares", "squares"),
-        ),
-    ]
-    work = {
-        "products": (points - fit.mean)[:, pair].prod(axis=1),
-        "squares": fit.scores(points)[:, 0] ** 2,
-        "over": over,
+def averaging_slips(terms: Floats, uncentred: Floats, divisor: Divisor) -> dict[str, float]:
+    count = len(terms)
+    wrong = next(other for other in Divisor if other != divisor).formula(count)
+    return {
+        TEXT.average.divisor(total=terms.sum(), by=wrong): terms.sum() / wrong,
+        TEXT.average.uncentred(terms=uncentred): uncentred.sum() / divisor.formula(count),
+        TEXT.average.undivided(terms=terms): terms.sum(),
     }
-    return qg.Draft(parts, given={"i": i, "j": j}, work=work)
 
 
-@qg.question_type(
-    "pca.by-hand",
-    title="PCA by hand",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Subtract the mean before anything else. A score is a dot product with the unit vector.",
-    style="calculation",
-    minutes=5,
-    text_only=True,
-)
+def printed_covariance(shown: qg.Shown, i: int, j: int) -> Fraction:
+    """From the differences between all pairs of points, which needs no mean."""
+    points = printed_points(shown)
+    total = sum((one[i] - other[i]) * (one[j] - other[j]) for one in points for other in points)
+    over = len(points) - (shown["divisor"] == "M-1")
+    return Fraction(total, 2 * len(points) * over)
+
+
+def entry_by_pairs(shown: qg.Shown) -> qg.Computed:
+    return qg.Computed(float(printed_covariance(shown, shown["i"] - 1, shown["j"] - 1)))
+
+
+def eigenvalue_by_definition(shown: qg.Shown) -> qg.Computed:
+    """The factor by which the covariance matrix stretches the component."""
+    e1, e2 = printed_axis(shown)
+    return qg.Computed(float((printed_covariance(shown, 0, 0) * e1 + printed_covariance(shown, 0, 1) * e2) / e1))
+
+
+def variance_form(draw: qg.Draw, points: Floats, fit: Principal, divisor: Divisor) -> qg.Draft:
+    i, j = draw.per_entry([(1, 1), (1, 2), (2, 2)])
+    over = divisor.formula(len(points))
+    eigenvalues = fit.variances * len(points) / over
+    entry = (fit.axes.T * eigenvalues @ fit.axes)[i - 1, j - 1]
+    is_always_whole = i != j and CROSS_TERM_FACTOR % over == 0
+    qg.require(is_always_whole or not is_whole(entry), "the entry is a whole number")
+    qg.require(not is_whole(eigenvalues[0]), "the eigenvalue is a whole number")
+
+    pair = [i - 1, j - 1]
+    products = (points - fit.mean)[:, pair].prod(axis=1)
+    squares = fit.scores(points)[:, 0] ** 2
+    entry_part = qg.numeric(
+        TEXT.entry.ask,
+        entry,
+        symbol=rf"\Sigma_{{{i}{j}}}",
+        tolerance=0.02,
+        slips=averaging_slips(products, points[:, pair].prod(axis=1), divisor),
+        explain=TEXT.entry.working,
+        check=entry_by_pairs,
+    )
+    eigenvalue_part = qg.numeric(
+        TEXT.eigenvalue.ask,
+        eigenvalues[0],
+        symbol=r"\lambda_1",
+        tolerance=0.02,
+        slips=averaging_slips(squares, (points @ fit.axes[0]) ** 2, divisor),
+        explain=TEXT.eigenvalue.working,
+        points=2,
+        check=eigenvalue_by_definition,
+    )
+    work = {"products": products, "squares": squares, "over": over}
+    return qg.Draft([entry_part, eigenvalue_part], given={"i": i, "j": j}, work=work)
+
+
+@qg.question_type("pca.by-hand", TEXT, style="calculation", minutes=6, text_only=True)
 def by_hand(
-    draw: qg.Draw,
-    *,
-    ask: Literal["reconstruction", "variance"],
-    points: Literal[4, 5, 6] = 5,
-    divisor: Divisor = "M",
+    draw: qg.Draw, *, ask: Literal["reconstruction", "variance"], points: Literal[4, 5, 6] = 5, divisor: Divisor
 ) -> qg.Draft:
-    centred, mean = friendly_points(draw.rng, points), draw.rng.integers(2, 8, size=2)
+    centred = friendly_points(draw.rng, points)
+    mean = draw.rng.integers(2, 8, size=2)
     xy = centred + mean
     fit = principal(xy)
-    asked = about_variance(draw, xy, fit, divisor) if ask == "variance" else about_points(draw, xy, fit)
-    header = ["Point", *NAMES[:points]]
+    form = variance_form(draw, xy, fit, divisor) if ask == "variance" else reconstruction_form(draw, xy, fit)
+
+    header = [TEXT.heading, *NAMES[:points]]
     rows = [header, ["$x_1$", *xy[:, 0]], ["$x_2$", *xy[:, 1]]]
-    table = [header, [r"$x_1 - \mu_1$", *centred[:, 0]], [r"$x_2 - \mu_2$", *centred[:, 1]]]
-    table.append(["$y$", *np.round(fit.scores(xy)[:, 0], 4) + 0.0])
-    given = {**asked.given, "rows": rows, "mean": mean, "axis": np.round(fit.axes[0], 4)}
-    return qg.Draft(asked.parts, given=given, work={**asked.work, "table": table, "centred": centred})
-
-
-@by_hand.verifier
-def in_fractions(shown: qg.Shown) -> list[qg.Computed]:
-    (m1, m2), (e1, e2) = ([exact(value) for value in shown[name]] for name in ("mean", "axis"))
-    _, across, up = (row[1:] for row in shown["rows"])
-    centred = [(Fraction(x1) - m1, Fraction(x2) - m2) for x1, x2 in zip(across, up, strict=True)]
-    scores = [e1 * d1 + e2 * d2 for d1, d2 in centred]
-    if shown["ask"] == "variance":
-        over, i, j = len(centred) - (shown["divisor"] == "M-1"), shown["i"] - 1, shown["j"] - 1
-        answers = [sum(d[i] * d[j] for d in centred) / over, sum(y * y for y in scores) / over]
-    else:
-        start, step = [(m1, e1), (m2, e2)][shown["coordinate"] - 1]
-        d1, d2 = Fraction(shown["fresh"][0]) - m1, Fraction(shown["fresh"][1]) - m2
-        pythagoras = d1**2 + d2**2 - (e1 * d1 + e2 * d2) ** 2
-        answers = [scores[0], start + Fraction(shown["stored"]) * step, pythagoras]
-    return [qg.Computed(float(answer)) for answer in answers]
+    table = [
+        header,
+        [r"$x_1 - \mu_1$", *centred[:, 0]],
+        [r"$x_2 - \mu_2$", *centred[:, 1]],
+        ["$y$", *fit.scores(xy)[:, 0].round(4)],
+    ]
+    given = {**form.given, "rows": rows, "mean": mean, "axis": fit.axes[0].round(4)}
+    work = {**form.work, "table": table, "centred": centred}
+    return qg.Draft(form.parts, given=given, work=work, stem=qg.sentences(TEXT.stem, TEXT.setting[ask]))

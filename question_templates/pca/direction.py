@@ -3,108 +3,161 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates._asking import Claim, two_claims
-from question_templates._ml.components import principal
-from question_templates._spread import heading, spread
-from quizgen.kit import datasets
-from quizgen.kit.marks import AXES
-from quizgen.numerics.arrays import Floats
-from quizgen.numerics.geometry import angle_between, rotation
+from quizgen.kit import Floats, cues, datasets, geometry, marks
+from quizgen.kit.components import Principal, principal, spread
 
-STEM = r"""
-PCA is applied to the $M = {{ count }}$ points shown. Both axes have the same scale, and the arrows start at the mean of
-the points. A direction and its opposite count as the same.
-"""
-SOLUTION = r"""
-PCA centres the data, so only the spread about the mean counts. The first component is the direction of largest
-variance: the long axis of the whole cloud{{ remark }}. That is arrow {{ first }}, which keeps {{ share | dp(0) }}% of
-the variance. The second component is perpendicular to it: arrow {{ second }}.
-{% if ask == "least-error" %}
-The variance that a projection loses is its mean squared reconstruction error, so the first component has the least.
-{% endif %}
-"""
-PROMPTS = {
-    "first": "Which arrow lies along the **first** principal component?",
-    "second": "Which arrow lies along the **second** principal component?",
-    "least-error": "The points are projected onto the line through one arrow. Which arrow gives the **smallest** "
-    "mean squared reconstruction error?",
-}
-REMARKS = {
-    "ellipse": "",
-    "arc": ", however it bends",
-    "two groups": ", and not that of each group",
-    "three groups": ", and not that of each group",
-}
-
-
-def elongated(rng: np.random.Generator, family: str, count: int) -> Floats:
-    if family == "ellipse":
-        return datasets.gaussian(rng, count, (0, 0), (1.5, 1.5 / rng.uniform(2.3, 4)))
-    if family == "arc":
-        return datasets.arc(rng, count, 3.2, (0, rng.uniform(110, 150)), 0.2)
-    centres, tilt = (-2.2, 2.2) if family == "two groups" else (-2.6, 0, 2.6), rng.choice([45, 90, 135])
-    return np.vstack([datasets.disc(rng, count // len(centres), (x, 0), (1.4, 0.4), tilt) for x in centres])
-
-
-@qg.question_type(
-    "pca.direction",
+TEXT = qg.Messages(
     title="The direction of a principal component",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Along which line through the mean are the points, taken all together, most spread out?",
-    difficulty="easy",
-    minutes=2,
+    stem=r"""PCA is applied to all $\samples = {{ count }}$ points shown. Both axes have the same scale, and the arrows
+        start at the mean. A direction and its opposite count as the same.""",
+    hint="Along which line through the mean are the squared distances from the mean largest, over all the points?",
+    alt="A cloud of points with four arrows from its mean.",
+    ellipse="covariance ellipse",
+    ask={
+        "first": "Which arrow lies along the **first** principal component?",
+        "second": "Which arrow lies along the **second** principal component?",
+        "least-error": """The points are projected onto the line through one arrow. Which arrow gives the **smallest**
+            mean squared reconstruction error?""",
+    },
+    look={
+        "stripes": """PCA knows nothing of groups. Take the stripes as one cloud: more of its variance comes from
+            the distance between them than from their length.""",
+        "outliers": """Variance averages squared distances from the mean, so the few distant points outweigh the dense
+            streak in the middle.""",
+        "bend": """A component is a straight line through the mean, and cannot follow an arm of the bend. The points
+            spread most from one end of the bend to the other.""",
+    },
+    verdict={
+        "first": "The first component is the direction of largest variance: arrow {{ first }}.",
+        "second": "So the variance is largest along arrow {{ first }}. The second component is perpendicular to it: arrow {{ second }}.",
+        "least-error": """The mean squared error is the variance that the projection loses, so it is smallest along the
+            direction of largest variance: arrow {{ first }}.""",
+    },
+    why={
+        "first": "The points spread most along it, which makes it the first component.",
+        "second": "The points spread least along it, which makes it the second component.",
+        "between": "It lies halfway between the two components.",
+    },
+    scaling=r"""The covariance matrix has the eigenvalues ${{ eigenvalues[0] }}$ and ${{ eigenvalues[1] }}$. Every point
+        $\mathbf{x}$ is now replaced by ${{ factor }}\mathbf{x} + {{ shift | vec }}$, and PCA is run again.""",
+    variance={
+        "first": "{{ scaling }} Find the variance of the scores on the **first** component.",
+        "second": "{{ scaling }} Find the variance of the scores on the **second** component.",
+    },
+    variance_working=r"""
+        The variance along a component is its eigenvalue, and the first component has the larger one. Centring removes
+        the shift, and a variance grows with the square of the scale: ${{ factor }}^2 \cdot {{ own }} = {{ answer }}$.
+    """,
+    slip={
+        "linear": r"Does not square the factor: ${{ factor }} \cdot {{ own }} = {{ answer }}$.",
+        "other": r"Takes the other eigenvalue: ${{ factor }}^2 \cdot {{ other }} = {{ answer }}$.",
+        "deviation": r"Takes the eigenvalue for a standard deviation: $({{ factor }} \cdot {{ own }})^2 = {{ answer }}$.",
+        "unchanged": "Assumes that PCA undoes the scaling, and keeps the old eigenvalue.",
+    },
 )
-def direction(draw: qg.Draw, *, ask: Literal["first", "second", "least-error"]) -> qg.Draft:
-    letters, family = draw.shuffled("ABCD"), draw.key(REMARKS)
-    count, factor = draw.key([60, 72, 90]), draw.key([2, 3])
-    shape = elongated(draw.rng, family, count) @ rotation(draw.rng.uniform(0, 360))
-    points = np.round(shape - shape.mean(axis=0) + draw.rng.uniform(3, 9, 2), 2)
+# Four lines 45 degrees apart, from the first component on: none stands out, and none is the opposite of another.
+ARROWS = ("first", "between", "second", "between too")
+
+
+def stripes(draw: qg.Draw, count: int, tilt: float) -> Floats:
+    centres = draw.key([(-2.4, 2.4), (-3.0, 0.0, 3.0)])
+    return np.vstack([datasets.disc(draw.rng, count // len(centres), (x, 0), (2.2, 0.22), tilt) for x in centres])
+
+
+def outliers(draw: qg.Draw, count: int, tilt: float) -> Floats:
+    distant = count // 6
+    streak = datasets.disc(draw.rng, count - 2 * distant, (0, 0), (2.3, 0.25), tilt)
+    return np.vstack([streak, *(datasets.disc(draw.rng, distant, (x, 0), 0.7) for x in (-4.0, 4.0))])
+
+
+def bend(draw: qg.Draw, count: int, _tilt: float) -> Floats:
+    """A V whose arms are nearly parallel to the two diagonal arrows."""
+    x = np.linspace(-3.5, 3.5, count)
+    points = np.column_stack([x, 0.85 * np.abs(x)])
+    return np.asarray(points + draw.rng.normal(0, 0.15, points.shape))
+
+
+# In each, what catches the eye runs along a wrong arrow.
+SHAPES = {"stripes": stripes, "outliers": outliers, "bend": bend}
+
+
+def cloud(draw: qg.Draw, shape: str, count: int, ask: str) -> Floats:
+    """Stretched a little, so that its eigenvalues have one decimal."""
+    # Stripes at 55 degrees pull the component towards themselves, which leaves them near a diagonal arrow.
+    tilt = draw.key([55, 125] if ask == "second" else [55, 90, 125])
+    points = SHAPES[shape](draw, count, tilt) @ geometry.rotation(draw.rng.uniform(0, 360)) * draw.rng.uniform(0.9, 2)
     fit = principal(points)
-    # Four lines 45 degrees apart: no arrow stands out, and none is the opposite of another.
-    axes = {letter: rotation(45 * step) @ fit.axes[0] for step, letter in enumerate(letters)}
-    shares = {letter: 100 * (points @ axis).var() / fit.variances.sum() for letter, axis in axes.items()}
-    first, second = letters[0], letters[2]
-    roles = {first: "the first component", second: "the second component"}
-    options = {
-        letter: f"This is {roles.get(letter, 'neither component')}: it keeps {share:.0f}% of the variance."
-        for letter, share in shares.items()
+    scores = fit.whitened(points) * np.sqrt(fit.variances.round(1))
+    return np.asarray(np.round(scores @ fit.axes + draw.rng.uniform(3, 9, 2), 4))
+
+
+def arrow_part(arrows: qg.Candidates, ask: str, shape: str) -> qg.Ask:
+    key = "second" if ask == "second" else "first"
+    why = {name: TEXT.why.get(name, TEXT.why.between) for name in ARROWS if name != key}
+    explain = qg.sentences(TEXT.look[shape], TEXT.verdict[ask])
+    return arrows.pick_one(TEXT.ask[ask], key, why, explain=explain, check=arrow_by_spread)
+
+
+def arrow_by_spread(shown: qg.Shown) -> qg.Seen:
+    panel = shown.panel
+    seen = spread(panel)
+    wanted = seen.axes[int(shown.part.prompt.name == "second")]
+    angles = {arrow.name: geometry.angle_between(cues.heading(panel, arrow), wanted) for arrow in panel.find(qg.Arrow)}
+    nearest, rival, *_ = sorted(angles, key=angles.__getitem__)
+    return qg.Seen(nearest, seen.margin(), qg.Margin("degrees to the nearest wrong arrow", angles[rival], 30))
+
+
+def variance_part(draw: qg.Draw, fit: Principal) -> qg.Ask:
+    component = draw.key(["first", "second"])
+    factor = draw.key([2, 3, 4])
+    eigenvalues = fit.variances.round(1)
+    own, other = eigenvalues if component == "first" else eigenvalues[::-1]
+    variance = factor**2 * own
+    qg.require(not round(variance, 1).is_integer(), "the variance is a whole number")
+    numbers = {"factor": factor, "own": own, "other": other}
+    slips = {
+        TEXT.slip.linear(**numbers): factor * own,
+        TEXT.slip.other(**numbers): factor**2 * other,
+        TEXT.slip.deviation(**numbers): (factor * own) ** 2,
+        TEXT.slip.unchanged: own,
     }
-    key = second if ask == "second" else first
-    invariance = two_claims(
-        f"Every point is multiplied by {factor} and then shifted by the same vector. What does PCA find now?",
-        Claim(
-            "The components keep their directions",
-            "The components change their directions",
-            "Centring removes the shift, and scaling all coordinates alike turns nothing.",
-        ),
-        Claim(
-            f"the eigenvalues are {factor**2} times as large",
-            f"the eigenvalues are {factor} times as large",
-            "An eigenvalue is a variance, so it grows with the square of the scale.",
-        ),
-    )
-
-    reach = 1.05 * np.hypot(*(points - fit.mean).T).max()
-    marks: list[qg.Mark] = [
-        qg.Points(points, "faint"),
-        *(qg.Arrow(fit.mean, fit.mean + draw.pick([reach, -reach]) * axes[name], name=name) for name in "ABCD"),
-        qg.Ellipse(fit.mean, np.cov(points.T, ddof=0), "accent", sigmas=1, legend="covariance ellipse", reveal=True),
-    ]
-    view = qg.View.around([fit.mean - reach, fit.mean + reach], (62, 62), pad=0.09, axes="ticks", labels=AXES)
-    return qg.Draft(
-        [qg.choice(PROMPTS[ask], options | {key: ""}, key), invariance],
-        qg.Figure([qg.Panel(view, marks)], "A cloud of points with four arrows from its mean."),
-        given={"count": count},
-        work={"first": first, "second": second, "share": shares[first], "remark": REMARKS[family]},
-    )
+    shift = draw.rng.integers(1, 10, size=2)
+    scaling = TEXT.scaling(eigenvalues=draw.rng.permutation(eigenvalues), factor=factor, shift=shift)
+    prompt = TEXT.variance[component](scaling=scaling)
+    working = TEXT.variance_working(**numbers)
+    return qg.numeric(prompt, variance, decimals=1, slips=slips, explain=working, check=variance_by_moving)
 
 
-@direction.verifier
-def by_elongation(shown: qg.Shown) -> list[qg.Seen | None]:
-    panel, cloud = shown.panel, spread(shown.panel)
-    wanted = cloud.axes[int(shown["ask"] == "second")]
-    (_, nearest), (rival, _), *_ = sorted(
-        (angle_between(heading(panel, arrow), wanted), arrow.name) for arrow in panel.find(qg.Arrow)
-    )
-    return [qg.Seen(nearest, cloud.margin(), qg.Margin("degrees to the nearest wrong arrow", rival, 30)), None]
+def variance_by_moving(shown: qg.Shown) -> qg.Computed:
+    """Move the plotted points as the prompt says, and measure them again."""
+    scaling = shown["scaling"].values
+    moved = scaling["factor"] * shown.panel.points("faint") + scaling["shift"]
+    smaller, larger = np.linalg.eigvalsh(np.cov(moved.T, ddof=0))
+    return qg.Computed(larger if shown.part.prompt.name == "first" else smaller)
+
+
+def picture(draw: qg.Draw, points: Floats, fit: Principal, arrows: qg.Candidates) -> qg.Panel:
+    reach = np.hypot(*(points - fit.mean).T).max()
+    drawn: list[qg.Mark] = [qg.Points(points, "faint")]
+    for step, name in sorted(enumerate(ARROWS), key=lambda pair: arrows[pair[1]]):
+        heading = draw.pick([1, -1]) * geometry.rotation(45 * step) @ fit.axes[0]
+        drawn.append(qg.Arrow(fit.mean, fit.mean + 0.6 * reach * heading, name=arrows[name]))
+    covariance = np.cov(points.T, ddof=0)
+    drawn.append(qg.Ellipse(fit.mean, covariance, "accent", sigmas=1.5, legend=TEXT.ellipse, reveal=True))
+    corners = [fit.mean - reach, fit.mean + reach]
+    return qg.Panel(qg.View.around(corners, (62, 62), pad=0.04, axes="ticks", labels=marks.AXES), drawn)
+
+
+@qg.question_type("pca.direction", TEXT, difficulty="easy", minutes=3)
+def direction(draw: qg.Draw, *, ask: Literal["first", "second", "least-error"]) -> qg.Draft:
+    arrows = qg.Candidates(draw, ARROWS)
+    shape = draw.per_entry(SHAPES)
+    count = draw.key([54, 60, 72])
+    points = cloud(draw, shape, count, ask)
+    fit = principal(points)
+    parts = [arrow_part(arrows, ask, shape), variance_part(draw, fit)]
+    figure = qg.Figure([picture(draw, points, fit, arrows)], TEXT.alt)
+    work = {"first": arrows["first"], "second": arrows["second"]}
+    # For an instructor's own wording.
+    own_wording = {"share": 100 * fit.variances[0] / fit.variances.sum(), "remark": ""}
+    return qg.Draft(parts, figure, given={"count": count}, work=work | own_wording)

@@ -1,142 +1,196 @@
-from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
 
 import quizgen as qg
-from question_templates._ml.components import principal
-from question_templates._spread import COMPASS, middle, revealed_axis, spread
-from quizgen.kit import datasets
-from quizgen.kit.marks import AXES
-from quizgen.numerics.arrays import Floats, Ints
-from quizgen.numerics.geometry import angle_between, rotation
+from quizgen.kit import Floats, Ints, datasets, geometry, marks
+from quizgen.kit.components import COMPASS, cloud_on_paper, principal, spread
 
-STEM = r"""
-The plot shows a dataset, with equal scales on both axes and four of its points named. Each of the panels A to D shows
-the same points projected onto one direction. Every projection is stretched to fill its panel, and may run either way
-up.
-"""
-SOLUTION = r"""
-The first principal component runs through the mean along the long axis of the cloud, and the second at a right angle to
-it. Drop a perpendicular from each named point onto the {{ ask }} component. Their feet come in the order
-{{ order | join(", ") }} or its reverse, since the sign of a component is arbitrary. Only panel {{ key }} has this
-order.
-"""
-ERRORS = r"""
-A point is reconstructed at the foot of its perpendicular, so its error is its distance from the line, not along it:
-{{ errors | listing }}.
-"""
+from ._axes import revealed_axis
+
+TEXT = qg.Messages(
+    title="Points projected onto a principal component",
+    stem="""The plot shows a dataset with four of its points named. Both axes have the same scale. Each of the panels A
+        to D shows the order of the named points after projection onto one direction. It may run either way up.""",
+    hint="Sketch the component through the mean, and drop a perpendicular onto it from each named point.",
+    alt="A cloud with four named points, and four orders of those points along a line.",
+    strip={
+        "first": "Which panel shows the projection onto the **first** principal component?",
+        "second": "Which panel shows the projection onto the **second** principal component?",
+    },
+    look={
+        "first": "The first component runs through the mean, along the long axis of the cloud.",
+        "second": "The second component runs through the mean, at a right angle to the long axis of the cloud.",
+    },
+    feet="""Drop a perpendicular onto it from each named point. Their feet come in the order {{ order | listing }}, or
+        the reverse, since the sign of a component is arbitrary. Only panel {{ key }} has this order.""",
+    why={
+        "first": "This is the order along the long axis, which is the first component.",
+        "second": "This is the order across the long axis, which is the second component.",
+        "x1": "This is the order along the horizontal axis, $x_1$.",
+        "x2": "This is the order along the vertical axis, $x_2$.",
+    },
+    note={"first": "PC 1", "second": "PC 2", "x1": "$x_1$", "x2": "$x_2$"},
+    error={
+        "first": "Only the **first** component is kept. Which named point has the largest reconstruction error?",
+        "second": "Only the **second** component is kept. Which named point has the largest reconstruction error?",
+    },
+    error_working="""A point is reconstructed at the foot of its perpendicular, so its error is its distance from the
+        line of the component. Point {{ worst }} has the longest perpendicular.""",
+    error_why={
+        "farthest": "It lies farthest from the mean, but distance along the kept component is no error.",
+        "nearer": "Its perpendicular is {{ percent }}% as long as that of {{ worst }}.",
+    },
+    perpendicular="reconstruction error",
+)
 NAMES = "PQRS"
-DIRECTIONS = {"first": "first component", "second": "second component", "x1": "$x_1$ axis", "x2": "$x_2$ axis"}
-STRIP = qg.View((-1, 1), (-0.07, 1.07), (21, 69))
+DIRECTIONS = ("first", "second", "x1", "x2")
+STRIP = qg.View((-1, 1), (-0.5, 3.5), (16, 40))
+QUADRUPLES_TRIED = 4000
+# As a share of the cloud's extent in that direction, so that the order is plain to see.
+LEAST_GAP = 0.08
+LEAST_LEAD_RATIO = 1.4
+# In data units: a little over the 4 mm that the check asks for.
+LEAST_LEAD = 0.45
 
 
 def tilted_cloud(draw: qg.Draw) -> Floats:
-    rng, half_width = draw.rng, draw.rng.uniform(1.25, 1.4)
-    families: dict[str, Callable[[], Floats]] = {
-        "ellipse": lambda: datasets.disc(rng, 64, (0, 0), (3, half_width)),
-        "band": lambda: (np.indices((12, 5)).reshape(2, -1).T + rng.random((60, 2))) * (0.5, 0.4 * half_width),
-        "groups": lambda: np.vstack([datasets.disc(rng, 32, (x, 0), (1.1, 1.15 * half_width)) for x in (-1.7, 1.7)]),
-    }
-    return np.round(families[draw.key(families)]() @ rotation(draw.key([1, -1]) * rng.uniform(38, 52)), 2)
+    """Near a diagonal, so that neither component is close to an axis of the plot."""
+    rng = draw.rng
+    half_width = rng.uniform(1.25, 1.4)
+    match draw.key(["ellipse", "band", "groups"]):
+        case "ellipse":
+            points = datasets.disc(rng, 64, (0, 0), (3, half_width))
+        case "band":
+            points = (datasets.crossings((0, 11), (0, 4)) + rng.random((60, 2))) * (0.5, 0.4 * half_width)
+        case _:
+            points = np.vstack([datasets.disc(rng, 32, (x, 0), (1.1, 1.15 * half_width)) for x in (-1.7, 1.7)])
+    return np.round(points @ geometry.rotation(draw.key([1, -1]) * rng.uniform(38, 52)), 2)
 
 
-def telling_points(rng: np.random.Generator, heights: Floats, errors: Floats) -> Ints:
-    """Four points that lie apart in every projection, in another order in each, by falling error."""
-    tried = rng.integers(len(heights), size=(3000, 4))
+def telling_points(rng: np.random.Generator, heights: Floats, errors: Floats, distances: Floats) -> Ints:
+    """Four points that lie apart in every projection, and in another order in each.
+
+    The first has clearly the largest error, but another has the largest of the `distances` from the mean.
+    """
+    by_error = errors.argsort()
+    rivals_below = np.minimum(errors / LEAST_LEAD_RATIO, errors - LEAST_LEAD)
+    rival_counts = np.searchsorted(errors[by_error], rivals_below)
+    could_lead = [
+        count >= 3 and distances[by_error[:count]].max() > own
+        for count, own in zip(rival_counts, distances, strict=True)
+    ]
+    qg.require(any(could_lead), "no four points tell the projections apart")
+    worst = rng.choice(np.flatnonzero(could_lead), QUADRUPLES_TRIED)
+    rivals = by_error[rng.integers(rival_counts[worst], size=(3, QUADRUPLES_TRIED))]
+    tried = np.vstack([worst, rivals]).T[distances[rivals].max(axis=0) > distances[worst]]
     gaps = np.diff(np.sort(heights[tried], axis=1), axis=1).min(axis=(1, 2))
-    leads = np.diff(np.sort(errors[tried], axis=1))[:, -1]
-    for chosen in tried[(gaps > 0.08) & (leads > 0.4)]:
-        if len({min(tuple(order), tuple(order[::-1])) for order in heights[chosen].argsort(axis=0).T}) == 4:
-            return np.asarray(chosen[np.argsort(-errors[chosen])])
-    return np.empty(0, dtype=int)
+    telling = (chosen for chosen in tried[gaps > LEAST_GAP] if are_all_different(heights[chosen].argsort(axis=0).T))
+    found = next(telling, None)
+    qg.require(found is not None, "no four points tell the projections apart")
+    return np.asarray(found)
 
 
-def named(xy: Floats, chosen: Ints, names: list[str]) -> list[qg.Mark]:
-    marked = (qg.Points(xy[chosen[names.index(n)]], "centre", group=g, names=[n]) for g, n in enumerate(NAMES))
-    return [qg.Points(np.delete(xy, chosen, axis=0), "faint"), *marked]
+def are_all_different(orders: Ints) -> bool:
+    """An order and its reverse count as the same."""
+    return len({min(tuple(order), tuple(order[::-1])) for order in orders}) == len(orders)
 
 
-@qg.question_type(
-    "pca.projection",
-    title="Points projected onto a principal component",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Sketch the component through the mean, and drop a perpendicular onto it from each named point.",
-    minutes=3,
-)
-def projection(draw: qg.Draw, *, ask: Literal["first", "second"]) -> qg.Draft:
-    onto, names = dict(zip("ABCD", draw.shuffled(DIRECTIONS), strict=True)), draw.shuffled(NAMES)
-    points = tilted_cloud(draw)
-    fit = principal(points)
-    axes = dict(zip(DIRECTIONS, [*fit.axes, *np.eye(2)], strict=True))
-    along = np.column_stack([points @ axes[name] * draw.pick([1, -1]) for name in onto.values()])
-    heights = np.round((along - along.min(axis=0)) / np.ptp(along, axis=0), 3)
-    feet = fit.mean + np.outer((points - fit.mean) @ axes[ask], axes[ask])
-    errors = np.hypot(*(points - feet).T)
-    chosen = telling_points(draw.rng, heights, errors)
-    qg.require(len(chosen), "no four points tell the projections apart")
+def with_names(xy: Floats) -> list[qg.Points]:
+    return [qg.Points(xy[group], "centre", group=group, names=[name]) for group, name in enumerate(NAMES)]
 
-    key = next(letter for letter, name in onto.items() if name == ask)
-    view = qg.View.around(points, (62, 62), axes="ticks", labels=AXES, step=(1, 1))
-    solved = [
-        revealed_axis(fit.mean, axes[ask], DIRECTIONS[ask]),
-        qg.Lines(list(np.stack([points[chosen], feet[chosen]], axis=1)), "dashed", reveal=True),
-    ]
-    panels = [qg.Panel(view, [*named(points, chosen, names), *solved])]
-    for (letter, name), height in zip(onto.items(), heights.T, strict=True):
-        marks = named(np.column_stack([np.zeros_like(height), height]), chosen, names)
-        panels.append(qg.Panel(STRIP, marks, letter, note=DIRECTIONS[name].replace("component", "PC")))
-    error = dict(zip(names, errors[chosen], strict=True))
-    parts = [
-        qg.choice(
-            f"Which panel shows the projection onto the **{ask}** principal component?",
-            {letter: f"This projects onto the {DIRECTIONS[name]}." for letter, name in onto.items()} | {key: ""},
-            key,
-        ),
-        qg.choice(
-            f"Only the {ask} component is kept. Which named point has the **largest** reconstruction error?",
-            {f"Point {n}": "" if n == names[0] else f"It lies nearer to the line than {names[0]}." for n in NAMES},
-            f"Point {names[0]}",
-            shuffle=False,
-            explain=ERRORS,
-        ),
-    ]
-    order = [names[index] for index in np.argsort(points[chosen] @ axes[ask])]
-    return qg.Draft(
-        parts,
-        qg.Figure(panels, "A cloud with four named points, and four projections of it onto a line."),
-        work={"key": key, "order": order, "errors": [f"{error[name]:.1f} for {name}" for name in NAMES]},
-    )
+
+def strip(heights: Floats, note: str) -> qg.Panel:
+    """Evenly spaced, since the true spacing would single out the asked component."""
+    places = heights.argsort().argsort()
+    line = qg.Lines([[(0, y) for y in STRIP.ylim]], "guide")
+    return qg.Panel(STRIP, [line, *with_names(np.column_stack([np.zeros(len(NAMES)), places]))], note=note)
 
 
 def named_on_paper(panel: qg.Panel) -> Floats:
     """P, Q, R and S, in millimetres from the mean of all the points."""
-    return np.asarray(panel.view.mm(panel.points("centre")) - middle(panel))
+    return np.asarray(panel.view.mm(panel.points("centre")) - cloud_on_paper(panel).mean(axis=0))
 
 
-@projection.verifier
-def by_order_along_the_axis(shown: qg.Shown) -> list[qg.Seen]:
-    cloud, spots = spread(shown.panel), named_on_paper(shown.panel)
-    axis, across = cloud.axes[:: 1 if shown["ask"] == "first" else -1]
+def strip_by_order(shown: qg.Shown) -> qg.Seen:
+    """For each strip, find the directions along which the named points come in its order."""
+    cloud = spread(shown.panel)
+    axis = cloud.axes[int(shown.part.prompt.name == "second")]
+    spots = named_on_paper(shown.panel)
     orders = (spots @ COMPASS.T).argsort(axis=0).T
-    turns = []
+    angles = np.degrees(np.arccos(np.abs(COMPASS @ axis).clip(max=1)))
+    turns = {}
     for label, panel in shown.panels.items():
         order = named_on_paper(panel)[:, 1].argsort()
-        fitting = COMPASS[(orders == order).all(axis=1) | (orders == order[::-1]).all(axis=1)]
-        turns.append((min((angle_between(axis, line) for line in fitting), default=90), label))
-    (_, nearest), (rival, _), *_ = sorted(turns)
-    *_, (runner_up, _), (largest, name) = sorted(zip(np.abs(spots @ across), NAMES, strict=True))
-    return [
-        qg.Seen(
-            nearest,
-            cloud.margin(),
-            qg.Margin("mm between the projected points", np.diff(np.sort(spots @ axis)).min(), 2.5),
-            qg.Margin("degrees to a direction that fits a wrong panel", rival, 15),
-        ),
-        qg.Seen(
-            f"Point {name}",
-            qg.Margin("lead in distance from the line, mm", largest - runner_up, 4),
-            qg.Margin("lead in distance from the line, ratio", largest / runner_up, 1.4),
-        ),
+        fits = (orders == order).all(axis=1) | (orders == order[::-1]).all(axis=1)
+        turns[label] = angles[fits].min(initial=90)
+    nearest, rival, *_ = sorted(turns, key=turns.__getitem__)
+    return qg.Seen(
+        nearest,
+        cloud.margin(),
+        qg.Margin("mm between the projected points", np.diff(np.sort(spots @ axis)).min(), 2.5),
+        qg.Margin("degrees to a direction that fits a wrong panel", turns[rival], 15),
+    )
+
+
+def error_part(ask: str, worst: str, errors: dict[str, float], farthest: str) -> qg.Ask:
+    options = {
+        name: TEXT.error_why.nearer(percent=round(100 * error / errors[worst])) for name, error in errors.items()
+    }
+    options |= {farthest: TEXT.error_why.farthest, worst: ""}
+    explain = TEXT.error_working
+    return qg.choice(TEXT.error[ask], options, worst, first_letter="P", explain=explain, check=error_by_ruler)
+
+
+def error_by_ruler(shown: qg.Shown) -> qg.Seen:
+    dropped = spread(shown.panel).axes[int(shown.part.prompt.name == "first")]
+    distances = np.abs(named_on_paper(shown.panel) @ dropped)
+    runner_up, largest = np.sort(distances)[-2:]
+    return qg.Seen(
+        NAMES[distances.argmax()],
+        qg.Margin("lead in distance from the line, mm", largest - runner_up, 4),
+        qg.Margin("lead in distance from the line, ratio", largest / runner_up, LEAST_LEAD_RATIO),
+    )
+
+
+@qg.question_type("pca.projection", TEXT, minutes=3)
+def projection(draw: qg.Draw, *, ask: Literal["first", "second"]) -> qg.Draft:
+    strips = qg.Candidates(draw, DIRECTIONS)
+    names = draw.shuffled(NAMES)
+    points = tilted_cloud(draw)
+    fit = principal(points)
+    axes = dict(zip(DIRECTIONS, [*fit.axes, *np.eye(2)], strict=True))
+    along = np.column_stack([points @ axis * draw.pick([1, -1]) for axis in axes.values()])
+    heights = along / np.ptp(along, axis=0)
+    feet = fit.mean + np.outer((points - fit.mean) @ axes[ask], axes[ask])
+    errors = np.hypot(*(points - feet).T)
+    distances = np.hypot(*(points - fit.mean).T)
+    chosen = telling_points(draw.rng, heights, errors, distances)
+    named = dict(zip(names, chosen, strict=True))
+
+    perpendiculars = np.stack([points[chosen], feet[chosen]], axis=1)
+    solved = [
+        revealed_axis(fit.mean, axes[ask], ask),
+        qg.Lines(perpendiculars, "dashed", legend=TEXT.perpendicular, reveal=True),
     ]
+    view = qg.View.around(points, (58, 58), pad=0.05, axes="ticks", labels=marks.AXES, step=(1, 1))
+    by_name = [named[name] for name in NAMES]
+    others = qg.Points(np.delete(points, chosen, axis=0), "faint")
+    plot = qg.Panel(view, [others, *with_names(points[by_name]), *solved])
+    pictures = {name: strip(heights[by_name, column], TEXT.note[name]) for column, name in enumerate(DIRECTIONS)}
+
+    why = {name: TEXT.why[name] for name in DIRECTIONS if name != ask}
+    explain = qg.sentences(TEXT.look[ask], TEXT.feet)
+    own_errors = {name: errors[named[name]] for name in NAMES}
+    parts = [
+        strips.pick_one(TEXT.strip[ask], ask, why, explain=explain, check=strip_by_order),
+        error_part(ask, names[0], own_errors, names[distances[chosen].argmax()]),
+    ]
+    work = {
+        "key": strips[ask],
+        "worst": names[0],
+        "order": sorted(NAMES, key=lambda name: points[named[name]] @ axes[ask]),
+        # For an instructor's own wording.
+        "errors": [f"{error:.1f} ({name})" for name, error in own_errors.items()],
+    }
+    return qg.Draft(parts, qg.Figure([plot, *strips.panels(pictures)], TEXT.alt), work=work)

@@ -1,89 +1,105 @@
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 import quizgen as qg
-from question_templates._ml.components import principal
-from question_templates._spread import revealed_axis, spread
-from quizgen.kit import datasets
-from quizgen.kit import marks as _drawing
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, datasets, geometry, marks
+from quizgen.kit.components import principal, spread
 
-STEM = r"""
-Each panel shows a dataset with two classes, on axes of equal scale. PCA is applied to each dataset as a whole, and its
-points are projected onto the **first** principal component.
-"""
-SOLUTION = r"""
-PCA never sees the labels. Its first component is the long axis of all the points together, whether or not the classes
-differ along it. One threshold separates them only if one class ends along that axis before the other begins.
-{{ table | table }}
-"""
-PROMPTS = {
-    "separable": "In which dataset can one threshold on the projection **separate** the classes?",
-    "mixed": "In which dataset can **no** threshold on the projection separate the classes?",
-    "all-separable": "In which datasets can one threshold on the projection **separate** the classes?",
-}
-# Ellipses as (class, centre, radii, tilt), with the long axis about horizontal. Every layout leaves a clear gap
-# between the classes, so that a gap alone gives nothing away.
-Layout = list[tuple[int, tuple[float, float], tuple[float, float], float]]
-APART: dict[str, Layout] = {
-    "lie end to end": [(0, (-1.75, 0), (1.4, 0.6), 0), (1, (1.75, 0), (1.4, 0.6), 0)],
-    "are parallel, but far apart": [(0, (-2, 0), (1.6, 0.4), 90), (1, (2, 0), (1.6, 0.4), 90)],
-    "are parallel, but strongly staggered": [(0, (-1.7, 0), (1.5, 0.3), 25), (1, (1.7, 0), (1.5, 0.3), 25)],
-    "form a T with a long stem": [(0, (-1, 0), (1.9, 0.45), 0), (1, (2, 0), (1.4, 0.45), 90)],
-    "form two round groups": [(0, (-1.3, 0), (1.1, 1.1), 0), (1, (1.3, 0), (0.9, 0.9), 0)],
-}
-MIXED: dict[str, Layout] = {
-    "lie side by side": [(0, (0, -0.72), (3.2, 0.2), 0), (1, (0, 0.72), (3.2, 0.2), 0)],
-    "are parallel and slightly staggered": [(0, (-0.35, -0.68), (3, 0.2), 0), (1, (0.35, 0.68), (3, 0.2), 0)],
-    "alternate": [(0, (-2.4, 0), (0.7, 0.8), 0), (1, (0, 0), (0.9, 1.1), 0), (0, (2.4, 0), (0.7, 0.8), 0)],
-    "lie side by side, one shorter": [(0, (0, -0.6), (3.4, 0.2), 0), (1, (0, 0.6), (2.1, 0.25), 0)],
-    "fan out": [(0, (0, 0.68), (3.2, 0.18), 6), (1, (0, -0.68), (3.2, 0.18), -6)],
+from ._axes import line_through, revealed_axis
+
+TEXT = qg.Messages(
+    title="Do the classes survive PCA?",
+    stem="""Each panel shows a dataset with two classes, on axes of equal scale. PCA is applied to each dataset
+        as a whole, to project it onto one dimension.""",
+    hint="Ignore the classes while you find the long axis. Then slide every point onto it at a right angle.",
+    alt="Four datasets, each with two classes.",
+    ask={
+        "separable": "In which dataset can one threshold on the projection **separate** the classes?",
+        "mixed": "In which dataset can **no** threshold on the projection separate the classes?",
+        "all-separable": "In which datasets can one threshold on the projection **separate** the classes?",
+    },
+    look="""PCA never sees the labels. In each panel, find the long axis of all the points together, and slide every
+        point onto it at a right angle. A threshold works only if one class ends along that axis before the other
+        begins. A gap that runs along the axis is lost, however wide it is.""",
+    why={
+        "separable": "One class ends along the long axis before the other begins, so a threshold fits between them.",
+        "mixed": "The classes differ across the long axis, and that is the direction which PCA drops.",
+    },
+    note={"separable": "separable", "mixed": "not separable"},
+    threshold="threshold",
+    heading={"panel": "Panel", "verdict": "After PCA"},
+)
+
+Stroke = list[tuple[float, float]]
+
+
+class Layout(NamedTuple):
+    """The strokes along which each class lies, with the long axis about horizontal."""
+
+    one: list[Stroke]
+    other: list[Stroke]
+
+
+def opposite(*strokes: Stroke) -> Layout:
+    """The second class is the first, turned by half a circle."""
+    return Layout(list(strokes), [[(-x, -y) for x, y in stroke] for stroke in strokes])
+
+
+# Each panel has another kind of shape, and each kind comes with either verdict, so that none is the odd one out.
+# The classes that PCA mixes mostly have the wider gap, so that the tidiest panel is no guide either.
+LAYOUTS = {
+    "parallel": {
+        "separable": opposite([(-3.5, -0.5), (-0.5, 0.5)]),
+        "mixed": opposite([(-3.4, 0.75), (2.8, 0.75)]),
+    },
+    "four groups": {
+        "separable": opposite([(-3.3, 0.8), (-0.5, 0.8)], [(-3.3, -0.8), (-0.5, -0.8)]),
+        "mixed": opposite([(-2.7, 0.6), (-2.7, 1.7)], [(2.7, 0.6), (2.7, 1.7)]),
+    },
+    "curved": {
+        "separable": Layout([[(-3.3, -1.2), (-2.3, 0.3), (-0.5, 1.0)]], [[(3.3, -1.2), (2.3, 0.3), (0.5, 1.0)]]),
+        "mixed": Layout([[(-3.3, 0.2), (-1.2, 1.0), (1.2, 1.0), (3.3, 0.2)]], [[(-3.0, -1.1), (0, -0.3), (3.0, -1.1)]]),
+    },
+    "long and short": {
+        "separable": Layout([[(-3.4, 0), (1.2, 0)]], [[(2.2, -1.7), (2.2, 1.7)]]),
+        "mixed": Layout([[(-3.5, -0.65), (3.5, -0.65)]], [[(-1.5, 0.65), (1.5, 0.65)]]),
+    },
+    "slats": {
+        "separable": opposite([(-2.9, -1.4), (-2.9, 1.4)], [(-0.55, -1.4), (-0.55, 1.4)]),
+        "mixed": opposite([(-3.3, 0.5), (-2.4, 1.4)], [(-0.5, 0.5), (0.4, 1.4)], [(2.3, 0.5), (3.2, 1.4)]),
+    },
 }
 VIEW = qg.View((-3.8, 3.8), (-3.8, 3.8), (41, 41))
 PER_CLASS = 24
+JITTER = 0.2
+REACH = 3.5
+
+
+def scattered(rng: np.random.Generator, strokes: list[Stroke]) -> Floats:
+    paths = [np.array(stroke) for stroke in strokes]
+    steps = PER_CLASS // len(paths) - 1
+    points = np.vstack([geometry.resample(path, geometry.length(path) / steps) for path in paths])
+    return np.asarray(points + rng.uniform(-JITTER, JITTER, points.shape))
 
 
 def two_classes(rng: np.random.Generator, layout: Layout) -> datasets.Labelled:
-    groups = []
-    for label in range(2):
-        own = [ellipse[1:] for ellipse in layout if ellipse[0] == label]
-        groups.append(np.vstack([datasets.disc(rng, PER_CLASS // len(own), *ellipse) for ellipse in own]))
-    points, labels = datasets.turned(rng, datasets.labelled(groups))
-    return np.round(points * 3.5 / np.hypot(*points.T).max(), 2), labels
+    points, labels = datasets.turned(rng, datasets.labelled([scattered(rng, strokes) for strokes in layout]))
+    return np.round(points * REACH / np.hypot(*points.T).max(), 2), labels
 
 
-@qg.question_type(
-    "pca.separability",
-    title="Do the classes survive PCA?",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Ignore the classes while you find the long axis. Then slide every point onto it at a right angle.",
-    minutes=2,
-)
-def separability(draw: qg.Draw, *, ask: Literal["separable", "mixed", "all-separable"]) -> qg.Draft:
-    count = {"separable": 1, "mixed": 3, "all-separable": draw.key([1, 2, 2, 3])}[ask]
-    families = draw.shuffled(draw.shuffled(APART)[:count] + draw.shuffled(MIXED)[count - 4 :])
-    panels, options, keys, table = [], {}, [], [["Panel", "The classes", "Along the first component they"]]
-    for letter, family in zip("ABCD", families, strict=True):
-        points, labels = two_classes(draw.rng, (APART | MIXED)[family])
-        fit = principal(points)
-        one, other = (fit.scores(points[labels == label])[:, 0] for label in range(2))
-        apart = bool(one.max() < other.min() or other.max() < one.min())
-        qg.require(apart == (family in APART), "a layout does not project as planned")
-        marks = [*_drawing.classes(points, labels, ("class 1", "class 2"))]
-        axis = revealed_axis(fit.mean, fit.axes[0], "first component")
-        panels.append(qg.Panel(VIEW, [*marks, axis], letter, note="separable" if apart else "not separable"))
-        outcome = "fall on either side of one gap" if apart else "overlap or interleave"
-        table.append([letter, family, outcome])
-        options[letter] = f"Along the first component, the classes {outcome}."
-        if apart != (ask == "mixed"):
-            keys.append(letter)
-    options |= dict.fromkeys(keys, "")
-    part = (
-        qg.multiple(PROMPTS[ask], options, keys) if ask == "all-separable" else qg.choice(PROMPTS[ask], options, *keys)
-    )
-    return qg.Draft([part], qg.Figure(panels, "Four datasets, each with two classes."), work={"table": table})
+def picture(data: datasets.Labelled, planned: str) -> qg.Panel:
+    points, labels = data
+    fit = principal(points)
+    lower, upper = sorted((fit.scores(points[labels == label])[:, 0] for label in (0, 1)), key=np.mean)
+    verdict = "separable" if lower.max() < upper.min() else "mixed"
+    qg.require(verdict == planned, "a layout does not project as planned")
+    drawn: list[qg.Mark] = [*marks.classes(points, labels, marks.NUMBERED_CLASSES)]
+    drawn.append(revealed_axis(fit.mean, fit.axes[0], "first"))
+    if verdict == "separable":
+        cut = fit.rebuilt(np.array([(lower.max() + upper.min()) / 2]))
+        drawn.append(qg.Lines([line_through(cut, fit.axes[1])], "dashed", legend=TEXT.threshold, reveal=True))
+    return qg.Panel(VIEW, drawn, note=TEXT.note[verdict])
 
 
 def fewest_errors(one: Floats, other: Floats) -> float:
@@ -93,19 +109,41 @@ def fewest_errors(one: Floats, other: Floats) -> float:
     return float(np.minimum(wrong, 1 - wrong).min())
 
 
-@separability.verifier
-def by_gap_along_the_long_axis(shown: qg.Shown) -> qg.Seen:
-    found, margins = [], []
+def by_trying_thresholds(shown: qg.Shown) -> qg.Seen:
+    asked = shown.part.prompt.name
+    found = []
+    margins = []
     for label, panel in shown.panels.items():
         cloud = spread(panel)
-        one, other = (panel.view.mm(panel.points(group=group)) @ cloud.axes[0] for group in range(2))
-        gap = max(one.min() - other.max(), other.min() - one.max())
-        margins += [
-            cloud.margin(),
-            qg.Margin("mm between separable classes", gap, 2.5)
-            if gap > 0
-            else qg.Margin("share of errors in mixed classes", fewest_errors(one, other), 0.2),
-        ]
-        if (gap > 0) != (shown["ask"] == "mixed"):
+        one, other = (panel.view.mm(panel.points(group=group)) @ cloud.axes[0] for group in (0, 1))
+        errors = fewest_errors(one, other)
+        margins.append(cloud.margin())
+        if errors:
+            margins.append(qg.Margin("share of errors in mixed classes", errors, 0.2))
+        else:
+            margins.append(qg.Margin("mm between separable classes", np.abs(one[:, None] - other).min(), 2.5))
+        if bool(errors) == (asked == "mixed"):
             found.append(label)
-    return qg.Seen(found if shown["ask"] == "all-separable" else "".join(found), *margins)
+    return qg.Seen(found if asked == "all-separable" else "".join(found), *margins)
+
+
+@qg.question_type("pca.separability", TEXT, minutes=2)
+def separability(draw: qg.Draw, *, ask: Literal["separable", "mixed", "all-separable"]) -> qg.Draft:
+    separable_count = {"separable": 1, "mixed": 3, "all-separable": draw.per_entry([1, 2, 2, 3])}[ask]
+    shapes = draw.shuffled(LAYOUTS)[:4]
+    verdicts = {shape: "separable" if place < separable_count else "mixed" for place, shape in enumerate(shapes)}
+    panels = qg.Candidates(draw, shapes)
+    pictures = {}
+    for shape, verdict in verdicts.items():
+        pictures[shape] = picture(two_classes(draw.rng, LAYOUTS[shape][verdict]), verdict)
+
+    why = {shape: TEXT.why[verdict] for shape, verdict in verdicts.items()}
+    keys = [shape for shape, verdict in verdicts.items() if (verdict == "mixed") == (ask == "mixed")]
+    if ask == "all-separable":
+        part = panels.pick_all(TEXT.ask[ask], keys, why, explain=TEXT.look, check=by_trying_thresholds)
+    else:
+        part = panels.pick_one(TEXT.ask[ask], keys[0], why, explain=TEXT.look, check=by_trying_thresholds)
+    # For an instructor's own wording.
+    rows = sorted([panels[shape], TEXT.note[verdict]] for shape, verdict in verdicts.items())
+    table = [[TEXT.heading.panel, TEXT.heading.verdict], *rows]
+    return qg.Draft([part], qg.Figure(panels.panels(pictures), TEXT.alt), work={"table": table})
