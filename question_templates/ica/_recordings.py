@@ -3,19 +3,42 @@
 import numpy as np
 
 import quizgen as qg
-from quizgen.numerics.arrays import Ints
+from quizgen.kit import Ints
 
-NON_GAUSSIAN = ("uniform", "Laplace", "exponential")
+TEXT = qg.Messages(
+    "recordings",
+    stem="""
+        In each of four recordings, two independent sources $s_1$ and $s_2$ with the distributions below are mixed into
+        $x_1$ and $x_2$. ICA is given many samples of the two mixtures, in no particular order, and nothing else.
+
+        {{ table | table }}
+    """,
+    heading="Recording",
+    distribution={"gaussian": "Gaussian", "uniform": "uniform", "laplace": "Laplace", "exponential": "exponential"},
+    mixture="${{ weights | linear(['s_1', 's_2']) }}$",
+    ask="From which recordings can ICA recover both sources, up to order, sign and scale?",
+    option="Recording {{ number }}",
+    working="""
+        ICA needs two things. The mixing matrix must have an inverse, so neither mixture may be a multiple of the other.
+        And at most one source may be Gaussian: whitening leaves a rotation to be found, and two white Gaussians look
+        the same at every angle.
+    """,
+    why={
+        "singular": "Here $x_2$ is a multiple of $x_1$, so it adds nothing, and the mixing matrix has no inverse.",
+        "two Gaussians": "Both sources are Gaussian, so after whitening every rotation is equally independent.",
+        "one Gaussian": "The mixtures are not proportional, and the source that is not Gaussian fixes the rotation.",
+        "no Gaussian": "The mixtures are not proportional, and neither source is Gaussian.",
+    },
+)
+EXCESS_KURTOSIS = {"gaussian": 0.0, "uniform": -1.2, "laplace": 3.0, "exponential": 6.0}
+NON_GAUSSIAN = ("uniform", "laplace", "exponential")
 # Each case: how many sources are Gaussian, and the rank of the mixing matrix.
 SEPARABLE = ((0, 2), (1, 2), (1, 2))
 INSEPARABLE = ((2, 2), (0, 1), (1, 1))
-SINGULAR = "One mixture is a multiple of the other, so the mixing matrix has no inverse."
-GAUSSIAN = "Both sources are Gaussian, so after whitening every rotation looks equally independent."
-FINE = "The mixing matrix has an inverse, and at most one source is Gaussian."
 
 
 def mixing_matrix(draw: qg.Draw, rank: int) -> Ints:
-    """The second row is a multiple of the first, unless one entry is moved to give the full rank."""
+    """One row is a multiple of the other, unless an entry is moved to give the full rank."""
     row = np.array([draw.pick([1, 2, 3]), draw.pick([-3, -2, -1, 1, 2, 3])])
     matrix = np.array([row, draw.pick([-3, -2, 2, 3]) * row])
     if rank == 2:
@@ -24,36 +47,33 @@ def mixing_matrix(draw: qg.Draw, rank: int) -> Ints:
     return draw.rng.permutation(matrix)
 
 
-def mixture(row: Ints) -> str:
-    first, second = ({1: "", -1: "-"}.get(weight, str(weight)) for weight in row.tolist())
-    return f"${first}s_1 + {second}s_2$".replace("+ -", "- ")
-
-
-def recordings(draw: qg.Draw) -> qg.Draft:
-    count = draw.key([1, 2, 2, 3])
-    cases = draw.shuffled(draw.shuffled(SEPARABLE)[:count] + draw.shuffled(INSEPARABLE)[count - 4 :])
-    table, options = [["Recording", "$s_1$", "$s_2$", "$x_1$", "$x_2$"]], {}
+def separable_form(draw: qg.Draw) -> qg.Draft:
+    count = draw.per_entry([1, 2, 2, 3])
+    cases = draw.shuffled(draw.shuffled(SEPARABLE)[:count] + draw.shuffled(INSEPARABLE)[: 4 - count])
+    table = [[TEXT.heading, "$s_1$", "$s_2$", "$x_1$", "$x_2$"]]
+    options = {}
+    key = []
     for number, (gaussians, rank) in enumerate(cases, start=1):
-        kinds = ["Gaussian"] * gaussians + [draw.pick(NON_GAUSSIAN) for _ in range(2 - gaussians)]
-        matrix = mixing_matrix(draw, rank)
-        table.append([str(number), *map(str, draw.rng.permutation(kinds)), *map(mixture, matrix)])
-        singular = np.linalg.matrix_rank(matrix) < 2
-        options[f"Recording {number}"] = SINGULAR if singular else GAUSSIAN if gaussians == 2 else FINE
-    keys = [name for name, reason in options.items() if reason == FINE]
-    prompt = "From which recordings can ICA recover both sources, up to order, sign and scale?"
-    return qg.Draft([qg.multiple(prompt, options, keys, shuffle=False)], given={"table": table})
+        kinds = ["gaussian"] * gaussians + [draw.pick(NON_GAUSSIAN) for _ in range(2 - gaussians)]
+        distributions = [TEXT.distribution[kind] for kind in draw.rng.permutation(kinds)]
+        mixtures = [TEXT.mixture(weights=row) for row in mixing_matrix(draw, rank)]
+        table.append([number, *distributions, *mixtures])
+        option = TEXT.option(number=number)
+        reason = "singular" if rank < 2 else ("no Gaussian", "one Gaussian", "two Gaussians")[gaussians]
+        options[option] = TEXT.why[reason]
+        if (gaussians, rank) in SEPARABLE:
+            key.append(option)
+    part = qg.multiple(TEXT.ask, options, key, shuffle=False, explain=TEXT.working, check=by_contrast)
+    return qg.Draft([part], given={"table": table}, stem=TEXT.stem)
 
 
-def weights(mixture: str) -> list[int]:
-    terms = mixture.strip("$").replace(" ", "").removesuffix("s_2").split("s_1")
-    return [int(term if term[-1:].isdigit() else term + "1") for term in terms]
-
-
-def separable(table: list[list[str]]) -> list[str]:
-    """The recordings that meet both conditions, read from the printed table."""
+def by_contrast(shown: qg.Shown) -> qg.Computed:
+    """The mixtures must span the plane, and the kurtosis of a white projection must depend on its angle."""
+    angles = np.radians(np.arange(0, 90, 15))
     found = []
-    for number, *kinds, first, second in table[1:]:
-        (a, b), (c, d) = weights(first), weights(second)
-        if a * d != b * c and kinds != ["Gaussian", "Gaussian"]:
-            found.append(f"Recording {number}")
-    return found
+    for number, one, other, *mixtures in shown["table"][1:]:
+        (a, b), (c, d) = (mixture.values["weights"] for mixture in mixtures)
+        contrast = EXCESS_KURTOSIS[one.name] * np.cos(angles) ** 4 + EXCESS_KURTOSIS[other.name] * np.sin(angles) ** 4
+        if a * d != b * c and np.ptp(contrast) > 0:
+            found.append(TEXT.option(number=number))
+    return qg.Computed(found)

@@ -5,109 +5,249 @@ import numpy as np
 from scipy import stats
 
 import quizgen as qg
-from question_templates._ml.sources import standardised
-from quizgen.numerics.arrays import Floats
-from quizgen.numerics.rounding import exact
+from quizgen.kit import Floats, rounding
 
-STEM = r"""
-The excess kurtosis of a centred variable $y$ is the signed number
-$\kappa = \mathrm{E}[y^4] / \mathrm{E}[y^2]^2 - 3$. The panels show histograms of a whitened dataset
-projected onto different directions, so each has mean 0 and variance 1.
-"""
-SOLUTION = r"""
-A Gaussian has $\kappa = 0$. The fourth power is dominated by values far from the mean. At a fixed variance, long tails
-must be balanced by many values near zero, so a tall, narrow peak with long tails has $\kappa > 0$. A flat histogram has
-no tails and $\kappa < 0$; two separate peaks bring $\kappa$ towards its minimum of $-2$.
-{{ table }}
-"""
-SEEK = r"""
-Four projections of another centred dataset have the moments below. Which does ICA prefer, if it uses kurtosis to
-measure how far each is from a Gaussian?
-{{ moments | table }}
-"""
-SEEKING = r"""
-Mixing makes signals more Gaussian, so ICA seeks the projection that is least so: the largest $|\kappa|$, whichever its
-sign. Here $\kappa$ is {{ excesses | listing }}.
-"""
-SHAPES: dict[str, Callable[[np.random.Generator, int], Floats]] = {
-    "two peaks": lambda rng, count: rng.choice([-1, 1], count) + rng.normal(0, rng.uniform(0.25, 0.4), count),
-    "flat": lambda rng, count: rng.uniform(-1, 1, count) + rng.normal(0, rng.uniform(0, 0.06), count),
-    "bell": lambda rng, count: rng.standard_normal(count),
-    "peaked": lambda rng, count: rng.laplace(size=count) * rng.uniform(0.5, 1, count),
-}
-BIN_WIDTH, SAMPLES, FARTHEST = 0.4, 6000, 4.4
+from ._unmixing import standardised
+
+TEXT = qg.Messages(
+    title="Kurtosis and the direction that ICA seeks",
+    stem=r"""The panels show histograms of a whitened dataset projected onto different directions, so each has mean 0
+        and variance 1. The excess kurtosis $\kappa$ of a projection $y$ is a signed number.""",
+    reminder=r"For a centred variable it is $$\kappa = {{ excess }}.$$",
+    hint="The fourth power is dominated by values far from the mean. ICA tries to get away from a Gaussian.",
+    alt="Histograms of projections with equal mean and variance.",
+    density="density",
+    ask={
+        "largest": r"Which panel has the **largest** $\kappa$?",
+        "smallest": r"Which panel has the **smallest** $\kappa$?",
+        "increasing": r"Sort the panels by **increasing** $\kappa$.",
+        "decreasing": r"Sort the panels by **decreasing** $\kappa$.",
+    },
+    end={"largest": r"largest $\kappa$", "smallest": r"smallest $\kappa$"},
+    look=r"""
+        Look at the tails, and not at the height or the number of the peaks. Values far beyond $\pm 2$ dominate the
+        fourth power, and raise $\kappa$ above the Gaussian's 0. Without tails $\kappa$ is negative, and it approaches
+        its minimum of $-2$ as all the values gather at $\pm 1$.
+
+        {{ rows | table }}
+    """,
+    heading={"panel": "Panel", "shape": "Shape", "projection": "Projection"},
+    shape={
+        "bimodal": r"two equal modes near $\pm 1$",
+        "trimodal": "three equal modes, without tails",
+        "flat": "flat, without tails",
+        "bell": "Gaussian",
+        "peaked": "two long tails",
+        "skewed": "one long tail",
+        "lopsided": "a small second mode far out",
+        "lobes": "small modes far out on both sides",
+    },
+    why={
+        "bimodal": r"Its values gather near $\pm 1$, which brings $\kappa$ close to its minimum.",
+        "trimodal": r"Its peaks are tall, but it has no tails, so $\kappa < 0$.",
+        "flat": r"It has no tails, so $\kappa < 0$, but its values do not gather at $\pm 1$.",
+        "bell": r"It is Gaussian, so $\kappa$ is about 0.",
+        "peaked": r"Its tails reach farther than a Gaussian's, so $\kappa > 0$.",
+        "skewed": r"One tail reaches farther than a Gaussian's, which is enough for $\kappa > 0$.",
+        "lopsided": r"It is bimodal, but the small mode lies far out and acts as a heavy tail, so $\kappa > 0$.",
+        "lobes": r"Its small outer modes act as heavy tails, so $\kappa > 0$.",
+    },
+    note=r"$\kappa = {{ value | dp(1) }}$",
+    tails=r"$y = \pm 2$",
+    table="{{ rows | table }}",
+    seek={
+        "ask": """Four projections of another centred dataset have the moments below. Which does ICA prefer, if it
+            judges them by their kurtosis?
+
+            {{ moments | table }}""",
+        "working": r"""Mixing makes signals more Gaussian, so ICA seeks the projection that is least so: the largest
+            $|\kappa|$, whichever its sign. The variances differ, so the fourth moment alone does not tell.""",
+        "option": "Projection {{ number }}",
+        "why": r"$\kappa = {{ fourth }} / {{ second }}^2 - 3 = {{ value }}$.",
+    },
+)
+EXCESS = qg.Formula(
+    r"\frac{\mathrm{E}[y^4]}{(\mathrm{E}[y^2])^2} - 3",
+    lambda second, fourth: fourth / second**2 - 3,
+    second=r"\mathrm{E}[y^2]",
+    fourth=r"\mathrm{E}[y^4]",
+)
+SAMPLES = 4000
+BIN_WIDTH = 0.4
 BINS = BIN_WIDTH * (np.arange(-12, 14) - 0.5)
+# Samples beyond this are left out, so that the histogram holds everything that decides the answer.
+FARTHEST = 4.4
+TALLEST = 1.0
+LEAST_GAP = 0.35
 
 
-def central_bar(panel: qg.Panel) -> float:
-    tops = panel.find(qg.Bars)[0].xy
-    return float(tops[tops[:, 0] == 0, 1].sum() * panel.view.scale[1])
+def modes(rng: np.random.Generator, places: list[float], shares: list[float], width: float) -> Floats:
+    centres = np.repeat(places, np.round(np.multiply(shares, SAMPLES)).astype(int))
+    return np.asarray(centres + rng.normal(0, width * rng.uniform(0.92, 1.12), len(centres)))
 
 
-PEAK = qg.Cue("weight in the peak and the tails", central_bar, rises=True, gap=3, show="")
-LADDER = qg.Ladder("excess kurtosis", r"\kappa", [PEAK])
+SHAPES: dict[str, Callable[[np.random.Generator], Floats]] = {
+    "bimodal": lambda rng: modes(rng, [-1, 1], [0.5, 0.5], 0.24),
+    "trimodal": lambda rng: modes(rng, [-1, 0, 1], [1 / 3, 1 / 3, 1 / 3], 0.14),
+    "flat": lambda rng: rng.uniform(-1, 1, SAMPLES) + rng.normal(0, rng.uniform(0, 0.06), SAMPLES),
+    "bell": lambda rng: rng.standard_normal(SAMPLES),
+    "peaked": lambda rng: rng.laplace(size=SAMPLES) * rng.uniform(0.5, 1, SAMPLES),
+    "skewed": lambda rng: rng.gamma(1.3, size=SAMPLES),
+    "lopsided": lambda rng: modes(rng, [0, 3], [0.9, 0.1], 0.42),
+    "lobes": lambda rng: modes(rng, [-3, 0, 3], [0.05, 0.9, 0.05], 0.42),
+}
+# These all have more kurtosis than a Gaussian, but cannot be ranked among themselves by eye.
+HEAVY = ("peaked", "skewed", "lopsided", "lobes")
+LIGHT = ("bimodal", "flat", "bell")
+# The answer comes first. Over each list, it is the odd histogram or the most typical one about as often as any other.
+LINE_UPS: dict[tuple[str, int], list[tuple[str, ...]]] = {
+    ("smallest", 3): [
+        ("bimodal", "flat", "lopsided"),
+        ("bimodal", "bell", "lopsided"),
+        ("trimodal", "bell", "lobes"),
+        ("trimodal", "peaked", "skewed"),
+        ("flat", "bell", "lopsided"),
+        ("bell", "peaked", "lobes"),
+    ],
+    ("smallest", 4): [
+        ("bimodal", "flat", "bell", "lopsided"),
+        ("bimodal", "flat", "skewed", "lobes"),
+        ("bimodal", "flat", "peaked", "lopsided"),
+        ("trimodal", "bell", "peaked", "lopsided"),
+        ("trimodal", "bell", "skewed", "lobes"),
+        ("flat", "bell", "peaked", "lopsided"),
+        ("bell", "peaked", "skewed", "lopsided"),
+    ],
+    ("largest", 3): [
+        ("peaked", "bimodal", "bell"),
+        ("peaked", "flat", "bell"),
+        ("lopsided", "trimodal", "bell"),
+        ("bell", "bimodal", "flat"),
+        ("bell", "bimodal", "trimodal"),
+    ],
+    ("largest", 4): [
+        ("peaked", "bimodal", "trimodal", "flat"),
+        ("peaked", "bimodal", "trimodal", "bell"),
+        ("skewed", "bimodal", "flat", "bell"),
+        ("skewed", "trimodal", "flat", "bell"),
+        ("lopsided", "bimodal", "flat", "bell"),
+        ("lobes", "bimodal", "trimodal", "bell"),
+        ("bell", "bimodal", "trimodal", "flat"),
+    ],
+}
 
 
-def histograms(draw: qg.Draw, count: int) -> dict[float, tuple[str, qg.Panel]]:
-    view = qg.View((BINS[0], BINS[-1]), (0, 0.8), (36 if count == 4 else 50, 36), "ticks", ("$y$", ""), (2, 0.2))
-    drawn = {}
-    for shape in draw.shuffled(SHAPES)[:count]:
-        sample = standardised(SHAPES[shape](draw.rng, SAMPLES))
-        y = standardised(sample[np.abs(sample) < FARTHEST])
-        bars = np.column_stack([BINS[:-1] + BIN_WIDTH / 2, np.histogram(y, BINS, density=True)[0]])
-        qg.require(np.abs(y).max() < BINS[-1] and bars[:, 1].max() < view.ylim[1], "a histogram leaves its panel")
-        panel = qg.Panel(view, [qg.Bars(bars[bars[:, 1] > 0], BIN_WIDTH)])
-        drawn[round(float(stats.kurtosis(y, fisher=True, bias=True)), 1) + 0.0] = shape, panel
-    return drawn
+def shapes_for(draw: qg.Draw, ask: str, count: int) -> tuple[str, ...]:
+    if (ask, count) in LINE_UPS:
+        return draw.key(LINE_UPS[ask, count])
+    return (*draw.shuffled(LIGHT)[: count - 1], draw.key(HEAVY))
+
+
+def histogram(draw: qg.Draw, shape: str, view: qg.View) -> tuple[float, qg.Panel]:
+    sample = draw.pick([-1, 1]) * standardised(SHAPES[shape](draw.rng))
+    y = standardised(sample[np.abs(sample) < FARTHEST])
+    heights = np.histogram(y, BINS, density=True)[0]
+    qg.require(np.abs(y).max() < BINS[-1] and heights.max() < TALLEST, "a histogram leaves its panel")
+    tops = np.column_stack([BINS[:-1] + BIN_WIDTH / 2, heights])
+    excess = float(stats.kurtosis(y, fisher=True, bias=True))
+    tails = qg.Lines([[(x, 0), (x, TALLEST)] for x in (-2, 2)], "dashed", legend=TEXT.tails, reveal=True)
+    return excess, qg.Panel(view, [qg.Bars(tops[heights > 0], BIN_WIDTH), tails], note=TEXT.note(value=excess))
+
+
+def shapes_part(panels: qg.Candidates, ask: str, excesses: dict[str, float], explain: str) -> qg.Ask:
+    rising = sorted(excesses, key=excesses.__getitem__)
+    if ask in ("largest", "smallest"):
+        key = rising[-1 if ask == "largest" else 0]
+        why = {shape: TEXT.why[shape] for shape in rising if shape != key}
+        return panels.pick_one(TEXT.ask[ask], key, why, explain=explain, check=shapes_by_bars)
+    ends = (TEXT.end.smallest, TEXT.end.largest)
+    if ask == "decreasing":
+        return panels.order(
+            TEXT.ask[ask], rising[::-1], ends[::-1], one_bit=True, explain=explain, check=shapes_by_bars
+        )
+    return panels.order(TEXT.ask[ask], rising, ends, one_bit=True, explain=explain, check=shapes_by_bars)
+
+
+def excess_of_bars(panel: qg.Panel) -> float:
+    places, heights = panel.find(qg.Bars)[0].xy.T
+    return float(EXCESS(np.average(places**2, weights=heights), np.average(places**4, weights=heights)))
+
+
+def shapes_by_bars(shown: qg.Shown) -> qg.Seen:
+    excesses = {label: excess_of_bars(panel) for label, panel in shown.panels.items()}
+    rising = sorted(excesses, key=excesses.__getitem__)
+    gaps = np.diff(sorted(excesses.values()))
+    answer, gap = {
+        "smallest": (rising[0], gaps[0]),
+        "largest": (rising[-1], gaps[-1]),
+        "increasing": (rising, gaps.min()),
+        "decreasing": (rising[::-1], gaps.min()),
+    }[shown.part.prompt.name]
+    # Past a whole unit, no gap is any plainer to see.
+    return qg.Seen(answer, qg.Margin("gap in excess kurtosis", min(gap, 1.0), LEAST_GAP))
 
 
 def rival_excesses(draw: qg.Draw) -> Floats:
     """The winner, a runner-up of the opposite sign, and two that are closer to zero."""
-    sign, largest = draw.key([-1, 1]), draw.rng.integers(12, 19)
+    sign = draw.key([-1, 1])
+    largest = draw.rng.integers(12, 19)
+    runner_up = draw.rng.integers(7, largest - 2)
     lesser = draw.rng.choice(np.arange(-5, 6), 2, replace=False)
-    return np.asarray(np.array([sign * largest, -sign * draw.rng.integers(7, largest - 2), *lesser]) / 10)
+    return np.asarray(np.array([sign * largest, -sign * runner_up, *lesser]) / 10)
 
 
-@qg.question_type(
-    "ica.kurtosis",
-    title="Kurtosis and the direction that ICA seeks",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="A Gaussian has zero excess kurtosis, and is what ICA tries to get away from.",
-    minutes=4,
-)
+def seeking_form(draw: qg.Draw) -> qg.Draft:
+    excesses = rival_excesses(draw)[draw.shuffled(range(4))]
+    seconds = draw.rng.choice([0.5, 1, 2, 3, 4, 5], 4, replace=False)
+    fourths = np.round((excesses + 3) * seconds**2, 4)
+    best = int(np.abs(excesses).argmax())
+    qg.require(best not in (fourths.argmax(), seconds.argmax()), "the largest moment gives the answer")
+    options = {}
+    for number, (second, fourth, value) in enumerate(zip(seconds, fourths, excesses, strict=True), start=1):
+        options[TEXT.seek.option(number=number)] = TEXT.seek.why(second=second, fourth=fourth, value=value)
+    key = list(options)[best]
+    working = TEXT.seek.working
+    part = qg.choice(
+        TEXT.seek.ask, options, key, shuffle=False, first_letter="P", points=2, explain=working, check=seek_by_formula
+    )
+    moments = [
+        [TEXT.heading.projection, 1, 2, 3, 4],
+        [r"$\mathrm{E}[y^2]$", *seconds],
+        [r"$\mathrm{E}[y^4]$", *fourths],
+    ]
+    # For an instructor's own wording.
+    work = {"excesses": [f"${value + 0.0:g}$" for value in excesses]}
+    return qg.Draft([part], given={"moments": moments}, work=work)
+
+
+def seek_by_formula(shown: qg.Shown) -> qg.Computed:
+    _, seconds, fourths = (row[1:] for row in shown["moments"])
+    sizes = [abs(EXCESS(*map(rounding.exact, pair))) for pair in zip(seconds, fourths, strict=True)]
+    runner_up, largest = sorted(sizes)[-2:]
+    lead = qg.Margin("lead in absolute excess kurtosis", float(largest - runner_up), 0.25)
+    return qg.Computed(shown.part.options[sizes.index(largest)], lead)
+
+
+@qg.question_type("ica.kurtosis", TEXT, minutes=5, deep=["largest", "smallest"])
 def kurtosis(
     draw: qg.Draw, *, ask: Literal["increasing", "decreasing", "largest", "smallest"], panels: Literal[3, 4] = 4
 ) -> qg.Draft:
-    drawn = histograms(draw, panels)
-    rungs = LADDER.pick(draw, {excess: panel for excess, (_, panel) in drawn.items()}, panels)
-    shapes = [["Panel", "Shape", r"$\kappa$"], *([letter, drawn[k][0], k] for letter, k in rungs.values.items())]
+    shapes = shapes_for(draw, ask, panels)
+    letters = qg.Candidates(draw, shapes)
+    seeking = seeking_form(draw)
+    size = (30 if panels == 4 else 43, 34)
+    view = qg.View((BINS[0], BINS[-1]), (0, TALLEST), size, "ticks", ("$y$", TEXT.density), (2, 0.5))
+    excesses = {}
+    pictures = {}
+    for shape in shapes:
+        excesses[shape], pictures[shape] = histogram(draw, shape, view)
 
-    excesses = rival_excesses(draw)[draw.shuffled(range(4))]
-    variances = draw.rng.permutation([1.0, *draw.rng.choice([0.5, 2, 3, 4, 5], 3, replace=False)])
-    moments = [
-        ["Projection", 1, 2, 3, 4],
-        [r"$\mathrm{E}[y^2]$", *variances],
-        [r"$\mathrm{E}[y^4]$", *np.round((excesses + 3) * variances**2, 4)],
-    ]
-    key = f"Projection {np.abs(excesses).argmax() + 1}"
-    options = {
-        f"Projection {number}": rf"Its $|\kappa|$ is only {abs(excess):g}, so it is closer to a Gaussian."
-        for number, excess in enumerate(excesses, start=1)
-    }
+    rows = [[TEXT.heading.panel, TEXT.heading.shape, r"$\kappa$"]]
+    for shape in sorted(shapes, key=excesses.__getitem__):
+        rows.append([letters[shape], TEXT.shape[shape], f"{rounding.half_up(excesses[shape], 1):.1f}"])
     return qg.Draft(
-        [rungs.ask(ask), qg.choice(SEEK, options | {key: ""}, key, shuffle=False, explain=SEEKING)],
-        qg.Figure(rungs.panels, "Histograms of projections with equal mean and variance."),
-        given={"moments": moments},
-        work={"table": qg.text("{{ rows | table }}", rows=shapes), "excesses": [f"${k + 0.0:g}$" for k in excesses]},
+        [shapes_part(letters, ask, excesses, TEXT.look(rows=rows)), *seeking.parts],
+        qg.Figure(letters.panels(pictures), TEXT.alt),
+        given={**seeking.given, "excess": EXCESS},
+        work={**seeking.work, "table": TEXT.table(rows=rows)},
     )
-
-
-@kurtosis.verifier
-def by_peak_and_moments(shown: qg.Shown) -> list[qg.Finding]:
-    *_, (runner_up, _), (largest, number) = sorted(
-        (abs(exact(fourth) / exact(second) ** 2 - 3), number)
-        for number, second, fourth in zip(*(row[1:] for row in shown["moments"]), strict=True)
-    )
-    lead = qg.Margin("lead in absolute excess kurtosis", float(largest - runner_up), 0.25)
-    return [LADDER.read(shown, shown["ask"]), qg.Computed(f"Projection {number}", lead)]

@@ -5,46 +5,60 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates._ml import sources
-from question_templates._ml.components import independent
-from question_templates.ica._scatter import FAMILIES, best_fitting, misfit, seen_directions
-from quizgen.numerics.arrays import Floats
-from quizgen.numerics.geometry import angle_between
-from quizgen.numerics.rounding import exact
+from quizgen.kit import Floats, geometry, rounding
 
-STEM = r"""
-Two independent sources, {{ family }}, take values between $-1$ and $1$. The plot shows samples of their mixture
-$\mathbf{x} = \mathbf{A}\mathbf{s}$, where $\mathbf{x}$ and $\mathbf{s}$ are column vectors.
-"""
-SOLUTION = r"""
-Since $\mathbf{x} = s_1 \mathbf{a}_1 + s_2 \mathbf{a}_2$, changing one source moves a point along one **column** of
-$\mathbf{A}$. The {{ features }} of the cloud run along ${{ a.T[0] | vec }}$ and ${{ a.T[1] | vec }}$, so
-$$\mathbf{A} = {{ a | matrix }}{% if ask == "unmixing" %}, \qquad
-\mathbf{A}^{-1} = \frac{1}{ {{ determinant }} } {{ adjugate | matrix }}{% endif %}.$$
-{% if ask == "unmixing" -%}
-Each row of an unmixing matrix is perpendicular to one column of $\mathbf{A}$, and so cancels that source.
-{%- else -%}
-Swapping the columns or changing their signs would only rename or flip the sources; no other option is of that kind.
-{%- endif %}
-"""
-PROMPTS = {
-    "mixing": r"Which matrix could be $\mathbf{A}$?",
-    "unmixing": r"For which $\mathbf{W}$ does $\mathbf{W}\mathbf{x}$ give the sources, up to order, sign and scale?",
-}
-UNMIX = r"""
-Two other sources are mixed as $\mathbf{x} = \mathbf{B}\mathbf{s}$ with $\mathbf{B} = {{ b | matrix }}$. Find
-$s_{{ index }}$ for the sample $\mathbf{x} = {{ x | vec }}$.
-"""
-INVERTING = r"""
-$\mathbf{s} = \mathbf{B}^{-1}\mathbf{x} = \dfrac{1}{ {{ b_determinant }} } {{ b_adjugate | matrix }} {{ x | matrix }}
-= {{ s | matrix(2) }}$.
-"""
-REASONS = (
-    r"This is $\mathbf{A}$, which mixes the sources and does not unmix them.",
-    r"This is $\mathbf{A}^\top$: the mixing directions are its rows.",
-    r"This is a multiple of $\mathbf{A}^{-1}$, which unmixes the sources.",
-    r"This is a multiple of $\mathbf{A}^{-1}$ transposed: its columns are perpendicular to the mixing directions.",
+from ._scatter import CLOSE_FIT, FAMILIES, SOURCES, best_fitting, misfit, sample, seen_directions
+from ._unmixing import independent
+
+TEXT = qg.Messages(
+    title="The mixing matrix behind a scatter plot",
+    stem=r"""Both take values between $-1$ and $1$. The plot shows samples of their mixture
+        $\mathbf{x} = \mathbf{A}\mathbf{s}$, where $\mathbf{x}$ and $\mathbf{s}$ are column vectors.""",
+    hint=r"Hold one source fixed and vary the other. In which direction does $\mathbf{x}$ move?",
+    alt="Samples of two mixed sources on squared paper.",
+    ask={
+        "mixing": r"Which matrix could be $\mathbf{A}$?",
+        "unmixing": r"For which $\mathbf{W}$ does $\mathbf{W}\mathbf{x}$ give the sources, up to order, sign and scale?",
+    },
+    option="${{ rows | matrix }}$",
+    look={
+        "mixing": r"""Here those directions are ${{ a.T[0] | vec }}$ and ${{ a.T[1] | vec }}$. Look for them as the
+            **columns** of a matrix, in either order and with either sign.""",
+        "unmixing": r"""Here those directions are ${{ a.T[0] | vec }}$ and ${{ a.T[1] | vec }}$. Each **row** of $\mathbf{W}$
+            must cancel one source, and so be perpendicular to one of these:
+            ${{ adjugate[1] | products(a.T[0]) }} = 0$ and ${{ adjugate[0] | products(a.T[1]) }} = 0$.""",
+    },
+    why={
+        "mixing": r"This is $\mathbf{A}$, which mixes the sources and does not unmix them.",
+        "transposed": r"This is $\mathbf{A}^\top$: the mixing directions are its rows.",
+        "unmixing": r"This is a multiple of $\mathbf{A}^{-1}$: its rows are perpendicular to the mixing directions.",
+        "both": r"This is a multiple of $(\mathbf{A}^{-1})^\top$: its columns are perpendicular to the mixing directions.",
+    },
+    clean={
+        "ask": r"""In another recording, ICA estimates the mixing matrix $\mathbf{B} = {{ b | matrix }}$. Source
+            $s_{{ index }}$ turns out to be an artefact, and is removed from the recording. Find $x_{{ channel }}$ for the
+            centred sample $\mathbf{x} = {{ x | vec }}$ after this cleaning.""",
+        "working": r"""
+            Unmix the sample:
+            $$\mathbf{s} = \mathbf{B}^{-1}\mathbf{x} = \frac{1}{ {{ b_determinant }} } {{ b_adjugate | matrix }} {{ x | matrix }}
+            = {{ s | matrix }}.$$
+            Then set $s_{{ index }}$ to zero, and mix again with row {{ channel }} of $\mathbf{B}$:
+            ${{ b[channel - 1] | products(kept) }} = {{ answer }}$.
+        """,
+        "source": "Gives the remaining source, and does not mix it again.",
+        "other": "Removes the other source: ${{ b[channel - 1] | products(s - kept) }} = {{ answer }}$.",
+        "unweighted": r"Subtracts the artefact without its weight in $\mathbf{B}$: ${{ x[channel - 1] }} - {{ s[index - 1] | paren }} = {{ answer }}$.",
+        "added": r"""Adds the artefact's share instead of subtracting it:
+            ${{ x[channel - 1] }} + {{ b[channel - 1][index - 1] | paren }} \cdot {{ s[index - 1] | paren }} = {{ answer }}$.""",
+    },
 )
+# In degrees: between a matrix's two columns or rows, and between the columns of two matrices on offer.
+LEAST_OPENING = 35
+LEAST_MISFIT = 22
+# A weight of 1 or -1 would let a slip give the key.
+WEIGHTS = (-3, -2, 2, 3, 4)
+SOURCE_VALUES = [tenths / 10 for tenths in range(-19, 20) if tenths % 5]
+PLOT_MM = 60
 
 
 def adjugate(matrix: Floats) -> Floats:
@@ -52,82 +66,109 @@ def adjugate(matrix: Floats) -> Floats:
     return np.array([[d, -b], [-c, a]])
 
 
-def look_alikes(matrix: Floats) -> list[Floats]:
+def look_alikes(matrix: Floats) -> dict[str, Floats]:
     """Each of the four has the other three as its look-alikes, so that none stands out as the original."""
-    return [matrix, matrix.T, adjugate(matrix), adjugate(matrix).T]
+    return {"mixing": matrix, "transposed": matrix.T, "unmixing": adjugate(matrix), "both": adjugate(matrix).T}
 
 
-def readable(matrix: Floats) -> bool:
+def is_readable(matrix: Floats) -> bool:
     """Whether the look-alikes all have long columns, well apart, and no two mix along nearly the same directions."""
-    return (
-        min(np.hypot(*matrix).min(), np.hypot(*matrix.T).min()) >= 2
-        and min(angle_between(*matrix), angle_between(*matrix.T)) >= 35
-        and all(misfit(one.T, other.T) >= 22 for one, other in combinations(look_alikes(matrix), 2))
-    )
+    if min(np.hypot(*matrix).min(), np.hypot(*matrix.T).min()) < 2:
+        return False
+    if min(geometry.angle_between(*matrix), geometry.angle_between(*matrix.T)) < LEAST_OPENING:
+        return False
+    return all(misfit(one.T, other.T) >= LEAST_MISFIT for one, other in combinations(look_alikes(matrix).values(), 2))
 
 
 @cache
 def matrices() -> list[Floats]:
     every = (np.reshape(entries, (2, 2)) for entries in product(np.arange(-3.0, 4), repeat=4))
-    return list(filter(readable, every))
+    return list(filter(is_readable, every))
 
 
-@qg.question_type(
-    "ica.mixing",
-    title="The mixing matrix behind a scatter plot",
-    stem=STEM,
-    solution=SOLUTION,
-    hint=r"Hold one source fixed and vary the other. In which direction does $\mathbf{x}$ move?",
-    style="calculation",
-    minutes=5,
-)
-def mixing(draw: qg.Draw, *, ask: Literal["mixing", "unmixing"]) -> qg.Draft:
-    family, index = draw.key(FAMILIES), draw.key([0, 1])
-    kinds, features = FAMILIES[family]
-    a, b = draw.pick(matrices()), draw.pick(matrices())
-    points = np.round(sources.cloud(draw.rng, kinds, side=18) @ a.T, 2)
-    qg.require(misfit(independent(points).directions, a.T) <= 8, "ICA misses the true directions")
-    qg.require(not any((b == other).all() for other in look_alikes(a)), "the second matrix is among the options")
-    texts = [qg.text("${{ rows | matrix }}$", rows=rows) for rows in look_alikes(a)]
-    key = texts[0 if ask == "mixing" else 2]
-    which = qg.choice(PROMPTS[ask], [(t, "" if t == key else why) for t, why in zip(texts, REASONS, strict=True)], key)
-
-    x = draw.rng.choice([tenth / 10 for tenth in range(-35, 36) if tenth], 2)
-    s = np.linalg.solve(b, x)
-    slips = {
-        r"Multiplies by $\mathbf{B}$, not by its inverse.": (b @ x)[index],
-        r"Inverts the transpose of $\mathbf{B}$.": np.linalg.solve(b.T, x)[index],
-        "Does not divide by the determinant.": (adjugate(b) @ x)[index],
-        "Gives the other source.": s[1 - index],
-    }
-    unmix = qg.numeric(UNMIX, s[index], symbol=f"s_{index + 1}", tolerance=0.04, slips=slips, explain=INVERTING)
-
-    reach = int(np.abs(a).sum(axis=1).max())
-    marks: list[qg.Mark] = [
-        qg.Points(points, group=0),
-        *(qg.Arrow((0, 0), a[:, i], "accent", name=rf"$\mathbf{{a}}_{i + 1}$", reveal=True) for i in range(2)),
-    ]
-    view = qg.View.squared((-reach, reach), (-reach, reach), cell=62 / (2 * reach + 1))
-    work = {"a": a, "adjugate": adjugate(a), "determinant": round(np.linalg.det(a)), "features": features}
-    return qg.Draft(
-        [which, unmix],
-        qg.Figure([qg.Panel(view, marks)], "Samples of two mixed sources on squared paper."),
-        given={"family": family, "b": b, "x": x, "index": index + 1},
-        work=work | {"b_adjugate": adjugate(b), "b_determinant": round(np.linalg.det(b)), "s": s},
-    )
+def matrix_part(ask: str, mixing: Floats, features: str) -> qg.Ask:
+    texts = {name: TEXT.option(rows=rows) for name, rows in look_alikes(mixing).items()}
+    options = {text: "" if name == ask else TEXT.why[name] for name, text in texts.items()}
+    explain = qg.sentences(SOURCES.follow[features], TEXT.look[ask])
+    return qg.choice(TEXT.ask[ask], options, texts[ask], first_letter="P", explain=explain, check=matrix_by_shape)
 
 
-@mixing.verifier
-def by_shape_and_cramers_rule(shown: qg.Shown) -> list[qg.Finding]:
+def matrix_by_shape(shown: qg.Shown) -> qg.Seen:
     implied = {}
-    for text in shown.parts[0].options:
-        p, q, r, t = shown.numbers(text)
+    for option in shown.part.options:
+        p, q, r, t = shown.numbers(option)
         # A mixing direction is a column of A, and is perpendicular to a row of W.
-        implied[text] = np.array([(p, r), (q, t)] if shown["ask"] == "mixing" else [(-q, p), (-t, r)])
-    (a, b), (c, d) = ([int(entry) for entry in row] for row in shown["b"])
-    x1, x2 = (exact(value) for value in shown["x"])
-    numerator = x1 * d - b * x2 if shown["index"] == 1 else a * x2 - x1 * c
-    return [
-        best_fitting(implied, seen_directions(shown.panel, shown["family"]), rivals_beyond=20),
-        qg.Computed(float(numerator / (a * d - b * c))),
+        implied[option] = np.array([(p, r), (q, t)] if shown.part.prompt.name == "mixing" else [(-q, p), (-t, r)])
+    return best_fitting(implied, seen_directions(shown.panel), rivals_beyond=20)
+
+
+def cleaning_form(draw: qg.Draw) -> qg.Draft:
+    artefact = draw.key([0, 1])
+    channel = draw.key([0, 1])
+    mixing = draw.rng.choice(WEIGHTS, (2, 2)).astype(float)
+    determinant = round(np.linalg.det(mixing))
+    qg.require(determinant, "the second matrix has no inverse")
+    sources = draw.rng.choice(SOURCE_VALUES, 2)
+    x = np.round(mixing @ sources, 1)
+    kept = np.where(np.arange(2) == artefact, 0, sources)
+    share = mixing[channel, artefact] * sources[artefact]
+    slips = {
+        TEXT.clean.source: sources[1 - artefact],
+        TEXT.clean.other: share,
+        TEXT.clean.unweighted: x[channel] - sources[artefact],
+        TEXT.clean.added: x[channel] + share,
+    }
+    part = qg.numeric(
+        TEXT.clean.ask,
+        mixing[channel] @ kept,
+        symbol=f"x_{channel + 1}",
+        decimals=1,
+        tolerance=0.05,
+        slips=slips,
+        explain=TEXT.clean.working,
+        points=2,
+        check=cleaning_by_projecting,
+    )
+    given = {"b": mixing, "x": x, "index": artefact + 1, "channel": channel + 1}
+    work = {"b_adjugate": adjugate(mixing), "b_determinant": determinant, "s": sources, "kept": kept}
+    return qg.Draft([part], given=given, work=work)
+
+
+def cleaning_by_projecting(shown: qg.Shown) -> qg.Computed:
+    """Slide the sample along the artefact's column until it meets the line of the other column."""
+    columns = [[rounding.exact(entry) for entry in column] for column in shown["b"].T]
+    along = columns.pop(shown["index"] - 1)
+    (line,) = columns
+    x = [rounding.exact(value) for value in shown["x"]]
+    steps = (x[0] * line[1] - x[1] * line[0]) / (along[0] * line[1] - along[1] * line[0])
+    channel = shown["channel"] - 1
+    return qg.Computed(float(x[channel] - steps * along[channel]))
+
+
+def picture(points: Floats, mixing: Floats) -> qg.Panel:
+    reach = int(np.abs(mixing).sum(axis=1).max())
+    view = qg.View.squared((-reach, reach), (-reach, reach), cell=PLOT_MM / (2 * reach + 1))
+    names = (r"$\mathbf{a}_1$", r"$\mathbf{a}_2$")
+    columns = [
+        qg.Arrow((0, 0), tip, "accent", name=name, reveal=True) for tip, name in zip(mixing.T, names, strict=True)
     ]
+    return qg.Panel(view, [qg.Points(points, "faint"), *columns])
+
+
+@qg.question_type("ica.mixing", TEXT, style="calculation", minutes=6)
+def mixing(draw: qg.Draw, *, ask: Literal["mixing", "unmixing"]) -> qg.Draft:
+    family = draw.key(FAMILIES)
+    cleaning = cleaning_form(draw)
+    matrix = draw.pick(matrices())
+    points = np.round(sample(draw.rng, family, side=18) @ matrix.T, 2)
+    qg.require(misfit(independent(points).directions, matrix.T) <= CLOSE_FIT, "ICA misses the true directions")
+    _, features, phrase = FAMILIES[family]
+    # For an instructor's own wording.
+    own_wording = {"family": phrase, "features": features, "determinant": round(np.linalg.det(matrix))}
+    return qg.Draft(
+        [matrix_part(ask, matrix, features), *cleaning.parts],
+        qg.Figure([picture(points, matrix)], TEXT.alt),
+        given=cleaning.given,
+        work={"a": matrix, "adjugate": adjugate(matrix), **cleaning.work, **own_wording},
+        stem=qg.sentences(SOURCES.family[family], TEXT.stem),
+    )

@@ -1,108 +1,241 @@
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 import quizgen as qg
-from question_templates._ml import sources
-from question_templates._ml.components import independent, principal
-from question_templates._spread import middle, spread
-from question_templates.ica._scatter import FAMILIES, misfit, seen_directions
-from quizgen.numerics.geometry import direction
+from quizgen.kit import Floats, geometry
+from quizgen.kit.components import cloud_on_paper, principal, spread
 
-STEM = r"""
-Two independent sources, {{ family }}, are mixed linearly and recorded. To recover them, the raw data are centred, then
-whitened, and then unmixed by ICA, which returns sources of unit variance. The panels show the data at these four
-stages, in no particular order. All have the same scale on both axes, and the lines cross at the origin.
-"""
-SOLUTION = r"""
-- **Raw, {{ raw }}.** The mean, ${{ mean | vec(1) }}$, is away from the origin.
-- **Centred, {{ centred }}.** The same shape, moved to the origin. It is still stretched along a slant: the two
-  coordinates have a correlation of ${{ correlation | dp }}$.
-- **Whitened, {{ whitened }}.** The spread is the same in every direction, but the {{ features }} are still tilted. The
-  coordinates are uncorrelated, and yet not independent.
-- **Unmixed, {{ unmixed }}.** ICA rotates the white data until the {{ features }} are parallel to the axes, so that one
-  coordinate says nothing about the other.
-"""
-IDENTITY = r"""
-Whitening makes the covariance matrix the identity, and a rotation $\mathbf{R}$ keeps it so:
-$\mathbf{R}\mathbf{I}\mathbf{R}^\top = \mathbf{I}$. Centring does not change the covariance at all.
-"""
-STAGES = ("raw", "centred", "whitened", "unmixed")
-# Each question, and whether it is the white panels that answer it.
-PROPERTIES = {
-    "In which panels is the covariance matrix the identity?": True,
-    "In which panels are the two coordinates uncorrelated?": True,
-    "In which panels is the variance the same in every direction?": True,
-    "In which panels are the two coordinates correlated?": False,
-}
+from ._scatter import CLOSE_FIT, FAMILIES, SOURCES, misfit, oblique_columns, sample, seen_directions
+from ._unmixing import independent, standardised
 
-
-@qg.question_type(
-    "ica.preprocessing",
+TEXT = qg.Messages(
     title="Centring, whitening and unmixing",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="One step shifts the cloud, one evens out its spread, and one only rotates it.",
-    minutes=3,
+    stem="""They are mixed linearly. The raw data are centred, then whitened, and then unmixed by ICA. The panels show
+        these four stages, all at one scale. The lines cross at the origin.""",
+    own_data="""Each panel shows its own linear mixture of two independent sources, with equal scales on both axes. Each
+        is at a different stage: only centred, turned into PCA scores, whitened, or unmixed by ICA into sources of unit
+        variance.""",
+    hint="Which steps remove the correlation, which even out the spread, and which make the coordinates independent?",
+    alt="Four clouds of points at different stages of processing.",
+    ask={
+        "match": "Match each stage to its panel.",
+        "order": "Put the panels in the order of processing.",
+    },
+    stage={"raw": "Raw", "centred": "Centred", "scores": "PCA scores", "whitened": "Whitened", "unmixed": "Unmixed"},
+    look={
+        "raw": "The **raw** data, panel {{ raw }}, are the only ones whose mean is away from the origin.",
+        "centred": """**Centring** only shifts the cloud, so it leaves the correlation: panel {{ centred }} lies about
+            the origin, but is stretched along a slant.""",
+        "scores": """**PCA scores** are uncorrelated, but keep their unequal variances: panel {{ scores }} is stretched
+            along the horizontal axis. Its outline is upright only because its mixing directions were perpendicular.""",
+        "whitened": """**Whitening** makes the variance the same in every direction, but leaves a rotation open: the
+            edges or arms in panel {{ whitened }} are still tilted.""",
+        "unmixed": """**ICA** rotates white data until their edges or arms are parallel to the axes, so that one
+            coordinate says nothing about the other: panel {{ unmixed }}.""",
+    },
+    claims="Which statements are true of the data in panel {{ panel }}?",
+    claims_working="""Correlation shows as a cloud that is stretched along a slant. Independence asks for more: the
+        distribution of one coordinate must be the same wherever the other lies.""",
+    claim={
+        "uncorrelated": {
+            "holds": "The covariance matrix is diagonal.",
+            "fails": "The covariance matrix is not diagonal.",
+        },
+        "independent": {
+            "holds": "The two coordinates are independent.",
+            "fails": "The two coordinates are not independent.",
+        },
+        "white": {
+            "holds": "The covariance matrix is invariant under rotations of the data.",
+            "fails": "The covariance matrix is not invariant under rotations of the data.",
+        },
+    },
+    why={
+        "uncorrelated": {
+            "holds": "The cloud is not stretched along a slant, so the covariance of its coordinates is zero.",
+            "fails": "The cloud is stretched along a slant, so the covariance of its coordinates is not zero.",
+        },
+        "independent": {
+            "holds": "Its edges or arms are parallel to the axes, so each coordinate is one source.",
+            "fails": "Its edges or arms are tilted, so one coordinate tells where the other can lie.",
+        },
+        "white": {
+            "holds": r"The data are white, and a rotation $\mathbf{R}$ keeps them so: $\mathbf{R}\mathbf{I}\mathbf{R}^\top = \mathbf{I}$.",
+            "fails": "The cloud has a long axis, which a rotation would turn.",
+        },
+    },
 )
-def preprocessing(draw: qg.Draw, *, ask: Literal["match", "order"]) -> qg.Draft:
-    letters = dict(zip(STAGES, draw.shuffled("ABCD"), strict=True))
-    family, prompt = draw.key(FAMILIES), draw.key(PROPERTIES)
-    kinds, features = FAMILIES[family]
-    # A slanted long axis makes the correlation plain to see.
-    columns = sources.oblique_columns(draw.rng, draw.pick([45, 135]) + draw.rng.uniform(-12, 12))
-    columns *= draw.rng.uniform(0.8, 1.05, (2, 1))
-    offset = draw.rng.uniform(1.8, 2.4) * direction(draw.rng.uniform(0, 360))
-    raw = np.round(sources.standardised(sources.cloud(draw.rng, kinds)) @ columns + offset, 2)
-    fit = principal(raw)
-    clouds = np.round([raw, raw - fit.mean, fit.whitened(raw), independent(raw).sources], 2)
+ONE_RECORDING = ("raw", "centred", "whitened", "unmixed")
+OWN_RECORDINGS = ("centred", "scores", "whitened", "unmixed")
+SIZE = (41, 41)
+# The ratio of the largest to the smallest standard deviation in a cloud that is plainly not white.
+STRETCHED = 1.8
+# In degrees from the axes of the plot.
+TILTED = 20
+# In millimetres from the origin.
+OFF_CENTRE = 6
 
-    view = qg.View.around(clouds, (41, 41), pad=0.04)
-    cross = qg.Lines([[(x, 0) for x in view.xlim], [(0, y) for y in view.ylim]], "guide")
-    panels = {
-        letter: qg.Panel(view, [cross, qg.Points(cloud, group=0)], letter, note=stage)
-        for (stage, letter), cloud in zip(letters.items(), clouds, strict=True)
-    }
-    if ask == "match":
-        stages = qg.matching("Which panel shows each stage?", {s.capitalize(): letters[s] for s in STAGES})
+
+class Recording(NamedTuple):
+    sources: Floats
+    raw: Floats
+
+    def at(self, stage: str) -> Floats:
+        fit = principal(self.raw)
+        match stage:
+            case "raw":
+                return self.raw
+            case "centred":
+                return self.raw - fit.mean
+            case "scores":
+                return fit.scores(self.raw)
+            case "whitened":
+                return fit.whitened(self.raw)
+            case _:
+                return independent(self.raw).sources
+
+
+def recording(rng: np.random.Generator, family: str, stage: str = "") -> Recording:
+    """Its long axis is slanted, which makes the correlation plain to see."""
+    slant = rng.choice([45, 135]) + rng.uniform(-12, 12)
+    if stage == "scores":
+        # Perpendicular columns make the scores as tidy as unmixed sources, so that only their spread tells them apart.
+        columns = geometry.rotation(slant).T * [[rng.uniform(2.6, 3)], [1]]
     else:
-        stages = qg.ordering("Put the panels in the order of processing.", list(letters.values()), ("raw", "unmixed"))
-    white = {
-        letter: np.allclose(np.cov(cloud.T, ddof=0), np.eye(2), atol=0.01)
-        for letter, cloud in zip(letters.values(), clouds, strict=True)
+        columns = oblique_columns(rng, slant) * rng.uniform(0.85, 1.05, (2, 1))
+    sources = standardised(sample(rng, family))
+    mean = rng.uniform(2.0, 2.4) * geometry.direction(rng.uniform(0, 360))
+    return Recording(sources, np.round(sources @ columns + mean, 2))
+
+
+def picture(points: Floats, view: qg.View, stage: str) -> qg.Panel:
+    cross = qg.Lines([[(x, 0) for x in view.xlim], [(0, y) for y in view.ylim]], "guide")
+    return qg.Panel(view, [cross, qg.Points(points.round(2), "faint")], note=TEXT.stage[stage])
+
+
+class Looks(NamedTuple):
+    """What a student sees in a panel. `slant` is the tilt of its long axis, and `tilt` that of its edges or arms."""
+
+    shift: float
+    stretch: float
+    slant: float
+    tilt: float
+
+    @classmethod
+    def of(cls, panel: qg.Panel) -> "Looks":
+        cloud = spread(panel)
+        shift = np.hypot(*(cloud_on_paper(panel).mean(axis=0) - panel.view.mm((0, 0))))
+        return cls(shift, cloud.ratio, misfit(cloud.axes, np.eye(2)), misfit(seen_directions(panel), np.eye(2)))
+
+    @property
+    def is_stretched(self) -> bool:
+        return self.stretch > (1 + STRETCHED) / 2
+
+    @property
+    def is_slanted(self) -> bool:
+        return self.is_stretched and self.slant > TILTED / 2
+
+    @property
+    def is_tilted(self) -> bool:
+        return self.tilt > CLOSE_FIT
+
+    @property
+    def stage(self) -> str:
+        if self.shift > OFF_CENTRE / 2:
+            return "raw"
+        if self.is_stretched:
+            return "centred" if self.is_slanted else "scores"
+        return "whitened" if self.is_tilted else "unmixed"
+
+    def margins(self) -> list[qg.Margin]:
+        seen = [
+            (self.is_stretched, qg.Margin("elongation of a cloud that is not white", self.stretch, STRETCHED)),
+            (self.is_slanted, qg.Margin("degrees by which a long axis is slanted", self.slant, TILTED)),
+            (self.is_tilted, qg.Margin("degrees by which edges or arms are tilted", self.tilt, TILTED)),
+            (self.stage == "raw", qg.Margin("mm from the raw mean to the origin", self.shift, OFF_CENTRE)),
+        ]
+        return [margin for is_present, margin in seen if is_present]
+
+
+def stages_by_looks(shown: qg.Shown) -> qg.Seen:
+    looks = {label: Looks.of(panel) for label, panel in shown.panels.items()}
+    labels = {TEXT.stage[each.stage]: label for label, each in looks.items()}
+    margins = [margin for each in looks.values() for margin in each.margins()]
+    if shown.part.prompt.name == "order":
+        return qg.Seen([labels.get(TEXT.stage[stage]) for stage in ONE_RECORDING], *margins)
+    return qg.Seen(labels, *margins)
+
+
+def stages_part(panels: qg.Candidates, ask: str) -> qg.Ask:
+    stages = list(panels.letters)
+    explain = qg.paragraphs(*(TEXT.look[stage] for stage in stages))
+    if ask == "order":
+        ends = (TEXT.stage.raw, TEXT.stage.unmixed)
+        return panels.order(TEXT.ask.order, stages, ends, one_bit=True, explain=explain, check=stages_by_looks)
+    key = {TEXT.stage[stage]: stage for stage in stages}
+    if ask == "match":
+        # One recording shows its own first two stages. What is left to know is which of the white panels comes first.
+        return panels.match(TEXT.ask.match, key, one_bit=True, explain=explain, check=stages_by_looks)
+    return panels.match(TEXT.ask.match, key, whole=True, points=2, explain=explain, check=stages_by_looks)
+
+
+def claims_part(draw: qg.Draw, label: str, points: Floats, sources: Floats) -> qg.Ask:
+    covariance = np.cov(points.T, ddof=0)
+    likeness_to_sources = np.abs(np.corrcoef(points.T, sources.T)[:2, 2:]).max(axis=1)
+    facts = {
+        "uncorrelated": abs(covariance[0, 1]) < 0.01,
+        "independent": likeness_to_sources.min() > 0.99,
+        "white": np.allclose(covariance, np.eye(2), atol=0.01),
     }
-    keys = [letter for letter in white if white[letter] == PROPERTIES[prompt]]
-    reason = "It is stretched along a slant." if PROPERTIES[prompt] else "Its covariance matrix is the identity."
-    options = {letter: "" if letter in keys else reason for letter in white}
+    true_count = draw.per_entry([1, 2])
+    options = {}
+    for place, name in enumerate(draw.shuffled(facts)):
+        truth, falsehood = ("holds", "fails") if facts[name] else ("fails", "holds")
+        options[TEXT.claim[name][truth if place < true_count else falsehood]] = TEXT.why[name][truth]
+    key = list(options)[:true_count]
+    prompt = TEXT.claims(panel=label)
+    return qg.multiple(prompt, options, key, first_letter="E", explain=TEXT.claims_working, check=claims_by_looks)
+
+
+def claims_by_looks(shown: qg.Shown) -> qg.Computed:
+    looks = Looks.of(shown.panels[shown["panel"]])
+    failures = {"uncorrelated": looks.is_slanted, "independent": looks.is_tilted, "white": looks.is_stretched}
+    true = [TEXT.claim[name]["fails" if fails else "holds"] for name, fails in failures.items()]
+    return qg.Computed([option for option in shown.part.options if option in true])
+
+
+@qg.question_type("ica.preprocessing", TEXT, minutes=4, deep=["own-data"])
+def preprocessing(draw: qg.Draw, *, ask: Literal["match", "order", "own-data"]) -> qg.Draft:
+    has_own_data = ask == "own-data"
+    stages = OWN_RECORDINGS if has_own_data else ONE_RECORDING
+    panels = qg.Candidates(draw, stages)
+    families = draw.shuffled(FAMILIES)
+    asked = draw.key([stage for stage in stages if stage != "raw"])
+    if has_own_data:
+        recordings = {stage: recording(draw.rng, family, stage) for stage, family in zip(stages, families, strict=True)}
+    else:
+        recordings = dict.fromkeys(stages, recording(draw.rng, families[0]))
+    clouds = {stage: recordings[stage].at(stage) for stage in stages}
+
+    pictures = {}
+    for stage, points in clouds.items():
+        held = [points, -points] if has_own_data else list(clouds.values())
+        pictures[stage] = picture(points, qg.View.around(held, SIZE, pad=0.05), stage)
+    parts = [stages_part(panels, ask), claims_part(draw, panels[asked], clouds[asked], recordings[asked].sources)]
+
+    # For an instructor's own wording.
+    raw = recordings["centred"].raw
+    _, features, phrase = FAMILIES[families[0]]
+    own_wording = {
+        "family": phrase,
+        "features": features,
+        "mean": raw.mean(axis=0),
+        "correlation": standardised(raw).prod(axis=1).mean(),
+    }
     return qg.Draft(
-        [stages, qg.multiple(prompt, options, keys, explain=IDENTITY)],
-        qg.Figure([panels[letter] for letter in "ABCD"], "One dataset at four stages of processing."),
-        given={"family": family},
-        work={**letters, "features": features, "mean": fit.mean, "correlation": np.asarray(np.corrcoef(raw.T))[0, 1]},
+        parts,
+        qg.Figure(panels.panels(pictures), TEXT.alt, shared_axes=not has_own_data),
+        work=panels.letters | own_wording,
+        stem=TEXT.own_data if has_own_data else qg.sentences(SOURCES.family[families[0]], TEXT.stem),
     )
-
-
-@preprocessing.verifier
-def by_position_and_shape(shown: qg.Shown) -> list[qg.Seen]:
-    panels = shown.panels
-    stretch = {label: spread(panel).ratio for label, panel in panels.items()}
-    ranked = sorted(panels, key=stretch.__getitem__)
-    even, stretched = ranked[:2], ranked[2:]
-    (_, centred), (shift, raw) = sorted(
-        (float(np.hypot(*(middle(panels[label]) - panels[label].view.mm((0, 0))))), label) for label in stretched
-    )
-    (level, unmixed), (tilt, whitened) = sorted(
-        (misfit(seen_directions(panels[label], shown["family"]), np.eye(2)), label) for label in even
-    )
-    elongation = qg.Margin("elongation, stretched over white", stretch[stretched[0]] / stretch[even[1]], 1.8)
-    order = [raw, centred, whitened, unmixed]
-    return [
-        qg.Seen(
-            order,
-            elongation,
-            qg.Margin("mm from the raw mean to the origin", shift, 6),
-            qg.Margin("degrees of tilt after whitening", tilt, 20),
-            qg.Margin("degrees to spare in the unmixed tilt", 8 - level, 0),
-        ),
-        qg.Seen(stretched if " correlated" in shown.parts[1].prompt else even, elongation),
-    ]

@@ -1,123 +1,166 @@
-from typing import Literal
+from collections.abc import Callable
+from itertools import product
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 import quizgen as qg
-from question_templates._ml.components import independent
-from question_templates._ml.sources import WAVES, wave
-from question_templates.ica import _recordings
-from quizgen.numerics.arrays import Floats
-from quizgen.numerics.geometry import rotation
+from quizgen.kit import Floats, geometry
 
-STEM = r"""
-{% if ask == "outputs" -%}
-Two independent source signals are mixed linearly, $\mathbf{x}(t) = \mathbf{A}\mathbf{s}(t)$. ICA is given only the two
-mixtures. Each panel shows a pair of signals over the same span of time.
-{%- else -%}
-In each of four recordings, two independent sources $s_1$ and $s_2$ with the distributions below are mixed into $x_1$
-and $x_2$. ICA is given many samples of the two mixtures, in no particular order, and nothing else.
-{{ table | table }}
-{%- endif %}
-"""
-SOLUTION = r"""
-{% if ask == "outputs" -%}
-Swapping the sources, or multiplying one by any number other than zero, can be undone in the columns of $\mathbf{A}$
-without changing $\mathbf{x}$. So ICA recovers the sources only up to **order, sign and scale**. Nothing else is open:
-each output must have the shape and timing of one source, and both sources must appear.
-{%- else -%}
-ICA needs two things. The mixing matrix must have an inverse, so neither mixture may be a multiple of the other. And at
-most one source may be Gaussian: whitening leaves a rotation to be found, and two white Gaussians look the same at every
-angle. A single Gaussian source does no harm, since the other source fixes the rotation.
-{%- endif %}
-"""
-# The order and signs in which the recovered sources are drawn.
-VALID = {
-    "swapped": ([1, 0], [1, 1]),
-    "one flipped": ([0, 1], [1, -1]),
-    "swapped, one flipped": ([1, 0], [-1, 1]),
-    "both flipped": ([0, 1], [-1, -1]),
-}
-INVALID = {
-    "still mixed": "These signals are uncorrelated, but each still holds both sources.",
-    "one still mixed": "One signal is a source, but the other still holds both.",
-    "one source twice": "Both signals are the same source, so they are not independent and the other is lost.",
-    "wrong frequency": "One signal has another frequency than its source, which no weighted sum of the mixtures has.",
-}
-SAMPLES, LANES = 120, (1.2, -1.2)
-VIEW = qg.View((-2, SAMPLES + 1), (-2.5, 2.5), (82, 25))
+from ._recordings import separable_form
+from ._unmixing import independent, standardised
 
-
-def traces(signals: Floats, scales: Floats | float = 1.0) -> list[qg.Mark]:
-    """Two signals, one above the other. At scale 1, each fills its lane."""
-    fitted = (2 * (signals - signals.min(axis=0)) / np.ptp(signals, axis=0) - 1) * scales + LANES
-    return [qg.Lines([np.column_stack([np.arange(SAMPLES), heights.round(2)]) for heights in fitted.T], "thin")]
-
-
-def outputs(draw: qg.Draw) -> qg.Draft:
-    count, kinds = draw.key([1, 2, 2, 3]), draw.shuffled(WAVES)[:2]
-    cases = draw.shuffled(draw.shuffled(VALID)[:count] + draw.shuffled(INVALID)[count - 4 :])
-    cycles, phases = draw.rng.permutation(draw.pick([(3, 5), (3, 7), (4, 7), (4, 5), (2, 5)])), draw.rng.random(2)
-    true = np.column_stack([wave(*settings, SAMPLES) for settings in zip(kinds, cycles, phases, strict=True)])
-    mixed = np.round(true @ (draw.rng.uniform(0.6, 1, (2, 2)) * [[1, 1], [1, -1]]), 3)
-    found = independent(mixed).sources
-    # Line the outputs up with the sources, so that the solution can say what was swapped or flipped.
-    found = found[:, np.abs(true.T @ found).argmax(axis=1)]
-    found = found * np.sign((true * found).sum(axis=0))
-    kept, blend = draw.pick([0, 1]), found @ rotation(draw.rng.uniform(38, 52))
-    retimed = wave(kinds[kept], cycles[kept] * (2 if cycles[kept] < 5 else 0.5), phases[kept], SAMPLES)
-    wrong = {
-        "still mixed": blend,
-        "one still mixed": np.column_stack([found[:, kept], blend[:, kept]]),
-        "one source twice": np.outer(found[:, kept], [1, -1]),
-        "wrong frequency": np.column_stack([retimed, found[:, 1 - kept]]),
-    }
-    panels = [qg.Panel(VIEW, traces(true), caption="Sources"), qg.Panel(VIEW, traces(mixed), caption="Mixtures")]
-    for letter, case in zip("ABCD", cases, strict=True):
-        if case in VALID:
-            signals = found[:, VALID[case][0]] * VALID[case][1]
-        else:
-            signals = draw.rng.permutation(wrong[case], axis=1) * draw.rng.choice([-1, 1], 2)
-        note = f"{case}, rescaled: valid" if case in VALID else case
-        panels.append(qg.Panel(VIEW, traces(signals, draw.rng.permutation([1, 0.6])), letter, note=note))
-    options = {letter: INVALID.get(case, "") for letter, case in zip("ABCD", cases, strict=True)}
-    keys = [letter for letter, reason in options.items() if not reason]
-    part = qg.multiple("Which panels could show the output of a successful run of ICA?", options, keys)
-    return qg.Draft([part], qg.Figure(panels, "Two source signals, two mixtures of them, and four pairs of signals."))
-
-
-@qg.question_type(
-    "ica.sources",
+TEXT = qg.Messages(
     title="What ICA can recover",
-    stem=STEM,
-    solution=SOLUTION,
+    stem="""Two independent source signals are mixed linearly, and ICA is given only the two mixtures. Each panel shows
+        a pair of signals over the same span of time, which runs from left to right.""",
     hint="ICA only forms weighted sums of the mixtures, and only asks that the results be independent.",
-    minutes=3,
+    alt="Two source signals, two mixtures of them, and four pairs of signals.",
+    caption={"sources": "Sources", "mixtures": "Mixtures"},
+    ask="Which panels could show the output of a successful run of ICA?",
+    look="""
+        Swapping the sources, or multiplying one by any number but zero, can be undone in the mixing matrix without
+        changing the mixtures. So ICA recovers the sources only up to **order, sign and scale**. Nothing else is open:
+        each output is a weighted sum of the mixtures at the same instant. Find the two pulses in each panel, and check
+        that they come at the same times as in the source, with nothing of the other signal on them.
+    """,
+    why={
+        "valid": "Each signal has the shape and the timing of one source. Only order, sign or scale differ.",
+        "delayed": "The pulses come later than in the source. A weighted sum cannot delay a signal.",
+        "reversed": "The signals run backwards. ICA may turn a signal upside down, but not from left to right.",
+        "slowed": "The signals are stretched in time. The scale that ICA leaves open is that of the amplitude.",
+        "mixed": "Each signal still holds both the wave and the pulses, so the two are not independent.",
+    },
+    note={
+        "valid": "possible",
+        "delayed": "delayed",
+        "reversed": "reversed in time",
+        "slowed": "slowed down",
+        "mixed": "still mixed",
+    },
+    timing="times of the pulses in the source",
 )
-def sources(draw: qg.Draw, *, ask: Literal["outputs", "separable"]) -> qg.Draft:
-    return outputs(draw) if ask == "outputs" else _recordings.recordings(draw)
+# Each maps the position within a period, from 0 to 1, to a value.
+WAVES: dict[str, Callable[[Floats], Floats]] = {
+    "sine": lambda phase: np.sin(2 * np.pi * phase),
+    "square": lambda phase: np.where(phase < 0.5, 1.0, -1.0),
+    "sawtooth": lambda phase: 2 * phase - 1,
+}
+# Each maps the time from the pulse, in pulse widths, to a value.
+PULSES: dict[str, Callable[[Floats], Floats]] = {
+    "round": lambda time: np.exp(-(time**2)),
+    "box": lambda time: np.where(np.abs(time) < 1, 1.0, 0.0),
+    "spike": lambda time: np.maximum(0, 1 - np.abs(time) / 1.5),
+}
+TIME = np.linspace(0, 1, 140)
+# To someone who does not know ICA, these look as harmless as a swap or a flip. Each moves the pulses plainly,
+# and leaves both of them in the panel.
+RETIMINGS = {"delayed": TIME - 0.36, "reversed": 1 - TIME, "slowed": TIME / 1.9}
+PULSE_WIDTH = 0.03
+# ICA is fitted to this many spans, of which the panels show the first. One span is too short to look independent.
+SPANS = 32
+RECORDED = (np.arange(SPANS)[:, None] + TIME).ravel()
+# The order of the wave and the pulses, and the signs of the two lanes. A flipped wave is easy to overlook.
+ARRANGEMENTS = list(product([(0, 1), (1, 0)], product([1, -1], repeat=2)))
+PLAIN_CHANGES = [(order, signs) for order, signs in ARRANGEMENTS if order == (1, 0) or signs[1] < 0]
+LANES = (1.2, -1.2)
+# Two to a row, in large print too.
+VIEW = qg.View((-0.02, 1.02), (-2.5, 2.5), (58, 22))
+# In millimetres: a copy of a source strays less than the first from it, and a wrong signal more than the second.
+COPY = 0.5
+NO_COPY = 2.0
+
+
+class Sources(NamedTuple):
+    """A periodic wave, and two pulses early in each span of time, which show any change of timing at a glance."""
+
+    wave: str
+    cycles: float
+    phase: float
+    pulse: str
+    times: tuple[float, float]
+
+    def at(self, time: Floats) -> Floats:
+        wave = WAVES[self.wave]((self.cycles * time + self.phase) % 1)
+        tall, short = (PULSES[self.pulse]((time % 1 - middle) / PULSE_WIDTH) for middle in self.times)
+        return standardised(np.column_stack([wave, tall + 0.6 * short]))
+
+
+def independent_sources(draw: qg.Draw) -> Sources:
+    """An odd number of the wave's cycles in all the spans makes the pulses meet it at every phase."""
+    rng = draw.rng
+    early = rng.uniform(0.12, 0.2)
+    late = rng.uniform(0.33, 0.42)
+    times = draw.pick([(early, late), (late, early)])
+    cycles = draw.pick(range(4 * SPANS + 1, 7 * SPANS, 2)) / SPANS
+    return Sources(draw.key(WAVES), cycles, rng.random(), draw.key(PULSES), times)
+
+
+def traces(signals: Floats, scales: Floats | float = 1.0) -> qg.Lines:
+    """Two signals, one above the other. At scale 1, each fills its lane."""
+    heights = (2 * (signals - signals.min(axis=0)) / np.ptp(signals, axis=0) - 1) * scales + LANES
+    return qg.Lines([np.column_stack([TIME, lane.round(2)]) for lane in heights.T], "thin")
+
+
+def lined_up(found: Floats, true: Floats) -> Floats:
+    """The outputs of ICA, in the order and with the signs of the sources."""
+    ordered = found[:, np.abs(true.T @ found).argmax(axis=1)]
+    return np.asarray(ordered * np.sign((true * ordered).sum(axis=0)))
+
+
+def outputs_form(draw: qg.Draw) -> qg.Draft:
+    count = draw.per_entry([1, 2, 2])
+    cases = ["valid"] * count + draw.shuffled([*RETIMINGS, "mixed"])[: 4 - count]
+    panels = qg.Candidates(draw, range(4))
+    sources = independent_sources(draw)
+    true = sources.at(RECORDED)
+    mixed = np.round(true @ (draw.rng.uniform(0.6, 1, (2, 2)) * [[1, 1], [1, -1]]), 3)
+    found = lined_up(independent(mixed).sources, true)[: len(TIME)]
+    signals = {name: sources.at(time) for name, time in RETIMINGS.items()}
+    signals |= {"valid": found, "mixed": found @ geometry.rotation(draw.rng.uniform(38, 52))}
+
+    # Wrong panels are rearranged too, but a right one never passes for a plain copy.
+    arrangements = draw.shuffled(PLAIN_CHANGES)[:count] + draw.shuffled(ARRANGEMENTS)
+    lines = [[(time, y) for y in VIEW.ylim] for time in sources.times]
+    timing = qg.Lines(lines, "dotted", legend=TEXT.timing, reveal=True)
+    pictures = {}
+    for place, case in enumerate(cases):
+        order, signs = arrangements[place]
+        drawn = traces(signals[case][:, order] * signs, draw.rng.permutation([1, 0.6]))
+        pictures[place] = qg.Panel(VIEW, [drawn, timing], note=TEXT.note[case])
+    given = [
+        qg.Panel(VIEW, [traces(true[: len(TIME)]), timing], caption=TEXT.caption.sources),
+        qg.Panel(VIEW, [traces(mixed[: len(TIME)])], caption=TEXT.caption.mixtures),
+    ]
+    why = {place: TEXT.why[case] for place, case in enumerate(cases)}
+    part = panels.pick_all(TEXT.ask, range(count), why, explain=TEXT.look, check=outputs_by_shape)
+    return qg.Draft([part], qg.Figure([*given, *panels.panels(pictures)], TEXT.alt))
 
 
 def stray(trace: Floats, source: Floats) -> float:
-    """How far a trace lies, at worst, from the best shifted and scaled copy of a source."""
-    return float(np.abs(trace - np.polyval(np.polyfit(source, trace, 1), source)).max())
+    """How far a trace lies, at worst, from the copy of a source that is best raised and scaled."""
+    slope = np.cov(trace, source)[0, 1] / source.var(ddof=1)
+    return float(np.abs(trace - trace.mean() - slope * (source - source.mean())).max())
 
 
-@sources.verifier
-def by_shape_or_conditions(shown: qg.Shown) -> qg.Finding:
-    if shown["ask"] == "separable":
-        return qg.Computed(_recordings.separable(shown["table"]))
-    (one, other), *candidates = (
-        [panel.view.mm(path)[:, 1] for path in panel.paths("thin")] for panel in [shown.panel, *shown.panels.values()]
-    )
-    strays = {
-        label: min(max(map(stray, pair, order)) for order in [(one, other), (other, one)])
-        for label, pair in zip(shown.panels, candidates, strict=True)
-    }
-    copies = [label for label, distance in strays.items() if distance < 1.25]
-    margins = [
-        qg.Margin("mm to spare in a copy of the sources", 0.5 - distance, 0)
-        if label in copies
-        else qg.Margin("mm by which a wrong pair strays", distance, 2)
-        for label, distance in strays.items()
-    ]
+def heights_on_paper(panel: qg.Panel) -> list[Floats]:
+    return [panel.view.mm(path)[:, 1] for path in panel.paths("thin")]
+
+
+def outputs_by_shape(shown: qg.Shown) -> qg.Seen:
+    sources = heights_on_paper(shown.panel)
+    copies = []
+    margins = []
+    for label, panel in shown.panels.items():
+        distance = min(max(map(stray, heights_on_paper(panel), order)) for order in (sources, sources[::-1]))
+        if distance < (COPY + NO_COPY) / 2:
+            copies.append(label)
+            margins.append(qg.Margin("mm to spare in a copy of the sources", COPY - distance, 0))
+        else:
+            margins.append(qg.Margin("mm by which a wrong pair strays", distance, NO_COPY))
     return qg.Seen(copies, *margins)
+
+
+@qg.question_type("ica.sources", TEXT, minutes=3)
+def sources(draw: qg.Draw, *, ask: Literal["outputs", "separable"]) -> qg.Draft:
+    return outputs_form(draw) if ask == "outputs" else separable_form(draw)

@@ -3,105 +3,153 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates._asking import Claim, two_claims
-from question_templates._ml import sources
-from question_templates._ml.components import independent, principal
-from question_templates._spread import heading, spread
-from question_templates.ica._scatter import FAMILIES, best_fitting, misfit, seen_directions
-from quizgen.numerics.geometry import angle_between, rotation
+from quizgen.kit import Floats, cues, geometry
+from quizgen.kit.components import principal, spread
 
-STEM = r"""
-Two independent sources, {{ family }}, are mixed as $\mathbf{x} = \mathbf{A}\mathbf{s}$. Every panel shows the same
-samples of $\mathbf{x}$, on axes of equal scale, with a different pair of directions. One pair is the principal
-components, and one is the mixing directions that ICA finds (the columns of its estimate of $\mathbf{A}$). The lengths
-and signs of the arrows mean nothing.
-"""
-SOLUTION = r"""
-Principal components are always perpendicular, and the first follows the long axis of the cloud: panel {{ pca }}.
+from ._scatter import CLOSE_FIT, FAMILIES, SOURCES, best_fitting, misfit, sample, seen_directions
+from ._unmixing import independent, standardised
 
-Changing one source alone moves a point along one column of $\mathbf{A}$, so the columns run parallel to the
-{{ features }} of the cloud. They need not be perpendicular; here ICA finds them {{ angle | dp(0) }}° apart: panel
-{{ ica }}. Of the other two pairs, one is perpendicular but turned away from the long axis, and one is oblique but
-turned away from the {{ features }}.
-"""
-REASONS = {
-    "PCA": "These are the principal components: perpendicular, with one along the long axis.",
-    "ICA": "These are ICA's directions: they follow the {features}, and are not perpendicular.",
-    "upright": "These are perpendicular, but follow neither the long axis nor both {features}.",
-    "oblique": "These are not perpendicular, and do not follow both {features} either.",
-}
-PROPERTIES = (
-    ("only %s needs non-Gaussian sources", "ICA", "PCA works on any data; ICA cannot unmix Gaussian sources."),
-    ("only %s ranks its components by variance", "PCA", "ICA cannot tell the variance of a source, so has no order."),
-    ("only %s depends on the covariance alone", "PCA", "ICA needs higher moments too, such as the kurtosis."),
-    (
-        "only %s gives independent outputs here",
-        "ICA",
-        "PCA's scores are uncorrelated, but each still mixes both sources.",
-    ),
-)
-
-
-@qg.question_type(
-    "ica.versus-pca",
+TEXT = qg.Messages(
     title="Directions from ICA and from PCA",
-    stem=STEM,
-    solution=SOLUTION,
+    stem="""They are mixed linearly. Every panel shows the same mixed samples, on axes of equal scale, with a different pair
+        of directions. ICA's directions are the columns of the mixing matrix that it estimates. The lengths and signs of
+        the arrows mean nothing.""",
     hint="One method looks for the largest variance at right angles. The other follows the shape of the cloud.",
-    minutes=3,
+    alt="One cloud of points, drawn four times with different pairs of arrows.",
+    ask={
+        "both": "Match each method to the panel that shows its directions.",
+        "ica": "Which panel shows the directions that ICA finds?",
+    },
+    method={"pca": "PCA", "ica": "ICA"},
+    neither="neither",
+    look={
+        "ica": "They need not be perpendicular. Only in panel {{ ica }} is each arrow parallel to a pair of edges.",
+        "pca": """Principal components are always perpendicular, and the first follows the long axis of the cloud, which
+            is neither of its edges: panel {{ pca }}.""",
+    },
+    why={
+        "pca": "These are the principal components: one follows the long axis, and neither follows an edge.",
+        "upright": "One arrow follows an edge, but the other is merely perpendicular to it.",
+        "normals": "These are perpendicular to the edges: they are the rows of the unmixing matrix.",
+    },
+    claims={
+        "pca": "Which statements are true of **PCA** on these data, with both components kept?",
+        "ica": "Which statements are true of **ICA** on these data, with both components kept?",
+    },
+    contrast="""PCA diagonalises the covariance matrix, which makes its outputs uncorrelated. ICA goes on to make them
+        independent, for which it needs the shape of the distribution.""",
+    claim={
+        "independence": {
+            "pca": "Its two outputs are statistically dependent.",
+            "ica": "Its two outputs are statistically independent.",
+            "why": "Each output of PCA still mixes both sources, whereas each output of ICA is one source.",
+        },
+        "moments": {
+            "pca": "The covariance matrix is enough to find its directions.",
+            "ica": "The covariance matrix is not enough to find its directions.",
+            "why": "PCA takes the eigenvectors of the covariance matrix. ICA needs more, such as the kurtosis.",
+        },
+        "gaussian": {
+            "pca": "With Gaussian sources of the same variances, its directions would be the same.",
+            "ica": "With Gaussian sources of the same variances, its directions would be arbitrary.",
+            "why": """The covariance would not change, so neither would PCA. But whitened Gaussians look alike at every
+                angle, which leaves ICA nothing to go by.""",
+        },
+        "order": {
+            "pca": "The method itself determines which component comes first.",
+            "ica": "The method itself leaves open which component comes first.",
+            "why": "PCA ranks its components by variance. ICA finds the sources only up to order, sign and scale.",
+        },
+        "units": {
+            "pca": "Rescaling one input would change its outputs by more than order, sign and scale.",
+            "ica": "Rescaling one input would change its outputs by at most order, sign and scale.",
+            "why": "Stretching one axis turns the long axis of the cloud. For ICA it is just another mixture of the same sources.",
+        },
+    },
 )
-def versus_pca(draw: qg.Draw, *, ask: Literal["both", "ica"]) -> qg.Draft:
-    letters, family = dict(zip(draw.shuffled(REASONS), "ABCD", strict=True)), draw.key(FAMILIES)
-    (kinds, features), columns = FAMILIES[family], sources.oblique_columns(draw.rng, draw.rng.uniform(0, 180))
-    points = np.round(sources.standardised(sources.cloud(draw.rng, kinds)) @ columns, 2)
-    pca, ica = principal(points).axes, independent(points).directions
-    qg.require(misfit(ica, columns) <= 8, "ICA misses the true directions")
-    # One wrong pair of each sort, so that a right angle alone settles nothing.
-    upright, oblique = (pair @ rotation(draw.pick([-1, 1]) * draw.rng.uniform(34, 44)) for pair in (pca, ica))
-    pairs = {"PCA": pca, "ICA": ica, "upright": upright, "oblique": oblique}
+# Arms would point out ICA's directions to anyone.
+WITH_EDGES = [name for name, family in FAMILIES.items() if family.features == "edges"]
+QUARTER_TURN = geometry.rotation(90)
+STATEMENTS = 4
 
+
+def mixing_columns(rng: np.random.Generator) -> Floats:
+    """The second is the shorter, so the long axis is some 35 degrees from it and some 20 from the first."""
+    start = rng.uniform(0, 180)
+    apart = rng.choice([-1, 1]) * rng.uniform(52, 56)
+    return np.array([geometry.direction(start), 0.8 * geometry.direction(start + apart)])
+
+
+def candidate_pairs(points: Floats, columns: Floats) -> dict[str, Floats]:
+    """One wrong pair is perpendicular and one is oblique, so that a right angle alone settles nothing."""
+    found = independent(points).directions
+    qg.require(misfit(found, columns) <= CLOSE_FIT, "ICA misses the true directions")
+    shorter = min(found, key=np.linalg.norm)
+    return {
+        "pca": principal(points).axes,
+        "ica": found,
+        "upright": np.array([shorter, shorter @ QUARTER_TURN]),
+        "normals": found @ QUARTER_TURN,
+    }
+
+
+def picture(draw: qg.Draw, points: Floats, pair: Floats, note: str) -> qg.Panel:
     reach = np.abs(points).max()
     view = qg.View.around([(-reach, -reach), (reach, reach)], (41, 41), pad=0.04)
-    panels = []
-    for name, letter in letters.items():
-        tips = [draw.pick([-0.75, 0.75]) * reach * axis / np.linalg.norm(axis) for axis in pairs[name]]
-        marks: list[qg.Mark] = [
-            qg.Points(points, "faint"),
-            *(qg.Arrow((0, 0), tip) for tip in draw.rng.permutation(tips)),
-        ]
-        panels.append(qg.Panel(view, marks, letter, note=name if name in ("PCA", "ICA") else "neither"))
-    if ask == "both":
-        key = {method: letters[method] for method in ("PCA", "ICA")}
-        which = qg.matching("Which panel shows the directions that each method finds?", key, "ABCD")
-    else:
-        options = {letter: REASONS[name].format(features=features) for name, letter in letters.items()}
-        which = qg.choice(
-            "Which panel shows the directions that ICA finds?", options | {letters["ICA"]: ""}, letters["ICA"]
-        )
-    first, second = (
-        Claim.either(
-            wording.replace("only", "Only") if place == 0 else wording, ("PCA", "ICA"), method == "PCA", because
-        )
-        for place, (wording, method, because) in enumerate(draw.shuffled(PROPERTIES)[:2])
-    )
-    return qg.Draft(
-        [which, two_claims("How do the two methods differ?", first, second)],
-        qg.Figure(panels, "One cloud of points, drawn four times with different pairs of arrows."),
-        given={"family": family},
-        work={"pca": letters["PCA"], "ica": letters["ICA"], "features": features, "angle": angle_between(*ica)},
-    )
+    tips = [draw.pick([-0.75, 0.75]) * reach * axis / np.linalg.norm(axis) for axis in draw.rng.permutation(pair)]
+    return qg.Panel(view, [qg.Points(points, "faint"), *(qg.Arrow((0, 0), tip) for tip in tips)], note=note)
 
 
-@versus_pca.verifier
-def by_shape(shown: qg.Shown) -> list[qg.Seen | None]:
-    pairs = {
-        label: np.array([heading(panel, arrow) for arrow in panel.find(qg.Arrow)])
-        for label, panel in shown.panels.items()
-    }
-    ica = best_fitting(pairs, seen_directions(shown.panel, shown["family"]), rivals_beyond=15)
-    if shown["ask"] == "ica":
-        return [ica, None]
+def by_shape(shown: qg.Shown) -> qg.Seen:
+    pairs = {}
+    for label, panel in shown.panels.items():
+        pairs[label] = np.array([cues.heading(panel, arrow) for arrow in panel.find(qg.Arrow)])
+    ica = best_fitting(pairs, seen_directions(shown.panel), rivals_beyond=15)
+    if shown.part.prompt.name == "ica":
+        return ica
     cloud = spread(shown.panel)
-    perpendicular = {label: pair for label, pair in pairs.items() if angle_between(*pair) > 65}
+    perpendicular = {label: pair for label, pair in pairs.items() if geometry.angle_between(*pair) > 65}
     pca = best_fitting(perpendicular, cloud.axes, rivals_beyond=30)
-    return [qg.Seen({"PCA": pca.answer, "ICA": ica.answer}, cloud.margin(1.5), *pca.margins, *ica.margins), None]
+    answer = {TEXT.method.pca: pca.answer, TEXT.method.ica: ica.answer}
+    return qg.Seen(answer, cloud.margin(1.5), *pca.margins, *ica.margins)
+
+
+def directions_part(panels: qg.Candidates, ask: str) -> qg.Ask:
+    look = qg.sentences(SOURCES.follow.edges, TEXT.look.ica)
+    if ask == "ica":
+        return panels.pick_one(TEXT.ask.ica, "ica", TEXT.why, explain=look, check=by_shape)
+    key = {TEXT.method[name]: name for name in TEXT.method}
+    return panels.match(TEXT.ask.both, key, explain=qg.paragraphs(TEXT.look.pca, look), check=by_shape)
+
+
+def claims_part(draw: qg.Draw) -> qg.Ask:
+    """Each statement holds for just one of the methods, so a neighbour's ticks are of no use."""
+    method, other = draw.shuffled(TEXT.method)
+    true_count = draw.per_entry([1, 2, 3])
+    topics = [TEXT.claim[name] for name in draw.shuffled(TEXT.claim)[:STATEMENTS]]
+    true = {topic[method]: topic.why for topic in topics[:true_count]}
+    false = {topic[other]: topic.why for topic in topics[true_count:]}
+    return qg.multiple(TEXT.claims[method], true | false, true, first_letter="E", explain=TEXT.contrast, theory=True)
+
+
+@qg.question_type("ica.versus-pca", TEXT, minutes=4)
+def versus_pca(draw: qg.Draw, *, ask: Literal["both", "ica"]) -> qg.Draft:
+    panels = qg.Candidates(draw, ["pca", "ica", "upright", "normals"])
+    family = draw.key(WITH_EDGES)
+    columns = mixing_columns(draw.rng)
+    points = np.round(standardised(sample(draw.rng, family)) @ columns, 2)
+    pairs = candidate_pairs(points, columns)
+    pictures = {name: picture(draw, points, pair, TEXT.method.get(name, TEXT.neither)) for name, pair in pairs.items()}
+    work = {"pca": panels["pca"], "ica": panels["ica"]}
+    # For an instructor's own wording.
+    own_wording = {
+        "family": FAMILIES[family].phrase,
+        "features": "edges",
+        "angle": geometry.angle_between(*pairs["ica"]),
+    }
+    return qg.Draft(
+        [directions_part(panels, ask), claims_part(draw)],
+        qg.Figure(panels.panels(pictures), TEXT.alt),
+        work=work | own_wording,
+        stem=qg.sentences(SOURCES.family[family], TEXT.stem),
+    )

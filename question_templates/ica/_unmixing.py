@@ -1,13 +1,12 @@
-"""Principal and independent components, with signs that are the same on every machine."""
+"""ICA, with signs that are the same on every machine."""
 
 from typing import NamedTuple
 
+import numpy as np
 from sklearn.decomposition import FastICA
 
-from quizgen.kit.components import Principal as Principal
-from quizgen.kit.components import canonical_signs as canonical_signs
-from quizgen.kit.components import principal as principal
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats
+from quizgen.kit.components import canonical_signs, principal
 
 
 class Independent(NamedTuple):
@@ -17,8 +16,12 @@ class Independent(NamedTuple):
     directions: Floats
 
 
+def standardised(values: Floats) -> Floats:
+    return np.asarray((values - values.mean(axis=0)) / values.std(axis=0))
+
+
 def independent(points: Floats) -> Independent:
-    """FastICA with the kurtosis contrast, which has no spurious optima on sources with several peaks."""
+    """FastICA with the kurtosis contrast, which has no spurious optima on multimodal sources."""
     white = principal(points).whitened(points)
     model = FastICA(algorithm="parallel", whiten=False, fun="cube", max_iter=200, tol=1e-9, random_state=0)
     sources = model.fit_transform(white)
