@@ -162,6 +162,7 @@ def stages_by_looks(shown: qg.Shown) -> qg.Seen:
     looks = {label: Looks.of(panel) for label, panel in shown.panels.items()}
     labels = {TEXT.stage[each.stage]: label for label, each in looks.items()}
     margins = [margin for each in looks.values() for margin in each.margins()]
+    margins.sort(key=lambda margin: margin.measured / margin.needed)
     if shown.part.prompt.name == "order":
         return qg.Seen([labels.get(TEXT.stage[stage]) for stage in ONE_RECORDING], *margins)
     return qg.Seen(labels, *margins)

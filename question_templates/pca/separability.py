@@ -50,8 +50,8 @@ def opposite(*strokes: Stroke) -> Layout:
 # The classes that PCA mixes mostly have the wider gap, so that the tidiest panel is no guide either.
 LAYOUTS = {
     "parallel": {
-        "separable": opposite([(-3.5, -0.5), (-0.5, 0.5)]),
-        "mixed": opposite([(-3.4, 0.75), (2.8, 0.75)]),
+        "separable": opposite([(-3.5, -0.8), (-0.55, 0.7)]),
+        "mixed": opposite([(-3.6, 0.8), (2.7, 0.8)]),
     },
     "four groups": {
         "separable": opposite([(-3.3, 0.8), (-0.5, 0.8)], [(-3.3, -0.8), (-0.5, -0.8)]),
@@ -59,15 +59,15 @@ LAYOUTS = {
     },
     "curved": {
         "separable": Layout([[(-3.3, -1.2), (-2.3, 0.3), (-0.5, 1.0)]], [[(3.3, -1.2), (2.3, 0.3), (0.5, 1.0)]]),
-        "mixed": Layout([[(-3.3, 0.2), (-1.2, 1.0), (1.2, 1.0), (3.3, 0.2)]], [[(-3.0, -1.1), (0, -0.3), (3.0, -1.1)]]),
+        "mixed": opposite([(-3.4, 0.6), (-1.2, 1.05), (1.2, 1.05), (3.4, 0.6)]),
     },
     "long and short": {
         "separable": Layout([[(-3.4, 0), (1.2, 0)]], [[(2.2, -1.7), (2.2, 1.7)]]),
-        "mixed": Layout([[(-3.5, -0.65), (3.5, -0.65)]], [[(-1.5, 0.65), (1.5, 0.65)]]),
+        "mixed": Layout([[(-3.5, -0.65), (3.5, -0.65)]], [[(-1.2, 0.7), (1.2, 0.7)]]),
     },
     "slats": {
         "separable": opposite([(-2.9, -1.4), (-2.9, 1.4)], [(-0.55, -1.4), (-0.55, 1.4)]),
-        "mixed": opposite([(-3.3, 0.5), (-2.4, 1.4)], [(-0.5, 0.5), (0.4, 1.4)], [(2.3, 0.5), (3.2, 1.4)]),
+        "mixed": opposite([(-3.3, 0.5), (-1.8, 1.4)], [(1.8, 0.5), (3.3, 1.4)]),
     },
 }
 VIEW = qg.View((-3.8, 3.8), (-3.8, 3.8), (41, 41))
@@ -112,19 +112,21 @@ def fewest_errors(one: Floats, other: Floats) -> float:
 def by_trying_thresholds(shown: qg.Shown) -> qg.Seen:
     asked = shown.part.prompt.name
     found = []
+    elongations = []
     margins = []
     for label, panel in shown.panels.items():
         cloud = spread(panel)
         one, other = (panel.view.mm(panel.points(group=group)) @ cloud.axes[0] for group in (0, 1))
         errors = fewest_errors(one, other)
-        margins.append(cloud.margin())
+        elongations.append(cloud.margin())
         if errors:
             margins.append(qg.Margin("share of errors in mixed classes", errors, 0.2))
         else:
             margins.append(qg.Margin("mm between separable classes", np.abs(one[:, None] - other).min(), 2.5))
         if bool(errors) == (asked == "mixed"):
             found.append(label)
-    return qg.Seen(found if asked == "all-separable" else "".join(found), *margins)
+    roundest = min(elongations, key=lambda margin: margin.measured)
+    return qg.Seen(found if asked == "all-separable" else "".join(found), roundest, *margins)
 
 
 @qg.question_type("pca.separability", TEXT, minutes=2)
