@@ -15,7 +15,14 @@ from quizgen.writers.files import File
 from quizgen.writers.pdf.answer_areas import answer_area, field, workspace
 from quizgen.writers.pdf.answer_sheet import answer_sheet_pages
 from quizgen.writers.pdf.document import LARGE_PRINT, MUTED, Document
-from quizgen.writers.pdf.pages import BEFORE_FIRST_PART, BETWEEN_LINES, BETWEEN_PARTS, LAST_RESORT, Block
+from quizgen.writers.pdf.pages import (
+    AWAY_FROM_THE_DATA,
+    BEFORE_FIRST_PART,
+    BETWEEN_LINES,
+    BETWEEN_PARTS,
+    LAST_RESORT,
+    Block,
+)
 from quizgen.writers.pdf.places import room_for
 from quizgen.writers.pdf.questions import (
     PART_GAP,
@@ -69,8 +76,8 @@ def _identity(document: Document) -> Box:
 
 
 def _question(document: Document, number: int, question: Question) -> list[Block]:
-    # A calculation needs its numbers in sight.
-    cost = BEFORE_FIRST_PART if question.workspace else BETWEEN_PARTS
+    # A calculation needs its numbers in sight, and a question on a figure that figure.
+    cost = AWAY_FROM_THE_DATA if question.workspace or question.figure else BETWEEN_PARTS
     parts = question.lettered_parts()
     followers: list[Follower] = [partial(_part, document, number, letter, part, cost) for letter, part in parts]
     if question.workspace:
@@ -87,7 +94,7 @@ def _part(document: Document, number: int, letter: str, part: Part, cost: float,
     area = [indented(box, indent) for box in answer_area(document.text, part.answer, width - indent)]
     if isinstance(part.answer, Open):
         area = [room_for(f"{number}{letter}", box) for box in area]
-    later = BEFORE_FIRST_PART if isinstance(part.answer, Open) else LAST_RESORT / 10
+    later = AWAY_FROM_THE_DATA if isinstance(part.answer, Open) else LAST_RESORT / 10
     return [
         Block(first, PART_GAP, cost if letter > "a" else BEFORE_FIRST_PART),
         *map(Block, rest),

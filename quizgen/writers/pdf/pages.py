@@ -8,11 +8,16 @@ from quizgen.render.boxes import Box
 from quizgen.render.drawing import MM
 
 # What a break costs, in units where a page left half empty costs 25.
-FREE, BETWEEN_LINES, BETWEEN_PARTS, BEFORE_FIRST_PART, LAST_RESORT = 0.0, 8.0, 24.0, 250.0, 1e5
+FREE = 0.0
+BETWEEN_LINES = 8.0
+BETWEEN_PARTS = 24.0
+AWAY_FROM_THE_DATA = 55.0
+BEFORE_FIRST_PART = 250.0
+LAST_RESORT = 1e5
 _EMPTY_PAGE, _EXTRA_PAGE, _LAST_PAGE_WEIGHT = 100.0, 20.0, 0.15
 _GIVE, _TIGHT_PAGE = 0.35, 3.0  # gaps may shrink by this share, at this cost
 _MOST_EXTRA_GAP = 9 * MM
-# A page that looks unfinished is worse than a break between two parts, but better than parting a figure from them all.
+# A page that looks unfinished is worse than a break between two parts, but better than parting one from its data.
 _MOST_EMPTY, _UNFINISHED_PAGE = 1 / 3, 25.0
 
 
