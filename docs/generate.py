@@ -43,8 +43,8 @@ What [question types](question-types.md) of several topics share. Import a modul
 """
 WITHOUT_A_SECOND_ROUTE = """## Without a second route
 
-Every other part is [solved twice](verification.md). These have a key that no data can change and no check, and their solutions label it as
-theory. Experiments in the tests back those of their statements that are not definitions.
+Every other part is [solved twice](verification.md). These have a key that no data can change and no check, and
+their solutions label it as theory. Experiments in the tests back those of their statements that are not definitions.
 """
 APPROVED = DOCS.parent / "tests/catalogue/approved"
 # These are reached through the top-level package, and question-types.md has them.
