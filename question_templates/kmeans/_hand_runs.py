@@ -59,7 +59,19 @@ def on_line(rng: np.random.Generator, count: int, movers: int, moved: int, score
     is_balanced = np.isin(sizes[:, scored], (4, 5)) & (sizes.min(axis=1) >= 2)
     is_settled = (clusters.nearest(runs.points, runs.centres[:, 2]) == runs.labels[:, 1]).all(axis=1)
     moves_again = runs.centres[:, 1, moved, 0] != runs.centres[:, 2, moved, 0]
-    return _first_clear(runs, is_balanced & is_settled & moves_again, movers, assignments=3)
+    is_suitable = is_balanced & is_settled & moves_again & ~_stands_apart(runs, moved)
+    run = _first_clear(runs, is_suitable, movers, assignments=3)
+    # In a sorted table, the points that change cluster would mostly be those in the middle.
+    order = rng.permutation(count)
+    return Run(run.points[order], run.centres, run.labels[:, order])
+
+
+def _stands_apart(runs: Run, cluster: int) -> Ints:
+    """Whether cutting the sorted points at their two widest gaps gives this final cluster, with no need for k-means."""
+    gaps = np.diff(runs.points[..., 0])
+    is_wide = gaps >= np.sort(gaps)[:, -2:-1]
+    is_edge = np.diff(runs.labels[:, 1] == cluster)
+    return np.asarray((is_wide | ~is_edge).all(axis=1))
 
 
 def _sizes(labels: Ints) -> Ints:

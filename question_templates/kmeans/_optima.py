@@ -19,6 +19,8 @@ CLEARANCE = 0.72
 LEAD = 0.7
 GROUPS_APART = 2.0
 RSS_RATIO = 1.4
+# The spread within the groups evens the two optima out a little.
+LOCAL_EXCESS = 1.05 * RSS_RATIO
 # Leaves both a group and the cross of a start visible.
 START_TO_GROUP = 0.9
 STARTS_APART = 1.5
@@ -60,8 +62,13 @@ def _with_both_runs(rng: np.random.Generator, count: int) -> Iterator[tuple[Floa
     centres = clusters.means(layouts[:, None], labels, count)
     following = clusters.nearest(layouts[:, None], centres)
     is_clear = clusters.clearances(layouts[:, None], centres).min(axis=2) > CLEARANCE
-    for middles, successors, clear in zip(layouts, following, is_clear, strict=True):
-        to_global, to_local = _routes(middles, labels, successors, clear)
+    rss = _rss(layouts[:, None], labels)
+    excess = rss / rss.min(axis=1, keepdims=True)
+    is_stable = is_clear & (following == labels).all(axis=2)
+    has_both = (is_stable & (excess == 1)).any(axis=1) & (is_stable & (excess > LOCAL_EXCESS)).any(axis=1)
+    for index in np.flatnonzero(has_both):
+        middles = layouts[index]
+        to_global, to_local = _routes(excess[index], labels, following[index], is_clear[index])
         if not (to_global and to_local):
             continue
         if (local := _run_along(rng, middles, to_local)) and (best := _run_along(rng, middles, to_global)):
@@ -78,22 +85,22 @@ def _smallest_gaps(layouts: Floats) -> Floats:
     return np.asarray(np.linalg.norm(layouts[:, first] - layouts[:, second], axis=2).min(axis=1))
 
 
-def _routes(middles: Floats, labels: Ints, following: Ints, is_clear: Ints) -> tuple[list[Route], list[Route]]:
-    """To the global optimum and to local ones: the partitions from which one group changes sides, and then none."""
+def _routes(excess: Floats, labels: Ints, following: Ints, is_clear: Ints) -> tuple[list[Route], list[Route]]:
+    """To the global optimum and to local ones: the partitions from which one group changes sides, and then none.
+
+    `excess` is the RSS of each partition over the lowest.
+    """
     changes = (following != labels).sum(axis=1)
     stable = np.flatnonzero(is_clear & (changes == 0))
-    if len(stable) < 2:
-        return [], []
-    rss = _rss(middles, labels)
     passing = np.flatnonzero(is_clear & (changes == 1))
     to_global = []
     to_local = []
     for end in stable:
         leads_there = (_together(following[passing]) == _together(labels[end])).all(axis=(1, 2))
         found = [Route(labels[index], following[index]) for index in passing[leads_there]]
-        if rss[end] == rss.min():
+        if excess[end] == 1:
             to_global += found
-        elif rss[end] > 1.05 * RSS_RATIO * rss.min():  # the spread within the groups evens the two out a little
+        elif excess[end] > LOCAL_EXCESS:
             to_local += found
     return to_global, to_local
 
@@ -131,5 +138,5 @@ def _fitness(middles: Floats, starts: Floats, wanted: Ints) -> Floats:
 
 def _rss(middles: Floats, labels: Ints) -> Floats:
     centres = clusters.means(middles, labels, int(labels.max()) + 1)
-    own = np.take_along_axis(centres, labels[..., None], axis=-2)
+    own = np.eye(centres.shape[-2])[labels] @ centres
     return np.asarray(((middles - own) ** 2).sum(axis=(-2, -1)))

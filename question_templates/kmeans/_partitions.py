@@ -97,6 +97,14 @@ def clearly_unstable(view: qg.View, points: Floats, partitions: Ints, count: int
     return np.asarray(partitions[(trespassers >= TRESPASSERS) & (trespassers <= MOST_TRESPASSERS)])
 
 
+def most_typical_first(points: Floats, partitions: Ints, chosen: Sequence[Ints], count: int) -> Ints:
+    """Sorted by how far their means lie from those of the chosen partitions."""
+    crosses = clusters.means(points, partitions, count)
+    others = clusters.means(points, np.array(chosen), count)
+    distances = np.linalg.norm(crosses[:, None, :, None] - others[:, None], axis=-1)
+    return np.asarray(partitions[distances.min(axis=-1).sum(axis=(1, 2)).argsort(kind="stable")])
+
+
 def unlike(candidates: Ints, chosen: Sequence[Ints]) -> Ints:
     """The first candidate that differs visibly from all the chosen partitions."""
     fresh = (new for new in candidates if all(_disagreement(new, old) >= DIFFERENT for old in chosen))

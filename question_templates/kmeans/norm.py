@@ -32,36 +32,22 @@ TEXT = qg.Messages(
         "euclidean": "Its borders are perpendicular bisectors, as under $L_2$.",
         "chebyshev": r"Its borders end along diagonals, as under $L_\infty$.",
     },
-    centre={
-        "absolute": r"""
-            A variant of k-means minimises the sum of the **$L_1$ distances** from the points to their centres. Find the
-            first coordinate of the best centre for a cluster that consists of the points
-            $${{ members | map('vec') | join(', \\quad ') }}.$$
-        """,
-        "squared": r"""
-            Suppose that k-means minimises the sum of the **squared $L_2$ distances** from the points to their centres.
-            Find the first coordinate of the best centre for a cluster that consists of the points
-            $${{ members | map('vec') | join(', \\quad ') }}.$$
-        """,
-    },
-    working={
-        "absolute": r"""
-            The cost is a sum over the coordinates, so only the values {{ values | listing }} matter. A sum of absolute
-            differences falls as long as the centre moves towards the majority of the values. So it is least at their
-            median, $x_1 = {{ answer }}$.
-        """,
-        "squared": r"""
-            The cost is a sum over the coordinates, so only the first ones matter. The derivative of a sum of squared
-            differences vanishes at the mean, $\frac{ {{ values | terms }} }{5} = {{ answer }}$.
-        """,
-    },
+    centre=r"""
+        A variant of k-means minimises the sum of the **$L_1$ distances** from the points to their centres. Find the
+        first coordinate of the best centre for a cluster that consists of the points
+        $${{ members | map('vec') | join(', \\quad ') }}.$$
+    """,
+    working=r"""
+        The cost is a sum over the coordinates, so only the values {{ values | listing }} matter. A sum of absolute
+        differences falls as long as the centre moves towards the majority of the values. So it is least at their
+        median, $x_1 = {{ answer }}$.
+    """,
     slip={
         "mean": r"Takes the mean, which is best for squared $L_2$ distances: $\frac{ {{ values | terms }} }{5} = {{ answer }}$.",
-        "median": "Takes the median, which is best for $L_1$ distances.",
         "range": r"Takes the middle of the range: $\frac{ {{ values[0] }} + {{ values[-1] }} }{2} = {{ answer }}$.",
         "unsorted": "Takes the middle point of the list, without sorting the values.",
     },
-    cost={"absolute": "$L_1$ distances", "squared": "squared $L_2$ distances"},
+    cost="$L_1$ distances",
 )
 # Each norm's name in SciPy, and its order.
 NORMS = {"cityblock": 1, "euclidean": 2, "chebyshev": np.inf}
@@ -134,29 +120,27 @@ def cluster_members(rng: np.random.Generator) -> Ints:
     return np.column_stack([tries[is_usable][0], rng.choice(10, 5, replace=False)])
 
 
-def centre_part(members: Ints, cost: str) -> qg.Ask:
+def centre_part(members: Ints) -> qg.Ask:
     values = np.sort(members[:, 0])
-    rules = {"mean": values.mean(), "median": values[2], "range": (values[0] + values[-1]) / 2}
-    rules["unsorted"] = members[2, 0]
-    best = rules.pop("median" if cost == "absolute" else "mean")
-    slips = {TEXT.slip[name]: value for name, value in rules.items()}
-    return qg.numeric(TEXT.centre[cost], best, decimals=0, slips=slips, explain=TEXT.working[cost], check=by_trying)
+    slips = {
+        TEXT.slip.mean: values.mean(),
+        TEXT.slip.range: (values[0] + values[-1]) / 2,
+        TEXT.slip.unsorted: members[2, 0],
+    }
+    return qg.numeric(TEXT.centre, values[2], decimals=0, slips=slips, explain=TEXT.working, check=by_trying)
 
 
 def by_trying(shown: qg.Shown) -> qg.Computed:
-    power = {"absolute": 1, "squared": 2}[shown.part.prompt.name]
     values = [float(x) for x, _ in shown["members"]]
     candidates = [tenths / 10 for tenths in range(10 * LARGEST_VALUE + 1)]
-    return qg.Computed(min(candidates, key=lambda centre: sum(abs(value - centre) ** power for value in values)))
+    return qg.Computed(min(candidates, key=lambda centre: sum(abs(value - centre) for value in values)))
 
 
 @qg.question_type("kmeans.norm", TEXT, minutes=4)
 def norm(draw: qg.Draw, *, ask: Literal["match", "pick"], clusters: Literal[2, 3]) -> qg.Draft:
     panels = qg.Candidates(draw, NORMS)
-    # The mean is what anyone would try, so it is seldom right.
-    cost = draw.per_entry(["absolute", "absolute", "absolute", "squared"])
     members = cluster_members(draw.rng)
-    best_centre = centre_part(members, cost)
+    best_centre = centre_part(members)
     # With the same centres throughout, the L2 picture would lie visibly between the other two.
     pictures = {name: picture(oblique_centres(draw.rng, clusters), name) for name in NORMS}
 
@@ -166,12 +150,13 @@ def norm(draw: qg.Draw, *, ask: Literal["match", "pick"], clusters: Literal[2, 3
         key = {TEXT.norm[name]: name for name in NORMS}
         part = panels.match(TEXT.match, key, explain=look, whole=True, check=by_direction_of_borders)
     else:
-        wanted = draw.key(NORMS)
+        # Anyone would find the everyday distance in the tidiest panel.
+        wanted = draw.key(["cityblock", "chebyshev"])
         given["wanted"] = TEXT.norm[wanted]
         part = panels.pick_one(TEXT.pick, wanted, TEXT.sign, explain=look, check=by_direction_of_borders)
     work = {"values": np.sort(members[:, 0])}
     # For an instructor's own wording.
-    released = {"cost": TEXT.cost[cost], "absolute": cost == "absolute", "best": best_centre.unrounded}
+    released = {"cost": TEXT.cost, "absolute": True, "best": best_centre.unrounded}
     return qg.Draft(
         [part, best_centre], qg.Figure(panels.panels(pictures), TEXT.alt), given=given, work=work | released
     )

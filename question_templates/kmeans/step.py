@@ -36,7 +36,7 @@ TEXT = qg.Messages(
         "update": "Update {{ number }}",
     },
     change={
-        "iteration": "Which points would change cluster if a second iteration followed?",
+        "iteration": "After this iteration, which points would the next assignment step move to another cluster?",
         "convergence": "Which points change cluster after the first assignment?",
     },
     change_working={
@@ -53,10 +53,11 @@ TEXT = qg.Messages(
             {{ steps | table }}
         """,
     },
-    stays="It stays in cluster {{ old }}.",
-    moves="It goes from cluster {{ old }} to cluster {{ new }}.",
+    stays="After one update, its squared distances to the centres are {{ squares | listing }}: it stays in cluster {{ old }}.",
+    moves="""After one update, its squared distances to the centres are {{ squares | listing }}: it goes from
+        cluster {{ old }} to cluster {{ new }}.""",
     centre={
-        "iteration": r"Find the $x_{{ axis }}$-coordinate of $\boldsymbol{\mu}_{{ moved }}$ after the first iteration.",
+        "iteration": r"Find the $x_{{ axis }}$-coordinate of $\boldsymbol{\mu}_{{ moved }}$ after the update step.",
         "convergence": r"Find the final value of $\boldsymbol{\mu}_{{ moved }}$.",
     },
     centre_working=r"""A centre is the mean of its cluster's points:
@@ -85,8 +86,11 @@ UPDATES = {"iteration": 1, "convergence": 2}
 
 def change_part(run: Run, names: list[str], form: str) -> qg.Ask:
     options = {}
-    for name, old, new in zip(names, *(run.labels + 1), strict=True):
-        options[name] = TEXT.stays(old=old) if old == new else TEXT.moves(old=old, new=new)
+    for name, point, old, new in zip(names, run.points, *(run.labels + 1), strict=True):
+        squares = [f"{rounding.half_up(square, 2):.2f}" for square in ((run.centres[1] - point) ** 2).sum(axis=1)]
+        options[name] = (
+            TEXT.stays(squares=squares, old=old) if old == new else TEXT.moves(squares=squares, old=old, new=new)
+        )
     key = [names[index] for index in run.changes]
     return qg.multiple(TEXT.change[form], options, key, explain=TEXT.change_working[form], points=2, check=changes)
 

@@ -39,6 +39,8 @@ def choose_partitions(
     draw: qg.Draw, view: qg.View, points: Floats, groups: Ints, count: int, kinds: list[str]
 ) -> list[Ints]:
     """One partition of each kind: "stable", or else unstable and either "natural" or "cut"."""
+    # Left to chance, the key tends to look like a blend of the others. So the last, wrong, panel is often that blend.
+    has_go_between = draw.key([True, False])
     pools = {}
     if "natural" in kinds:
         pools["natural"] = _partitions.clearly_unstable(view, points, _partitions.along_gaps(groups, count), count)
@@ -47,7 +49,10 @@ def choose_partitions(
     pools["cut"] = _partitions.clearly_unstable(view, points, _partitions.straight_cuts(draw.rng, points, count), count)
     chosen: list[Ints] = []
     for kind in kinds:
-        chosen.append(_partitions.unlike(_partitions.legible(view, points, pools[kind], count), chosen))
+        pool = _partitions.legible(view, points, pools[kind], count)
+        if has_go_between and len(chosen) == len(kinds) - 1:
+            pool = _partitions.most_typical_first(points, pool, chosen, count)
+        chosen.append(_partitions.unlike(pool, chosen))
     return [draw.rng.permutation(count)[labels] for labels in chosen]
 
 

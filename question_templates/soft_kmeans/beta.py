@@ -15,7 +15,7 @@ TEXT = qg.Messages(
     title="Soft k-means by its parameter β",
     stem=r"""
         Soft k-means with $\clusters = {{ clusters }}$ was run to convergence on the same data, with a different $\beta$
-        in each panel. Its responsibilities are $r_{ik} \propto \exp(-\beta\, d_{ik})$, where
+        in each panel. It measures the distance from point $i$ to centre $k$ by
         $d_{ik} = {{ distance.formula }}$. Each point is shaded by its largest responsibility.
     """,
     hint=r"A point is slightly nearer to one centre. What happens to its responsibilities when $\beta\, d$ grows?",
@@ -25,8 +25,8 @@ TEXT = qg.Messages(
         "alt": "Soft k-means results on one dataset, with points in shades of grey.",
         "setting": r"Stiffness $\beta$",
         "look": r"""
-            Compare how many points are dark, which means shared between centres. The stiffness $\beta$ multiplies every
-            distance in the exponent. When it is large, a slightly nearer centre takes almost all the responsibility, so
+            Compare how many points are dark, which means shared between centres. The responsibilities are
+            $r_{ik} \propto \exp(-\beta\, d_{ik})$. When the stiffness $\beta$ is large, a slightly nearer centre takes almost all the responsibility, so
             hardly a point is shared, as in panel {{ highest }}. When it is small, the responsibilities stay closer to
             $1/\clusters$, and distant points pull the centres together, as in panel {{ lowest }}.
         """,
@@ -38,7 +38,8 @@ TEXT = qg.Messages(
         $\beta = {{ new }}$. Magnified ten times, the result looks just like one of the three panels. Which?
     """,
     rescaled_working=r"""
-        Only the product $\beta\, d$ matters. Dividing the coordinates by 10 divides $d$ by {{ factor }}, so the new run
+        The responsibilities are $r_{ik} \propto \exp(-\beta\, d_{ik})$, so only the product $\beta\, d$ matters.
+        Dividing the coordinates by 10 divides $d$ by {{ factor }}, so the new run
         acts like one on the old data with $\beta = {{ new }} / {{ factor }} = {{ effective }}$.
     """,
     compared={

@@ -41,7 +41,7 @@ TEXT = qg.Messages(
         both centres become the plain mean of all the data, wherever they started.
     """,
     cross={
-        "group": "This is the mean of the group around it alone.",
+        "group": r"$\boldsymbol{\mu}_1$ would end here only if it took all of the group around this cross, and no other.",
         "pair": "This is the mean of the groups at {{ groups | listing }}.",
         "all": r"This is the mean of all the data, which takes a small $\beta$.",
         "halfway": "This is halfway between the starting centres, but a centre moves to a mean of the data.",

@@ -84,11 +84,19 @@ def test_only_the_possible_partition_survives_a_real_run(seed):
         assert (partition_by(panel.points(), labels) == partition(panel)) == (letter == question.parts[0].answer.key)
 
 
-@pytest.mark.parametrize(("cost", "power"), [("absolute", 1), ("squared", 2)])
-def test_the_best_centre_minimises_its_cost_and_is_no_extreme_value(cost, power):
+def test_the_best_centre_minimises_its_cost_and_is_no_extreme_value():
     for seed in range(8):
         members = norm.cluster_members(np.random.default_rng(seed))
         values = members[:, 0]
-        best = minimize_scalar(lambda centre, x: (np.abs(x - centre) ** power).sum(), args=(values,)).x
-        assert norm.centre_part(members, cost).answer.accepts(round(best, 1))
+        best = minimize_scalar(lambda centre, x: np.abs(x - centre).sum(), args=(values,)).x
+        assert norm.centre_part(members).answer.accepts(round(best, 1))
         assert len(set(values)) == len(values)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_centre_that_is_asked_for_cannot_be_found_from_the_gaps(seed):
+    run = _hand_runs.on_line(np.random.default_rng(seed), 10, movers=1, moved=0, scored=1)
+    values = np.sort(run.points[:, 0])
+    groups = np.split(values, np.sort(np.diff(values).argsort()[-2:]) + 1)
+    assert set(run.points[run.labels[1] == 0, 0]) not in map(set, groups)
+    assert run.points[:, 0].tolist() != values.tolist()
