@@ -53,7 +53,7 @@ TEXT = qg.Messages(
         "merge": "The points between two clusters can become a chain of core points.",
         "split": "Every chain of core points remains one.",
         "promoted": "It needs only enough neighbours, which it can now have.",
-        "demoted": "A core point stays a core point.",
+        "demoted": "A core point had enough neighbours, and this change cannot leave it short of them.",
     },
     stricter={
         "more_clusters": "A cluster can lose the links across a thin neck and split.",
@@ -66,7 +66,7 @@ TEXT = qg.Messages(
         "fewer_noise": "A point that had no core point within its reach still has none.",
         "merge": "That would take a new chain of core points, and none can arise.",
         "split": "A chain of core points across a thin neck can break.",
-        "promoted": "No point becomes a core point that was none before.",
+        "promoted": "A border point had too few neighbours, and this change cannot make up the shortfall.",
         "demoted": "It can now have too few neighbours, and yet stay within reach of another core point.",
     },
 )

@@ -25,7 +25,7 @@ TEXT = qg.Messages(
         $\varepsilon$ need not give fewer clusters.
     """,
     why={
-        "split": r"Two dense groups that shared a cluster are now apart, which takes a smaller $\varepsilon$.",
+        "split": r"Two dense groups that shared a cluster are now apart. A larger $\varepsilon$ would keep the chain between them.",
         "lost": r"""Some points gain a cluster, but the small tight cluster has become noise. So $\mathrm{minPts}$ was
             raised as well.""",
     },

@@ -46,6 +46,7 @@ TEXT = qg.Messages(
         "alone": "Noise: no other point is within its reach.",
     },
     how_many="How many clusters does DBSCAN find?",
+    count={1: "One", 2: "Two", 3: "Three"},
     clusters=r"""
         Core points within $\varepsilon$ of each other share a cluster. Border points join it but do not extend it, and a
         group without a core point is no cluster. This gives {{ members | listing }}.
@@ -72,12 +73,12 @@ def role_part(found: _fits.Clustering, names: list[str], asked: str) -> qg.Ask:
 
 
 def count_part(clusters: int, offered: Sequence[int]) -> qg.Ask:
-    options = {str(count): TEXT.too_few if count < clusters else TEXT.too_many for count in offered}
-    options[str(clusters)] = ""
+    options = {TEXT.count[count]: TEXT.too_few if count < clusters else TEXT.too_many for count in offered}
+    options[TEXT.count[clusters]] = ""
     return qg.choice(
         TEXT.how_many,
         options,
-        str(clusters),
+        TEXT.count[clusters],
         shuffle=False,
         first_letter="P",  # A to N are points
         one_bit=len(offered) == 2,
@@ -127,7 +128,7 @@ def roles_by_counting(shown: qg.Shown) -> qg.Computed:
 
 def clusters_by_counting(shown: qg.Shown) -> qg.Computed:
     _, clusters = from_the_figure(shown)
-    return qg.Computed(str(clusters))
+    return qg.Computed(TEXT.count[clusters])
 
 
 @qg.question_type("dbscan.point-roles", TEXT, style="calculation", minutes=5)

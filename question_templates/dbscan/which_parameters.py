@@ -9,6 +9,7 @@ import quizgen as qg
 from quizgen.kit import datasets, geometry
 
 from . import _fits
+from ._chains import chains_draft
 from ._layouts import beside, clump, packed, spaced
 
 TEXT = qg.Messages(
@@ -17,12 +18,9 @@ TEXT = qg.Messages(
         DBSCAN was run on the same data with different settings. A point counts as one of its own neighbours. Each panel
         has its own markers for its clusters, and a bar shows a length on the scale of the data.
     """,
-    hint="Hold a bar against the gap between the large groups, and count the points of the small group.",
+    hint="Hold the bar against the data. Which points have enough neighbours to be core points?",
     alt="DBSCAN clusterings of one dataset, each with a scale.",
-    slider={
-        "radius": r"$\varepsilon$, with $\mathrm{minPts} = {{ least }}$",
-        "least": r"$\mathrm{minPts}$, with $\varepsilon = {{ radius }}$",
-    },
+    slider=r"$\varepsilon$, with $\mathrm{minPts} = {{ least }}$",
     match="Match each setting to its panel.",
     identify=r"Which panel shows the result for $\varepsilon = {{ radius }}$ and $\mathrm{minPts} = {{ least }}$?",
     look=r"""
@@ -124,8 +122,12 @@ def by_gap_and_count(shown: qg.Shown) -> qg.Seen:
     return qg.Seen(answer if shown.part.items else "".join(answer), *margins)
 
 
-@qg.question_type("dbscan.which-parameters", TEXT)
-def which_parameters(draw: qg.Draw, *, ask: Literal["match", "identify"], panels: Literal[3, 4] = 3) -> qg.Draft:
+@qg.question_type("dbscan.which-parameters", TEXT, deep=["chains"])
+def which_parameters(
+    draw: qg.Draw, *, ask: Literal["match", "identify", "chains"], panels: Literal[3, 4] = 3
+) -> qg.Draft:
+    if ask == "chains":
+        return chains_draft(draw, panels, VIEW, bars)
     settings = draw.shuffled(Setting(*pair) for pair in product(["narrow", "wide"], ["lax", "strict"]))[:panels]
     wanted = settings[0]
     candidates = qg.Candidates(draw, settings)
@@ -187,6 +189,6 @@ def sliders(data: datasets.Labelled, radii: tuple[float, float], size: int, scal
 
     stops = sorted({*radii, 0.3, 0.5, 1.2, 2.5, 3.2, 4.0})
     return [
-        qg.Slider(TEXT.slider.radius(least=size), stops, lambda radius: refit(radius, size)),
-        qg.Slider(TEXT.slider.least(radius=radii[0]), [2, 3, 4, 5, 6, 9, 12, 15], lambda least: refit(radii[0], least)),
+        qg.Slider(TEXT.slider(least=size), stops, lambda radius: refit(radius, size)),
+        qg.Slider(_fits.TEXT.least(radius=radii[0]), [2, 3, 4, 5, 6, 9, 12, 15], lambda least: refit(radii[0], least)),
     ]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import quizgen as qg
-from question_templates.dbscan import _changes, _fits, eps, point_roles
+from question_templates.dbscan import _chains, _changes, _fits, eps, point_roles
 from quizgen.engine import registry
 from quizgen.engine.generate import Job
 
@@ -89,3 +89,14 @@ def test_the_sliders_pass_through_the_settings_of_the_question():
 def test_the_numbers_of_clusters_are_not_lettered_like_the_points(seed):
     roles, count = qg.generate("dbscan.point-roles", seed=seed, points=14).parts
     assert not set(roles.answer.letters) & set(count.answer.letters)
+
+
+@pytest.mark.parametrize("least", [4, 5])
+@pytest.mark.parametrize("rows", _chains.ALL_ROWS)
+def test_only_tight_rows_hold_although_all_are_linked_and_long_enough(rows, least):
+    points, groups = _chains.lay_out(np.random.default_rng(0), rows, 1.0)
+    assert _fits.required(points, 1.003, 2).clusters == 2
+    assert (groups == 3).sum() > least
+    labels = _fits.required(points, 1.003, least).labels
+    assert (labels[groups == 0][0] == labels[groups == 1][0]) == (rows.bridge == "tight")
+    assert (labels[groups == 3] >= 0).all() == (rows.lone == "tight")
