@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
-from sklearn.cluster import KMeans
+from scipy.spatial.distance import cdist
 
 import quizgen as qg
-from quizgen.kit import Floats, datasets, marks
+from quizgen.kit import Floats, clusters, datasets, marks
 
 TEXT = qg.Messages(
     "elbow",
@@ -36,14 +36,29 @@ ARRANGEMENTS = {
     4: ([(0, 0), (0, 9), (9, 0), (9, 9)], [0, 1, 2, 3]),
 }
 GROUP_SIZE = 10
+RUNS = 6
+MOST_ITERATIONS = 30
 # Percentage points by which the next best option must be further off, at some K.
 CLEAR_POINTS = 12
 
 
 def lowest_rss(points: Floats, count: int) -> float:
-    if count == 1:
-        return float(((points - points.mean(axis=0)) ** 2).sum())
-    return float(KMeans(count, n_init=3, tol=0, random_state=0).fit(points).inertia_)
+    """Of several runs of k-means, each from starts that lie as far from each other as possible."""
+    centres = points[:: len(points) // RUNS, None]
+    while centres.shape[1] < count:
+        farthest = squared_distances(points, centres).argmax(axis=1)
+        centres = np.concatenate([centres, points[farthest, None]], axis=1)
+    for _ in range(MOST_ITERATIONS):
+        previous = centres
+        centres = clusters.means(points, clusters.nearest(points, centres), count)
+        if np.array_equal(centres, previous):
+            break
+    return float(squared_distances(points, centres).sum(axis=1).min())
+
+
+def squared_distances(points: Floats, centres: Floats) -> Floats:
+    """To the nearest centre, indexed [run, point]."""
+    return np.array([cdist(points, own, "sqeuclidean").min(axis=1) for own in centres])
 
 
 def four_groups(rng: np.random.Generator, elbow: int) -> Floats:

@@ -17,7 +17,7 @@ TEXT = qg.Messages(
     name={"kmeans": "k-means", "soft": "soft k-means", "gmm": "GMM", "dbscan": "DBSCAN"},
     works={
         "kmeans": "Nearly every point is nearest to its own group's mean, so straight borders between the means suffice.",
-        "gmm": "One Gaussian for each group tells the groups apart, whatever their direction and even where they meet.",
+        "gmm": "One Gaussian fits each group, whatever its direction. Only points where groups meet can be mixed up.",
         "dbscan": "The gaps between the groups are wider than the steps within them, and the shape does not matter.",
     },
     breaks={

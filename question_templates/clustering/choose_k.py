@@ -12,9 +12,12 @@ TEXT = qg.Messages(
     title="Choosing the number of clusters",
     stem=r"""
         k-means was run on two datasets, keeping the lowest residual sum of squares (RSS) for each number of clusters
-        $\clusters$. Dataset 2 has $\samples = {{ count }}$ points in $\dimensions = 2$ dimensions. Take
-        $$\mathrm{AIC} = {{ aic }}, \qquad \mathrm{BIC} = {{ bic }}.$$
+        $\clusters$. Dataset 2 has $\samples = {{ count }}$ points in $\dimensions = 2$ dimensions.
     """,
+    definition={
+        "AIC": r"For a model with $p$ free parameters, take $\mathrm{AIC} = {{ aic }}$.",
+        "BIC": r"For a model with $p$ free parameters, take $\mathrm{BIC} = {{ bic }}$.",
+    },
     curves="Curves P, Q and R are the RSS, AIC and BIC of dataset 2, in some order.",
     tabulated="""
         The table gives the RSS of dataset 2.
@@ -36,13 +39,17 @@ TEXT = qg.Messages(
         "BIC": r"Which $\clusters$ does **BIC** choose for dataset 2?",
     },
     option=r"$\clusters = {{ clusters }}$",
-    prices=r"Each cluster costs $2 \cdot 2 = 4$ under AIC, and $2 \ln {{ count }} \approx {{ price | dp(1) }}$ under BIC.",
-    named="So the lowest curve, {{ names[0] }}, is the RSS, {{ names[1] }} is AIC, and the highest, {{ names[2] }}, is BIC.",
-    smallest=r"""
-        A criterion chooses the $\clusters$ at which it is smallest, here $\clusters = {{ best }}$.
-
-        {{ scores | table }}
+    prices=r"""
+        Both criteria add a charge for the $p$ free parameters: $\mathrm{AIC} = {{ aic }}$ and $\mathrm{BIC} = {{ bic }}$.
+        The parameters of k-means are the coordinates of its centres, so $p = \clusters \dimensions$. Each cluster then
+        costs $2 \cdot 2 = 4$ under AIC, and $2 \ln {{ count }} \approx {{ price | dp(1) }}$ under BIC.
     """,
+    named="So the lowest curve, {{ names[0] }}, is the RSS, {{ names[1] }} is AIC, and the highest, {{ names[2] }}, is BIC.",
+    smallest={
+        "AIC": r"AIC chooses the $\clusters$ at which it is smallest, which is $\clusters = {{ best }}$.",
+        "BIC": r"BIC chooses the $\clusters$ at which it is smallest, which is $\clusters = {{ best }}$.",
+    },
+    scores="{{ scores | table }}",
     too_few="Further clusters lower the RSS by more than this criterion charges for them.",
     too_many="The last cluster lowers the RSS by less than this criterion charges for it.",
     rival={
@@ -50,17 +57,11 @@ TEXT = qg.Messages(
         "BIC": "This is the choice of BIC, which charges more for a cluster.",
     },
 )
-SYMBOLS = {"rss": r"\mathrm{RSS}", "clusters": r"\clusters", "dimensions": r"\dimensions", "count": r"\samples"}
+SYMBOLS = {"rss": r"\mathrm{RSS}", "parameters": "p", "count": r"\samples"}
 CRITERIA = {
-    "AIC": qg.Formula(
-        r"\mathrm{RSS} + 2 \clusters \dimensions",
-        lambda rss, clusters, dimensions, count: rss + 2 * clusters * dimensions,
-        **SYMBOLS,
-    ),
+    "AIC": qg.Formula(r"\mathrm{RSS} + 2 p", lambda rss, parameters, count: rss + 2 * parameters, **SYMBOLS),
     "BIC": qg.Formula(
-        r"\mathrm{RSS} + \clusters \dimensions \ln \samples",
-        lambda rss, clusters, dimensions, count: rss + clusters * dimensions * np.log(count),
-        **SYMBOLS,
+        r"\mathrm{RSS} + p \ln \samples", lambda rss, parameters, count: rss + parameters * np.log(count), **SYMBOLS
     ),
 }
 KS = np.arange(1, 8)
@@ -100,7 +101,8 @@ def criterion_part(scores: dict[str, Floats], criterion: str, best: int, ask: st
     why = {count: TEXT.too_few if count < best else TEXT.too_many for count in CHOICES}
     why |= {int(KS[scores[rival].argmin()]): TEXT.rival[rival], best: ""}
     options = {TEXT.option(clusters=count): why[count] for count in CHOICES}
-    working = qg.sentences(TEXT.prices, TEXT.named if ask == "curves" else "", TEXT.smallest)
+    reasoning = qg.sentences(TEXT.prices, TEXT.named if ask == "curves" else "", TEXT.smallest[criterion])
+    working = qg.paragraphs(reasoning, TEXT.scores)
     check = by_lowest_point if ask == "curves" else by_savings
     key = TEXT.option(clusters=best)
     return qg.choice(TEXT.ask[criterion], options, key, shuffle=False, explain=working, check=check)
@@ -124,7 +126,7 @@ def by_savings(shown: qg.Shown) -> qg.Seen:
     return qg.Seen(TEXT.option(clusters=added + 1), margin)
 
 
-@qg.question_type("clustering.choose-k", TEXT, minutes=5)
+@qg.question_type("clustering.choose-k", TEXT, minutes=5, deep=["curves"])
 def choose_k(draw: qg.Draw, *, ask: Literal["curves", "table"], criterion: Literal["AIC", "BIC"]) -> qg.Draft:
     elbow = draw.key(ELBOWS)
     best = draw.key(CHOICES)
@@ -133,7 +135,7 @@ def choose_k(draw: qg.Draw, *, ask: Literal["curves", "table"], criterion: Liter
     points = groups_with_close_pair(draw.rng, best + 1 if criterion == "BIC" else best, count)
     rss = np.round([lowest_rss(points, clusters) for clusters in KS.tolist()], 1)
     qg.require((np.diff(rss) < 0).all(), "a fit missed its optimum")
-    scores = {"RSS": rss} | {name: formula(rss, KS, 2, count) for name, formula in CRITERIA.items()}
+    scores = {"RSS": rss} | {name: formula(rss, 2 * KS, count) for name, formula in CRITERIA.items()}
     second = criterion_part(scores, criterion, best, ask)
     first, scatter = elbow_question(draw, elbow)
 
@@ -142,16 +144,16 @@ def choose_k(draw: qg.Draw, *, ask: Literal["curves", "table"], criterion: Liter
         [heading, *(f"{value:.1f}" for value in row)] for heading, row in zip(headings, scores.values(), strict=True)
     ]
     table = [[TEXT.axis.x, *KS], *rows]
-    given: dict[str, Any] = {"count": count, "aic": CRITERIA["AIC"], "bic": CRITERIA["BIC"]}
+    given: dict[str, Any] = {"count": count}
+    work = {"elbow": elbow, "best": best, "names": names, "price": 2 * log(count), "scores": table}
+    work |= {"aic": CRITERIA["AIC"], "bic": CRITERIA["BIC"]}
     panels = [scatter]
     if ask == "curves":
         panels.append(curves_panel(scores, names, criterion, best))
+        # The formulas would tell the curves apart, and the answer does not depend on their exact form.
+        stem = qg.sentences(TEXT.stem, TEXT.curves)
     else:
         given["table"] = table[:2]
-    return qg.Draft(
-        [first, second],
-        qg.Figure(panels, TEXT.alt[ask]),
-        given=given,
-        work={"elbow": elbow, "best": best, "names": names, "price": 2 * log(count), "scores": table},
-        stem=qg.sentences(TEXT.stem, TEXT.curves if ask == "curves" else TEXT.tabulated),
-    )
+        given[criterion.lower()] = work.pop(criterion.lower())
+        stem = qg.sentences(TEXT.stem, TEXT.definition[criterion], TEXT.tabulated)
+    return qg.Draft([first, second], qg.Figure(panels, TEXT.alt[ask]), given=given, work=work, stem=stem)

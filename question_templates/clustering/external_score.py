@@ -167,7 +167,8 @@ def score_by_counting(shown: qg.Shown) -> qg.Computed:
 def external_score(
     draw: qg.Draw, *, ask: Literal["f1", "purity", "rand"], data: Literal["figure", "table"]
 ) -> qg.Draft:
-    measure = draw.per_entry(["precision", "recall"])
+    # The share of the cluster is what anyone would work out, so it is seldom what is asked.
+    measure = draw.per_entry(["precision", *["recall"] * 5])
     counts = telling_counts(draw, ask, data)
     table = [["", *CLUSTERS], *([kind, *row] for kind, row in zip(CLASSES, counts, strict=False))]
     share = share_part(draw, counts, measure, TEXT.tally if data == "figure" else "")

@@ -16,24 +16,24 @@ TEXT = qg.Messages(
         {{ needs | table }}
 
         For each project, choose the **first** method in the list that can do the job when well
-        tuned. The Gaussian mixture model (GMM) has full covariances.
+        tuned, with no further step such as a threshold on a density. The Gaussian mixture model (GMM) has full covariances.
     """,
     hint="Strike out methods by what they must be told, by what they return, and by the shapes they can express.",
     solution=r"""
-        | Method | Separates groups by | Must be told | Gives each point |
+        | Method | Suits groups with | Must be told | Gives each point |
         |:-|:-|:-|:-|
         | k-means | straight borders | $\clusters$ | one cluster |
         | soft k-means | straight borders | $\clusters$, $\beta$ | a weight for every cluster |
-        | GMM | ellipses | $\clusters$ | a weight for every cluster |
-        | DBSCAN | gaps | $\varepsilon$, $\mathrm{minPts}$ | one cluster, or none |
+        | GMM | elliptical shapes | $\clusters$ | a weight for every cluster |
+        | DBSCAN | gaps between them | $\varepsilon$, $\mathrm{minPts}$ | one cluster, or none |
     """,
     alt="One scatter plot for each project, in which markers show the groups.",
     project="Project {{ number }}",
     heading={"project": "Project", "count": "Number of clusters", "output": "Wanted for each point"},
     count={"known": "known", "unknown": "to be found in one run"},
     output={
-        "label": "its most likely cluster",
-        "weights": "its share in every cluster",
+        "label": "its cluster",
+        "weights": "the responsibility of every cluster",
         "outliers": "its cluster, or the label “outlier”",
     },
     ask={1: "Which method suits project 1?", 2: "Which method suits project 2?", 3: "Which method suits project 3?"},
@@ -47,14 +47,15 @@ TEXT = qg.Messages(
         "kmeans": "k-means is told the number of clusters, and gives each point one of them.",
         "soft": "Soft k-means gives each point a responsibility for every cluster, and has the borders of k-means.",
         "gmm": "A GMM gives each point a probability for every cluster, and so also a most likely one.",
-        "dbscan": "DBSCAN finds the number of clusters itself, and leaves isolated points out.",
+        "dbscan": "DBSCAN gives a cluster to each point of a dense region, and finds the number of clusters itself.",
     },
+    noise="It labels the isolated points as noise.",
 )
 # In the order in which they are offered, with the method whose borders each has.
 METHODS = {"kmeans": "kmeans", "soft": "kmeans", "gmm": "gmm", "dbscan": "dbscan"}
 UNABLE = {"unknown": ("kmeans", "soft", "gmm"), "weights": ("kmeans", "dbscan"), "outliers": ("kmeans", "soft", "gmm")}
-# Some of these look too long or too curved for k-means.
-STRAIGHT = ("touching", "three discs", "distant arcs", "distant ellipses")
+# The last two look too curved or too long for k-means.
+STRAIGHT = ("touching", "distant arcs", "distant ellipses")
 LONG = ("crossing", "stripes")
 SEPARATE = ("two discs", "three discs", "stripes")
 COUNT = 96
@@ -102,7 +103,9 @@ def project_part(number: int, project: Project, data: datasets.Labelled, planned
         if verdicts[fitted]:
             key = method
     qg.require(key == planned, "another method comes first")
-    explain = qg.sentences(TEXT.meets[key], _methods.TEXT.works[METHODS[key]])
+    explain = qg.sentences(
+        TEXT.meets[key], TEXT.noise if project.output == "outliers" else "", _methods.TEXT.works[METHODS[key]]
+    )
     return qg.choice(TEXT.ask[number], options, NAMES[key], explain=explain, shuffle=False, check=by_elimination)
 
 

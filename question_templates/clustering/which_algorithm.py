@@ -18,6 +18,10 @@ TEXT = qg.Messages(
         positions: k-means, a Gaussian mixture model (GMM) with full covariances, and DBSCAN. Each is well tuned, and a few
         mistakes where groups meet do not count as failure.
     """,
+    one_method="""
+        Each panel shows a dataset whose true groups have different markers. A clustering method sees only the positions.
+        It is well tuned, and a few mistakes where groups meet do not count as failure.
+    """,
     one_dataset="""
         One dataset was clustered three times: by k-means, by a Gaussian mixture model (GMM) with full covariances, and by
         DBSCAN. Each panel has its own markers for its clusters.
@@ -27,7 +31,8 @@ TEXT = qg.Messages(
     suits="Give each method a different dataset, so that all three recover the true groups.",
     fails={
         "kmeans": "On which dataset does **k-means** fail to recover the true groups?",
-        "gmm": "On which dataset does the **GMM** fail to recover the true groups?",
+        "gmm": """On which dataset does a **Gaussian mixture model** (GMM) with full covariances fail to recover the true
+            groups?""",
         "dbscan": "On which dataset does **DBSCAN** fail to recover the true groups?",
     },
     produced="Match each method to its result.",
@@ -117,7 +122,8 @@ def by_pairing(shown: qg.Shown) -> qg.Seen:
 
 
 def fails_draft(draw: qg.Draw) -> qg.Draft:
-    method = draw.per_entry(METHODS)
+    # Anyone would expect a failure where groups touch. That is right only for DBSCAN, so it is seldom asked about.
+    method = draw.per_entry(["dbscan", *["kmeans", "gmm"] * 3])
     shapes = [draw.key(FAILS[method]), *draw.shuffled(COPES[method])[:2]]
     panels = qg.Candidates(draw, range(3))
     samples = [SHAPES[shape](draw.rng, COUNT) for shape in shapes]
@@ -128,7 +134,7 @@ def fails_draft(draw: qg.Draw) -> qg.Draft:
     part = panels.pick_one(TEXT.fails[method], 0, why, explain=qg.sentences(*findings), check=by_failure)
     pictures = {place: picture(data, method) for place, data in enumerate(samples)}
     figure = qg.Figure(panels.panels(pictures), TEXT.alt, shared_axes=False)
-    return qg.Draft([part], figure, work={"findings": findings, "method": NAMES[method]})
+    return qg.Draft([part], figure, work={"findings": findings, "method": NAMES[method]}, stem=TEXT.one_method)
 
 
 def by_failure(shown: qg.Shown) -> qg.Seen:
