@@ -8,8 +8,9 @@ TEXT = qg.Messages(
         "true": "Which statements about EM for a Gaussian mixture are **true**?",
         "false": "Which statements about EM for a Gaussian mixture are **false**?",
     },
-    explain="""The E-step computes the responsibilities, and leaves the parameters alone. The M-step sets the weights,
-        the means and the covariances to averages that are weighted by those responsibilities.""",
+    explain="""The E-step computes the responsibilities, and leaves the parameters alone. The M-step sets each mixing
+        weight to the component's mean responsibility, and each mean and covariance to an average over the points that
+        is weighted by the responsibilities.""",
     topic={
         "ascent": {
             "true": "An iteration never lowers the total log-likelihood of the training points.",

@@ -13,18 +13,19 @@ TEXT = qg.Messages(
         "diagonal": """A dataset is transformed, and a mixture with **diagonal** covariances is fitted to it again by
             maximum likelihood. Which transformations are sure to leave all responsibilities unchanged?""",
     },
-    explain="""Imagine the ellipses transformed along with the data. If the model can still draw them, they are again its
-        best fit, and every point keeps its responsibilities. If it cannot, the fit has to change.""",
+    explain="""Imagine the ellipses transformed along with the data. If the transformation turns the set of all ellipses
+        that the model can draw into that same set, the best fit moves along with the data, and every point keeps its
+        responsibilities. Otherwise the best fit can change.""",
     # The two groups are alike in length and share no words, so that only their meaning sorts them.
     rigid={
         "rotation": "Rotating by 30°",
-        "mirror": "Reflecting in a random line",
+        "mirror": "Reflecting in any chosen line",
         "principal": "Applying PCA, dropping nothing",
     },
     scaling={
         "stretch": "Quadrupling $x_1$",
-        "standardisation": "Standardising into z-scores",
-        "units": "Giving one feature other units",
+        "standardisation": "Standardising all the features",
+        "units": "Changing one feature's units",
     },
     why={
         "spherical": {
@@ -38,13 +39,20 @@ TEXT = qg.Messages(
     },
 )
 OPTIONS = 4
+# What these do to an ellipse has to be known, whereas the others say it. So they are always on offer.
+BY_NAME = {"rigid": "principal", "scaling": "standardisation"}
+
+
+def offered(draw: qg.Draw, group: str, count: int) -> list[str]:
+    others = draw.shuffled(name for name in TEXT[group] if name != BY_NAME[group])
+    return [TEXT[group][name] for name in [BY_NAME[group], *others][:count]]
 
 
 def invariance_part(draw: qg.Draw) -> qg.Ask:
     kind, harmless, harmful = draw.key([("spherical", "rigid", "scaling"), ("diagonal", "scaling", "rigid")])
     ticks = draw.per_entry(range(1, OPTIONS))
-    key = [TEXT[harmless][name] for name in draw.shuffled(TEXT[harmless])[:ticks]]
-    others = [TEXT[harmful][name] for name in draw.shuffled(TEXT[harmful])[: OPTIONS - ticks]]
+    key = offered(draw, harmless, ticks)
+    others = offered(draw, harmful, OPTIONS - ticks)
     options = dict.fromkeys(key, TEXT.why[kind][harmless]) | dict.fromkeys(others, TEXT.why[kind][harmful])
     return qg.multiple(TEXT.ask[kind], options, key, explain=TEXT.explain, theory=True, check=by_transforming)
 

@@ -18,7 +18,7 @@ TEXT = qg.Messages(
     """,
     own_data=r"""
         Four Gaussian mixtures with $\clusters = {{ components }}$ components were fitted, each to a dataset of its own.
-        They differ in the form that the covariance matrix $\boldsymbol{\Sigma}_k$ of each component $k$ must have. Each
+        They differ in their type of covariance matrix. Each
         ellipse shows one component at two standard deviations. Both axes have the same scale.
     """,
     hint="Which entries of a covariance matrix stretch an ellipse, and which tilt it?",
@@ -30,10 +30,10 @@ TEXT = qg.Messages(
     form={
         "spherical": r"$\begin{pmatrix} u_k & 0 \\ 0 & u_k \end{pmatrix}$",
         "diagonal": r"$\begin{pmatrix} u_k & 0 \\ 0 & v_k \end{pmatrix}$",
-        "tied": r"$\begin{pmatrix} u & c \\ c & v \end{pmatrix}$",
         "full": r"$\begin{pmatrix} u_k & c_k \\ c_k & v_k \end{pmatrix}$",
     },
     match=r"Match each form of $\boldsymbol{\Sigma}_k$ to its panel.",
+    match_kinds="Match each type of covariance matrix to its panel.",
     identify=r"Which panel shows the mixture whose $\boldsymbol{\Sigma}_k$ are restricted to the form {{ form }}?",
     method="""
         Look at the axes of the ellipses. A spherical covariance matrix has one variance for all directions, so it draws
@@ -42,7 +42,7 @@ TEXT = qg.Messages(
     """,
     only_full="Only an entry off the diagonal can tilt an ellipse, as in a full matrix (panel {{ panel.full }}).",
     tied_or_full="""
-        A tilt takes an entry off the diagonal. A matrix without the index $k$ is tied, that is, shared by all
+        A tilt takes an entry off the diagonal. A tied matrix is shared by all
         components, so their ellipses are copies of each other (panel {{ panel.tied }}). With full matrices, each
         ellipse has its own shape and tilt (panel {{ panel.full }}).
     """,
@@ -133,15 +133,17 @@ def by_ellipse_shape(shown: qg.Shown) -> qg.Seen:
     by_tilt = sorted(panels, key=lambda label: tilt(panels[label]))
     spherical, diagonal = sorted(by_tilt[:2], key=lambda label: stretch(panels[label]))
     *tied, full = sorted(by_tilt[2:], key=lambda label: unlikeness(panels[label]))
-    seen = {TEXT.form.spherical: spherical, TEXT.form.diagonal: diagonal, TEXT.form.full: full}
+    seen = {"spherical": spherical, "diagonal": diagonal, "full": full}
     margins = [
         qg.Margin("degrees of tilt", tilt(panels[by_tilt[2]]), 20),
         qg.Margin("aspect of the diagonal model", stretch(panels[diagonal]), 1.5),
     ]
     if tied:
-        seen[TEXT.form.tied] = tied[0]
+        seen["tied"] = tied[0]
         margins.append(qg.Margin("mm between the full model's ellipses", unlikeness(panels[full]), 3))
-    return qg.Seen(seen if shown.part.prompt.name == "match" else seen[shown["form"]], *margins)
+    if shown.part.prompt.name == "identify":
+        return qg.Seen(seen[shown["form"].name], *margins)
+    return qg.Seen({item: seen[item.name] for item in shown.part.items}, *margins)
 
 
 @qg.question_type("gmm.covariance-type", TEXT, deep=["own-data"])
@@ -170,10 +172,14 @@ def covariance_type(
     if ask == "identify":
         prompt = TEXT.identify(form=TEXT.form[wanted])
         part = letters.pick_one(prompt, wanted, TEXT.looks, explain=explain, one_bit=True, check=by_ellipse_shape)
+    elif has_own_data:
+        # Printed matrices would give the shapes away, whereas the word "diagonal" suggests a tilt to the unprepared.
+        key = {TEXT.kind[kind]: kind for kind in draw.shuffled(kinds)}
+        part = letters.match(TEXT.match_kinds, key, explain=explain, whole=True, check=by_ellipse_shape)
     else:
         # On the same data, the three panels sort themselves by how well they fit, which leaves only the direction.
         key = {TEXT.form[kind]: kind for kind in draw.shuffled(kinds)}
-        part = letters.match(TEXT.match, key, explain=explain, one_bit=not has_own_data, check=by_ellipse_shape)
+        part = letters.match(TEXT.match, key, explain=explain, one_bit=True, check=by_ellipse_shape)
     slider = qg.Slider(TEXT.setting, range(1, 10), partial(refitted, views["full"], np.vstack(data["full"])))
     # All but the first are for an instructor's own wording.
     work = {

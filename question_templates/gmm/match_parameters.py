@@ -1,4 +1,5 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import combinations, product
 from typing import Any, Literal, NamedTuple
 
@@ -13,6 +14,7 @@ TEXT = qg.Messages(
     title="A Gaussian mixture and its sample",
     opening={
         "parameters": "The {{ count }} points shown were drawn from one of four Gaussian mixtures.",
+        "precision": "The {{ count }} points shown were drawn from one of four Gaussian mixtures.",
         "sample": "One of the panels shows {{ count }} points drawn from a given Gaussian mixture.",
         "match": "Each panel shows {{ count }} points drawn from one of four Gaussian mixtures.",
     },
@@ -25,6 +27,8 @@ TEXT = qg.Messages(
     four_mixtures=r"""
         All four have the weights $\pi_1 = {{ mixtures[0][0][0] }}$ and $\pi_2 = {{ mixtures[0][1][0] }}$, and the means
         $\boldsymbol{\mu}_1 = {{ mixtures[0][0][1] | vec }}$ and $\boldsymbol{\mu}_2 = {{ mixtures[0][1][1] | vec }}$.
+    """,
+    covariances=r"""
         Their covariance matrices differ.
 
         | Mixture | 1 | 2 | 3 | 4 |
@@ -32,12 +36,21 @@ TEXT = qg.Messages(
         | $\boldsymbol{\Sigma}_1$ {% for first, _ in mixtures %} | ${{ first[2] | matrix }}$ {% endfor %} |
         | $\boldsymbol{\Sigma}_2$ {% for _, second in mixtures %} | ${{ second[2] | matrix }}$ {% endfor %} |
     """,
+    precisions=r"""
+        Their precision matrices, the inverses of the covariance matrices, differ.
+
+        | Mixture | A | B | C | D |
+        |:-:|:-:|:-:|:-:|:-:|
+        | $\boldsymbol{\Lambda}_1$ {% for first, _ in mixtures %} | ${{ first[2] | matrix }}$ {% endfor %} |
+        | $\boldsymbol{\Lambda}_2$ {% for _, second in mixtures %} | ${{ second[2] | matrix }}$ {% endfor %} |
+    """,
     hint="Use the means to tell the clouds apart. Which entries of a covariance matrix stretch a cloud, and which tilt it?",
     alt="Points that form two clouds, on numbered axes.",
     contour="two standard deviations",
     mixture="Mixture {{ number }}",
     ask={
         "parameters": "Which mixture is it?",
+        "precision": "Which mixture is it?",
         "sample": "Which panel is it?",
         "match": "Match each mixture to its panel.",
     },
@@ -45,6 +58,10 @@ TEXT = qg.Messages(
         Find each component's cloud by its mean, and compare its shape with the covariance matrix. The diagonal holds the
         variances along $x_1$ and $x_2$. A positive entry off the diagonal makes the cloud rise to the right, and a
         negative one makes it fall. If that entry is 0, the cloud is stretched along the axis with the larger variance.
+    """,
+    inverting=r"""
+        First turn each precision matrix into a covariance matrix. Up to a positive factor, inverting a $2 \times 2$
+        matrix swaps its diagonal entries and changes the sign of the others.
     """,
     look={
         "rising": "The cloud at ${{ mean | vec }}$ rises to the right.",
@@ -70,6 +87,9 @@ COUNT = 100
 # Degrees between a cloud and the long axis of a matrix. Rivals are 45° or 90° off, less the scatter of a sample.
 MOST_OFF = 12
 LEAST_RIVAL_OFF = 33
+# What each form calls its mixtures.
+NUMBERED = [TEXT.mixture(number=number) for number in range(1, 5)]
+NAMES: dict[str, Sequence[str]] = {"parameters": NUMBERED, "sample": NUMBERED, "match": NUMBERED, "precision": "ABCD"}
 
 
 class Component(NamedTuple):
@@ -125,16 +145,20 @@ def described(wording: qg.Messages, mixture: list[Component], unlike: Sequence[C
     return qg.sentences(*(wording[each.look](mean=each.mean) for each in mixture if each not in unlike))
 
 
-def which_mixture(draw: qg.Draw, mixtures: list[list[Component]]) -> tuple[qg.Ask, list[qg.Panel]]:
+def inverted(mixture: list[Component]) -> list[Component]:
+    return [Component(weight, mean, np.linalg.inv(matrix).tolist()) for weight, mean, matrix in mixture]
+
+
+def which_mixture(draw: qg.Draw, mixtures: list[list[Component]], ask: str) -> tuple[qg.Ask, list[qg.Panel]]:
     place = draw.key(range(4))
     true = mixtures[place]
-    names = [TEXT.mixture(number=number) for number in range(1, 5)]
+    names = NAMES[ask]
     options = {
         name: "" if mixture == true else described(TEXT.would_look, mixture, unlike=true)
         for name, mixture in zip(names, mixtures, strict=True)
     }
-    explain = qg.sentences(TEXT.method, described(TEXT.look, true))
-    part = qg.choice(TEXT.ask.parameters, options, names[place], shuffle=False, explain=explain, check=by_direction)
+    explain = qg.sentences(TEXT.inverting if ask == "precision" else "", TEXT.method, described(TEXT.look, true))
+    part = qg.choice(TEXT.ask[ask], options, names[place], shuffle=False, explain=explain, check=by_direction)
     return part, [picture(draw.rng, true, 62, note=names[place])]
 
 
@@ -155,7 +179,7 @@ def match_all(draw: qg.Draw, mixtures: list[list[Component]]) -> tuple[qg.Ask, l
     pairings = []
     panels = []
     for place, mixture in enumerate(mixtures):
-        name = TEXT.mixture(number=place + 1)
+        name = NUMBERED[place]
         key[name] = place
         pairings.append(
             qg.sentences(TEXT.pairing(number=place + 1, letter=letters[place]), described(TEXT.look, mixture))
@@ -169,48 +193,64 @@ def long_axis(covariance: Any) -> Floats:
     return np.asarray(np.linalg.eigh(covariance)[1][:, -1])
 
 
-def degrees_off(found: list[Floats], mixture: list[Component]) -> float:
+def degrees_off(found: list[Floats], mixture: list[Component], is_precision: bool) -> float:
     """The larger of the angles between a component's long axis and that of the cloud at its mean."""
     angles = []
-    for _, mean, covariance in mixture:
+    for _, mean, matrix in mixture:
         cloud = found[int(np.argmin([np.linalg.norm(each.mean(axis=0) - mean) for each in found]))]
-        angles.append(geometry.angle_between(long_axis(np.cov(cloud.T)), long_axis(covariance)))
+        angle = geometry.angle_between(long_axis(np.cov(cloud.T)), long_axis(matrix))
+        # The precision is greatest across a cloud.
+        angles.append(90 - angle if is_precision else angle)
     return max(angles)
 
 
 def by_direction(shown: qg.Shown) -> qg.Seen:
     seen = {panel.label: clouds(panel, 2) for panel in shown.figure.panels}
+    form = shown.part.prompt.name
     angles = {
-        (TEXT.mixture(number=number), label): degrees_off(found, mixture)
-        for number, mixture in enumerate(shown["mixtures"], start=1)
+        (name, label): degrees_off(found, mixture, form == "precision")
+        for name, mixture in zip(NAMES[form], shown["mixtures"], strict=False)
         for label, found in seen.items()
     }
     ranked = sorted(angles, key=angles.__getitem__)
-    form = shown.part.prompt.name
     pairs = 4 if form == "match" else 1
-    answers = {"match": dict(ranked[:pairs]), "parameters": ranked[0][0], "sample": ranked[0][1]}
+    answers = {"match": dict(ranked[:pairs]), "sample": ranked[0][1]}
     return qg.Seen(
-        answers[form],
+        answers.get(form, ranked[0][0]),
         qg.Margin("degrees by which the nearest rival is off", angles[ranked[pairs]], LEAST_RIVAL_OFF),
         qg.Margin("degrees to spare in the match", MOST_OFF - angles[ranked[pairs - 1]], 0),
         min((clearance(shown.panel.view, found) for found in seen.values()), key=lambda margin: margin.measured),
     )
 
 
-FORMS = {"parameters": which_mixture, "sample": which_panel, "match": match_all}
+FORMS: dict[str, Callable[..., tuple[qg.Ask, list[qg.Panel]]]] = {
+    "parameters": partial(which_mixture, ask="parameters"),
+    "precision": partial(which_mixture, ask="precision"),
+    "sample": which_panel,
+    "match": match_all,
+}
 
 
-@qg.question_type("gmm.match-parameters", TEXT)
-def match_parameters(draw: qg.Draw, *, ask: Literal["parameters", "sample", "match"]) -> qg.Draft:
+def stem_of(ask: str) -> str:
+    if ask == "sample":
+        return qg.sentences(TEXT.opening[ask], TEXT.one_mixture)
+    return qg.sentences(
+        TEXT.opening[ask], TEXT.four_mixtures, TEXT.precisions if ask == "precision" else TEXT.covariances
+    )
+
+
+@qg.question_type("gmm.match-parameters", TEXT, deep=["precision"])
+def match_parameters(draw: qg.Draw, *, ask: Literal["parameters", "sample", "match", "precision"]) -> qg.Draft:
     varied = draw.key(combinations(TEXT.feature, 2))
-    mixtures = four_mixtures(draw, varied)
+    tabled = four_mixtures(draw, varied)
+    # As precisions, the same matrices defeat the guesses that a minus sign means falling and a large entry means wide.
+    mixtures = list(map(inverted, tabled)) if ask == "precision" else tabled
     part, panels = FORMS[ask](draw, mixtures)
-    printed = mixtures[:1] if ask == "sample" else mixtures
-    stem = qg.sentences(TEXT.opening[ask], TEXT.one_mixture if ask == "sample" else TEXT.four_mixtures)
+    printed = tabled[:1] if ask == "sample" else tabled
     # For an instructor's own wording.
     work = {
         "differences": [TEXT.feature[feature] for feature in varied],
-        "looks": {number: described(TEXT.look, each) for number, each in enumerate(printed, 1)},
+        "looks": {number: described(TEXT.look, each) for number, each in enumerate(mixtures[: len(printed)], 1)},
     }
     given = {"mixtures": [list(map(list, mixture)) for mixture in printed], "count": COUNT}
-    return qg.Draft([part], qg.Figure(panels, TEXT.alt), given=given, work=work, stem=stem)
+    return qg.Draft([part], qg.Figure(panels, TEXT.alt), given=given, work=work, stem=stem_of(ask))
