@@ -3,11 +3,13 @@
 import numpy as np
 
 import quizgen as qg
-from quizgen.kit import Floats, contours, cues, datasets, geometry, marks, mixtures
+from quizgen.kit import Floats, contours, cues, datasets, geometry, marks
 from quizgen.kit.mixtures import Mixture
 
 # Added to every variance, so that no component collapses onto a point or two.
 RIDGE = 0.04
+# EM stops when an iteration adds less than this to the log-likelihood per point.
+LEAST_GAIN = 0.01
 # The length of an outline, in millimetres, below which an island would hide under a marker.
 SPECK = 7
 
@@ -19,8 +21,16 @@ def fit_spread_out(points: Floats, components: int) -> Mixture:
         means = np.vstack([means, points[geometry.nearest_distances(points, means).argmax()]])
     covariances = np.tile(np.eye(2) * points.var(axis=0).mean() / components**2, (components, 1, 1))
     weights = np.full(components, 1 / components)
-    model = mixtures.fit_from(points, weights, means, covariances, reg_covar=RIDGE, tol=1e-2)
-    return Mixture(model.weights_, model.means_, model.covariances_)
+    mixture = Mixture(weights, means, covariances)
+    score = -np.inf
+    while True:
+        log_joint = mixture.log_joint(points)
+        log_density = np.logaddexp.reduce(log_joint, axis=1, keepdims=True)
+        mixture = Mixture.of_shares(points, np.exp(log_joint - log_density))
+        mixture = mixture._replace(covariances=mixture.covariances + RIDGE * np.eye(2))
+        if log_density.mean() - score < LEAST_GAIN:
+            return mixture
+        score = log_density.mean()
 
 
 def fit(data: datasets.Labelled, components: int) -> list[Mixture]:

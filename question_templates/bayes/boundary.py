@@ -11,7 +11,7 @@ from . import _classes
 TEXT = qg.Messages(
     title="The Bayes boundary from class covariances",
     stem="Two classes have Gaussian densities and equal priors.",
-    exact="Widths that look equal are exactly equal.",
+    exact="If two ellipses look equally wide in some direction, take them to be exactly so.",
     hint="Go far away along the line through the means, and then across it. Which class is the more probable there?",
     alt="Two Gaussian classes and a boundary between them, in four versions.",
     ask={
@@ -51,19 +51,21 @@ TEXT = qg.Messages(
     axis="line through the means",
     correct="correct",
 )
-VIEW = qg.View((-4.8, 4.8), (-4.8, 4.8), (58, 58))
+VIEW = qg.View((-5.3, 5.3), (-5.3, 5.3), (58, 58))
 # In millimetres: below the first a line is straight, and from the second on its bend is plain to see.
 STRAIGHT = 0.3
 BENT = 5
 # Ratios of two widths: below the first they are equal, and from the second on they plainly differ.
 EQUAL = 1.02
 UNEQUAL = 1.8
+# With closer means, the wrong boundaries would give themselves away by cutting through an ellipse.
+FROM_MIDDLE = (1.9, 2.0)
 
 
 def all_cases(draw: qg.Draw, tight: int) -> dict[str, Mixture]:
     """`tight` is the number of the class that is the narrower in some direction."""
     angle = draw.rng.uniform(0, 360)
-    means = np.round(np.outer([-1, 1], geometry.direction(angle)) * draw.rng.uniform(1.4, 1.5), 2)
+    means = np.round(np.outer([-1, 1], geometry.direction(angle)) * draw.rng.uniform(*FROM_MIDDLE), 2)
     narrow = draw.rng.uniform(0.55, 0.65)
     middling = draw.rng.uniform(1.0, 1.2)
     wide = draw.rng.uniform(1.45, 1.6)

@@ -14,11 +14,11 @@ TEXT = qg.Messages(
     title="Posterior and threshold of a Gaussian Bayes classifier",
     stem=r"""
         A Bayes classifier predicts the more probable of two classes from one feature $x$. Class $k$ has the prior
-        $\pi_k$ and a Gaussian density with the mean $\mu_k$ and the variance $\sigma_k^2$:
+        $\pi_k$ and a Gaussian density with mean $\mu_k$ and variance $\sigma_k^2$:
         $$\pi_1 = {{ weights[0] }},\quad \mu_1 = {{ means[0] }},\quad \sigma_1^2 = {{ variances[0] }}, \qquad
         \pi_2 = {{ weights[1] }},\quad \mu_2 = {{ means[1] }},\quad \sigma_2^2 = {{ variances[1] }}.$$
     """,
-    density="A Gaussian has the density $$p(x) = {{ density }}.$$",
+    density=r"A Gaussian has this density, in which $\pi$ is the usual constant: $$p(x) = {{ density }}.$$",
     hint="Compare prior times density. For the thresholds, set the two products equal and take logarithms.",
     posterior="Find the posterior probability of class {{ k }} at $x = {{ x }}$.",
     threshold={
@@ -38,7 +38,7 @@ TEXT = qg.Messages(
     where="Where on the real line is **class 1** predicted?",
     region={
         "between": "Only between two thresholds",
-        "outside": "Only outside two thresholds",
+        "outside": "Everywhere but between two thresholds",
         "always": "For every $x$",
         "never": "For no $x$",
     },

@@ -1,3 +1,4 @@
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 import attrs
@@ -29,10 +30,10 @@ TEXT = qg.Messages(
     predicted="class {{ number }} predicted",
     even="boundary for equal priors",
     trend={
-        "raised": r"""Class 1 is the positive class. The classifier's prior $\pi_1$ is **raised** a long way, and it is
-            scored on the same large test set as before. Which statements are true?""",
-        "lowered": r"""Class 1 is the positive class. The classifier's prior $\pi_1$ is **lowered** a long way, and it is
-            scored on the same large test set as before. Which statements are true?""",
+        "raised": r"""Class 1 is the positive class. A classifier with these densities is scored twice on one large test
+            set. In between, its prior $\pi_1$ is **raised** from {{ ends[0] }} to {{ ends[1] }}. Which statements are true?""",
+        "lowered": r"""Class 1 is the positive class. A classifier with these densities is scored twice on one large test
+            set. In between, its prior $\pi_1$ is **lowered** from {{ ends[1] }} to {{ ends[0] }}. Which statements are true?""",
         "explain": r"""
             With a larger $\pi_1$, the doubtful points near the boundary are called positive. The numbers below go from
             $\pi_1 = {{ ends[0] }}$ to $\pi_1 = {{ ends[1] }}$, for a test set with classes of equal size.
@@ -43,9 +44,14 @@ TEXT = qg.Messages(
             "why": r"A larger $\pi_1$ finds more of the positives: from {{ low | dp }} to {{ high | dp }}.",
         },
         "precision": {
-            "rises": "The precision increases.",
-            "falls": "The precision decreases.",
+            "rises": "The precision for class 1 increases.",
+            "falls": "The precision for class 1 decreases.",
             "why": r"A larger $\pi_1$ calls a point positive on weaker evidence: from {{ low | dp }} to {{ high | dp }}.",
+        },
+        "negative_precision": {
+            "rises": "The precision for class 2 increases.",
+            "falls": "The precision for class 2 decreases.",
+            "why": r"A larger $\pi_1$ predicts class 2 only on stronger evidence: from {{ low | dp }} to {{ high | dp }}.",
         },
         "specificity": {
             "rises": "The specificity increases.",
@@ -113,6 +119,10 @@ class Scores(NamedTuple):
     precision: float
     specificity: float
 
+    @property
+    def negative_precision(self) -> float:
+        return self.specificity / (self.specificity + 1 - self.recall)
+
 
 def scores_of(classes: Mixture) -> Scores:
     """On endlessly many points of either class, summed over a grid that reaches four standard deviations out."""
@@ -130,26 +140,33 @@ LADDER = qg.Ladder(
     [qg.Cue(TEXT.ground, ground, rises=True, gap=8, show="")],
     [qg.Contrast("mm between boundaries", cues.curve_distance, 4)],
 )
-TRENDS = qg.Trends(
-    TEXT.trend,
-    rising={"recall": lambda scores: scores.recall, "false_alarms": lambda scores: 1 - scores.specificity},
-    falling={
-        "precision": lambda scores: scores.precision,
-        "specificity": lambda scores: scores.specificity,
-        "misses": lambda scores: 1 - scores.recall,
-    },
+# A rate and its complement make the same statement, so no part has both.
+TRENDS = (
+    qg.Trends(
+        TEXT.trend,
+        rising={"recall": attrgetter("recall"), "negative_precision": attrgetter("negative_precision")},
+        falling={"specificity": attrgetter("specificity"), "precision": attrgetter("precision")},
+    ),
+    qg.Trends(
+        TEXT.trend,
+        rising={
+            "false_alarms": lambda scores: 1 - scores.specificity,
+            "negative_precision": attrgetter("negative_precision"),
+        },
+        falling={"misses": lambda scores: 1 - scores.recall, "precision": attrgetter("precision")},
+    ),
 )
 
 
 def trends_part(draw: qg.Draw, classes: Mixture) -> qg.Ask:
-    return TRENDS.ask(draw, *(scores_of(with_prior(classes, prior)) for prior in ENDS))
+    return draw.key(TRENDS).ask(draw, *(scores_of(with_prior(classes, prior)) for prior in ENDS))
 
 
 def ladder_form(draw: qg.Draw, ask: str, panels: int) -> qg.Draft:
     priors = draw.key(PRIORS[panels])
     rungs = LADDER.climb(draw, ask, sample, priors, with_prior, picture, count=panels, stops=STOPS)
-    work = {"ends": ENDS, "shared": np.array_equal(*rungs.data.covariances)}
-    draft = rungs.draft(trends_part(draw, rungs.data), work=work)
+    work = {"shared": np.array_equal(*rungs.data.covariances)}
+    draft = rungs.draft(trends_part(draw, rungs.data), given={"ends": ENDS}, work=work)
     return attrs.evolve(draft, stem=qg.sentences(TEXT.stem, _classes.RULE, _classes.TEXT.ellipses))
 
 
@@ -166,8 +183,7 @@ def odds_form(draw: qg.Draw) -> qg.Draft:
     return qg.Draft(
         [part, trends_part(draw, even)],
         qg.Figure([panel], _odds.TEXT.alt),
-        given={"known": problem.known},
-        work={"ends": ENDS},
+        given={"known": problem.known, "ends": ENDS},
         explore=[qg.Slider(TEXT.ladder.setting, stops, refit)],
         stem=qg.sentences(_odds.TEXT.stem, _classes.RULE, _classes.TEXT.ellipses),
     )

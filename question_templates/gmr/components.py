@@ -49,7 +49,7 @@ TEXT = qg.Messages(
     width="greatest width in $x$",
     correct="correct",
     far="Which component does the prediction follow far beyond the plotted range? A letter may be used more than once.",
-    end={"left": r"As $x \to -\infty$", "right": r"As $x \to +\infty$"},
+    end={"left": "For very negative $x$", "right": "For very positive $x$"},
     place={"left": "The left one", "middle": "The middle one", "right": "The right one"},
     far_explain="""
         A component's weight depends on its density in $x$ alone. Far away, the density that decays most slowly wins,

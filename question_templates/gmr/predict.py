@@ -21,7 +21,7 @@ TEXT = qg.Messages(
         \boldsymbol{\Sigma}_2 = {{ covariances[1] | matrix }}$$
     """,
     hint="Condition each component on $x$. Then combine the two as a mixture, and not as a sum of random variables.",
-    solution=r"""The weights use $x$ alone, so component $k$ enters them as the Gaussian with the mean $\mu_{k,x}$ and the
+    marginal=r"""The weights use $x$ alone, so component $k$ enters them as the Gaussian with the mean $\mu_{k,x}$ and the
         variance $\Sigma_{k,xx}$. The other entries matter only for $y$.""",
     alt="The two components as ellipses at two standard deviations.",
     component="component {{ number }}",
@@ -117,7 +117,9 @@ def weight_part(draw: qg.Draw, mixture: Mixture, printed: float) -> tuple[qg.Ask
     left, right = mixture.means[:, 0]
     places = np.arange(10 * left - 10, 10 * right + 10) / 10
     places = places[np.abs(marginal.posteriors(places)[:, 0] - printed) > OFF_THE_PRINTED_WEIGHT]
-    return mixtures.ask_posterior(draw, TEXT.weight, marginal, places, 0, points=2, check=weight_by_integrating)
+    return mixtures.ask_posterior(
+        draw, TEXT.weight, marginal, places, 0, points=2, explain=TEXT.marginal, check=weight_by_integrating
+    )
 
 
 def mean_slips(mixture: Mixture, at: AtQuery) -> dict[str, float]:

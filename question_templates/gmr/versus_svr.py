@@ -48,9 +48,9 @@ TEXT = qg.Messages(
             "why": "Every point enters GMR's means. In SVR, a point inside the tube costs nothing and has no multiplier.",
         },
         "size": {
-            "GMR": "The number of values that the model stores is settled before training.",
-            "SVR": "The number of values that the model stores is settled during training.",
-            "why": "GMR stores its components, whose number is chosen. SVR stores its support vectors, which training finds.",
+            "GMR": "For fixed hyperparameters, the model's size is independent of the training points.",
+            "SVR": "For fixed hyperparameters, the model's size varies with the training points.",
+            "why": "GMR stores its components, whose number is a hyperparameter. SVR stores its support vectors, which training finds.",
         },
         "far": {
             "GMR": "Far from the data, the prediction tends to a sloping line.",

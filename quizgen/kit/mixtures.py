@@ -134,7 +134,7 @@ def ask_posterior(
 ) -> tuple[qg.Ask, float]:
     """Asks for the posterior of one of two Gaussians on a line, counted from 0, at one of `places`, which it returns.
 
-    The prompt prints that place from `given`.
+    The prompt prints that place from `given`. Any `explain` comes before the working.
     """
     xs = np.asarray(places)
     variances = pair.covariances.ravel()
@@ -169,7 +169,8 @@ def ask_posterior(
         )
         for k in range(2)
     ]
-    settings["explain"] = _TEXT.working(products=lines, own=both[asked], both=both)
+    working = _TEXT.working(products=lines, own=both[asked], both=both)
+    settings["explain"] = qg.sentences(settings["explain"], working) if "explain" in settings else working
     return qg.numeric(prompt, share(both), tolerance=_POSTERIOR_TOLERANCE, slips=slips, **settings), x
 
 
