@@ -24,7 +24,7 @@ TEXT = qg.Messages(
         "working": r"""
             Look at the height at $f = 0$, and at where a curve reaches zero. The hinge loss is 1 at $f = 0$, and falls
             in a straight line to exactly 0 at $f = {{ y }}$, as in panel {{ first }}. The log loss is
-            $\ln 2 \approx 0.69$ at $f = 0$, never quite reaches 0, and becomes a straight line on the wrong side, as in
+            $\ln 2 \approx 0.69$ at $f = 0$, never quite reaches 0, and approaches a straight line on the wrong side, as in
             panel {{ second }}.
         """,
         "axis": "loss",

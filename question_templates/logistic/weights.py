@@ -3,6 +3,8 @@ from math import exp, gcd, log
 from typing import Any, Literal
 
 import numpy as np
+from scipy.optimize import least_squares
+from scipy.special import expit
 
 import quizgen as qg
 from quizgen.kit import contours, datasets, geometry, marks
@@ -18,7 +20,7 @@ TEXT = qg.Messages(
         $z = \weight_1 x_1 + \weight_2 x_2 + \offset$ in the usual way. The shading marks where this probability exceeds
         0.5. The boundary cuts both axes at whole numbers.
     """,
-    hint="Which score gives a probability of 0.5? Find where that line cuts each axis, and then test the origin.",
+    hint="Which score goes with the probability on a line? Find where the line cuts each axis, and which way $z$ grows.",
     alt="Straight decision boundaries on squared paper, each shaded on one side.",
     legend="predicts $y = {{ '+' if labels.negative }}1$",
     model=r"$(\weight_1, \weight_2, \offset) = {{ weights | vec }}$",
@@ -40,6 +42,27 @@ TEXT = qg.Messages(
     why={
         "shaded": "Its boundary cuts the axes at $x_1 = {{ cuts[0] }}$ and $x_2 = {{ cuts[1] }}$, and the origin is shaded.",
         "white": "Its boundary cuts the axes at $x_1 = {{ cuts[0] }}$ and $x_2 = {{ cuts[1] }}$, and the origin is white.",
+    },
+    contour={
+        "stem": r"""
+            A logistic regression model computes $p = P(y = {{ '+' if labels.negative }}1 \mid \mathbf{x})$ from the
+            score $z = \weight_1 x_1 + \weight_2 x_2 + \offset$ in the usual way. The figure shows its decision boundary,
+            and the line on which $p = {{ level }}$. Each of them cuts both axes at whole numbers.
+        """,
+        "alt": "A straight decision boundary and a parallel line of equal probability, on squared paper.",
+        "legend": "$p = {{ level }}$",
+        "ask": r"Find the weight $\weight_{{ axis }}$.",
+        "working": r"""
+            On the boundary $z = 0$, and on the dashed line $z$ is the logarithm of the odds,
+            $\ln({{ level }} / {{ 1 - level }})$. Along the $x_{{ axis }}$ axis only the term
+            $\weight_{{ axis }} x_{{ axis }}$ changes. The boundary cuts that axis at ${{ start }}$ and the dashed line
+            at ${{ end }}$, so the weight is
+            $$\frac{\ln({{ level }} / {{ 1 - level }})}{ {{ end }} - {{ start | paren }} } = {{ answer }}.$$
+        """,
+        "linear": r"Takes the change in $p$ for that in $z$: $({{ level }} - 0.5) / {{ step | paren }} = {{ answer }}$.",
+        "inverted": r"Inverts the odds: $\ln({{ 1 - level }} / {{ level }}) / {{ step | paren }} = {{ answer }}$.",
+        "margin": r"""Takes the dashed line for a margin line, on which $z = {{ side }}$:
+            ${{ side }} / {{ step | paren }} = {{ answer }}$.""",
     },
     change={
         "scaled": r"""Another such model gives a point the probability {{ p }}. Find that probability after $\weight_1$,
@@ -81,6 +104,9 @@ MISTAKES: dict[str, Callable[[int, int, int], Weights]] = {
 PAIRS = [("side", "swap"), ("side", "bias"), ("side", "slope"), ("swap", "bias"), ("bias", "slope")]
 AMOUNTS = {"scaled": (0.4, 0.5, 1.5, 2, 3), "shifted": (-2, -1.5, -1, 1, 1.5, 2)}
 PROBABILITIES = (0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9)
+# Where a line cuts the x₁ axis and the x₂ axis. Its whole multiples are parallel to it.
+SLANTS = [(1, 1), (1, -1), (1, 2), (1, -2), (2, 1), (2, -1)]
+LEVELS = (0.02, 0.05, 0.1, 0.15, 0.2, 0.8, 0.85, 0.9, 0.95, 0.98)
 
 
 def four_models(draw: qg.Draw) -> list[Weights]:
@@ -164,13 +190,51 @@ def by_odds(shown: qg.Shown) -> qg.Computed:
     return qg.Computed(odds / (1 + odds))
 
 
+def from_contour(draw: qg.Draw) -> qg.Draft:
+    """The boundary fixes the weights only up to a factor, which the second line supplies."""
+    axis = draw.key([0, 1])
+    level = draw.pick(LEVELS)
+    slant = np.array(draw.pick(SLANTS))
+    multiples = [multiple for multiple in range(-4, 5) if 0 < abs(multiple * slant).max() <= LIMITS[1]]
+    near, far = draw.rng.choice(multiples, 2, replace=False)
+    start = int(near * slant[axis])
+    end = int(far * slant[axis])
+    step = end - start
+    qg.require(2 <= abs(step) <= 4, "the lines are too close together or too far apart")
+
+    text = TEXT.contour
+    weight = log(level / (1 - level)) / step
+    side = 1 if level > 0.5 else -1
+    slips = {text.linear: (level - 0.5) / step, text.inverted: -weight, text.margin: side / step}
+    prompt = text.ask(axis=axis + 1)
+    part = qg.numeric(prompt, weight, slips=slips, explain=text.working, points=2, check=by_fitting_both_lines)
+    view = qg.View.squared(LIMITS, LIMITS, 6)
+    lines = [
+        marks.straight(view, 1 / slant, -near, legend=marks.LEGENDS.boundary),
+        marks.straight(view, 1 / slant, -far, role="dashed", legend=text.legend),
+    ]
+    figure = qg.Figure([qg.Panel(view, lines)], text.alt)
+    work = {"axis": axis + 1, "start": start, "end": end, "step": step, "side": side}
+    return qg.Draft([part, change_part(draw)], figure, given={"level": level}, work=work, stem=text.stem)
+
+
+def by_fitting_both_lines(shown: qg.Shown) -> qg.Computed:
+    """Search for the model that gives the ends of the two lines their probabilities."""
+    ends = np.vstack([shown.panel.paths(role)[0][[0, -1]] for role in ("main", "dashed")])
+    wanted = np.repeat([0.5, shown["level"]], 2)
+    found = least_squares(lambda model: expit(ends @ model[:2] + model[2]) - wanted, np.zeros(3), gtol=1e-12)
+    return qg.Computed(float(found.x[shown["axis"] - 1]))
+
+
 def working_table(models: list[Weights]) -> list[list[Any]]:
     header = [r"$\weight_1$", r"$\weight_2$", r"$\offset$", *(TEXT.heading[name] for name in TEXT.heading)]
     return [header, *([*model, *cuts_of(model), TEXT.origin[origin_of(model)]] for model in models)]
 
 
-@qg.question_type("logistic.weights", TEXT, style="calculation", difficulty="easy", minutes=4)
-def weights(draw: qg.Draw, *, ask: Literal["panel", "weights", "match"], labels: Labels) -> qg.Draft:
+@qg.question_type("logistic.weights", TEXT, style="calculation", difficulty="easy", minutes=4, deep=["contour"])
+def weights(draw: qg.Draw, *, ask: Literal["panel", "weights", "match", "contour"], labels: Labels) -> qg.Draft:
+    if ask == "contour":
+        return from_contour(draw)
     models = four_models(draw)
     letters = qg.Candidates(draw, models)
     written = {model: TEXT.model(weights=model) for model in models}

@@ -83,7 +83,7 @@ def change_of(draw: qg.Draw, kind: Kind, layout: Layout, taken: Floats, is_move:
         fits = (levels >= kind.low) & (levels <= kind.high)
         if is_move:
             fits &= np.linalg.norm(free - layout.points[mover], axis=1) <= LONGEST_MOVE
-        changes += [Change(int(mover) if is_move else None, layout.labels[mover], target) for target in free[fits]]
+        changes += [Change(int(mover) if is_move else None, int(layout.labels[mover]), target) for target in free[fits]]
     clear = next((change for change in changes if _is_clear(change, kind, layout)), None)
     qg.require(clear, "no change of the wanted kind is clear")
     assert clear

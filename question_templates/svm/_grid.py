@@ -106,7 +106,7 @@ def _core(draw: qg.Draw, normal: Ints, gap: int) -> Floats:
     behind = (_STEPS @ normal - gap) / unit
     along = _STEPS @ (-normal[1], normal[0]) / unit
     on_edge = (behind == 0) & (np.abs(along) >= SHORTEST_REACH) & (np.abs(along) <= LONGEST_REACH)
-    core = [np.zeros(2)]
+    core: list[Floats] = [np.zeros(2)]
     for side in (along < 0, along > 0):
         core.append(_free_spot(draw, _STEPS[on_edge & side], core))
     is_nearer = np.linalg.norm(_STEPS, axis=1) < np.linalg.norm(core, axis=1).max()

@@ -1,6 +1,7 @@
 """The convex hulls of two classes, and the gap between them."""
 
 import numpy as np
+from scipy.optimize import nnls
 from scipy.spatial import ConvexHull
 
 import quizgen as qg
@@ -15,6 +16,24 @@ def widest_gap(first: Floats, second: Floats) -> float:
     first_ends = (first @ DIRECTIONS.T).max(axis=0)
     second_starts = (second @ DIRECTIONS.T).min(axis=0)
     return float((second_starts - first_ends).max())
+
+
+def unavoidable_errors(first: Floats, second: Floats, enough: int) -> int:
+    """A lower bound, up to `enough`, on the rows of two classes that any hyperplane gets wrong; 0 if separable.
+
+    Where the classes' convex hulls meet, one of the few rows that span the meeting point must be wrong.
+    Those are set aside, and the search is repeated.
+    """
+    memberships = np.repeat(np.eye(2), [len(first), len(second)], axis=0)
+    rows = np.column_stack([np.vstack([first, -second]), memberships])
+    # A mean of the first class, less a mean of the second, is to be zero.
+    target = np.concatenate([np.zeros(first.shape[1]), (1, 1)])
+    for found in range(enough):
+        weights, residual = nnls(rows.T, target, maxiter=1000)
+        if residual > 1e-7:
+            return found
+        rows = rows[weights == 0]
+    return enough
 
 
 def outlines(points: Floats, labels: Ints) -> qg.Lines:

@@ -88,7 +88,8 @@ def constraint_part(draw: qg.Draw, ask: str, is_soft: bool) -> qg.Ask:
     """The primal's constraint, or the Lagrangian's term. Either is printed as it is or negated, by chance."""
     y = draw.key([-1, 1])
     side = draw.key([-1, 1])
-    names = draw.shuffled(name for name in MISTAKES if is_soft or name != "slack")[:2]
+    # Always the label, or the signs of the 1 and the slack, which never change, would settle it without the point.
+    names = ["label", draw.key(["level", "slack"] if is_soft else ["level"])]
     x = draw.rng.choice(COORDINATES, 2, replace=False)
     violation = np.array([*(-y * x), -y, 1, -int(is_soft)], dtype=float)
     terms = side * violation

@@ -11,7 +11,7 @@ from quizgen.kit.datasets import Labelled
 from . import _separators
 
 TEXT = qg.Messages(
-    title="The boundary with the largest margin",
+    title="Comparing linear boundaries",
     stem="Each panel shows the same training points and a different linear decision boundary.",
     hint="For each line, find the training point that is closest to it, measured at a right angle.",
     alt="Two classes of points, with a different straight boundary in each panel.",
@@ -37,6 +37,20 @@ TEXT = qg.Messages(
             The fraction is the distance from a point to the line, so the margin is the distance to the nearest point,
             of either class. Room on the other side does not help. Widen each line into a band, equally on both sides,
             until it touches a point. The band is widest in panel {{ order[0] }}, and narrowest in panel {{ order[-1] }}.
+        """,
+    },
+    objective={
+        "stem": r"""Each boundary is written as $\weights \cdot \mathbf{x} + \offset = 0$, scaled so that the constraints
+            of a hard-margin SVM hold, at least one of them with equality.""",
+        "increasing": r"Sort the boundaries by **increasing** $\|\weights\|$.",
+        "decreasing": r"Sort the boundaries by **decreasing** $\|\weights\|$.",
+        "largest": r"largest $\|\weights\|$",
+        "smallest": r"smallest $\|\weights\|$",
+        "working": r"""
+            With this scaling the nearest point has $y (\weights \cdot \mathbf{x} + \offset) = 1$, so its distance from
+            the line is $1 / \|\weights\|$. Widen each line into a band, equally on both sides, until it touches a point
+            of either class. The band is widest in panel {{ order[0] }}, which therefore has the smallest
+            $\|\weights\|$, and narrowest in panel {{ order[-1] }}, which has the largest.
         """,
     },
     outlier={
@@ -149,18 +163,32 @@ def which_is_the_svm(draw: qg.Draw, letters: qg.Candidates, count: int) -> qg.Dr
     return draft([part], letters, pictures, [line.margin(*data) for line in lines])
 
 
-def sort_by_margin(draw: qg.Draw, letters: qg.Candidates, count: int) -> qg.Draft:
+def graded_lines(draw: qg.Draw, count: int) -> tuple[list[qg.Panel], list[float]]:
+    """The pictures and their margins, from the widest down."""
     data = two_classes(draw)
     view = view_of(data)
     pools = [_separators.with_margin(draw, data, *np.divide(grade, view.scale[0])) for grade in GRADES[count]]
     lines = _separators.evenly_alike(draw, view, pools, asked=count)
+    classes = marks.classes(*data, marks.SIGNED_CLASSES)
+    return [picture(view, classes, line, data) for line in lines], [line.margin(*data) for line in lines]
 
+
+def sort_by_margin(draw: qg.Draw, letters: qg.Candidates, count: int) -> qg.Draft:
     ends = TEXT.order.largest, TEXT.order.smallest
     working = TEXT.order.working(order=[letters[index] for index in range(count)])
     part = letters.order(TEXT.order.ask, range(count), ends, explain=working, whole=True, check=order_on_paper)
-    classes = marks.classes(*data, marks.SIGNED_CLASSES)
-    pictures = [picture(view, classes, line, data) for line in lines]
-    return draft([part], letters, pictures, [line.margin(*data) for line in lines], TEXT.order.stem)
+    return draft([part], letters, *graded_lines(draw, count), TEXT.order.stem)
+
+
+def sort_by_norm(draw: qg.Draw, letters: qg.Candidates, count: int) -> qg.Draft:
+    text = TEXT.objective
+    direction = draw.key(["increasing", "decreasing"])
+    step = 1 if direction == "increasing" else -1
+    first, last = [text.smallest, text.largest][::step]
+    working = text.working(order=[letters[index] for index in range(count)])
+    key = range(count)[::step]
+    part = letters.order(text[direction], key, (first, last), explain=working, whole=True, check=norms_on_paper)
+    return draft([part], letters, *graded_lines(draw, count), text.stem)
 
 
 def with_and_without_outlier(draw: qg.Draw, letters: qg.Candidates, count: int) -> qg.Draft:
@@ -230,7 +258,18 @@ def order_on_paper(shown: qg.Shown) -> qg.Seen:
     return qg.Seen(ranked, *margins)
 
 
-@qg.question_type("svm.best-margin", TEXT, difficulty="easy", minutes=2, deep=["outlier"])
-def best_margin(draw: qg.Draw, *, ask: Literal["svm", "order", "outlier"], panels: Literal[3, 4] = 3) -> qg.Draft:
-    form = {"svm": which_is_the_svm, "order": sort_by_margin, "outlier": with_and_without_outlier}[ask]
-    return form(draw, qg.Candidates(draw, range(panels)), panels)
+def norms_on_paper(shown: qg.Shown) -> qg.Seen:
+    """Scale each line's unit normal until the nearest point scores 1."""
+    norms = {letter: 1 / margin_on_paper(panel, ignores_p=False) for letter, panel in shown.panels.items()}
+    _, margins = ranked_on_paper(shown, places=len(norms))
+    return qg.Seen(sorted(norms, key=norms.__getitem__, reverse=shown.part.prompt.name == "decreasing"), *margins)
+
+
+FORMS = {"svm": which_is_the_svm, "order": sort_by_margin, "outlier": with_and_without_outlier, "norm": sort_by_norm}
+
+
+@qg.question_type("svm.best-margin", TEXT, difficulty="easy", minutes=2, deep=["norm"])
+def best_margin(
+    draw: qg.Draw, *, ask: Literal["svm", "order", "outlier", "norm"], panels: Literal[3, 4] = 3
+) -> qg.Draft:
+    return FORMS[ask](draw, qg.Candidates(draw, range(panels)), panels)

@@ -22,7 +22,7 @@ TEXT = qg.Messages(
     setting=r"$C = {{ c }}$, $\sigma = {{ width }}$",
     prompt={"match": "Match each setting to its panel.", "pick": "Which panel has {{ setting }}?"},
     explain=r"""
-        A smaller $C$ and a larger $\sigma$ both smooth the boundary, so the boundary alone does not settle it.
+        A smaller $C$ and a larger $\sigma$ both smooth the boundary, so each setting needs a cue of its own.
 
         **First find $\sigma$, from the dashed margin lines.** The decision function is a sum of bumps of width
         $\sigma$. In panels {{ narrow | listing }} the margin lines curl around small groups of points, which takes

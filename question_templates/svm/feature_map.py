@@ -2,11 +2,11 @@ from functools import cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from scipy.optimize import nnls
 
 import quizgen as qg
 from quizgen.kit import Floats, contours, geometry, marks
 
+from ._hulls import unavoidable_errors
 from ._quadratics import Theta, about, equation, evaluate, on_grid
 
 TEXT = qg.Messages(
@@ -143,24 +143,6 @@ def dataset(draw: qg.Draw, feature: Feature, centre: tuple[int, int], side: floa
     boundary = qg.Lines(curve, "accent", legend=TEXT.curve, reveal=True)
     panel = qg.Panel(view, [*marks.classes(points, labels, marks.SIGNED_CLASSES), boundary], label)
     return Dataset(panel, feature, theta)
-
-
-def unavoidable_errors(first: Floats, second: Floats, enough: int) -> int:
-    """A lower bound, up to `enough`, on the rows of two classes that any hyperplane gets wrong; 0 if separable.
-
-    Where the classes' convex hulls meet, one of the few rows that span the meeting point must be wrong.
-    Those are set aside, and the search is repeated.
-    """
-    memberships = np.repeat(np.eye(2), [len(first), len(second)], axis=0)
-    rows = np.column_stack([np.vstack([first, -second]), memberships])
-    # A mean of the first class, less a mean of the second, is to be zero.
-    target = np.concatenate([np.zeros(first.shape[1]), (1, 1)])
-    for found in range(enough):
-        weights, residual = nnls(rows.T, target, maxiter=1000)
-        if residual > 1e-7:
-            return found
-        rows = rows[weights == 0]
-    return enough
 
 
 def errors(panel: qg.Panel, feature: Any) -> int:

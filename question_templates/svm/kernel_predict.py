@@ -20,7 +20,6 @@ TEXT = qg.Messages(
     model=r"""It minimises $\tfrac{1}{2} \|\weights\|^2$, and its decision function is
         $f(\mathbf{x}) = \weights \cdot \boldsymbol{\phi}(\mathbf{x}) + \offset$, where $\boldsymbol{\phi}$ is the
         kernel's feature map.""",
-    expansion=r"At the optimum, $\weights = \sum_i \alpha_i y_i\, \boldsymbol{\phi}(\mathbf{x}_i)$.",
     data={
         "value": r"""The bias is $\offset = {{ b }}$. Use the rounded multipliers as printed; one of them is missing.
             {{ ([['$i$', 1, 2, 3, 4, 5]] + rows) | table }}""",
@@ -58,7 +57,8 @@ TEXT = qg.Messages(
         "offset": r"""With a hard margin, every support vector lies on its margin, so
             $f(\mathbf{x}_{{ anchor }}) = y_{{ anchor }} = {{ target }}$.""",
     },
-    steps=r"""By the kernel trick, $f(\mathbf{x}) = \sum_i \alpha_i y_i\, k(\mathbf{x}_i, \mathbf{x}) + \offset$, and only
+    steps=r"""At the optimum, $\weights = \sum_i \alpha_i y_i\, \boldsymbol{\phi}(\mathbf{x}_i)$.
+        So by the kernel trick, $f(\mathbf{x}) = \sum_i \alpha_i y_i\, k(\mathbf{x}_i, \mathbf{x}) + \offset$, and only
         the support vectors enter the sum. At $\mathbf{x} = {{ at | vec }}$ they give: {{ steps | table }}""",
     result={
         "value": r"$$f(\mathbf{x}) = {{ weights | products(values) }} {{ constant | signed }} = {{ answer }}$$",
@@ -306,5 +306,5 @@ def kernel_predict(draw: qg.Draw, *, ask: Literal["value", "offset"], kernel: Li
         [distance_part(draw, model), second],
         given=given,
         work=working(model, at, anchor) | {"answer": second.unrounded},
-        stem=qg.sentences(TEXT.setting[kernel], TEXT.model, qg.reminder(TEXT.expansion), TEXT.data[ask]),
+        stem=qg.sentences(TEXT.setting[kernel], TEXT.model, TEXT.data[ask]),
     )

@@ -9,6 +9,7 @@ from sklearn.svm import SVC
 import quizgen as qg
 from quizgen.kit import Floats, contours, cues, datasets, geometry, kernels, marks
 
+from . import _reach
 from ._transversals import Transversal, most_crossings
 
 TEXT = qg.Messages(
@@ -49,7 +50,7 @@ TEXT = qg.Messages(
     slider={"degree": "Degree $p$ of a polynomial kernel", "width": r"Width $\sigma$ of an RBF kernel"},
     dimension={
         "prompt": r"""For inputs with $\dimensions = {{ inputs }}$ coordinates, what is the dimension of the feature space
-            of the polynomial kernel with $p = 2$? Count a constant feature too, and no feature twice.""",
+            of the kernel $(1 + \mathbf{x} \cdot \mathbf{x}')^2$? Count a constant feature too, and no feature twice.""",
         "explain": r"""
             Multiplying out the kernel gives one feature for each monomial of degree at most 2: the constant, the
             {{ inputs }} coordinates, their {{ inputs }} squares, and the products of two different coordinates. That makes
@@ -207,8 +208,11 @@ def sliders(data: datasets.Labelled) -> list[qg.Slider]:
     ]
 
 
-@qg.question_type("svm.kernel-type", TEXT, minutes=4)
-def kernel_type(draw: qg.Draw, *, ask: Literal["match", "pick"], panels: Literal[3, 4] = 3) -> qg.Draft:
+@qg.question_type("svm.kernel-type", TEXT, minutes=4, deep=["reach"])
+def kernel_type(draw: qg.Draw, *, ask: Literal["match", "pick", "reach"], panels: Literal[3, 4] = 3) -> qg.Draft:
+    if ask == "reach":
+        part, figure = _reach.which_boundaries(draw, panels)
+        return qg.Draft([part, dimension_part(draw)], figure, stem=_reach.TEXT.stem)
     letters = qg.Candidates(draw, KERNELS[panels])
     # Anyone can find the straight boundary, so the linear kernel is never the one to pick.
     wanted = "match" if ask == "match" else draw.key(KERNELS[panels][1:])

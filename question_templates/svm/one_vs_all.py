@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from fractions import Fraction
 from itertools import combinations
 from typing import Any, Literal, NamedTuple
@@ -8,6 +9,8 @@ import quizgen as qg
 from quizgen.kit import Floats, classifiers, contours, datasets, geometry, marks, rounding
 from quizgen.kit.classifiers import Score
 from quizgen.kit.datasets import Labelled
+
+from . import _grid
 
 TEXT = qg.Messages(
     title="Several classes by one-vs-all",
@@ -43,34 +46,59 @@ TEXT = qg.Messages(
             {{ models | table }}
         """,
         "ask": "Which class is predicted for {{ point }}?",
+        "claimed": "Several models give this point a positive score, so the signs do not decide.",
+        "unclaimed": "No model gives this point a positive score, so the signs do not decide.",
         "working": """
-            The signs do not decide here, since several models claim the point or none does. One-vs-all then takes the
-            class with the highest score, sign included.
+            One-vs-all takes the class with the highest score, sign included.
 
             {{ own_scores | table }}
         """,
         "lower": "Its score is lower: ${{ score }} < {{ top }}$.",
     },
+    slack={
+        "stem": """
+            Model $f_k$ was trained for class $k$, with a soft margin. The figure shows the training data, in which the
+            point P has integer coordinates.
+
+            {{ models | table }}
+        """,
+        "ask": r"Add up the slack $\xi$ of P over all the models.",
+        "working": r"""
+            Every model is trained on all the points. P belongs to class {{ own }}, so it has $y = +1$ for
+            $f_{{ own }}$ and $y = -1$ for the other models. In each, its slack is $\xi = \max(0, 1 - y f)$.
+
+            {{ steps | table }}
+
+            The sum is ${{ slacks | terms }} = {{ answer }}$.
+        """,
+        "own_only": "Counts only the model for the class of P.",
+        "all_positive": "Gives P the label $+1$ in every model: ${{ slacks | terms }} = {{ answer }}$.",
+        "negative": "Lets a slack be negative: ${{ slacks | terms }} = {{ answer }}$.",
+    },
     count={
-        "pairs": "Another problem has {{ count }} classes. How many binary SVMs does **one-vs-one** train?",
-        "extra": """Another problem has {{ count }} classes. How many **more** binary SVMs does one-vs-one train than
-            one-vs-all?""",
+        "one_vs_one": r"""Another problem has {{ count }} classes of {{ size }} training points each. How many
+            multipliers $\alpha_i$, zero or not, do the dual problems of **one-vs-one** have in total?""",
+        "one_vs_all": r"""Another problem has {{ count }} classes of {{ size }} training points each. How many
+            multipliers $\alpha_i$, zero or not, do the dual problems of **one-vs-all** have in total?""",
     },
-    pairs={
-        "working": r"""One-vs-one trains a model for each unordered pair of classes:
-            ${{ count }} \cdot {{ count - 1 }} / 2 = {{ answer }}$.""",
-        "ordered": r"Counts every pair twice: ${{ count }} \cdot {{ count - 1 }} = {{ answer }}$.",
-        "with_itself": r"Also pairs each class with itself: ${{ count }} \cdot {{ count + 1 }} / 2 = {{ answer }}$.",
-        "confused": "Counts one model for each class, as in one-vs-all.",
+    one_vs_one={
+        "working": r"""A dual problem has one multiplier for each of its training points. One-vs-one trains a model for
+            each unordered pair of classes, on the points of those two alone:
+            $\frac{ {{ count }} \cdot {{ count - 1 }} }{2} \cdot 2 \cdot {{ size }} = {{ answer }}$.""",
+        "models": r"Counts the models: ${{ count }} \cdot {{ count - 1 }} / 2 = {{ answer }}$.",
+        "all_points": r"""Trains every model on all the points:
+            $\frac{ {{ count }} \cdot {{ count - 1 }} }{2} \cdot {{ count }} \cdot {{ size }} = {{ answer }}$.""",
+        "ordered": r"Counts every pair twice: ${{ count }} \cdot {{ count - 1 }} \cdot 2 \cdot {{ size }} = {{ answer }}$.",
+        "once": r"Counts each point once: ${{ count }} \cdot {{ size }} = {{ answer }}$.",
     },
-    extra={
-        "working": r"""One-vs-one trains a model for each unordered pair of classes, and one-vs-all one for each class:
-            ${{ count }} \cdot {{ count - 1 }} / 2 - {{ count }} = {{ answer }}$.""",
-        "ordered": r"Counts every pair twice: ${{ count }} \cdot {{ count - 1 }} - {{ count }} = {{ answer }}$.",
-        "with_itself": r"""Also pairs each class with itself:
-            ${{ count }} \cdot {{ count + 1 }} / 2 - {{ count }} = {{ answer }}$.""",
-        "one_short": r"""Gives one-vs-all no model for the last class:
-            ${{ count }} \cdot {{ count - 1 }} / 2 - {{ count - 1 }} = {{ answer }}$.""",
+    one_vs_all={
+        "working": r"""A dual problem has one multiplier for each of its training points. One-vs-all trains a model for
+            each class, on all the points: ${{ count }} \cdot {{ count }} \cdot {{ size }} = {{ answer }}$.""",
+        "once": r"Trains each model on its own class alone: ${{ count }} \cdot {{ size }} = {{ answer }}$.",
+        "one_short": r"""Gives the last class no model:
+            ${{ count - 1 }} \cdot {{ count }} \cdot {{ size }} = {{ answer }}$.""",
+        "all_points": r"""Trains a model for each pair of classes:
+            $\frac{ {{ count }} \cdot {{ count - 1 }} }{2} \cdot {{ count }} \cdot {{ size }} = {{ answer }}$.""",
     },
 )
 VIEW = qg.View.squared((-5, 5), (-5, 5), 5.4)
@@ -79,6 +107,8 @@ LATTICE = datasets.crossings((-4, 4)).astype(float)
 LEAD = 0.3
 # In grid units, so that the two new points are in different places.
 APART = 2
+# Low enough for a point between two classes to keep its slack.
+PRICE = 0.1
 
 
 class Form(NamedTuple):
@@ -162,7 +192,8 @@ def predict(draw: qg.Draw, models: list[Score]) -> Form:
         top = max(scores)
         why = [TEXT.predict.lower(score=score, top=top) if score < top else "" for score in scores]
         options = dict(zip(classes, why, strict=True))
-        working = TEXT.predict.working(own_scores=[header, row])
+        dispute = TEXT.predict["claimed" if top > 0 else "unclaimed"]
+        working = qg.sentences(dispute, TEXT.predict.working(own_scores=[header, row]))
         prompt = TEXT.predict.ask(point=name)
         winner = classes[scores.index(top)]
         parts.append(qg.choice(prompt, options, winner, explain=working, shuffle=False, check=by_duels))
@@ -190,20 +221,75 @@ def class_regions(models: list[Score]) -> list[qg.Region]:
     ]
 
 
-def count_part(asked: str, count: int) -> qg.Ask:
-    """Never about one-vs-all alone, since the table shows its number of models."""
+def total_slack(models: list[Score], data: Labelled) -> Form:
+    """About the last point."""
+    points, labels = data
+    scores = np.round([f(points[-1]) for f in models], 1) + 0.0
+    signs = np.where(np.arange(len(models)) == labels[-1], 1, -1)
+    shortfalls = np.round(1 - signs * scores, 1) + 0.0
+    slacks = shortfalls.clip(0)
+    qg.require(slacks[labels[-1]] > 0 and np.count_nonzero(slacks) > 1, "P has slack in too few models")
+    _grid.require_fraction(slacks.sum())
+    as_positive = np.round(1 - scores, 1).clip(0)
+
+    text = TEXT.slack
+    slips = {
+        text.own_only: slacks[labels[-1]],
+        text.all_positive(slacks=as_positive): as_positive.sum(),
+        text.negative(slacks=shortfalls): shortfalls.sum(),
+    }
+    steps = [[TEXT.heading.model, *symbols(models)], ["$f$", *scores], ["$y$", *signs], [r"$\xi$", *slacks]]
+    working = text.working(own=labels[-1] + 1, steps=steps, slacks=slacks)
+    part = qg.numeric(
+        text.ask, slacks.sum(), decimals=1, tolerance=0.05, slips=slips, explain=working, points=2, check=by_least_slack
+    )
+    classes = marks.classes(*data, marks.NUMBERED_CLASSES, [""] * (len(points) - 1) + ["P"])
+    return Form(text.stem, [part], [*classes], score_table(models, points[-1:], TEXT.heading.point, ["P"]))
+
+
+def by_least_slack(shown: qg.Shown) -> qg.Computed:
+    """How far each score must move to reach the side of its margin on which the point belongs."""
+    (own,) = (mark for mark in shown.panel.find(qg.Points) if "P" in mark.names)
+    scores = printed_scores(shown, own.xy[own.names.index("P")])
+    one = Fraction(1)
+    allowed = [max(score, one) if place == own.group else min(score, -one) for place, score in enumerate(scores)]
+    return qg.Computed(float(sum(abs(goal - score) for goal, score in zip(allowed, scores, strict=True))))
+
+
+def with_borderline_point(draw: qg.Draw, data: Labelled) -> Labelled:
+    """A further point comes last. It lies between its own class and another, with room for its name."""
+    points, labels = data
+    own, other = draw.shuffled(np.unique(labels).tolist())[:2]
+    share = draw.rng.uniform(0.3, 0.65)
+    between = (1 - share) * points[labels == own].mean(axis=0) + share * points[labels == other].mean(axis=0)
+    spots = LATTICE[
+        (np.linalg.norm(LATTICE - between, axis=1) < 1.5) & (geometry.nearest_distances(LATTICE, points) > 1)
+    ]
+    qg.require(len(spots), "no room between the classes")
+    return np.vstack([points, draw.pick(spots)]), np.append(labels, own)
+
+
+def count_part(asked: str, count: int, size: int) -> qg.Ask:
     text = TEXT[asked]
     pairs = count * (count - 1) // 2
-    less = count if asked == "extra" else 0
-    slips = {text.ordered: 2 * pairs - less, text.with_itself: pairs + count - less}
-    slips |= {text.one_short: pairs - (count - 1)} if asked == "extra" else {text.confused: count}
-    return qg.numeric(TEXT.count[asked], pairs - less, decimals=0, slips=slips, explain=text.working, check=by_listing)
+    slips = {text.once: count * size, text.all_points: pairs * count * size}
+    if asked == "one_vs_one":
+        total = pairs * 2 * size
+        slips |= {text.models: pairs, text.ordered: 2 * total}
+    else:
+        total = count * count * size
+        slips |= {text.one_short: (count - 1) * count * size}
+    return qg.numeric(TEXT.count[asked], total, decimals=0, slips=slips, explain=text.working, check=by_listing)
 
 
 def by_listing(shown: qg.Shown) -> qg.Computed:
-    one_vs_all = range(shown["count"])
-    one_vs_one = list(combinations(one_vs_all, 2))
-    return qg.Computed(len(one_vs_one) - len(one_vs_all) if shown.part.prompt.name == "extra" else len(one_vs_one))
+    classes = range(shown["count"])
+    labels = np.repeat(classes, shown["size"])
+    if shown.part.prompt.name == "one_vs_one":
+        problems = [labels[np.isin(labels, pair)] for pair in combinations(classes, 2)]
+    else:
+        problems = [labels == own for own in classes]
+    return qg.Computed(sum(map(len, problems)))
 
 
 def clouds(draw: qg.Draw, count: int) -> Labelled:
@@ -214,17 +300,29 @@ def clouds(draw: qg.Draw, count: int) -> Labelled:
     return datasets.spaced(datasets.labelled(draw.shuffled(groups)), 0.4)
 
 
-@qg.question_type("svm.one-vs-all", TEXT, style="calculation", minutes=4)
-def one_vs_all(draw: qg.Draw, *, ask: Literal["match", "predict"], classes: Literal[3, 4] = 3) -> qg.Draft:
-    owners = draw.shuffled(range(classes))
-    count = draw.pick(range(6, 41))
-    points, labels = clouds(draw, classes)
-    # One fit for each class: given all the labels, scikit-learn would train a model for each pair.
-    models = [Score.of(classifiers.svm(points, (labels == owner).astype(int))).rounded(1) for owner in owners]
-    form = match_models((points, labels), models, owners) if ask == "match" else predict(draw, models)
+def one_for_each(data: Labelled, owners: Iterable[int], **settings: float) -> list[Score]:
+    """One fit for each class: given all the labels, scikit-learn would train a model for each pair."""
+    points, labels = data
+    return [Score.of(classifiers.svm(points, (labels == owner).astype(int), **settings)).rounded(1) for owner in owners]
 
-    parts = [*form.parts, count_part(draw.per_entry(TEXT.count), count)]
+
+@qg.question_type("svm.one-vs-all", TEXT, style="calculation", minutes=4, deep=["slack"])
+def one_vs_all(draw: qg.Draw, *, ask: Literal["match", "predict", "slack"], classes: Literal[3, 4] = 3) -> qg.Draft:
+    owners = draw.shuffled(range(classes))
+    count = draw.pick(range(6, 16))
+    size = draw.pick(range(20, 100, 10))
+    data = clouds(draw, classes)
+    if ask == "slack":
+        data = with_borderline_point(draw, data)
+        models = one_for_each(data, range(classes), c=PRICE)
+        form = total_slack(models, data)
+    else:
+        models = one_for_each(data, owners)
+        form = match_models(data, models, owners) if ask == "match" else predict(draw, models)
+
+    parts = [*form.parts, count_part(draw.per_entry(TEXT.count), count, size)]
     rows = [[symbol, *f.w, f.b] for symbol, f in zip(symbols(models), models, strict=True)]
-    given = {"models": [[TEXT.heading.model, r"$\weight_1$", r"$\weight_2$", r"$\offset$"], *rows], "count": count}
+    header = [TEXT.heading.model, r"$\weight_1$", r"$\weight_2$", r"$\offset$"]
+    given = {"models": [header, *rows], "count": count, "size": size}
     figure = qg.Figure([qg.Panel(VIEW, form.drawn)], TEXT.alt)
     return qg.Draft(parts, figure, given=given, work={"scores": form.scores}, stem=qg.sentences(TEXT.stem, form.stem))

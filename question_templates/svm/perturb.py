@@ -16,8 +16,8 @@ TEXT = qg.Messages(
     stem=r"""
         A hard-margin SVM $f(\mathbf{x}) = \weights \cdot \mathbf{x} + \offset$ was trained on the points shown, which
         have integer coordinates. It has $\weights = {{ w | vec }}$ and $\offset = {{ b }}$, and its margin is the band
-        between its two margin lines. Each change below is made to the original data on its own, and the SVM is then
-        trained again.
+        between its two margin lines. The SVM is trained again after a change to the data, and each change starts from
+        the points shown.
     """,
     hint="Sketch the margin lines and the convex hull of each class. What becomes of the gap between the hulls?",
     change={
@@ -47,14 +47,15 @@ TEXT = qg.Messages(
     removal={
         "ask": "Which points would, if removed on their own, leave a wider margin?",
         "method": """
-            On each margin line, mark the stretch between its outermost points; a single point is a stretch of no
-            length. The margin is held in place as long as some perpendicular to the lines meets both stretches. So
-            remove each point in turn, and see whether one still does.
+            The margin is as wide as the shortest link between the convex hulls of the two classes, and such a link is
+            perpendicular to the margin lines. Each hull touches its margin line in one point or along an edge. So remove
+            each point in turn, and see whether a perpendicular still joins the two hulls where they touch their lines.
         """,
-        "needed": "Without it, no perpendicular meets a stretch on both lines, so the margin can turn or spread.",
-        "spare": "It is on a margin line, but without it a perpendicular still meets both stretches.",
+        "needed": "Without it, no perpendicular joins the hulls on the margin lines, so the hulls are farther apart.",
+        "spare": "It is on a margin line, but without it a perpendicular still joins the hulls there.",
         "outside": "It lies beyond its margin line, so it plays no part in holding the margin.",
-        "stretch": "stretch",
+        "edge": "edge of a hull",
+        "link": "a shortest link",
         "ring": "holds the margin",
     },
     scaling={
@@ -70,18 +71,19 @@ TEXT = qg.Messages(
         "half": r"""Measures from the boundary to one margin line:
             ${{ factor }} / \sqrt{ {{ w | squares }} } = {{ answer }}$.""",
     },
-    shifting={
-        "ask": r"""Every point $\mathbf{x}$ is replaced by $\mathbf{x} + {{ shift | vec }}$. Find the new bias
-            $\offset$.""",
+    multiplier={
+        "ask": r"""Point P has the Lagrange multiplier $\alpha = {{ alpha }}$. Find its multiplier after every point
+            $\mathbf{x}$ is replaced by ${{ shrink }}\,\mathbf{x} + {{ shift | vec }}$.""",
         "working": r"""
-            The margin moves with the points without turning, so $\weights$ stays. Every point must keep its value of
-            $f$, so the bias cancels what the shift adds:
-            $${{ b }} - {{ w | vec }} \cdot {{ shift | vec }} = {{ answer }}.$$
+            The shift changes only the bias, and the scaling divides $\weights$ by {{ shrink }}. In
+            $\weights = \sum_i \alpha_i y_i \mathbf{x}_i$ the shift cancels, since $\sum_i \alpha_i y_i = 0$, and each
+            $\mathbf{x}_i$ is multiplied by {{ shrink }}. So each multiplier is divided by {{ shrink }} twice:
+            $${{ alpha }} / {{ shrink }}^2 = {{ answer }}.$$
         """,
-        "unchanged": "Keeps the old bias, although the boundary has moved.",
-        "opposite": r"""Moves the boundary the opposite way:
-            ${{ b }} + {{ w | vec }} \cdot {{ shift | vec }} = {{ answer }}$.""",
-        "change_only": r"Gives the change in the bias: $-{{ w | vec }} \cdot {{ shift | vec }} = {{ answer }}$.",
+        "unchanged": "Keeps the multiplier, because the support vectors stay the same.",
+        "once": r"Scales the multiplier in the same way as $\weights$: ${{ alpha }} / {{ shrink }} = {{ answer }}$.",
+        "as_points": r"""Scales the multiplier in the same way as the points:
+            ${{ alpha }} \cdot {{ shrink }} = {{ answer }}$.""",
     },
 )
 COUNT = 10
@@ -178,10 +180,21 @@ def removals(draw: qg.Draw) -> qg.Draft:
     drawn: list[qg.Mark] = [
         *layout.classes(list(names.letters.values())),
         *layout.lines(shows=2),
-        qg.Lines([side for side in sides if len(side) > 1], "accent", legend=TEXT.removal.stretch, reveal=True),
+        qg.Lines([side for side in sides if len(side) > 1], "accent", legend=TEXT.removal.edge, reveal=True),
+        shortest_link(layout),
         qg.Points(layout.points[needed], "ring", legend=TEXT.removal.ring, reveal=True),
     ]
     return qg.Draft([part], _grid.figure(drawn), given=given_of(layout), work={"width": layout.f.width})
+
+
+def shortest_link(layout: Layout) -> qg.Lines:
+    """Across the margin, in the middle of the range over which the two hulls face each other."""
+    w, b = layout.f.w, layout.f.b
+    along = np.array([-w[1], w[0]])
+    places = [layout.points[(layout.levels == 1) & (layout.labels == label)] @ along for label in (0, 1)]
+    middle = (max(map(min, places)) + min(map(max, places))) / 2
+    ends = [(middle * along + (level - b) * w) / (w @ w) for level in (-1, 1)]
+    return qg.Lines([ends], "dotted", legend=TEXT.removal.link, reveal=True)
 
 
 def effect_of_removing(layout: Layout, index: int) -> str:
@@ -192,6 +205,18 @@ def removals_by_solving_again(shown: qg.Shown) -> qg.Computed:
     examples, f = printed_optimum(shown)
     effects = {gone.name: exact_effect(f, [one for one in examples if one != gone]) for gone in examples}
     return qg.Computed([name for name, effect in effects.items() if effect == "wider"])
+
+
+def multiplier_part(draw: qg.Draw, f: Score) -> qg.Ask:
+    """About the lone support vector. The multipliers add up to ‖w‖², and those of each class to half of that."""
+    alpha = round(float(f.w @ f.w) / 2, 6)
+    qg.require(alpha == round(alpha, 4), "the multiplier has too many decimals")
+    shrink = draw.pick([0.2, 0.25, 0.3, 0.4, 0.5, 0.6])
+    text = TEXT.multiplier
+    numbers = {"alpha": alpha, "shrink": shrink}
+    slips = {text.unchanged: alpha, text.once(**numbers): alpha / shrink, text.as_points(**numbers): alpha * shrink}
+    working = text.working(**numbers)
+    return qg.numeric(text.ask(**numbers), alpha / shrink**2, slips=slips, explain=working, check=exact_multiplier)
 
 
 def rescalings(draw: qg.Draw) -> qg.Draft:
@@ -209,19 +234,9 @@ def rescalings(draw: qg.Draw) -> qg.Draft:
         explain=TEXT.scaling.working,
         check=exact_width,
     )
-    bias = Score.of(classifiers.svm(points + shift, labels)).rounded(4).b
-    _grid.require_fraction(bias)
-    shifting = qg.numeric(
-        TEXT.shifting.ask,
-        bias,
-        symbol=r"\offset",
-        slips={TEXT.shifting.unchanged: f.b, TEXT.shifting.opposite: f(shift), TEXT.shifting.change_only: -f.w @ shift},
-        explain=TEXT.shifting.working,
-        check=exact_bias,
-    )
-    figure = _grid.figure([*layout.classes(), *layout.lines(shows=1)])
+    figure = _grid.figure([*layout.classes(["P"] + [""] * (COUNT - 1)), *layout.lines(shows=1)])
     given = given_of(layout) | {"factor": factor, "shift": shift}
-    return qg.Draft([scaling, shifting], figure, given=given, work={"width": f.width})
+    return qg.Draft([scaling, multiplier_part(draw, f)], figure, given=given, work={"width": f.width})
 
 
 def exact_width(shown: qg.Shown) -> qg.Computed:
@@ -232,13 +247,18 @@ def exact_width(shown: qg.Shown) -> qg.Computed:
     return qg.Computed(2 / sqrt(f.squared_norm) / denominator)
 
 
-def exact_bias(shown: qg.Shown) -> qg.Computed:
+def exact_multiplier(shown: qg.Shown) -> qg.Computed:
+    examples, _ = printed_optimum(shown)
+    shrink = rounding.exact(shown["shrink"])
     step1, step2 = map(int, shown["shift"])
-    shifted = [one._replace(x1=one.x1 + step1, x2=one.x2 + step2) for one in _exact.examples_in(shown.panel)]
-    return qg.Computed(float(_exact.solved(shifted).b))
+    moved = [one._replace(x1=shrink * one.x1 + step1, x2=shrink * one.x2 + step2) for one in examples]  # type: ignore[arg-type]
+    alphas = _exact.multipliers(moved, _exact.solved(moved))
+    assert alphas, "the multipliers are not unique"
+    (alpha,) = (alpha for one, alpha in zip(moved, alphas, strict=True) if one.name == "P")
+    return qg.Computed(float(alpha))
 
 
-@qg.question_type("svm.perturb", TEXT, minutes=4)
+@qg.question_type("svm.perturb", TEXT, style="calculation", minutes=4)
 def perturb(draw: qg.Draw, *, ask: Literal["move", "add", "remove", "rescale"]) -> qg.Draft:
     if ask == "remove":
         return removals(draw)

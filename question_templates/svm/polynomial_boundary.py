@@ -18,7 +18,7 @@ TEXT = qg.Messages(
         Its weight vector $\boldsymbol{\theta}$ lists their weights in this order, so it starts with the bias. The
         shaded region is where the SVM predicts $y = +1$.
     """,
-    hint="Write out the decision function. Where is it zero, and what is its sign at a point that is easy to compute?",
+    hint="Write out the decision function. What is its value at the edge of the region, and at a simple test point?",
     alt="Shaded regions with curved borders on a grid.",
     weights=r"$\boldsymbol{\theta} = {{ theta | vec }}$",
     test_point="test point",
@@ -50,6 +50,24 @@ TEXT = qg.Messages(
         "positive": "As $f{{ point | vec }} = {{ value }} > 0$, that point is shaded.",
         "negative": "As $f{{ point | vec }} = {{ value }} < 0$, that point is not shaded.",
     },
+    soft={
+        "stem": r"""
+            A soft-margin linear SVM works on the features
+            $$\boldsymbol{\phi}(\mathbf{x}) = (1,\ x_1,\ x_2,\ x_1^2,\ x_1 x_2,\ x_2^2).$$
+            Training gave {{ weights }}, which lists their weights in this order, so it starts with the bias.
+        """,
+        "slack": r"Which panel shades the region where a training point with $y = {{ '%+d' % y }}$ has slack $\xi > 0$?",
+        "idle": r"""Which panel shades the region where a training point with $y = {{ '%+d' % y }}$ must have the
+            multiplier $\alpha = 0$?""",
+        "working": r"""Here $f = {{ f }}$. The region ends at the margin of this class, $f = {{ y }}$, which is the curve
+            ${{ curve }} = {{ height }}$.""",
+        "side": "It has the right curve, but shades the wrong side.",
+        "level": "Its curve is $f = {{ level }}$, which is not the margin of this class.",
+    },
+    condition={
+        "slack": r"A point has slack where $y f < 1$, even if it is classified correctly.",
+        "idle": r"A multiplier must be 0 where the point lies beyond its margin, that is where $y f > 1$.",
+    },
     refuted={
         "positive": "The weights give $f{{ point | vec }} = {{ value }} > 0$, but the panel leaves that point unshaded.",
         "negative": "The weights give $f{{ point | vec }} = {{ value }} < 0$, but the panel shades that point.",
@@ -63,6 +81,17 @@ NUDGES = 0.45 * np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])
 # A point any closer to the boundary cannot be seen to lie on one side of it.
 CLEAR_MM = 1.5
 REFUTING_POINTS = 8
+# A quadratic, and its values on two curves. They differ by 4, 8 or 10, which gives weights with few decimals.
+CURVE_PAIRS: list[tuple[Theta, int, int]] = [
+    ((0, 0, 0, 1, 0, 1), 1, 9),
+    ((0, 0, 0, 1, 0, 1), 4, 14),
+    ((0, 0, 0, 1, 0, 2), 1, 9),
+    ((0, 0, 0, 0, 1, 0), -1, 3),
+    ((0, 0, 0, 0, 1, 0), -6, 2),
+    ((0, 0, 2, 1, 0, 0), -2, 6),
+    ((0, 0, -2, 1, 0, 0), -2, 6),
+    ((0, 0, 0, 1, 0, -1), -1, 9),
+]
 
 
 class Curve(NamedTuple):
@@ -163,13 +192,18 @@ def steps(model: Model, is_named: bool) -> str:
     )
 
 
-def picture(model: Model, cell: float, is_named: bool, is_tested: bool) -> qg.Panel:
+def shaded(theta: Theta, cell: float) -> qg.Panel:
     view = qg.View.squared((-4, 4), (-4, 4), cell)
-    grid, values = on_grid(model.theta, view)
-    drawn: list[qg.Mark] = [qg.Region(contours.above(grid, values), group=0), qg.Lines(contours.level(grid, values))]
+    grid, values = on_grid(theta, view)
+    return qg.Panel(view, [qg.Region(contours.above(grid, values), group=0), qg.Lines(contours.level(grid, values))])
+
+
+def picture(model: Model, cell: float, is_named: bool, is_tested: bool) -> qg.Panel:
+    panel = shaded(model.theta, cell)
+    drawn = list(panel.marks)
     if is_tested:
         drawn.append(qg.Points([point_to_test(model)], "query", legend=TEXT.test_point, reveal=True))
-    return qg.Panel(view, drawn, model.label if is_named else "")
+    return qg.Panel(panel.view, drawn, model.label if is_named else "")
 
 
 def by_test_points(shown: qg.Shown) -> qg.Computed:
@@ -212,8 +246,52 @@ def match(models: list[Model]) -> qg.Ask:
     return qg.matching(TEXT.prompt.match, key, explain=explain, check=by_test_points, points=2)
 
 
-@qg.question_type("svm.polynomial-boundary", TEXT, style="calculation")
-def polynomial_boundary(draw: qg.Draw, *, ask: Literal["region", "weights", "match"]) -> qg.Draft:
+def by_margin(draw: qg.Draw) -> qg.Draft:
+    """The four panels shade either side of the margin, and of another level of f.
+
+    That lies beyond the margin as often as before it, or the key would always be the smallest or the largest region.
+    """
+    asked = draw.key(TEXT.condition)
+    y = draw.key([-1, 1])
+    quadratic, *heights = draw.pick(CURVE_PAIRS)
+    quadratic = draw.pick([quadratic, swapped(quadratic)])
+    height, other_height = draw.rng.permutation(heights).tolist()
+    other_level = y * draw.key([-1, 0, 2, 2])
+    slope = (other_level - y) / (other_height - height)
+    constant = np.eye(len(quadratic))[0]
+    theta = np.round(slope * np.array(quadratic) + (y - slope * height) * constant, 4) + 0.0
+
+    regions = list(product([y, other_level], [-1, 1]))
+    letters = qg.Candidates(draw, regions)
+    pictures = {(level, side): shaded(list(side * (theta - level * constant)), cell=3.4) for level, side in regions}
+    key = (y, -y if asked == "slack" else y)
+    why = {
+        region: TEXT.soft["side" if region[0] == y else "level"](level=region[0]) for region in regions if region != key
+    }
+    working = TEXT.soft.working(f=equation(theta), y=y, curve=equation(quadratic), height=height)
+    explain = qg.sentences(TEXT.condition[asked], working)
+    part = letters.pick_one(TEXT.soft[asked](y=y), key, why, explain=explain, check=by_hinge_loss)
+    stem = TEXT.soft.stem(weights=TEXT.weights(theta=theta))
+    return qg.Draft([part], qg.Figure(letters.panels(pictures), TEXT.alt), stem=stem)
+
+
+def by_hinge_loss(shown: qg.Shown) -> qg.Computed:
+    features = PolynomialFeatures(degree=2, include_bias=True).fit_transform(TEST_POINTS)
+    losses = np.maximum(0, 1 - shown["y"] * features @ shown.numbers(shown["weights"]))
+    wanted = losses > 0 if shown.part.prompt.name == "slack" else losses == 0
+    conflicts = {
+        letter: int((cues.tinted(panel, TEST_POINTS) != wanted)[cues.clearance(panel, TEST_POINTS) > CLEAR_MM].sum())
+        for letter, panel in shown.panels.items()
+    }
+    (fitting,) = (letter for letter, count in conflicts.items() if count == 0)
+    least = min(filter(None, conflicts.values()))
+    return qg.Computed(fitting, qg.Margin("points that refute a rival", least, REFUTING_POINTS))
+
+
+@qg.question_type("svm.polynomial-boundary", TEXT, style="calculation", deep=["margin"])
+def polynomial_boundary(draw: qg.Draw, *, ask: Literal["region", "weights", "match", "margin"]) -> qg.Draft:
+    if ask == "margin":
+        return by_margin(draw)
     models = models_of(draw)
     key = models[0]
     explained = models if ask == "match" else [key]

@@ -94,7 +94,8 @@ def with_violators(draw: qg.Draw, layout: Layout) -> tuple[Layout, float]:
     """Fill up with points that need slack, and find a price of slack at which the boundary stays optimal."""
     points, labels, f = layout
     sizes = np.abs(f(LATTICE))
-    spots = LATTICE[(sizes > 0.01) & (sizes < -DEEPEST) & (geometry.nearest_distances(LATTICE, points) > 0)]
+    spots = LATTICE[(sizes > 0.01) & (sizes < -DEEPEST) & (geometry.nearest_distances(LATTICE, points) > 1)]
+    qg.require(len(spots) >= COUNT - len(points), "no room for the violators")
     picked = spots[draw.rng.random((TRIES, len(spots))).argsort(axis=1)[:, : COUNT - len(points)]]
     signs = draw.rng.choice([-1, 1], picked.shape[:2])
     levels = signs * f(picked)
@@ -105,7 +106,10 @@ def with_violators(draw: qg.Draw, layout: Layout) -> tuple[Layout, float]:
     pull = np.column_stack([(signs[..., None] * picked).sum(axis=1), signs.sum(axis=1)])
     shares = (np.append(f.w, 0) / PRICES[:, None, None] - pull) @ np.linalg.inv(free_rows[list(SUPPORTS)])
     are_free = ((shares > CLEAR_OF_BOUNDS) & (shares < 1 - CLEAR_OF_BOUNDS)).all(axis=2)
-    found = np.argwhere(has_both_kinds & are_free)
+    # Next to each other, two points would leave it open whose name is whose.
+    gaps = np.linalg.norm(picked[:, :, None] - picked[:, None], axis=3)
+    have_room = (gaps != 1).all(axis=(1, 2))
+    found = np.argwhere(has_both_kinds & have_room & are_free)
     qg.require(len(found), "no price of slack keeps the boundary")
     price, row = draw.pick(found)
     return Layout(np.vstack([points, picked[row]]), np.append(labels, signs[row] > 0), f), float(PRICES[price])

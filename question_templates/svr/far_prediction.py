@@ -40,6 +40,10 @@ TEXT = qg.Messages(
             $x$. Far away, the density that decays most slowly takes nearly all the responsibility. So find the ellipse
             that is widest in $x$, and extend its line: that is line {{ letters['GMR'] }}.""",
     },
+    not_ols={
+        "level": "It is level, and misses the straight line that fits all the points together.",
+        "one_group": "It continues the trend of one group alone, but OLS fits one line to all the points.",
+    },
     line={
         "OLS": "It continues the trend of all the points together, as OLS does.",
         "SVR": r"It is the constant $\offset$, to which SVR tends.",
@@ -154,6 +158,8 @@ def question(ask: str, lines: qg.Candidates) -> qg.Ask:
     prompt = TEXT.prompt[ask]
     if ask != "match":
         reasons = {name: TEXT.line[name] for name in TEXT.line if name != ask}
+        if ask == "OLS":
+            reasons = {name: TEXT.not_ols["level" if name in ("SVR", "mean") else "one_group"] for name in reasons}
         return lines.pick_one(prompt, ask, reasons, explain=TEXT.explain[ask], check=by_extending_the_picture)
     key = {TEXT.method[method]: method for method in TEXT.method}
     explain = qg.paragraphs(*(TEXT.explain[method] for method in TEXT.method))

@@ -1,9 +1,10 @@
 from typing import Literal
 
+import attrs
 import numpy as np
 
 import quizgen as qg
-from quizgen.kit import Floats, cues, curves, marks
+from quizgen.kit import Floats, cues, curves, marks, rounding
 from quizgen.kit.conventions import SoftMargin
 
 from ._tubes import OBJECTIVES, Fit, curve_in_tube, slack_strokes, view_of
@@ -58,6 +59,49 @@ TEXT = qg.Messages(
                 {{ high | dp(1) }}.""",
         },
     },
+    weight={
+        "own_data": r"""Each panel shows support vector regression (SVR) with an RBF kernel, fitted to its own sample
+            of $\samples = {{ count }}$ points by minimising $${{ objective }}.$$ The samples have about the same
+            scale and noise. Of the settings, only $\lambda$ differs.""",
+        "alt": "Regression curves through noisy points, each inside a tube.",
+        "setting": r"Regularisation weight $\lambda$",
+        "look": r"""Here $\lambda$ is the price of a long $\weights$, so it acts in the opposite way to the usual $C$,
+            which is the price of slack. Look at how far each tube falls short of the highest and the lowest points. A
+            large $\lambda$ keeps $\weights$ short and the curve close to a constant, as in panel {{ highest }}. A small
+            one lets the curve follow the data up and down, as in panel {{ lowest }}.""",
+    },
+    weight_trend={
+        "raised": r"""Such a model is trained again on the same data, with $\lambda$ **raised** by a large factor.
+            Which statements about the optimum are true?""",
+        "lowered": r"""Such a model is trained again on the same data, with $\lambda$ **lowered** by a large factor.
+            Which statements about the optimum are true?""",
+        "explain": r"""The objective trades a short $\weights$ against little slack. The numbers below go from the
+            smallest $\lambda$ shown to the largest, on one dataset.""",
+        "norm": {
+            "rises": r"$\|\weights\|$ increases.",
+            "falls": r"$\|\weights\|$ decreases.",
+            "why": r"A larger $\lambda$ charges more for a long $\weights$: from {{ low | dp }} to {{ high | dp }}.",
+        },
+        "support": {
+            "rises": "The number of support vectors increases.",
+            "falls": "The number of support vectors decreases.",
+            "why": r"""Only points on or outside the tube are support vectors, and with a larger $\lambda$ the tube
+                misses more of the data: from {{ low }} support vectors to {{ high }}.""",
+        },
+        "loss": {
+            "rises": r"The $\varepsilon$-insensitive loss on the training set increases.",
+            "falls": r"The $\varepsilon$-insensitive loss on the training set decreases.",
+            "why": r"""This loss is the total slack, of which a larger $\lambda$ accepts more: from {{ low | dp(1) }}
+                to {{ high | dp(1) }}.""",
+        },
+    },
+)
+REGULARISED = qg.Formula(
+    r"\tfrac{\lambda}{2} \|\weights\|^2 + \sum_i (\xi_i + \xi_i^*)",
+    lambda norm, slack, weight: weight * norm**2 / 2 + slack,
+    norm=r"\|\weights\|",
+    slack=r"\sum_i (\xi_i + \xi_i^*)",
+    weight=r"\lambda",
 )
 # All but the last are small, since the curve stops changing once it has reached the data.
 PRICES = (0.01, 0.02, 0.03, 0.05, 0.08, 0.1, 0.15, 0.2, 10)
@@ -98,10 +142,21 @@ TRENDS = qg.Trends(
     rising={"norm": lambda fit: fit.norm, "multiplier": lambda fit: np.abs(fit.model.dual_coef_).max()},
     falling={"loss": lambda fit: fit.total_slack, "support": lambda fit: len(fit.model.support_)},
 )
+# Common sense expects a closer fit of a higher penalty. Which way λ acts has to be read from the objective.
+WEIGHT_LADDER = qg.Ladder(
+    TEXT.weight, r"\lambda", [attrs.evolve(cue, rises=not cue.rises) for cue in LADDER.cues], LADDER.contrasts
+)
+WEIGHT_TRENDS = qg.Trends(TEXT.weight_trend, rising=TRENDS.falling, falling={"norm": TRENDS.rising["norm"]})
 
 
-@qg.question_type("svr.order-c", TEXT, difficulty="easy", deep=["own-data"])
-def order_c(draw: qg.Draw, *, ask: qg.LadderForm, panels: Literal[3, 4] = 3, penalty: SoftMargin) -> qg.Draft:
+def weights_at(prices: tuple[float, ...]) -> list[float]:
+    return [rounding.significant(1 / price) for price in prices]
+
+
+@qg.question_type("svr.order-c", TEXT, difficulty="easy", deep=["lambda"])
+def order_c(
+    draw: qg.Draw, *, ask: Literal[qg.LadderForm, "lambda"], panels: Literal[3, 4] = 3, penalty: SoftMargin
+) -> qg.Draft:
     count = draw.per_entry([30, 40])
     epsilon = draw.pick([0.15, 0.18, 0.2])
     width = draw.pick([0.8, 1.0, 1.2])
@@ -112,9 +167,20 @@ def order_c(draw: qg.Draw, *, ask: qg.LadderForm, panels: Literal[3, 4] = 3, pen
     def fit(points: Floats, c: float) -> Fit:
         return Fit.of(points, penalty.price(c, count), epsilon, width)
 
+    def fit_at_weight(points: Floats, weight: float) -> Fit:
+        return Fit.of(points, 1 / weight, epsilon, width)
+
     def picture(points: Floats, fitted: Fit) -> qg.Panel:
         view = view_of(points, SIZES[panels], epsilon, "box")
         return qg.Panel(view, [qg.Points(points, legend=marks.LEGENDS.data), *curve_in_tube(fitted, steps=61)])
+
+    if ask == "lambda":
+        weights = weights_at(PRICES)
+        stops = weights_at(PRICES_BETWEEN)
+        rungs = WEIGHT_LADDER.climb(
+            draw, "own-data", sample, weights, fit_at_weight, picture, count=panels, stops=stops
+        )
+        return rungs.draft(WEIGHT_TRENDS.ask(draw, *rungs.ends), given={"count": count, "objective": REGULARISED})
 
     penalties = [penalty.printed_c(price, count) for price in PRICES]
     stops = [penalty.printed_c(price, count) for price in PRICES_BETWEEN]

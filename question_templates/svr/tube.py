@@ -15,7 +15,7 @@ TEXT = qg.Messages(
     title="Support vectors and loss in an ε-tube",
     stem=r"""
         Linear support vector regression (SVR) minimises $${{ objective }}.$$ The $\samples = 8$ points shown lie
-        exactly where two grid lines meet. With $C = {{ c }}$ and $\varepsilon = {{ epsilon }}$, the optimum is
+        on grid points. With $C = {{ c }}$ and $\varepsilon = {{ epsilon }}$, the optimum is
         $f(x) = {{ [w, b] | linear(['x', '']) }}$. Exactly two multipliers lie strictly between 0 and their upper bound.
     """,
     hint=r"Compare each point's vertical distance from the line with $\varepsilon$. Only the excess is charged.",

@@ -7,7 +7,16 @@ import pytest
 from sklearn.svm import SVC
 
 import quizgen as qg
-from question_templates.svm import c_and_width, feature_map, kernel_predict, kernel_type, landmarks, polynomial_boundary
+from question_templates.svm import (
+    _reach,
+    c_and_width,
+    feature_map,
+    kernel_predict,
+    kernel_type,
+    kernel_width,
+    landmarks,
+    polynomial_boundary,
+)
 from question_templates.svm._quadratics import about, evaluate
 from question_templates.svm._transversals import most_crossings
 from quizgen.engine import registry
@@ -175,3 +184,23 @@ def test_a_landmark_model_is_not_a_kernel_svm():
     dual = kernels.fit_svc(points, labels, 1, 1.0)
     assert np.abs(on_features.decision_function(similar) - dual.decision_function(points)).max() > 0.2
     assert not re.search("SVM|support vector|kernel", qg.generate("svm.landmarks", seed=0).stem)
+
+
+@pytest.mark.parametrize(
+    ("kernel", "shape", "is_within_reach"),
+    [("homogeneous", "ellipse", True), ("homogeneous", "shifted", False), ("quadratic", "line", True)],
+)
+def test_a_trained_svm_reaches_the_shapes_that_its_kernel_is_said_to(kernel, shape, is_within_reach):
+    heights = _reach.SHAPES[shape](*_reach.PROBES.T, 1)
+    points = _reach.PROBES[np.abs(heights) > 0.1]
+    labels = heights[np.abs(heights) > 0.1] > 0
+    gram = _reach.KERNELS[kernel].formula(points @ points.T)
+    accuracy = SVC(kernel="precomputed", C=1000).fit(gram, labels).score(gram, labels)
+    assert (accuracy == 1) == is_within_reach == (shape in _reach.KERNELS[kernel].within)
+
+
+def test_scaling_the_inputs_up_is_the_same_as_narrowing_the_kernel():
+    data = datasets.moons(np.random.default_rng(0), 40, noise=0.4)
+    scaled, narrowed = (kernel_width.slack_after(data, 3, setting, "tighter") for setting in ("scale", "width"))
+    assert scaled == pytest.approx(narrowed, abs=0.01)
+    assert scaled < kernel_width.total_slack(data, 3) - 1

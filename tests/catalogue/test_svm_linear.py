@@ -133,7 +133,7 @@ def test_the_slider_of_slack_passes_through_the_printed_penalty():
 
 def test_the_dual_is_unbounded_and_slack_unavoidable_exactly_without_a_separating_line():
     seen = set()
-    for question in variants("svm.formulation", 2):
+    for question in variants("svm.formulation", 2, ask="dual"):
         for panel in question.figure.panels:
             points = np.vstack([panel.points(group=0), panel.points(group=1)])
             y = np.repeat([-1, 1], [len(panel.points(group=group)) for group in (0, 1)])
@@ -168,3 +168,11 @@ def test_the_numbers_of_models_are_those_that_scikit_learn_trains():
     assert (len(one_vs_one.estimators_), len(one_vs_all.estimators_)) == (6 * 5 // 2, 6)
     queries = datasets.crossings((-4, 4))
     assert (one_vs_all.predict(queries) == one_vs_all.decision_function(queries).argmax(axis=1)).all()
+
+
+def test_halving_the_points_makes_the_multipliers_four_times_as_large():
+    points = np.array([(0.0, 0), (2, 1), (2, -3)])
+    fits = [classifiers.svm(moved, np.array([0, 1, 1])) for moved in (points, points / 2 + (3, -1))]
+    before, after = (np.abs(fit.dual_coef_[0]) for fit in fits)
+    assert before[0] == pytest.approx(0.5, abs=1e-3)
+    assert after == pytest.approx(4 * before, abs=1e-3)

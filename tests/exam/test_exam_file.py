@@ -234,6 +234,9 @@ def test_the_manual_s_rewording_is_printed_and_keeps_the_key(build):
 
 
 def test_the_words_that_describe_a_figure_are_labels(build):
-    record = build('[labels]\nalt_panel = "Image {letter}"\n[[question]]\ntype = "svm.kernel-width"', "html,json")
+    text = (
+        '[labels]\nalt_panel = "Image {letter}"\n[[question]]\ntype = "svm.kernel-width"\noptions = { ask = "largest" }'
+    )
+    record = build(text, "html,json")
     for written in (next(record.folders[0].rglob("*.html")), record.folders[0] / "questions.json"):
         assert "Image A: " in written.read_text(encoding="utf-8")
