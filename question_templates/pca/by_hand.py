@@ -23,11 +23,6 @@ TEXT = qg.Messages(
         "variance": r"The covariance matrix $\boldsymbol{\Sigma}$ is computed with the divisor ${{ divisor.formula }}$.",
     },
     hint="Subtract the mean before anything else. A score is a dot product with the unit vector.",
-    solution=r"""
-        Centre first. The score of a point is then $y = \mathbf{e}_1 \cdot (\mathbf{x} - \boldsymbol{\mu})$.
-
-        {{ table | table }}
-    """,
     heading="Point",
     score={
         "ask": "Find the score of point P.",
@@ -55,18 +50,30 @@ TEXT = qg.Messages(
             ${{ residual | squares }} = {{ answer }}$.
         """,
         "unsquared": r"Gives the distance, not its square: $\sqrt{ {{ residual | squares }} } = {{ answer }}$.",
+        "unprojected": "Measures from the mean, not from the reconstruction: ${{ (fresh - mean) | squares }} = {{ answer }}$.",
         "kept": "Gives the squared score, which is the part that is kept: ${{ along | paren }}^2 = {{ answer }}$.",
         "origin": "Projects onto a line through the origin, not the mean: ${{ missed | squares }} = {{ answer }}$.",
     },
     entry={
         "ask": r"Find the entry $\Sigma_{ {{ i }}{{ j }} }$ of the covariance matrix.",
-        "working": r"""For each point, multiply its centred $x_{{ i }}$ by its centred $x_{{ j }}$. Add up, and divide:
-            $$\frac{ {{ products | terms }} }{ {{ over }} } = {{ answer }}.$$""",
+        "working": r"""
+            Subtract the mean from every point.
+
+            {{ deviations | table }}
+
+            For each point, multiply row {{ i }} by row {{ j }}. Add up, and divide:
+            $$\frac{ {{ products | terms }} }{ {{ over }} } = {{ answer }}.$$
+        """,
     },
     eigenvalue={
         "ask": r"Find the eigenvalue of $\boldsymbol{\Sigma}$ that corresponds to $\mathbf{e}_1$.",
-        "working": r"""It is the variance of the scores $y$, whose mean is zero:
-            $$\frac{ {{ squares | terms }} }{ {{ over }} } = {{ answer }}.$$""",
+        "working": r"""
+            It is the variance of the scores $y = \mathbf{e}_1 \cdot (\mathbf{x} - \boldsymbol{\mu})$, which are
+            ${{ scores | join(",\\ ") }}$. Their mean is zero, so add up their squares, and divide:
+            $$\frac{ {{ scores | squares }} }{ {{ over }} } = {{ answer }}.$$
+            With a whole row of $\boldsymbol{\Sigma}$ at hand, $\boldsymbol{\Sigma}\mathbf{e}_1 = \lambda_1 \mathbf{e}_1$
+            gives the same value.
+        """,
     },
     average={
         "divisor": "Divides by {{ by }}, not by {{ over }}: ${{ total }} / {{ by }} = {{ answer }}$.",
@@ -165,16 +172,16 @@ def rebuild_by_solving(shown: qg.Shown) -> qg.Computed:
 def error_part(fit: Principal, fresh: Floats, residual: Floats) -> qg.Ask:
     error = float(residual @ residual)
     qg.require(error > 0.1 and not is_whole(error), "the error is tiny, or a whole number")
+    qg.require(abs(fit.scores(fresh)[0]) >= 1, "the reconstruction is nearly the mean")
     missed = fresh - (fresh @ fit.axes[0]) * fit.axes[0]
     slips = {
         TEXT.error.unsquared: np.sqrt(error),
+        TEXT.error.unprojected: ((fresh - fit.mean) ** 2).sum(),
         TEXT.error.kept: fit.scores(fresh)[0] ** 2,
         TEXT.error.origin(missed=missed): missed @ missed,
     }
     working = TEXT.error.working
-    return qg.numeric(
-        TEXT.error.ask, error, tolerance=0.05, slips=slips, explain=working, points=2, check=error_by_area
-    )
+    return qg.numeric(TEXT.error.ask, error, slips=slips, explain=working, points=2, check=error_by_area)
 
 
 def error_by_area(shown: qg.Shown) -> qg.Computed:
@@ -238,7 +245,7 @@ def variance_form(draw: qg.Draw, points: Floats, fit: Principal, divisor: Diviso
 
     pair = [i - 1, j - 1]
     products = (points - fit.mean)[:, pair].prod(axis=1)
-    squares = fit.scores(points)[:, 0] ** 2
+    scores = fit.scores(points)[:, 0]
     entry_part = qg.numeric(
         TEXT.entry.ask,
         entry,
@@ -253,12 +260,12 @@ def variance_form(draw: qg.Draw, points: Floats, fit: Principal, divisor: Diviso
         eigenvalues[0],
         symbol=r"\lambda_1",
         tolerance=0.02,
-        slips=averaging_slips(squares, (points @ fit.axes[0]) ** 2, divisor),
+        slips=averaging_slips(scores**2, (points @ fit.axes[0]) ** 2, divisor),
         explain=TEXT.eigenvalue.working,
         points=2,
         check=eigenvalue_by_definition,
     )
-    work = {"products": products, "squares": squares, "over": over}
+    work = {"products": products, "scores": scores.round(4) + 0.0, "squares": scores**2, "over": over}
     return qg.Draft([entry_part, eigenvalue_part], given={"i": i, "j": j}, work=work)
 
 
@@ -274,12 +281,9 @@ def by_hand(
 
     header = [TEXT.heading, *NAMES[:points]]
     rows = [header, ["$x_1$", *xy[:, 0]], ["$x_2$", *xy[:, 1]]]
-    table = [
-        header,
-        [r"$x_1 - \mu_1$", *centred[:, 0]],
-        [r"$x_2 - \mu_2$", *centred[:, 1]],
-        ["$y$", *fit.scores(xy)[:, 0].round(4)],
-    ]
+    deviations = [header, [r"$x_1 - \mu_1$", *centred[:, 0]], [r"$x_2 - \mu_2$", *centred[:, 1]]]
+    # For an instructor's own wording.
+    table = [*deviations, ["$y$", *fit.scores(xy)[:, 0].round(4)]]
     given = {**form.given, "rows": rows, "mean": mean, "axis": fit.axes[0].round(4)}
-    work = {**form.work, "table": table, "centred": centred}
+    work = {**form.work, "deviations": deviations, "table": table, "centred": centred}
     return qg.Draft(form.parts, given=given, work=work, stem=qg.sentences(TEXT.stem, TEXT.setting[ask]))

@@ -22,10 +22,10 @@ TEXT = qg.Messages(
     look={
         "stripes": """PCA knows nothing of groups. Take the stripes as one cloud: more of its variance comes from
             the distance between them than from their length.""",
-        "outliers": """Variance averages squared distances from the mean, so the few distant points outweigh the dense
-            streak in the middle.""",
-        "bend": """A component is a straight line through the mean, and cannot follow an arm of the bend. The points
-            spread most from one end of the bend to the other.""",
+        "outliers": """Variance averages squared distances from the mean, so the two distant groups outweigh the
+            streak in the middle, although it has more points.""",
+        "bend": """A component is one straight line through the mean of both arms. These arms are equally long, so the
+            points spread most from one end of the bend to the other.""",
     },
     verdict={
         "first": "The first component is the direction of largest variance: arrow {{ first }}.",
@@ -36,9 +36,15 @@ TEXT = qg.Messages(
     why={
         "first": "The points spread most along it, which makes it the first component.",
         "second": "The points spread least along it, which makes it the second component.",
-        "between": "It lies halfway between the two components.",
+        "between": """The variance along it, {{ variance | dp(1) }}, is neither the largest ({{ largest | dp(1) }}) nor
+            the smallest ({{ smallest | dp(1) }}).""",
     },
-    scaling=r"""The covariance matrix has the eigenvalues ${{ eigenvalues[0] }}$ and ${{ eigenvalues[1] }}$. Every point
+    lure={
+        "stripes": "It runs roughly along the stripes.",
+        "outliers": "It runs roughly along the dense streak.",
+        "bend": "It is parallel to one arm only.",
+    },
+    scaling=r"""The eigenvalues of the covariance matrix are ${{ eigenvalues[0] }}$ and ${{ eigenvalues[1] }}$. Every point
         $\mathbf{x}$ is now replaced by ${{ factor }}\mathbf{x} + {{ shift | vec }}$, and PCA is run again.""",
     variance={
         "first": "{{ scaling }} Find the variance of the scores on the **first** component.",
@@ -57,6 +63,8 @@ TEXT = qg.Messages(
 )
 # Four lines 45 degrees apart, from the first component on: none stands out, and none is the opposite of another.
 ARROWS = ("first", "between", "second", "between too")
+# In degrees: an arrow this close to a streak seems to follow it.
+ALONG = 20
 
 
 def stripes(draw: qg.Draw, count: int, tilt: float) -> Floats:
@@ -91,11 +99,28 @@ def cloud(draw: qg.Draw, shape: str, count: int, ask: str) -> Floats:
     return np.asarray(np.round(scores @ fit.axes + draw.rng.uniform(3, 9, 2), 4))
 
 
-def arrow_part(arrows: qg.Candidates, ask: str, shape: str) -> qg.Ask:
+def headings(fit: Principal) -> dict[str, Floats]:
+    return {name: geometry.rotation(45 * step) @ fit.axes[0] for step, name in enumerate(ARROWS)}
+
+
+def reasons(shape: str, points: Floats, fit: Principal) -> dict[str, str]:
+    # Every shape starts with a stripe, the streak or an arm.
+    streak = principal(points[: len(points) // 3]).axes[0]
+    largest, smallest = fit.variances
+    why = {}
+    for name, heading in headings(fit).items():
+        is_between = name not in ("first", "second")
+        variances = {"variance": (points @ heading).var(), "largest": largest, "smallest": smallest}
+        reason = TEXT.why.between(**variances) if is_between else TEXT.why[name]
+        lures = is_between if shape == "bend" else geometry.angle_between(heading, streak) < ALONG
+        why[name] = qg.sentences(TEXT.lure[shape], reason) if lures else reason
+    return why
+
+
+def arrow_part(arrows: qg.Candidates, ask: str, shape: str, why: dict[str, str]) -> qg.Ask:
     key = "second" if ask == "second" else "first"
-    why = {name: TEXT.why.get(name, TEXT.why.between) for name in ARROWS if name != key}
     explain = qg.sentences(TEXT.look[shape], TEXT.verdict[ask])
-    return arrows.pick_one(TEXT.ask[ask], key, why, explain=explain, check=arrow_by_spread)
+    return arrows.pick_one(TEXT.ask[ask], key, why | {key: ""}, explain=explain, check=arrow_by_spread)
 
 
 def arrow_by_spread(shown: qg.Shown) -> qg.Seen:
@@ -139,8 +164,8 @@ def variance_by_moving(shown: qg.Shown) -> qg.Computed:
 def picture(draw: qg.Draw, points: Floats, fit: Principal, arrows: qg.Candidates) -> qg.Panel:
     reach = np.hypot(*(points - fit.mean).T).max()
     drawn: list[qg.Mark] = [qg.Points(points, "faint")]
-    for step, name in sorted(enumerate(ARROWS), key=lambda pair: arrows[pair[1]]):
-        heading = draw.pick([1, -1]) * geometry.rotation(45 * step) @ fit.axes[0]
+    for name in sorted(ARROWS, key=arrows.__getitem__):
+        heading = draw.pick([1, -1]) * headings(fit)[name]
         drawn.append(qg.Arrow(fit.mean, fit.mean + 0.6 * reach * heading, name=arrows[name]))
     covariance = np.cov(points.T, ddof=0)
     drawn.append(qg.Ellipse(fit.mean, covariance, "accent", sigmas=1.5, legend=TEXT.ellipse, reveal=True))
@@ -155,7 +180,7 @@ def direction(draw: qg.Draw, *, ask: Literal["first", "second", "least-error"]) 
     count = draw.key([54, 60, 72])
     points = cloud(draw, shape, count, ask)
     fit = principal(points)
-    parts = [arrow_part(arrows, ask, shape), variance_part(draw, fit)]
+    parts = [arrow_part(arrows, ask, shape, reasons(shape, points, fit)), variance_part(draw, fit)]
     figure = qg.Figure([picture(draw, points, fit, arrows)], TEXT.alt)
     work = {"first": arrows["first"], "second": arrows["second"]}
     # For an instructor's own wording.

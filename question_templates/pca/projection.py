@@ -11,7 +11,8 @@ from ._axes import revealed_axis
 TEXT = qg.Messages(
     title="Points projected onto a principal component",
     stem="""The plot shows a dataset with four of its points named. Both axes have the same scale. Each of the panels A
-        to D shows the order of the named points after projection onto one direction. It may run either way up.""",
+        to D shows the order of the named points after projection onto one direction. A direction and its
+        opposite count as the same.""",
     hint="Sketch the component through the mean, and drop a perpendicular onto it from each named point.",
     alt="A cloud with four named points, and four orders of those points along a line.",
     strip={
@@ -22,7 +23,8 @@ TEXT = qg.Messages(
         "first": "The first component runs through the mean, along the long axis of the cloud.",
         "second": "The second component runs through the mean, at a right angle to the long axis of the cloud.",
     },
-    feet="""Drop a perpendicular onto it from each named point. Their feet come in the order {{ order | listing }}, or
+    stripes="Take the stripes as one cloud: it spreads more from stripe to stripe than along them.",
+    feet="""Drop a perpendicular onto the component from each named point. Their feet come in the order {{ order | listing }}, or
         the reverse, since the sign of a component is arbitrary. Only panel {{ key }} has this order.""",
     why={
         "first": "This is the order along the long axis, which is the first component.",
@@ -44,6 +46,8 @@ TEXT = qg.Messages(
     perpendicular="reconstruction error",
 )
 NAMES = "PQRS"
+# What catches the eye mostly runs along the component that is not asked for.
+SHAPES = {"first": ("stripes", "stripes", "stripes", "ellipse"), "second": ("ellipse", "band", "groups")}
 DIRECTIONS = ("first", "second", "x1", "x2")
 STRIP = qg.View((-1, 1), (-0.5, 3.5), (16, 40))
 QUADRUPLES_TRIED = 4000
@@ -54,11 +58,13 @@ LEAST_LEAD_RATIO = 1.4
 LEAST_LEAD = 0.45
 
 
-def tilted_cloud(draw: qg.Draw) -> Floats:
+def tilted_cloud(draw: qg.Draw, shape: str) -> Floats:
     """Near a diagonal, so that neither component is close to an axis of the plot."""
     rng = draw.rng
     half_width = rng.uniform(1.25, 1.4)
-    match draw.key(["ellipse", "band", "groups"]):
+    match shape:
+        case "stripes":
+            points = np.vstack([datasets.disc(rng, 22, (x, 0), (0.45, 1.5 * half_width)) for x in (-2.7, 0, 2.7)])
         case "ellipse":
             points = datasets.disc(rng, 64, (0, 0), (3, half_width))
         case "band":
@@ -157,7 +163,8 @@ def error_by_ruler(shown: qg.Shown) -> qg.Seen:
 def projection(draw: qg.Draw, *, ask: Literal["first", "second"]) -> qg.Draft:
     strips = qg.Candidates(draw, DIRECTIONS)
     names = draw.shuffled(NAMES)
-    points = tilted_cloud(draw)
+    shape = draw.per_entry(SHAPES[ask])
+    points = tilted_cloud(draw, shape)
     fit = principal(points)
     axes = dict(zip(DIRECTIONS, [*fit.axes, *np.eye(2)], strict=True))
     along = np.column_stack([points @ axis * draw.pick([1, -1]) for axis in axes.values()])
@@ -180,7 +187,8 @@ def projection(draw: qg.Draw, *, ask: Literal["first", "second"]) -> qg.Draft:
     pictures = {name: strip(heights[by_name, column], TEXT.note[name]) for column, name in enumerate(DIRECTIONS)}
 
     why = {name: TEXT.why[name] for name in DIRECTIONS if name != ask}
-    explain = qg.sentences(TEXT.look[ask], TEXT.feet)
+    remarks = [TEXT.stripes] if shape == "stripes" else []
+    explain = qg.sentences(*remarks, TEXT.look[ask], TEXT.feet)
     own_errors = {name: errors[named[name]] for name in NAMES}
     parts = [
         strips.pick_one(TEXT.strip[ask], ask, why, explain=explain, check=strip_by_order),

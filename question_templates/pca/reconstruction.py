@@ -13,8 +13,8 @@ TEXT = qg.Messages(
     title="Digits reconstructed from principal components",
     stem=r"""PCA is fitted to a collection of handwritten digits, each an image of $8 \times 8$ pixels. The first panel
         shows four of them.""",
-    leading="""Each of the panels A to C shows the same four, reconstructed from the first $p$ principal components,
-        with its own $p$.""",
+    leading="""Each of the panels A to C shows the same four, reconstructed from the first $p$ principal components.
+        The value of $p$ differs from panel to panel.""",
     hint="With no components at all, every image would be reconstructed as the mean image. Which components move it most?",
     alt="Four handwritten digits, and three reconstructions of them.",
     originals="Originals",
@@ -28,26 +28,32 @@ TEXT = qg.Messages(
             further component can raise the squared error, so the closest copy, panel {{ highest }}, has the most.""",
     },
     selection={
-        "stem": """The panels A to C show the same four, reconstructed from three sets of the 64 principal components.
-            In no particular order, these sets are components {{ ranges[0] | join('–') }},
-            {{ ranges[1] | join('–') }} and {{ ranges[2] | join('–') }}.""",
-        "span": "{{ start }}–{{ end }}",
-        "ask": "Which panel uses components {{ start }}–{{ end }}?",
-        "look": """
-            Components are numbered by falling variance, so which ones are kept matters more than how many. The last
-            ones hold hardly any variance: they leave all four digits at nearly the same mean image, as in panel
-            {{ last }}. The first few tell the digits apart, but roughly, as in panel {{ few }}. More of the leading
-            components give the closest copy, panel {{ many }}.
-        """,
-        "few": "Its digits differ from each other but lack detail, as with only the first few components.",
-        "many": "It is the closest copy, so it has the larger set of leading components.",
-        "last": "Its four digits are all close to the mean image, so it has none of the leading components.",
+        "stem": """Two of the panels A to D show the same four, each reconstructed from a range of the 64 principal
+            components. The other two were made in other ways.""",
+        "span": "Components {{ start }}–{{ end }}",
+        "ask": "Match each range of components to its panel.",
+        "few": """A reconstruction is the mean image plus a weighted sum of components, each of which is a whole image.
+            The first {{ end }} hold {{ percent }}% of the variance, so they give smooth digits that differ from each
+            other: panel {{ panel }}.""",
+        "last": """The components from {{ start }} on are more numerous, but hold only {{ percent }}% of the variance. They
+            leave all four digits at nearly the same mean image: panel {{ panel }}.""",
     },
-    heading={"panel": "Panel", "components": "Components", "variance": "Variance kept (%)"},
-    table="{{ rows | table }}",
+    impostor={
+        "copy": "Panel {{ panel }} is an exact copy, but each range leaves out some of the variance.",
+        "faded": "Panel {{ panel }} fades towards white, whereas dropping components moves an image towards the mean.",
+        "noisy": "Panel {{ panel }} adds noise, even in the margins, where the images hardly vary and PCA adds next to nothing.",
+        "pixels": "Panel {{ panel }} keeps the last pixels, but a component is a combination of pixels from the whole image.",
+    },
+    note={
+        "faded": "faded",
+        "copy": "exact copy",
+        "noisy": "noise added",
+        "pixels": "pixels dropped",
+    },
+    span="{{ start }}–{{ end }}",
     storage={
-        "ask": r"""A collection of $\samples = {{ images }}$ such images is compressed by PCA with {{ kept }} components.
-            How many numbers are stored to reconstruct all the images, the mean image included?""",
+        "ask": """PCA with {{ kept }} components is used to compress {{ images }} such images. How many numbers must be
+            stored in all? Count everything that is needed to reconstruct the images.""",
         "working": r"""Each image has {{ kept }} scores. Each component has 64 pixels, and so has the mean image:
             ${{ images }} \cdot {{ kept }} + {{ kept }} \cdot 64 + 64 = {{ answer }}$.""",
         "scores": r"Leaves out the components: ${{ images }} \cdot {{ kept }} + 64 = {{ answer }}$.",
@@ -64,8 +70,12 @@ PIXELS = 64
 FEW = (1, 2, 3)
 SOME = (9, 10, 12, 14)
 MANY = (32, 36, 40, 48)
+# Over these pairs, neither the most typical panel nor the closest copy is mostly a right one.
+IMPOSTORS = [("copy", "noisy"), ("copy", "faded"), ("copy", "pixels"), ("faded", "pixels")]
 SLIDER_STOPS = (0, 1, 2, 5, 10, 20, 40, PIXELS)
 VIEW = qg.View((0, 1), (0, 1), (38, 38))
+# Five to a row.
+SMALL_VIEW = qg.View((0, 1), (0, 1), (31, 31))
 # Between neighbouring panels, in per cent of the range from white to black.
 LEAST_GAP = 6
 
@@ -123,41 +133,61 @@ def leading_form(draw: qg.Draw, ask: str, images: Floats) -> Form:
     return Form(TEXT.leading, attrs.evolve(part, check=order_by_likeness), rungs.panels, rungs.table, counts)
 
 
-def selection_form(draw: qg.Draw, images: Floats) -> Form:
-    """The largest set is the worst and the smallest is not, so that counting components gets every panel wrong."""
-    ranges = {
-        "few": (1, draw.key([4, 5, 6])),
-        "many": (1, draw.key([18, 20, 22, 24])),
-        "last": (draw.key([31, 33, 35]), PIXELS),
+def impostors(rng: np.random.Generator, images: Floats, start: int) -> dict[str, Floats]:
+    """What a loss of components might be thought to do."""
+    return {
+        "faded": 0.55 * images,
+        "copy": images,
+        "noisy": images + rng.normal(0, 0.2, images.shape),
+        "pixels": images * (np.arange(1, PIXELS + 1) >= start),
     }
-    panels = qg.Candidates(draw, ranges)
-    asked = draw.key(ranges)
-    spans = {name: TEXT.selection.span(start=start, end=end) for name, (start, end) in ranges.items()}
-    pictures = {name: attrs.evolve(reconstructed(images, *ranges[name]), note=spans[name]) for name in ranges}
 
+
+def selection_form(draw: qg.Draw, images: Floats) -> Form:
+    few = draw.key([5, 6, 7])
+    start = draw.key([25, 29, 33])
+    ranges = {"few": (1, few), "last": (start, PIXELS)}
+    others = draw.key(IMPOSTORS)
+    panels = qg.Candidates(draw, [*ranges, *others])
     variances = digits()[2].variances
-    rows = [[TEXT.heading.panel, TEXT.heading.components, TEXT.heading.variance]]
-    for name, (start, end) in ranges.items():
-        rows.append([panels[name], spans[name], round(100 * variances[start - 1 : end].sum() / variances.sum())])
-    table = TEXT.table(rows=rows)
-    why = {name: TEXT.selection[name] for name in ranges if name != asked}
-    explain = qg.paragraphs(TEXT.selection.look(**panels.letters), table)
-    start, end = ranges[asked]
-    part = panels.pick_one(
-        TEXT.selection.ask(start=start, end=end), asked, why, explain=explain, check=selection_by_likeness
-    )
-    stem = TEXT.selection.stem(ranges=draw.shuffled(ranges.values()))
-    return Form(stem, part, panels.panels(pictures), table, [ranges["few"][1], ranges["many"][1]])
+    pictures = {}
+    key = {}
+    reasons = []
+    for name, (first, end) in ranges.items():
+        pictures[name] = attrs.evolve(reconstructed(images, first, end), note=TEXT.span(start=first, end=end))
+        key[TEXT.selection.span(start=first, end=end)] = name
+        percent = round(100 * variances[first - 1 : end].sum() / variances.sum())
+        reasons.append(TEXT.selection[name](start=first, end=end, percent=percent, panel=panels[name]))
+    made_up = impostors(draw.rng, images, start)
+    pictures |= {name: attrs.evolve(mosaic(made_up[name]), note=TEXT.note[name]) for name in others}
+    ruled_out = qg.sentences(*(TEXT.impostor[name](panel=panels[name]) for name in others))
+    explain = qg.paragraphs(qg.sentences(*reasons), ruled_out)
+    part = panels.match(TEXT.selection.ask, key, whole=True, explain=explain, check=selection_by_projecting)
+    small = {name: attrs.evolve(picture, view=SMALL_VIEW) for name, picture in pictures.items()}
+    return Form(TEXT.selection.stem, part, panels.panels(small), "", [few])
 
 
-def selection_by_likeness(shown: qg.Shown) -> qg.Seen:
-    """A set is better if it starts earlier, or starts as early and ends later."""
-    best_first = sorted(shown["ranges"], key=lambda span: (span[0], -span[1]))
-    differences = {label: difference(shown.panel, panel) for label, panel in shown.panels.items()}
-    closest_first = sorted(differences, key=differences.__getitem__)
-    gap = np.diff(sorted(differences.values())).min()
-    answer = closest_first[best_first.index((shown["start"], shown["end"]))]
-    return qg.Seen(answer, qg.Margin("difference from the originals, between panels", gap, LEAST_GAP))
+def images_in(panel: qg.Panel) -> Floats:
+    pixels = panel.find(qg.Image)[0].pixels
+    return np.array([pixels[top : top + 8, left : left + 8].ravel() for top in (1, 10) for left in (1, 10)])
+
+
+def selection_by_projecting(shown: qg.Shown) -> qg.Seen:
+    """Project the printed originals onto eigenvectors of the covariance matrix, and find the panel that is most alike."""
+    collection = digits()[0]
+    mean = collection.mean(axis=0)
+    eigenvectors = np.linalg.eigh(np.cov(collection.T))[1][:, ::-1]
+    answer = {}
+    margins = []
+    for item in shown.part.items:
+        start, end = item.values["start"], item.values["end"]
+        kept = eigenvectors[:, start - 1 : end]
+        expected = mosaic(mean + (images_in(shown.panel) - mean) @ kept @ kept.T)
+        differences = {label: difference(expected, panel) for label, panel in shown.panels.items()}
+        nearest, rival, *_ = sorted(differences, key=differences.__getitem__)
+        answer[item] = nearest
+        margins.append(qg.Margin("difference from the nearest wrong panel", differences[rival], 2 * LEAST_GAP))
+    return qg.Seen(answer, *margins)
 
 
 def storage_part(images: int, kept: int) -> qg.Ask:
@@ -190,7 +220,7 @@ def reconstruction(draw: qg.Draw, *, ask: Literal["match", "increasing", "decrea
     form = selection_form(draw, chosen) if ask == "selection" else leading_form(draw, ask, chosen)
     given = {"images": draw.key(range(100, 1001, 50)), "kept": draw.key([4, 5, 6, 8, 15, 16, 20, 25])}
     storage = storage_part(**given)
-    originals = attrs.evolve(mosaic(chosen), caption=TEXT.originals)
+    originals = attrs.evolve(mosaic(chosen), view=form.panels[0].view, caption=TEXT.originals)
     stops = sorted({*SLIDER_STOPS, *form.counts})
     return qg.Draft(
         [form.part, storage],

@@ -6,7 +6,7 @@ import quizgen as qg
 from quizgen.kit import Floats, datasets, geometry, marks
 from quizgen.kit.components import principal, spread
 
-from ._axes import line_through, revealed_axis
+from ._axes import COMPONENT, line_through
 
 TEXT = qg.Messages(
     title="Do the classes survive PCA?",
@@ -20,11 +20,29 @@ TEXT = qg.Messages(
         "all-separable": "In which datasets can one threshold on the projection **separate** the classes?",
     },
     look="""PCA never sees the labels. In each panel, find the long axis of all the points together, and slide every
-        point onto it at a right angle. A threshold works only if one class ends along that axis before the other
-        begins. A gap that runs along the axis is lost, however wide it is.""",
+        point onto it at a right angle, as the small markers show. A threshold works only if one class ends along that
+        axis before the other begins. A separation perpendicular to the axis is lost.""",
     why={
-        "separable": "One class ends along the long axis before the other begins, so a threshold fits between them.",
-        "mixed": "The classes differ across the long axis, and that is the direction which PCA drops.",
+        "parallel": {
+            "separable": "The streaks are short and far apart, so the long axis leads from one to the other.",
+            "mixed": "The streaks are long and close together, so the long axis runs along them, and they overlap on it.",
+        },
+        "four groups": {
+            "separable": "Each class has one end of the long axis to itself.",
+            "mixed": "Each end of the long axis has a group of either class, and the two land on each other.",
+        },
+        "curved": {
+            "separable": "The long axis passes through both bends, which lie on opposite sides of the mean.",
+            "mixed": "The long axis runs between the two curves, and both cover the same stretch of it.",
+        },
+        "tee": {
+            "separable": "The long axis follows the stem of the T, so the bar lands beyond the stem's end.",
+            "mixed": "The long axis follows the bar of the T, so the stem lands in the middle of the bar.",
+        },
+        "vee": {
+            "separable": "The V is wide, so the long axis runs across it, and each arm lands on its own side.",
+            "mixed": "The V is narrow, so the long axis runs between its arms, which land on each other.",
+        },
     },
     note={"separable": "separable", "mixed": "not separable"},
     threshold="threshold",
@@ -46,11 +64,15 @@ def opposite(*strokes: Stroke) -> Layout:
     return Layout(list(strokes), [[(-x, -y) for x, y in stroke] for stroke in strokes])
 
 
+def mirrored(stroke: Stroke, signs: tuple[int, int]) -> Layout:
+    return Layout([stroke], [[(signs[0] * x, signs[1] * y) for x, y in stroke]])
+
+
 # Each panel has another kind of shape, and each kind comes with either verdict, so that none is the odd one out.
-# The classes that PCA mixes mostly have the wider gap, so that the tidiest panel is no guide either.
+# Only its proportions decide. The classes that PCA mixes mostly have the wider gap, so that the tidiest is no guide.
 LAYOUTS = {
     "parallel": {
-        "separable": opposite([(-3.5, -0.8), (-0.55, 0.7)]),
+        "separable": opposite([(-2.3, -1.1), (-1.2, 1.3)]),
         "mixed": opposite([(-3.6, 0.8), (2.7, 0.8)]),
     },
     "four groups": {
@@ -58,22 +80,24 @@ LAYOUTS = {
         "mixed": opposite([(-2.7, 0.6), (-2.7, 1.7)], [(2.7, 0.6), (2.7, 1.7)]),
     },
     "curved": {
-        "separable": Layout([[(-3.3, -1.2), (-2.3, 0.3), (-0.5, 1.0)]], [[(3.3, -1.2), (2.3, 0.3), (0.5, 1.0)]]),
-        "mixed": opposite([(-3.4, 0.6), (-1.2, 1.05), (1.2, 1.05), (3.4, 0.6)]),
+        "separable": opposite([(-3.2, 1.3), (-1.2, 0.8), (-0.5, 0), (-1.2, -0.8), (-3.2, -1.3)]),
+        "mixed": opposite([(-3.4, 1.4), (-1.2, 0.65), (1.2, 0.65), (3.4, 1.4)]),
     },
-    "long and short": {
+    "tee": {
         "separable": Layout([[(-3.4, 0), (1.2, 0)]], [[(2.2, -1.7), (2.2, 1.7)]]),
-        "mixed": Layout([[(-3.5, -0.65), (3.5, -0.65)]], [[(-1.2, 0.7), (1.2, 0.7)]]),
+        "mixed": Layout([[(-3.9, -0.7), (3.9, -0.7)]], [[(0, 0), (0, 1.3)]]),
     },
-    "slats": {
-        "separable": opposite([(-2.9, -1.4), (-2.9, 1.4)], [(-0.55, -1.4), (-0.55, 1.4)]),
-        "mixed": opposite([(-3.3, 0.5), (-1.8, 1.4)], [(1.8, 0.5), (3.3, 1.4)]),
+    "vee": {
+        "separable": mirrored([(-3.2, -1.4), (-0.5, 1.4)], (-1, 1)),
+        "mixed": mirrored([(-3.3, 0.4), (3.3, 1.3)], (1, -1)),
     },
 }
 VIEW = qg.View((-3.8, 3.8), (-3.8, 3.8), (41, 41))
 PER_CLASS = 24
 JITTER = 0.2
-REACH = 3.5
+REACH = 3.6
+# Of the projected points from the component, in data units.
+NUDGE = 0.1
 
 
 def scattered(rng: np.random.Generator, strokes: list[Stroke]) -> Floats:
@@ -85,7 +109,10 @@ def scattered(rng: np.random.Generator, strokes: list[Stroke]) -> Floats:
 
 def two_classes(rng: np.random.Generator, layout: Layout) -> datasets.Labelled:
     points, labels = datasets.turned(rng, datasets.labelled([scattered(rng, strokes) for strokes in layout]))
-    return np.round(points * REACH / np.hypot(*points.T).max(), 2), labels
+    # Off centre, so that the classes which cross the middle of their panel do not all look alike.
+    slack = rng.uniform(0.2, 0.5)
+    shift = slack * geometry.direction(rng.uniform(0, 360))
+    return np.round(points * (REACH - slack) / np.hypot(*points.T).max() + shift, 2), labels
 
 
 def picture(data: datasets.Labelled, planned: str) -> qg.Panel:
@@ -95,7 +122,12 @@ def picture(data: datasets.Labelled, planned: str) -> qg.Panel:
     verdict = "separable" if lower.max() < upper.min() else "mixed"
     qg.require(verdict == planned, "a layout does not project as planned")
     drawn: list[qg.Mark] = [*marks.classes(points, labels, marks.NUMBERED_CLASSES)]
-    drawn.append(revealed_axis(fit.mean, fit.axes[0], "first"))
+    drawn.append(qg.Lines([line_through(fit.mean, fit.axes[0])], "thin", legend=COMPONENT.first, reveal=True))
+    feet = fit.rebuilt(fit.scores(points)[:, :1])
+    for label in (0, 1):
+        # Each class keeps to one side of the line, so that neither hides the other.
+        side = np.sign((points[labels == label] - fit.mean).mean(axis=0) @ fit.axes[1]) if verdict == "mixed" else 0
+        drawn.append(qg.Points(feet[labels == label] + NUDGE * side * fit.axes[1], "faint", group=label, reveal=True))
     if verdict == "separable":
         cut = fit.rebuilt(np.array([(lower.max() + upper.min()) / 2]))
         drawn.append(qg.Lines([line_through(cut, fit.axes[1])], "dashed", legend=TEXT.threshold, reveal=True))
@@ -139,7 +171,7 @@ def separability(draw: qg.Draw, *, ask: Literal["separable", "mixed", "all-separ
     for shape, verdict in verdicts.items():
         pictures[shape] = picture(two_classes(draw.rng, LAYOUTS[shape][verdict]), verdict)
 
-    why = {shape: TEXT.why[verdict] for shape, verdict in verdicts.items()}
+    why = {shape: TEXT.why[shape][verdict] for shape, verdict in verdicts.items()}
     keys = [shape for shape, verdict in verdicts.items() if (verdict == "mixed") == (ask == "mixed")]
     if ask == "all-separable":
         part = panels.pick_all(TEXT.ask[ask], keys, why, explain=TEXT.look, check=by_trying_thresholds)

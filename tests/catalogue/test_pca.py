@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import quizgen as qg
-from question_templates.pca import by_hand, reconstruction
+from question_templates.pca import by_hand, explained_variance, reconstruction
 from quizgen.kit import geometry
 from quizgen.kit.components import principal, spread
 
@@ -117,3 +117,24 @@ def test_four_leading_components_beat_the_last_thirty_four():
     few = reconstruction.difference(originals, reconstruction.reconstructed(images, 1, 4))
     last = reconstruction.difference(originals, reconstruction.reconstructed(images, 31, 64))
     assert few < 0.8 * last
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_distance_from_the_mean_is_not_accepted_as_the_error(seed):
+    answer = qg.generate("pca.by-hand", seed=seed, ask="reconstruction").parts[2].answer
+    assert not answer.accepts(round(answer.value))
+    assert any(
+        slip.value >= answer.value + 1 - 1e-9 for slip in answer.slips if "not from the reconstruction" in slip.why
+    )
+
+
+def test_standardised_features_lose_their_number_less_the_kept_eigenvalues():
+    rng = np.random.default_rng(0)
+    points = rng.standard_normal((50, 6)) @ rng.standard_normal((6, 6))
+    points = (points - points.mean(axis=0)) / points.std(axis=0)
+    fit = principal(points)
+    errors = ((points - fit.rebuilt(fit.scores(points)[:, :2])) ** 2).sum(axis=1)
+    values = {"ask": "standardised", "dimensions": 6, "eigenvalues": fit.variances[:4].round(4), "k": 2}
+    assert explained_variance.error_by_share(qg.Shown(values, (), None)).answer == pytest.approx(
+        errors.mean(), abs=1e-3
+    )
