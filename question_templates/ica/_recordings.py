@@ -16,8 +16,7 @@ TEXT = qg.Messages(
     heading="Recording",
     distribution={"gaussian": "Gaussian", "uniform": "uniform", "laplace": "Laplace", "exponential": "exponential"},
     mixture="${{ weights | linear(['s_1', 's_2']) }}$",
-    ask="From which recordings can ICA recover both sources, up to order, sign and scale?",
-    option="Recording {{ number }}",
+    ask="From which recordings can ICA separate the two sources?",
     working="""
         ICA needs two things. The mixing matrix must have an inverse, so neither mixture may be a multiple of the other.
         And at most one source may be Gaussian: whitening leaves a rotation to be found, and two white Gaussians look
@@ -53,16 +52,15 @@ def separable_form(draw: qg.Draw) -> qg.Draft:
     table = [[TEXT.heading, "$s_1$", "$s_2$", "$x_1$", "$x_2$"]]
     options = {}
     key = []
-    for number, (gaussians, rank) in enumerate(cases, start=1):
+    for letter, (gaussians, rank) in zip("ABCD", cases, strict=True):
         kinds = ["gaussian"] * gaussians + [draw.pick(NON_GAUSSIAN) for _ in range(2 - gaussians)]
         distributions = [TEXT.distribution[kind] for kind in draw.rng.permutation(kinds)]
         mixtures = [TEXT.mixture(weights=row) for row in mixing_matrix(draw, rank)]
-        table.append([number, *distributions, *mixtures])
-        option = TEXT.option(number=number)
+        table.append([letter, *distributions, *mixtures])
         reason = "singular" if rank < 2 else ("no Gaussian", "one Gaussian", "two Gaussians")[gaussians]
-        options[option] = TEXT.why[reason]
+        options[letter] = TEXT.why[reason]
         if (gaussians, rank) in SEPARABLE:
-            key.append(option)
+            key.append(letter)
     part = qg.multiple(TEXT.ask, options, key, shuffle=False, explain=TEXT.working, check=by_contrast)
     return qg.Draft([part], given={"table": table}, stem=TEXT.stem)
 
@@ -71,9 +69,9 @@ def by_contrast(shown: qg.Shown) -> qg.Computed:
     """The mixtures must span the plane, and the kurtosis of a white projection must depend on its angle."""
     angles = np.radians(np.arange(0, 90, 15))
     found = []
-    for number, one, other, *mixtures in shown["table"][1:]:
+    for letter, one, other, *mixtures in shown["table"][1:]:
         (a, b), (c, d) = (mixture.values["weights"] for mixture in mixtures)
         contrast = EXCESS_KURTOSIS[one.name] * np.cos(angles) ** 4 + EXCESS_KURTOSIS[other.name] * np.sin(angles) ** 4
         if a * d != b * c and np.ptp(contrast) > 0:
-            found.append(TEXT.option(number=number))
+            found.append(letter)
     return qg.Computed(found)

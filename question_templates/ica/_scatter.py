@@ -12,17 +12,18 @@ from quizgen.kit.components import COMPASS, cloud_on_paper
 SOURCES = qg.Messages(
     "mixed_sources",
     family={
-        "uniform": "Two independent sources are both uniformly distributed.",
-        "unlike": "Of two independent sources, one is uniform and the other is bimodal.",
-        "bimodal": "Two independent sources are both bimodal.",
-        "sparse": "Two independent sources are both sparse: most of their values are close to zero.",
+        "uniform": "Two sources are independent and uniformly distributed.",
+        "unlike": "Two sources are independent. One is uniformly distributed, and the other is bimodal.",
+        "bimodal": "Two sources are independent and bimodal.",
+        "sparse": "Two sources are independent and sparse: most of their values are close to zero.",
     },
     follow={
         "edges": """Changing one source alone moves a point along one column of the mixing matrix, so the columns are
-            parallel to the edges of the cloud.""",
+            parallel to the edges of the parallelogram that encloses the cloud.""",
         "arms": """Where one source is near zero, a point lies along the other's column of the mixing matrix, so the
             columns follow the arms of the cloud.""",
     },
+    outline="enclosing parallelogram",
 )
 # Each maps a uniform variable on [-1, 1] to a source on the same interval.
 DISTRIBUTIONS: dict[str, Callable[[Floats], Floats]] = {
@@ -70,6 +71,14 @@ def oblique_columns(rng: np.random.Generator, degrees: float) -> Floats:
     """The columns of a mixing matrix, as unit rows 45 to 55 degrees apart, on either side of `degrees`."""
     half = rng.uniform(45, 55) / 2
     return np.array([geometry.direction(degrees - half), geometry.direction(degrees + half)])
+
+
+def outline(sources: Floats, columns: Floats) -> qg.Lines:
+    """For the solution: the parallelogram around the mixed sources."""
+    left, bottom = sources.min(axis=0)
+    right, top = sources.max(axis=0)
+    corners = np.array([(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)])
+    return qg.Lines([corners @ columns], "dashed", legend=SOURCES.outline, reveal=True)
 
 
 def edges(points: Floats) -> Floats:

@@ -12,8 +12,8 @@ from ._unmixing import standardised
 TEXT = qg.Messages(
     title="Kurtosis and the direction that ICA seeks",
     stem=r"""The panels show histograms of a whitened dataset projected onto different directions, so each has mean 0
-        and variance 1. The excess kurtosis $\kappa$ of a projection $y$ is a signed number.""",
-    reminder=r"For a centred variable it is $$\kappa = {{ excess }}.$$",
+        and variance 1. Let $\kappa$ be the excess kurtosis of a projection $y$.""",
+    reminder=r"For a centred variable, $$\kappa = {{ excess }}.$$",
     hint="The fourth power is dominated by values far from the mean. ICA tries to get away from a Gaussian.",
     alt="Histograms of projections with equal mean and variance.",
     density="density",
@@ -26,8 +26,8 @@ TEXT = qg.Messages(
     end={"largest": r"largest $\kappa$", "smallest": r"smallest $\kappa$"},
     look=r"""
         Look at the tails, and not at the height or the number of the peaks. Values far beyond $\pm 2$ dominate the
-        fourth power, and raise $\kappa$ above the Gaussian's 0. Without tails $\kappa$ is negative, and it approaches
-        its minimum of $-2$ as all the values gather at $\pm 1$.
+        fourth power, and raise $\kappa$. A Gaussian has $\kappa = 0$. The more nearly all values lie at the same distance
+        from the mean, the lower $\kappa$ is, down to $-2$ when all are at $\pm 1$.
 
         {{ rows | table }}
     """,
@@ -44,8 +44,8 @@ TEXT = qg.Messages(
     },
     why={
         "bimodal": r"Its values gather near $\pm 1$, which brings $\kappa$ close to its minimum.",
-        "trimodal": r"Its peaks are tall, but it has no tails, so $\kappa < 0$.",
-        "flat": r"It has no tails, so $\kappa < 0$, but its values do not gather at $\pm 1$.",
+        "trimodal": r"Its peaks are tall, but even the outer ones lie close to $\pm 1$, so $\kappa < 0$.",
+        "flat": r"It is uniform, so $\kappa$ is about $-1.2$: below a Gaussian, but well above the minimum.",
         "bell": r"It is Gaussian, so $\kappa$ is about 0.",
         "peaked": r"Its tails reach farther than a Gaussian's, so $\kappa > 0$.",
         "skewed": r"One tail reaches farther than a Gaussian's, which is enough for $\kappa > 0$.",
@@ -56,14 +56,19 @@ TEXT = qg.Messages(
     tails=r"$y = \pm 2$",
     table="{{ rows | table }}",
     seek={
-        "ask": """Four projections of another centred dataset have the moments below. Which does ICA prefer, if it
-            judges them by their kurtosis?
+        "ask": """Four projections of another centred dataset have the moments below. ICA is run with kurtosis as its
+            criterion. Rank them from the one that it favours most to the one that it favours least.
 
             {{ moments | table }}""",
-        "working": r"""Mixing makes signals more Gaussian, so ICA seeks the projection that is least so: the largest
-            $|\kappa|$, whichever its sign. The variances differ, so the fourth moment alone does not tell.""",
-        "option": "Projection {{ number }}",
-        "why": r"$\kappa = {{ fourth }} / {{ second }}^2 - 3 = {{ value }}$.",
+        "most": "most favoured",
+        "least": "least favoured",
+        "working": r"""
+            Mixing makes signals more Gaussian, so ICA favours the projections that are least so. Rank them by
+            $|\kappa|$, whatever the sign. The variances differ, so the fourth moment alone does not tell.
+
+            {{ ranking | table }}
+        """,
+        "excess": r"${{ fourth }} / {{ second }}^2 - 3 = {{ value }}$",
     },
 )
 EXCESS = qg.Formula(
@@ -79,6 +84,7 @@ BINS = BIN_WIDTH * (np.arange(-12, 14) - 0.5)
 FARTHEST = 4.4
 TALLEST = 1.0
 LEAST_GAP = 0.35
+PROJECTIONS = "PQRS"
 
 
 def modes(rng: np.random.Generator, places: list[float], shares: list[float], width: float) -> Floats:
@@ -90,7 +96,8 @@ SHAPES: dict[str, Callable[[np.random.Generator], Floats]] = {
     "bimodal": lambda rng: modes(rng, [-1, 1], [0.5, 0.5], 0.24),
     "trimodal": lambda rng: modes(rng, [-1, 0, 1], [1 / 3, 1 / 3, 1 / 3], 0.14),
     "flat": lambda rng: rng.uniform(-1, 1, SAMPLES) + rng.normal(0, rng.uniform(0, 0.06), SAMPLES),
-    "bell": lambda rng: rng.standard_normal(SAMPLES),
+    # One sample from each quantile, so that its excess kurtosis is 0 to the printed decimal.
+    "bell": lambda rng: stats.norm.ppf((np.arange(SAMPLES) + rng.uniform(0.2, 0.8, SAMPLES)) / SAMPLES),
     "peaked": lambda rng: rng.laplace(size=SAMPLES) * rng.uniform(0.5, 1, SAMPLES),
     "skewed": lambda rng: rng.gamma(1.3, size=SAMPLES),
     "lopsided": lambda rng: modes(rng, [0, 3], [0.9, 0.1], 0.42),
@@ -188,47 +195,44 @@ def shapes_by_bars(shown: qg.Shown) -> qg.Seen:
 
 
 def rival_excesses(draw: qg.Draw) -> Floats:
-    """The winner, a runner-up of the opposite sign, and two that are closer to zero."""
+    """By falling size. The first two have opposite signs, so that sorting the signed values fails either way round."""
     sign = draw.key([-1, 1])
-    largest = draw.rng.integers(12, 19)
-    runner_up = draw.rng.integers(7, largest - 2)
-    lesser = draw.rng.choice(np.arange(-5, 6), 2, replace=False)
-    return np.asarray(np.array([sign * largest, -sign * runner_up, *lesser]) / 10)
+    signs = [sign, -sign, *draw.rng.choice([-1, 1], 2)]
+    tenths = draw.rng.integers([15, 10, 5, 1], [19, 14, 9, 4])
+    return np.asarray(signs * tenths / 10)
 
 
 def seeking_form(draw: qg.Draw) -> qg.Draft:
-    excesses = rival_excesses(draw)[draw.shuffled(range(4))]
+    letters = qg.Candidates(draw, range(4), first_letter=PROJECTIONS[0])
+    excesses = rival_excesses(draw)
     seconds = draw.rng.choice([0.5, 1, 2, 3, 4, 5], 4, replace=False)
     fourths = np.round((excesses + 3) * seconds**2, 4)
-    best = int(np.abs(excesses).argmax())
-    qg.require(best not in (fourths.argmax(), seconds.argmax()), "the largest moment gives the answer")
-    options = {}
-    for number, (second, fourth, value) in enumerate(zip(seconds, fourths, excesses, strict=True), start=1):
-        options[TEXT.seek.option(number=number)] = TEXT.seek.why(second=second, fourth=fourth, value=value)
-    key = list(options)[best]
-    working = TEXT.seek.working
-    part = qg.choice(
-        TEXT.seek.ask, options, key, shuffle=False, first_letter="P", points=2, explain=working, check=seek_by_formula
-    )
+    qg.require((np.diff(fourths) > 0).any() and (np.diff(seconds) > 0).any(), "a moment alone gives the order")
+    ranking = [[TEXT.heading.projection, r"$\kappa$", r"$\lvert\kappa\rvert$"]]
+    for place, (second, fourth, value) in enumerate(zip(seconds, fourths, excesses, strict=True)):
+        ranking.append([letters[place], TEXT.seek.excess(second=second, fourth=fourth, value=value), abs(value)])
+    ends = (TEXT.seek.most, TEXT.seek.least)
+    working = TEXT.seek.working(ranking=ranking)
+    part = letters.order(TEXT.seek.ask, range(4), ends, whole=True, points=2, explain=working, check=seek_by_formula)
+    printed = sorted(range(4), key=letters.__getitem__)
     moments = [
-        [TEXT.heading.projection, 1, 2, 3, 4],
-        [r"$\mathrm{E}[y^2]$", *seconds],
-        [r"$\mathrm{E}[y^4]$", *fourths],
+        [TEXT.heading.projection, *PROJECTIONS],
+        [r"$\mathrm{E}[y^2]$", *seconds[printed]],
+        [r"$\mathrm{E}[y^4]$", *fourths[printed]],
     ]
     # For an instructor's own wording.
-    work = {"excesses": [f"${value + 0.0:g}$" for value in excesses]}
+    work = {"excesses": [f"${value:g}$" for value in excesses[printed]]}
     return qg.Draft([part], given={"moments": moments}, work=work)
 
 
 def seek_by_formula(shown: qg.Shown) -> qg.Computed:
-    _, seconds, fourths = (row[1:] for row in shown["moments"])
-    sizes = [abs(EXCESS(*map(rounding.exact, pair))) for pair in zip(seconds, fourths, strict=True)]
-    runner_up, largest = sorted(sizes)[-2:]
-    lead = qg.Margin("lead in absolute excess kurtosis", float(largest - runner_up), 0.25)
-    return qg.Computed(shown.part.options[sizes.index(largest)], lead)
+    _, *columns = zip(*shown["moments"], strict=True)
+    sizes = {letter: abs(EXCESS(*map(rounding.exact, moments))) for letter, *moments in columns}
+    gap = qg.Margin("gap in absolute excess kurtosis", float(np.diff(sorted(sizes.values())).min()), 0.15)
+    return qg.Computed(sorted(sizes, key=sizes.__getitem__, reverse=True), gap)
 
 
-@qg.question_type("ica.kurtosis", TEXT, minutes=5, deep=["largest", "smallest"])
+@qg.question_type("ica.kurtosis", TEXT, style="calculation", minutes=5, deep=["largest", "smallest"])
 def kurtosis(
     draw: qg.Draw, *, ask: Literal["increasing", "decreasing", "largest", "smallest"], panels: Literal[3, 4] = 4
 ) -> qg.Draft:
@@ -243,8 +247,8 @@ def kurtosis(
         excesses[shape], pictures[shape] = histogram(draw, shape, view)
 
     rows = [[TEXT.heading.panel, TEXT.heading.shape, r"$\kappa$"]]
-    for shape in sorted(shapes, key=excesses.__getitem__):
-        rows.append([letters[shape], TEXT.shape[shape], f"{rounding.half_up(excesses[shape], 1):.1f}"])
+    for shape in sorted(shapes, key=excesses.__getitem__, reverse=ask in ("decreasing", "largest")):
+        rows.append([letters[shape], TEXT.shape[shape], f"{rounding.half_up(excesses[shape], 1) + 0.0:.1f}"])
     return qg.Draft(
         [shapes_part(letters, ask, excesses, TEXT.look(rows=rows)), *seeking.parts],
         qg.Figure(letters.panels(pictures), TEXT.alt),

@@ -7,26 +7,29 @@ import numpy as np
 import quizgen as qg
 from quizgen.kit import Floats, geometry, rounding
 
-from ._scatter import CLOSE_FIT, FAMILIES, SOURCES, best_fitting, misfit, sample, seen_directions
+from ._scatter import CLOSE_FIT, FAMILIES, SOURCES, best_fitting, misfit, outline, sample, seen_directions
 from ._unmixing import independent
 
 TEXT = qg.Messages(
     title="The mixing matrix behind a scatter plot",
-    stem=r"""Both take values between $-1$ and $1$. The plot shows samples of their mixture
+    stem=r"""The sources have unknown amplitudes. The plot shows samples of their mixture
         $\mathbf{x} = \mathbf{A}\mathbf{s}$, where $\mathbf{x}$ and $\mathbf{s}$ are column vectors.""",
     hint=r"Hold one source fixed and vary the other. In which direction does $\mathbf{x}$ move?",
     alt="Samples of two mixed sources on squared paper.",
     ask={
         "mixing": r"Which matrix could be $\mathbf{A}$?",
-        "unmixing": r"For which $\mathbf{W}$ does $\mathbf{W}\mathbf{x}$ give the sources, up to order, sign and scale?",
+        "unmixing": r"For which $\mathbf{W}$ does $\mathbf{W}\mathbf{x}$ have independent coordinates?",
     },
     option="${{ rows | matrix }}$",
     look={
-        "mixing": r"""Here those directions are ${{ a.T[0] | vec }}$ and ${{ a.T[1] | vec }}$. Look for them as the
-            **columns** of a matrix, in either order and with either sign.""",
-        "unmixing": r"""Here those directions are ${{ a.T[0] | vec }}$ and ${{ a.T[1] | vec }}$. Each **row** of $\mathbf{W}$
-            must cancel one source, and so be perpendicular to one of these:
-            ${{ adjugate[1] | products(a.T[0]) }} = 0$ and ${{ adjugate[0] | products(a.T[1]) }} = 0$.""",
+        "mixing": r"""Count squares along each: up to sign and length, the directions are
+            $\mathbf{a}_1 = {{ a.T[0] | vec }}$ and $\mathbf{a}_2 = {{ a.T[1] | vec }}$. Look for them as the **columns** of a
+            matrix. The size of the cloud says nothing, since it also depends on the amplitudes.""",
+        "unmixing": r"""Count squares along each: up to sign and length, the directions are
+            $\mathbf{a}_1 = {{ a.T[0] | vec }}$ and $\mathbf{a}_2 = {{ a.T[1] | vec }}$. Each **row** of $\mathbf{W}$ must
+            cancel one source, and so be perpendicular to one of these. The top row cancels $\mathbf{a}_2$, as
+            ${{ adjugate[0] | products(a.T[1]) }} = 0$, and the bottom row cancels $\mathbf{a}_1$, as
+            ${{ adjugate[1] | products(a.T[0]) }} = 0$.""",
     },
     why={
         "mixing": r"This is $\mathbf{A}$, which mixes the sources and does not unmix them.",
@@ -36,8 +39,8 @@ TEXT = qg.Messages(
     },
     clean={
         "ask": r"""In another recording, ICA estimates the mixing matrix $\mathbf{B} = {{ b | matrix }}$. Source
-            $s_{{ index }}$ turns out to be an artefact, and is removed from the recording. Find $x_{{ channel }}$ for the
-            centred sample $\mathbf{x} = {{ x | vec }}$ after this cleaning.""",
+            $s_{{ index }}$ turns out to be an artefact, and is removed. This turns the centred sample
+            $\mathbf{x} = {{ x | vec }}$ into $\hat{\mathbf{x}}$. Find $\hat{x}_{{ channel }}$.""",
         "working": r"""
             Unmix the sample:
             $$\mathbf{s} = \mathbf{B}^{-1}\mathbf{x} = \frac{1}{ {{ b_determinant }} } {{ b_adjugate | matrix }} {{ x | matrix }}
@@ -47,6 +50,7 @@ TEXT = qg.Messages(
         """,
         "source": "Gives the remaining source, and does not mix it again.",
         "other": "Removes the other source: ${{ b[channel - 1] | products(s - kept) }} = {{ answer }}$.",
+        "row": "Mixes again with the other row: ${{ b[2 - channel] | products(kept) }} = {{ answer }}$.",
         "unweighted": r"Subtracts the artefact without its weight in $\mathbf{B}$: ${{ x[channel - 1] }} - {{ s[index - 1] | paren }} = {{ answer }}$.",
         "added": r"""Adds the artefact's share instead of subtracting it:
             ${{ x[channel - 1] }} + {{ b[channel - 1][index - 1] | paren }} \cdot {{ s[index - 1] | paren }} = {{ answer }}$.""",
@@ -59,6 +63,8 @@ LEAST_MISFIT = 22
 WEIGHTS = (-3, -2, 2, 3, 4)
 SOURCE_VALUES = [tenths / 10 for tenths in range(-19, 20) if tenths % 5]
 PLOT_MM = 60
+# In squares from the origin.
+REACH = 5
 
 
 def adjugate(matrix: Floats) -> Floats:
@@ -115,13 +121,14 @@ def cleaning_form(draw: qg.Draw) -> qg.Draft:
     slips = {
         TEXT.clean.source: sources[1 - artefact],
         TEXT.clean.other: share,
+        TEXT.clean.row: mixing[1 - channel] @ kept,
         TEXT.clean.unweighted: x[channel] - sources[artefact],
         TEXT.clean.added: x[channel] + share,
     }
     part = qg.numeric(
         TEXT.clean.ask,
         mixing[channel] @ kept,
-        symbol=f"x_{channel + 1}",
+        symbol=rf"\hat{{x}}_{channel + 1}",
         decimals=1,
         tolerance=0.05,
         slips=slips,
@@ -145,29 +152,37 @@ def cleaning_by_projecting(shown: qg.Shown) -> qg.Computed:
     return qg.Computed(float(x[channel] - steps * along[channel]))
 
 
-def picture(points: Floats, mixing: Floats) -> qg.Panel:
-    reach = int(np.abs(mixing).sum(axis=1).max())
-    view = qg.View.squared((-reach, reach), (-reach, reach), cell=PLOT_MM / (2 * reach + 1))
+def amplitudes(rng: np.random.Generator, mixing: Floats) -> Floats:
+    """Those of a few tries that bring the cloud's width closest to its height, so that neither gives away a row."""
+    edge_lengths = rng.uniform(0.6, 1, (6, 2))
+    tried = edge_lengths / np.hypot(*mixing)
+    extents = tried @ np.abs(mixing).T
+    best = (extents.min(axis=1) / extents.max(axis=1)).argmax()
+    return np.asarray(REACH * tried[best] / extents[best].max())
+
+
+def picture(points: Floats, mixing: Floats, outlines: list[qg.Lines]) -> qg.Panel:
+    view = qg.View.squared((-REACH, REACH), (-REACH, REACH), cell=PLOT_MM / (2 * REACH + 1))
     names = (r"$\mathbf{a}_1$", r"$\mathbf{a}_2$")
-    columns = [
-        qg.Arrow((0, 0), tip, "accent", name=name, reveal=True) for tip, name in zip(mixing.T, names, strict=True)
-    ]
-    return qg.Panel(view, [qg.Points(points, "faint"), *columns])
+    columns = [qg.Arrow((0, 0), tip, name=name, reveal=True) for tip, name in zip(mixing.T, names, strict=True)]
+    return qg.Panel(view, [qg.Points(points, "faint"), *outlines, *columns])
 
 
-@qg.question_type("ica.mixing", TEXT, style="calculation", minutes=6)
+@qg.question_type("ica.mixing", TEXT, style="calculation", minutes=6, deep=["unmixing"])
 def mixing(draw: qg.Draw, *, ask: Literal["mixing", "unmixing"]) -> qg.Draft:
     family = draw.key(FAMILIES)
     cleaning = cleaning_form(draw)
     matrix = draw.pick(matrices())
-    points = np.round(sample(draw.rng, family, side=18) @ matrix.T, 2)
+    sources = sample(draw.rng, family, side=18) * amplitudes(draw.rng, matrix)
+    points = np.round(sources @ matrix.T, 2)
     qg.require(misfit(independent(points).directions, matrix.T) <= CLOSE_FIT, "ICA misses the true directions")
     _, features, phrase = FAMILIES[family]
+    outlines = [outline(sources, matrix.T)] if features == "edges" else []
     # For an instructor's own wording.
     own_wording = {"family": phrase, "features": features, "determinant": round(np.linalg.det(matrix))}
     return qg.Draft(
         [matrix_part(ask, matrix, features), *cleaning.parts],
-        qg.Figure([picture(points, matrix)], TEXT.alt),
+        qg.Figure([picture(points, matrix, outlines)], TEXT.alt),
         given=cleaning.given,
         work={"a": matrix, "adjugate": adjugate(matrix), **cleaning.work, **own_wording},
         stem=qg.sentences(SOURCES.family[family], TEXT.stem),

@@ -13,9 +13,9 @@ TEXT = qg.Messages(
     title="Centring, whitening and unmixing",
     stem="""They are mixed linearly. The raw data are centred, then whitened, and then unmixed by ICA. The panels show
         these four stages, all at one scale. The lines cross at the origin.""",
-    own_data="""Each panel shows its own linear mixture of two independent sources, with equal scales on both axes. Each
-        is at a different stage: only centred, turned into PCA scores, whitened, or unmixed by ICA into sources of unit
-        variance.""",
+    own_data="""Each panel comes from a different linear mixture of two independent sources, and has equal scales on both
+        axes. In one, the data have only been centred. The others show PCA scores, whitened data, and sources of unit
+        variance unmixed by ICA.""",
     hint="Which steps remove the correlation, which even out the spread, and which make the coordinates independent?",
     alt="Four clouds of points at different stages of processing.",
     ask={
@@ -28,11 +28,12 @@ TEXT = qg.Messages(
         "centred": """**Centring** only shifts the cloud, so it leaves the correlation: panel {{ centred }} lies about
             the origin, but is stretched along a slant.""",
         "scores": """**PCA scores** are uncorrelated, but keep their unequal variances: panel {{ scores }} is stretched
-            along the horizontal axis. Its outline is upright only because its mixing directions were perpendicular.""",
-        "whitened": """**Whitening** makes the variance the same in every direction, but leaves a rotation open: the
-            edges or arms in panel {{ whitened }} are still tilted.""",
-        "unmixed": """**ICA** rotates white data until their edges or arms are parallel to the axes, so that one
-            coordinate says nothing about the other: panel {{ unmixed }}.""",
+            along the horizontal axis. Its coordinates happen to be independent too, since its mixing directions were
+            perpendicular. Only their unequal variances rule it out as the output of ICA.""",
+        "whitened": """**Whitening** makes the variance the same in every direction, but leaves a rotation open: panel
+            {{ whitened }} has no long axis, but is still tilted.""",
+        "unmixed": """**ICA** rotates white data until one coordinate says nothing about the other: panel {{ unmixed }}
+            has no long axis, and is lined up with the axes.""",
     },
     claims="Which statements are true of the data in panel {{ panel }}?",
     claims_working="""Correlation shows as a cloud that is stretched along a slant. Independence asks for more: the
@@ -40,15 +41,15 @@ TEXT = qg.Messages(
     claim={
         "uncorrelated": {
             "holds": "The covariance matrix is diagonal.",
-            "fails": "The covariance matrix is not diagonal.",
+            "fails": "The covariance matrix has non-zero entries off its diagonal.",
         },
         "independent": {
-            "holds": "The two coordinates are independent.",
-            "fails": "The two coordinates are not independent.",
+            "holds": "The two coordinates are statistically independent.",
+            "fails": "The two coordinates are statistically dependent.",
         },
         "white": {
-            "holds": "The covariance matrix is invariant under rotations of the data.",
-            "fails": "The covariance matrix is not invariant under rotations of the data.",
+            "holds": "Rotating the data by 45° would preserve the covariance matrix.",
+            "fails": "Rotating the data by 45° would change the covariance matrix.",
         },
     },
     why={
@@ -57,8 +58,8 @@ TEXT = qg.Messages(
             "fails": "The cloud is stretched along a slant, so the covariance of its coordinates is not zero.",
         },
         "independent": {
-            "holds": "Its edges or arms are parallel to the axes, so each coordinate is one source.",
-            "fails": "Its edges or arms are tilted, so one coordinate tells where the other can lie.",
+            "holds": "The pattern of points is lined up with the axes, so each coordinate is one source.",
+            "fails": "The pattern of points is tilted against the axes, so one coordinate tells where the other can lie.",
         },
         "white": {
             "holds": r"The data are white, and a rotation $\mathbf{R}$ keeps them so: $\mathbf{R}\mathbf{I}\mathbf{R}^\top = \mathbf{I}$.",

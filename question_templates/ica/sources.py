@@ -22,13 +22,15 @@ TEXT = qg.Messages(
         Swapping the sources, or multiplying one by any number but zero, can be undone in the mixing matrix without
         changing the mixtures. So ICA recovers the sources only up to **order, sign and scale**. Nothing else is open:
         each output is a weighted sum of the mixtures at the same instant. Find the two pulses in each panel, and check
-        that they come at the same times as in the source, with nothing of the other signal on them.
+        that they come at the same times as in the source, point the same way as each other, and carry nothing of the
+        other signal.
     """,
     why={
         "valid": "Each signal has the shape and the timing of one source. Only order, sign or scale differ.",
         "delayed": "The pulses come later than in the source. A weighted sum cannot delay a signal.",
         "reversed": "The signals run backwards. ICA may turn a signal upside down, but not from left to right.",
         "slowed": "The signals are stretched in time. The scale that ICA leaves open is that of the amplitude.",
+        "split": "Only one of the pulses is upside down. The sign that ICA leaves open applies to a whole signal.",
         "mixed": "Each signal still holds both the wave and the pulses, so the two are not independent.",
     },
     note={
@@ -36,6 +38,7 @@ TEXT = qg.Messages(
         "delayed": "delayed",
         "reversed": "reversed in time",
         "slowed": "slowed down",
+        "split": "one pulse flipped",
         "mixed": "still mixed",
     },
     timing="times of the pulses in the source",
@@ -57,8 +60,10 @@ TIME = np.linspace(0, 1, 140)
 # and leaves both of them in the panel.
 RETIMINGS = {"delayed": TIME - 0.36, "reversed": 1 - TIME, "slowed": TIME / 1.9}
 PULSE_WIDTH = 0.03
-# ICA is fitted to this many spans, of which the panels show the first. One span is too short to look independent.
+# ICA is fitted to this many spans, of which the panels show the first. One span is too short for an exact fit.
 SPANS = 32
+# Pulses that sit on crests of the wave would belie the sources' independence.
+MOST_CORRELATION = 0.08
 RECORDED = (np.arange(SPANS)[:, None] + TIME).ravel()
 # The order of the wave and the pulses, and the signs of the two lanes. A flipped wave is easy to overlook.
 ARRANGEMENTS = list(product([(0, 1), (1, 0)], product([1, -1], repeat=2)))
@@ -80,10 +85,10 @@ class Sources(NamedTuple):
     pulse: str
     times: tuple[float, float]
 
-    def at(self, time: Floats) -> Floats:
+    def at(self, time: Floats, short_height: float = 0.6) -> Floats:
         wave = WAVES[self.wave]((self.cycles * time + self.phase) % 1)
         tall, short = (PULSES[self.pulse]((time % 1 - middle) / PULSE_WIDTH) for middle in self.times)
-        return standardised(np.column_stack([wave, tall + 0.6 * short]))
+        return standardised(np.column_stack([wave, tall + short_height * short]))
 
 
 def independent_sources(draw: qg.Draw) -> Sources:
@@ -93,7 +98,10 @@ def independent_sources(draw: qg.Draw) -> Sources:
     late = rng.uniform(0.33, 0.42)
     times = draw.pick([(early, late), (late, early)])
     cycles = draw.pick(range(4 * SPANS + 1, 7 * SPANS, 2)) / SPANS
-    return Sources(draw.key(WAVES), cycles, rng.random(), draw.key(PULSES), times)
+    sources = Sources(draw.key(WAVES), cycles, rng.random(), draw.key(PULSES), times)
+    correlation = sources.at(TIME).prod(axis=1).mean()
+    qg.require(abs(correlation) < MOST_CORRELATION, "the sources are correlated in the span that is shown")
+    return sources
 
 
 def traces(signals: Floats, scales: Floats | float = 1.0) -> qg.Lines:
@@ -110,13 +118,15 @@ def lined_up(found: Floats, true: Floats) -> Floats:
 
 def outputs_form(draw: qg.Draw) -> qg.Draft:
     count = draw.per_entry([1, 2, 2])
-    cases = ["valid"] * count + draw.shuffled([*RETIMINGS, "mixed"])[: 4 - count]
+    # One wrong panel is always clean and on time, so that those two features settle nothing.
+    cases = ["valid"] * count + ["split"] + draw.shuffled([*RETIMINGS, "mixed"])[: 3 - count]
     panels = qg.Candidates(draw, range(4))
     sources = independent_sources(draw)
     true = sources.at(RECORDED)
     mixed = np.round(true @ (draw.rng.uniform(0.6, 1, (2, 2)) * [[1, 1], [1, -1]]), 3)
     found = lined_up(independent(mixed).sources, true)[: len(TIME)]
     signals = {name: sources.at(time) for name, time in RETIMINGS.items()}
+    signals["split"] = sources.at(TIME, short_height=-0.6)
     signals |= {"valid": found, "mixed": found @ geometry.rotation(draw.rng.uniform(38, 52))}
 
     # Wrong panels are rearranged too, but a right one never passes for a plain copy.
@@ -161,6 +171,6 @@ def outputs_by_shape(shown: qg.Shown) -> qg.Seen:
     return qg.Seen(copies, *margins)
 
 
-@qg.question_type("ica.sources", TEXT, minutes=3)
+@qg.question_type("ica.sources", TEXT, minutes=3, deep=["separable"])
 def sources(draw: qg.Draw, *, ask: Literal["outputs", "separable"]) -> qg.Draft:
     return outputs_form(draw) if ask == "outputs" else separable_form(draw)

@@ -6,7 +6,7 @@ import quizgen as qg
 from quizgen.kit import Floats, cues, geometry
 from quizgen.kit.components import principal, spread
 
-from ._scatter import CLOSE_FIT, FAMILIES, SOURCES, best_fitting, misfit, sample, seen_directions
+from ._scatter import CLOSE_FIT, FAMILIES, SOURCES, best_fitting, misfit, outline, sample, seen_directions
 from ._unmixing import independent, standardised
 
 TEXT = qg.Messages(
@@ -25,7 +25,9 @@ TEXT = qg.Messages(
     look={
         "ica": "They need not be perpendicular. Only in panel {{ ica }} is each arrow parallel to a pair of edges.",
         "pca": """Principal components are always perpendicular, and the first follows the long axis of the cloud, which
-            is neither of its edges: panel {{ pca }}.""",
+            is parallel to none of its edges: panel {{ pca }}.""",
+        "others": """In panel {{ upright }}, one arrow follows an edge, and the other is merely perpendicular to it. In
+            panel {{ normals }}, the arrows are perpendicular to the edges: they are the rows of the unmixing matrix.""",
     },
     why={
         "pca": "These are the principal components: one follows the long axis, and neither follows an edge.",
@@ -33,37 +35,47 @@ TEXT = qg.Messages(
         "normals": "These are perpendicular to the edges: they are the rows of the unmixing matrix.",
     },
     claims={
-        "pca": "Which statements are true of **PCA** on these data, with both components kept?",
-        "ica": "Which statements are true of **ICA** on these data, with both components kept?",
+        "pca": "**PCA** is applied to these data, and both components are kept. Which statements are true?",
+        "ica": "**ICA** is applied to these data, and both components are kept. Which statements are true?",
     },
-    contrast="""PCA diagonalises the covariance matrix, which makes its outputs uncorrelated. ICA goes on to make them
-        independent, for which it needs the shape of the distribution.""",
+    contrast="""PCA diagonalises the covariance matrix, which makes the extracted signals uncorrelated. ICA goes on to
+        make them independent, for which it needs the shape of the distribution.""",
     claim={
         "independence": {
-            "pca": "Its two outputs are statistically dependent.",
-            "ica": "Its two outputs are statistically independent.",
-            "why": "Each output of PCA still mixes both sources, whereas each output of ICA is one source.",
+            "pca": "The two extracted signals are statistically dependent.",
+            "ica": "The two extracted signals are statistically independent.",
         },
         "moments": {
-            "pca": "The covariance matrix is enough to find its directions.",
-            "ica": "The covariance matrix is not enough to find its directions.",
-            "why": "PCA takes the eigenvectors of the covariance matrix. ICA needs more, such as the kurtosis.",
+            "pca": "The directions can be found from the covariance matrix alone.",
+            "ica": "Finding the directions takes more than the covariance matrix.",
         },
         "gaussian": {
-            "pca": "With Gaussian sources of the same variances, its directions would be the same.",
-            "ica": "With Gaussian sources of the same variances, its directions would be arbitrary.",
-            "why": """The covariance would not change, so neither would PCA. But whitened Gaussians look alike at every
-                angle, which leaves ICA nothing to go by.""",
+            "pca": "If each source were Gaussian, with its variance unchanged, the directions would be the same.",
+            "ica": "If each source were Gaussian, with its variance unchanged, the directions would be arbitrary.",
         },
         "order": {
-            "pca": "The method itself determines which component comes first.",
-            "ica": "The method itself leaves open which component comes first.",
-            "why": "PCA ranks its components by variance. ICA finds the sources only up to order, sign and scale.",
+            "pca": "The data determine which component comes first.",
+            "ica": "Which component comes first is arbitrary.",
         },
         "units": {
-            "pca": "Rescaling one input would change its outputs by more than order, sign and scale.",
-            "ica": "Rescaling one input would change its outputs by at most order, sign and scale.",
-            "why": "Stretching one axis turns the long axis of the cloud. For ICA it is just another mixture of the same sources.",
+            "pca": "With one feature in other units, the extracted signals would mix the sources in new proportions.",
+            "ica": "With one feature in other units, the extracted signals would be multiples of the present ones.",
+        },
+    },
+    because={
+        "pca": {
+            "independence": "The scores are uncorrelated, but each still mixes both sources.",
+            "moments": "The principal components are the eigenvectors of the covariance matrix.",
+            "gaussian": "The covariance matrix would not change, so neither would its eigenvectors.",
+            "order": "PCA ranks its components by variance.",
+            "units": "Stretching one axis turns the long axis of the cloud, so each score mixes the sources differently.",
+        },
+        "ica": {
+            "independence": "Each signal that ICA extracts is one of the independent sources.",
+            "moments": "The covariance only whitens the data. The remaining rotation needs more, such as the kurtosis.",
+            "gaussian": "Whitened Gaussians look alike at every angle, which leaves ICA nothing to go by.",
+            "order": "Swapping the sources and the columns of the mixing matrix gives the same data.",
+            "units": "That is just another mixture of the same sources, which ICA recovers again.",
         },
     },
 )
@@ -93,11 +105,11 @@ def candidate_pairs(points: Floats, columns: Floats) -> dict[str, Floats]:
     }
 
 
-def picture(draw: qg.Draw, points: Floats, pair: Floats, note: str) -> qg.Panel:
+def picture(draw: qg.Draw, points: Floats, pair: Floats, edges: qg.Lines, note: str) -> qg.Panel:
     reach = np.abs(points).max()
     view = qg.View.around([(-reach, -reach), (reach, reach)], (41, 41), pad=0.04)
     tips = [draw.pick([-0.75, 0.75]) * reach * axis / np.linalg.norm(axis) for axis in draw.rng.permutation(pair)]
-    return qg.Panel(view, [qg.Points(points, "faint"), *(qg.Arrow((0, 0), tip) for tip in tips)], note=note)
+    return qg.Panel(view, [qg.Points(points, "faint"), edges, *(qg.Arrow((0, 0), tip) for tip in tips)], note=note)
 
 
 def by_shape(shown: qg.Shown) -> qg.Seen:
@@ -119,16 +131,18 @@ def directions_part(panels: qg.Candidates, ask: str) -> qg.Ask:
     if ask == "ica":
         return panels.pick_one(TEXT.ask.ica, "ica", TEXT.why, explain=look, check=by_shape)
     key = {TEXT.method[name]: name for name in TEXT.method}
-    return panels.match(TEXT.ask.both, key, explain=qg.paragraphs(TEXT.look.pca, look), check=by_shape)
+    return panels.match(
+        TEXT.ask.both, key, explain=qg.paragraphs(TEXT.look.pca, look, TEXT.look.others), check=by_shape
+    )
 
 
 def claims_part(draw: qg.Draw) -> qg.Ask:
     """Each statement holds for just one of the methods, so a neighbour's ticks are of no use."""
     method, other = draw.shuffled(TEXT.method)
     true_count = draw.per_entry([1, 2, 3])
-    topics = [TEXT.claim[name] for name in draw.shuffled(TEXT.claim)[:STATEMENTS]]
-    true = {topic[method]: topic.why for topic in topics[:true_count]}
-    false = {topic[other]: topic.why for topic in topics[true_count:]}
+    topics = draw.shuffled(TEXT.claim)[:STATEMENTS]
+    true = {TEXT.claim[topic][method]: TEXT.because[method][topic] for topic in topics[:true_count]}
+    false = {TEXT.claim[topic][other]: TEXT.because[method][topic] for topic in topics[true_count:]}
     return qg.multiple(TEXT.claims[method], true | false, true, first_letter="E", explain=TEXT.contrast, theory=True)
 
 
@@ -137,10 +151,13 @@ def versus_pca(draw: qg.Draw, *, ask: Literal["both", "ica"]) -> qg.Draft:
     panels = qg.Candidates(draw, ["pca", "ica", "upright", "normals"])
     family = draw.key(WITH_EDGES)
     columns = mixing_columns(draw.rng)
-    points = np.round(standardised(sample(draw.rng, family)) @ columns, 2)
+    sources = standardised(sample(draw.rng, family))
+    points = np.round(sources @ columns, 2)
     pairs = candidate_pairs(points, columns)
-    pictures = {name: picture(draw, points, pair, TEXT.method.get(name, TEXT.neither)) for name, pair in pairs.items()}
-    work = {"pca": panels["pca"], "ica": panels["ica"]}
+    edges = outline(sources, columns)
+    pictures = {}
+    for name, pair in pairs.items():
+        pictures[name] = picture(draw, points, pair, edges, TEXT.method.get(name, TEXT.neither))
     # For an instructor's own wording.
     own_wording = {
         "family": FAMILIES[family].phrase,
@@ -150,6 +167,6 @@ def versus_pca(draw: qg.Draw, *, ask: Literal["both", "ica"]) -> qg.Draft:
     return qg.Draft(
         [directions_part(panels, ask), claims_part(draw)],
         qg.Figure(panels.panels(pictures), TEXT.alt),
-        work=work | own_wording,
+        work=panels.letters | own_wording,
         stem=qg.sentences(SOURCES.family[family], TEXT.stem),
     )

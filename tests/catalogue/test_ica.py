@@ -86,16 +86,16 @@ def test_one_gaussian_source_does_no_harm_but_two_leave_ica_adrift():
 def test_a_recording_needs_an_inverse_and_at_most_one_gaussian():
     text = _recordings.TEXT
 
-    def row(number, kinds, matrix):
-        return [number, *(text.distribution[kind] for kind in kinds), *(text.mixture(weights=each) for each in matrix)]
+    def row(letter, kinds, matrix):
+        return [letter, *(text.distribution[kind] for kind in kinds), *(text.mixture(weights=each) for each in matrix)]
 
     table = [
         [],
-        row(1, ["gaussian", "uniform"], [(1, -1), (-1, 2)]),
-        row(2, ["gaussian", "gaussian"], [(1, -1), (-1, 2)]),
-        row(3, ["laplace", "uniform"], [(1, -2), (-3, 6)]),
+        row("A", ["gaussian", "uniform"], [(1, -1), (-1, 2)]),
+        row("B", ["gaussian", "gaussian"], [(1, -1), (-1, 2)]),
+        row("C", ["laplace", "uniform"], [(1, -2), (-3, 6)]),
     ]
-    assert _recordings.by_contrast(qg.Shown({"table": table}, (), None)).answer == [text.option(number=1)]
+    assert _recordings.by_contrast(qg.Shown({"table": table}, (), None)).answer == ["A"]
 
 
 def test_no_two_matrices_on_offer_are_equivalent():
@@ -131,3 +131,9 @@ def test_both_axes_have_one_scale(type_id):
     for panel in qg.generate(type_id, seed=0).figure.panels:
         across, up = panel.view.scale
         assert across == pytest.approx(up, rel=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_sources_are_uncorrelated_as_drawn(seed):
+    wave, pulses = qg.generate("ica.sources", seed=seed, ask="outputs").figure.panels[0].paths("thin")
+    assert abs(np.corrcoef(wave[:, 1], pulses[:, 1])[0, 1]) < 0.1
