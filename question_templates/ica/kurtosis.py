@@ -197,7 +197,7 @@ def shapes_by_bars(shown: qg.Shown) -> qg.Seen:
 def rival_excesses(draw: qg.Draw) -> Floats:
     """By falling size. The first two have opposite signs, so that sorting the signed values fails either way round."""
     sign = draw.key([-1, 1])
-    signs = [sign, -sign, *draw.rng.choice([-1, 1], 2)]
+    signs = np.array([sign, -sign, *draw.rng.choice([-1, 1], 2)])
     tenths = draw.rng.integers([15, 10, 5, 1], [19, 14, 9, 4])
     return np.asarray(signs * tenths / 10)
 

@@ -170,7 +170,8 @@ def error_by_share(shown: qg.Shown) -> qg.Computed:
 
 
 def components(count: int) -> str:
-    return TEXT.enough.one if count == 1 else TEXT.enough.several(count=count)
+    option: str = TEXT.enough.one if count == 1 else TEXT.enough.several(count=count)
+    return option
 
 
 def enough_part(needed: int, running: Floats) -> qg.Ask:

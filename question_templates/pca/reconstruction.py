@@ -40,12 +40,14 @@ TEXT = qg.Messages(
     },
     impostor={
         "copy": "Panel {{ panel }} is an exact copy, but each range leaves out some of the variance.",
-        "faded": "Panel {{ panel }} fades towards white, whereas dropping components moves an image towards the mean.",
+        "faded": "Panel {{ panel }} is paler but keeps every detail, whereas PCA loses detail and moves towards the mean.",
+        "coarse": "Panel {{ panel }} averages blocks of pixels, but every component has the full resolution.",
         "noisy": "Panel {{ panel }} adds noise, even in the margins, where the images hardly vary and PCA adds next to nothing.",
         "pixels": "Panel {{ panel }} keeps the last pixels, but a component is a combination of pixels from the whole image.",
     },
     note={
         "faded": "faded",
+        "coarse": "pixels merged",
         "copy": "exact copy",
         "noisy": "noise added",
         "pixels": "pixels dropped",
@@ -71,7 +73,7 @@ FEW = (1, 2, 3)
 SOME = (9, 10, 12, 14)
 MANY = (32, 36, 40, 48)
 # Over these pairs, neither the most typical panel nor the closest copy is mostly a right one.
-IMPOSTORS = [("copy", "noisy"), ("copy", "faded"), ("copy", "pixels"), ("faded", "pixels")]
+IMPOSTORS = [("copy", "coarse"), ("copy", "pixels"), ("noisy", "coarse"), ("faded", "pixels"), ("faded", "pixels")]
 SLIDER_STOPS = (0, 1, 2, 5, 10, 20, 40, PIXELS)
 VIEW = qg.View((0, 1), (0, 1), (38, 38))
 # Five to a row.
@@ -135,8 +137,10 @@ def leading_form(draw: qg.Draw, ask: str, images: Floats) -> Form:
 
 def impostors(rng: np.random.Generator, images: Floats, start: int) -> dict[str, Floats]:
     """What a loss of components might be thought to do."""
+    blocks = images.reshape(-1, 4, 2, 4, 2).mean(axis=(2, 4))
     return {
-        "faded": 0.55 * images,
+        "faded": 0.6 * images,
+        "coarse": blocks.repeat(2, axis=1).repeat(2, axis=2),
         "copy": images,
         "noisy": images + rng.normal(0, 0.2, images.shape),
         "pixels": images * (np.arange(1, PIXELS + 1) >= start),
