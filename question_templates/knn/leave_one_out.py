@@ -5,44 +5,62 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from question_templates._ml import nearest_neighbours as knn
-from question_templates.knn import _on_the_grid as grid
-from quizgen.kit import datasets
-from quizgen.kit import marks as _drawing
-from quizgen.numerics import geometry
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, Ints, datasets, marks
 
-STEM = f"""
-A $K$-nearest-neighbour classifier tells circles from triangles by a majority vote, using {grid.DISTANCE}.
-Its $M = {{{{ points }}}}$ training points lie on grid crossings, and no tie affects an answer.
-"""
-SOLUTION = """
-In leave-one-out validation, each point is classified by the others. In measuring the training error, it stays in the
-set and is its own nearest neighbour. That flatters the classifier: with $K = 1$, the training error is always zero.
-The table lists each point's nearest other points, with those of the opposite class in bold.
-{{ table | table }}
-"""
-LEFT_OUT = "Which points are misclassified in **leave-one-out** cross-validation with $K = {{ neighbours }}$?"
-LEFT_OUT_WORKING = """
-A point is misclassified if {{ "its nearest other point is" if neighbours == 1 else
-"at least two of its three nearest other points are" }} of the opposite class. The leave-one-out error is
-${{ missed | length }}/{{ points }}$.
-"""
-TRAINING = "What is the **training** error with $K = 3$, where each point counts as one of its own neighbours?"
-TRAINING_WORKING = """
-A point votes for itself, so it loses only if both of its two nearest other points are of the opposite class. That
-holds for {{ (outvoted | listing) if outvoted else "no point" }}.
-"""
-MISTAKES = range(4)
+from . import _on_the_grid as grid
+
+TEXT = qg.Messages(
+    title="Training and leave-one-out error of k-NN",
+    stem=r"""The figure shows the $\samples = {{ points }}$ training points of a k-NN classifier, whose classes are
+        the circles and the triangles. All coordinates are integers, and no tie affects an answer.""",
+    uses={
+        "euclidean": "The classifier takes an unweighted vote, and uses the Euclidean distance.",
+        "manhattan": "The classifier takes an unweighted vote, and uses the Manhattan distance.",
+    },
+    hint="Find each point's nearest other points once. The two errors differ in whether the point itself votes.",
+    solution="""
+        Both parts need each point's nearest other points. The table gives them with their distances, in bold where
+        they are of the opposite class.
+
+        {{ table | table }}
+    """,
+    alt="Named points of two classes on squared paper.",
+    ringed="misclassified when left out",
+    heading={"point": "Point", 1: "Nearest", 2: "Second nearest", 3: "Third nearest"},
+    left_out={
+        "ask": r"""Which points are misclassified in **leave-one-out** cross-validation with
+            $\neighbours = {{ neighbours }}$?""",
+        1: """A point that is left out has no vote of its own. It is misclassified if its nearest other point is of
+            the opposite class, which holds for the ringed points.""",
+        3: """A point that is left out has no vote of its own. It is misclassified if at least two of its three
+            nearest other points are of the opposite class, which holds for the ringed points.""",
+    },
+    kept={
+        1: "Its nearest other point, {{ voters[0] }}, is of its own class.",
+        3: "Most of its voters, {{ voters | listing }}, are of its own class.",
+    },
+    training={
+        "ask": r"What is the **training** error rate with $\neighbours = 3$?",
+        "option": "${{ count }}/{{ points }}$",
+        "working": """Here a point stays in the training set, so it is its own nearest neighbour and has one of the
+            three votes. It loses only if both of its two nearest other points are of the opposite class.""",
+        "nobody": "That holds for no point.",
+        "outvoted": "That holds for {{ outvoted | listing }}.",
+        "never": r"A point's own vote is sure to win only with $\neighbours = 1$.",
+        "miscounted": """In the table, the number of rows whose first two neighbours are both bold is
+            {{ outvoted | length }}, not {{ claimed }}.""",
+    },
+)
 
 
-def lay_out(draw: qg.Draw, count: int, ranks: Sequence[int], metric: grid.Metric) -> Floats:
+def lay_out(draw: qg.Draw, count: int, ranks: Sequence[int], metric: str) -> Floats:
     """Add points one by one, skipping any that would cause a tie. A point's own rank is 1."""
-    xy = np.empty((0, 2))
-    for spot in datasets.lattice(draw.rng, 81, grid.LIMITS, grid.LIMITS):
+    spots = datasets.lattice(draw.rng, 81, grid.LIMITS, grid.LIMITS)
+    xy = spots[:1]
+    for spot in spots[1:]:
         more = np.vstack([xy, spot])
-        roomy = not len(xy) or geometry.smallest_gap(more) > 1
-        if roomy and knn.gaps_after(more, more, ranks, metric).min() > grid.CLEAR_GAP:
+        has_room_for_a_name = np.abs(xy - spot).sum(axis=1).min() > 1
+        if has_room_for_a_name and grid.gaps_after(more, more, ranks, metric).min() > grid.CLEAR_GAP:
             xy = more
         if len(xy) == count:
             break
@@ -50,72 +68,89 @@ def lay_out(draw: qg.Draw, count: int, ranks: Sequence[int], metric: grid.Metric
     return xy
 
 
-@qg.question_type(
-    "knn.leave-one-out",
-    title="Training and leave-one-out error of k-NN",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Find each point's nearest other points once. The two errors differ in whether the point itself votes.",
-    style="calculation",
-    minutes=6,
-)
-def leave_one_out(
-    draw: qg.Draw, *, neighbours: Literal[1, 3], metric: grid.Metric, points: Literal[7, 8, 9] = 8
-) -> qg.Draft:
-    mistakes, names = draw.key(MISTAKES), np.array(draw.shuffled(ascii_uppercase[:points]))
-    xy = lay_out(draw, points, (neighbours + 1, 3), metric)
-    distances = knn.distances(xy, xy, metric)
-    others = np.argsort(distances, axis=1, kind="stable")[:, 1 : 1 + max(neighbours, 2)]
-    labellings = knn.likely_labellings(draw.rng, xy)
+def labels_with(draw: qg.Draw, xy: Floats, others: Ints, k: int, missed: int, outvoted: int) -> Ints:
+    """Labels that give these numbers of leave-one-out and of training errors."""
+    labellings = grid.likely_labellings(draw.rng, xy)
     opposed = labellings[:, others] != labellings[..., None]
-    lost_with, lost_without = opposed[..., :2].all(axis=2), opposed[..., :neighbours].mean(axis=2) > 0.5
-    # The two errors must differ, or confusing them would cost nothing.
-    telling = (mistakes < lost_without.sum(axis=1)) & (lost_without.sum(axis=1) <= points // 2 + 1)
-    fitting = labellings[telling & (lost_with.sum(axis=1) == mistakes)]
-    qg.require(len(fitting), "no labels give this training error")
-    labels = fitting[0]
+    lost_without_own_vote = (opposed[..., :k].mean(axis=2) > 0.5).sum(axis=1)
+    lost_with_own_vote = opposed[..., :2].all(axis=2).sum(axis=1)
+    fitting = labellings[(lost_without_own_vote == missed) & (lost_with_own_vote == outvoted)]
+    qg.require(len(fitting), "no labels give these errors")
+    return np.asarray(fitting[0])
 
-    # Given no queries, scikit-learn leaves each training point out of its own vote.
-    missed = knn.classifier(xy, labels, neighbours, metric).predict(None) != labels
-    outvoted = knn.classifier(xy, labels, 3, metric).predict(xy) != labels
-    voted = "It is classified correctly, as a {{ own }}, by the vote of {{ voters | listing }}."
-    options = {
-        name: "" if miss else qg.text(voted, own=grid.CLASSES[label], voters=names[near[:neighbours]])
-        for name, miss, label, near in zip(names, missed, labels, others, strict=True)
-    }
-    reasons = {missed.sum(): "That is the leave-one-out error of the first part.", outvoted.sum(): ""}
-    reasons.setdefault(0, "A point's own vote is sure to win only with $K = 1$.")
-    miscounted = "The number of points outvoted by their two nearest others is {}, not {}."
-    errors = {f"${n}/{points}$": reasons.get(n, miscounted.format(outvoted.sum(), n)) for n in MISTAKES}
-    parts = [
-        qg.multiple(LEFT_OUT, options, names[missed].tolist(), explain=LEFT_OUT_WORKING),
-        qg.choice(TRAINING, errors, f"${outvoted.sum()}/{points}$", shuffle=False, explain=TRAINING_WORKING),
-    ]
 
-    def entry(point: int, other: int) -> str:
-        name = names[other] if labels[other] == labels[point] else f"**{names[other]}**"
-        return f"{name} ({grid.printed(distances[point, other], metric)})"
+def rankings(shown: qg.Shown) -> list[list[grid.Neighbour]]:
+    """For each point, all the points from itself outwards."""
+    return [grid.neighbours(shown.panel, point, shown["metric"]) for point in shown.panel.points().tolist()]
 
-    table = [["Point", "Nearest ($d$)", "Second ($d$)", "Third ($d$)"][: 1 + others.shape[1]]]
-    table += [[names[point], *(entry(point, other) for other in others[point])] for point in np.argsort(names)]
-    marks = [
-        *_drawing.classes(xy, labels, names=names.tolist()),
-        qg.Points(xy[missed], "ring", legend="misclassified when left out", reveal=True),
-    ]
-    return qg.Draft(
-        parts,
-        qg.Figure([qg.Panel(qg.View.squared(grid.LIMITS, grid.LIMITS), marks)], "Named points on squared paper."),
-        work={"table": table, "missed": names[missed], "outvoted": sorted(names[outvoted])},
+
+def left_out_part(voters: dict[str, list[str]], missed: list[str], k: int) -> qg.Ask:
+    options = {name: "" if name in missed else TEXT.kept[k](voters=near) for name, near in voters.items()}
+    return qg.multiple(TEXT.left_out.ask, options, missed, explain=TEXT.left_out[k], points=2, check=by_leaving_out)
+
+
+def by_leaving_out(shown: qg.Shown) -> qg.Computed:
+    k = shown["neighbours"]
+    ranked = rankings(shown)
+    missed = [own.name for own, *others in ranked if grid.majority(others, k) != own.group]
+    return qg.Computed(missed, grid.no_tie(*((others, k) for _, *others in ranked)))
+
+
+def training_part(outvoted: list[str], choices: int) -> qg.Ask:
+    text = TEXT.training
+    options = {}
+    for count in range(choices):
+        why = text.miscounted(claimed=count) if count else text.never
+        options[text.option(count=count)] = "" if count == len(outvoted) else why
+    working = qg.sentences(text.working, text.outvoted if outvoted else text.nobody)
+    key = text.option(count=len(outvoted))
+    # The first letters name points.
+    return qg.choice(
+        text.ask, options, key, shuffle=False, first_letter="P", explain=working, check=by_voting_for_itself
     )
 
 
-@leave_one_out.verifier
-def point_by_point(shown: qg.Shown) -> list[qg.Computed]:
-    k = shown["neighbours"]
-    rankings = [grid.neighbours(shown.panel, point, shown["metric"]) for point in shown.panel.points().tolist()]
-    missed = [own.name for own, *others in rankings if grid.majority(others, k) != own.group]
-    outvoted = sum(grid.majority(ranked, 3) != ranked[0].group for ranked in rankings)
-    return [
-        qg.Computed(missed, grid.no_tie(*((ranked[1:], k) for ranked in rankings))),
-        qg.Computed(f"${outvoted}/{len(rankings)}$", grid.no_tie(*((ranked, 3) for ranked in rankings))),
-    ]
+def by_voting_for_itself(shown: qg.Shown) -> qg.Computed:
+    ranked = rankings(shown)
+    count = sum(grid.majority(each, 3) != each[0].group for each in ranked)
+    return qg.Computed(TEXT.training.option(count=count), grid.no_tie(*((each, 3) for each in ranked)))
+
+
+def neighbour_table(names: Sequence[str], labels: Ints, others: Ints, distances: Floats) -> list[list[str]]:
+    rows = []
+    for point, near in enumerate(others):
+        cells = [names[point]]
+        for other in near:
+            name = names[other] if labels[other] == labels[point] else f"**{names[other]}**"
+            cells.append(f"{name} ({grid.printed(distances[point, other])})")
+        rows.append(cells)
+    header = [TEXT.heading.point, *(TEXT.heading[rank + 1] for rank in range(others.shape[1]))]
+    return [header, *sorted(rows)]
+
+
+@qg.question_type("knn.leave-one-out", TEXT, style="calculation", minutes=6)
+def leave_one_out(
+    draw: qg.Draw, *, neighbours: Literal[1, 3], metric: grid.Metric, points: Literal[7, 8, 9] = 8
+) -> qg.Draft:
+    ticks = draw.per_entry([3, 4])
+    # Fewer than the leave-one-out errors, or confusing the two would cost nothing.
+    training_errors = draw.key(range(ticks))
+    names = draw.shuffled(ascii_uppercase[:points])
+    xy = lay_out(draw, points, (neighbours + 1, 3), metric)
+    distances = grid.distances(xy, xy, metric)
+    others = np.argsort(distances, axis=1, kind="stable")[:, 1 : 1 + max(neighbours, 2)]
+    labels = labels_with(draw, xy, others, neighbours, ticks, training_errors)
+
+    # Given no queries, scikit-learn leaves each training point out of its own vote.
+    is_missed = grid.classifier(xy, labels, neighbours, metric).predict(None) != labels
+    is_outvoted = grid.classifier(xy, labels, 3, metric).predict(xy) != labels
+    missed = sorted(names[point] for point in np.flatnonzero(is_missed))
+    outvoted = sorted(names[point] for point in np.flatnonzero(is_outvoted))
+    voters = {name: [names[other] for other in near[:neighbours]] for name, near in zip(names, others, strict=True)}
+    drawn = [*marks.classes(xy, labels, names=names), qg.Points(xy[is_missed], "ring", legend=TEXT.ringed, reveal=True)]
+    return qg.Draft(
+        [left_out_part(voters, missed, neighbours), training_part(outvoted, ticks)],
+        qg.Figure([qg.Panel(qg.View.squared(grid.LIMITS, grid.LIMITS), drawn)], TEXT.alt),
+        work={"table": neighbour_table(names, labels, others, distances), "missed": missed, "outvoted": outvoted},
+        stem=qg.sentences(TEXT.stem, TEXT.uses[metric], grid.definition(metric)),
+    )

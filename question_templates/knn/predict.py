@@ -1,161 +1,232 @@
 from itertools import product
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 import quizgen as qg
-from question_templates._ml import nearest_neighbours as knn
-from question_templates.knn import _on_the_grid as grid
-from quizgen.kit import datasets
-from quizgen.kit import marks as _drawing
-from quizgen.numerics import geometry
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, Ints, datasets, geometry, marks
 
-STEM = f"""
-A $K$-nearest-neighbour classifier is trained on two classes, the circles and the triangles. It uses
-{grid.DISTANCE}. The stars P and Q are new points.
-All points lie on grid crossings, and no tie affects an answer.
-"""
-SOLUTION = """
-Rank the training points by their distance from the query; only the first $K$ have a say. In the figure, the outlines
-enclose the voters for each $K$.
-"""
-VOTES = """
-With $K = 1$, 3 and 5, the triangles get {{ triangles | listing }} of the votes. The neighbours of P are:
-{{ tables[0] | table }}
-"""
-SHARE = """
-With $K = {{ k }}$, what probability does the classifier estimate for Q being a **{{ wanted }}**?
-"""
-WEIGHTED = """
-Now each of the $K = {{ k }}$ nearest neighbours votes with the weight $1/d{{ "^2" if metric == "euclidean" else "" }}$.
-What share of the total weight at Q goes to the class **{{ wanted }}**?
-"""
-SHARE_WORKING = """
-The class {{ wanted }} has {{ votes }} of the {{ k }} nearest neighbours of Q:
-{{ tables[1] | table }}
-"""
-WEIGHTED_WORKING = r"""
-The share is $({{ own }}) \,/\, ({{ every }}) = {{ share | dp }}$, from the neighbours of Q:
-{{ tables[1] | table }}
-"""
+from . import _on_the_grid as grid
+
+TEXT = qg.Messages(
+    title="k-NN predictions by hand",
+    stem="""The figure shows the training set of a k-NN classifier, whose classes are the circles and the triangles,
+        and two query points, P and Q. All coordinates are integers, and no tie affects an answer.""",
+    uses={
+        "euclidean": "The classifier uses the Euclidean distance.",
+        "manhattan": "The classifier uses the Manhattan distance.",
+    },
+    hint=r"List the training points around each star from the nearest outwards, and stop after $\neighbours$ of them.",
+    alt="Two classes and two query points on squared paper.",
+    query="query point",
+    around={"P": "neighbourhoods of P", "Q": "neighbourhood of Q"},
+    heading={"point": "Point", "label": "Class"},
+    position="${{ position | vec }}$",
+    classes={
+        "ask": r"Which class is predicted at P for each $\neighbours$? A class may be used more than once.",
+        "item": r"$\neighbours = {{ k }}$",
+        "working": r"""
+            Rank the training points by their distance from P, and take the majority of the first $\neighbours$. The
+            solid outlines enclose them.
+
+            {{ tables[0] | table }}
+
+            The triangles have {{ triangles[0] }} of 1, {{ triangles[1] }} of 3 and {{ triangles[2] }} of 5 votes.
+        """,
+    },
+    probability={
+        "circle": r"With $\neighbours = {{ k }}$, what is the estimated probability that Q is a **circle**?",
+        "triangle": r"With $\neighbours = {{ k }}$, what is the estimated probability that Q is a **triangle**?",
+    },
+    fraction="${{ votes }}/{{ k }}$",
+    probability_working="""
+        The estimate is the class's share of the {{ k }} nearest neighbours, which lie inside the dashed outline. It
+        has {{ votes }} of them.
+
+        {{ tables[1] | table }}
+    """,
+    other_class="That is the share of the other class.",
+    miscounted="The dashed outline holds {{ votes }} of that class, not {{ claimed }}.",
+    weighted={
+        "circle": r"""Now take $\neighbours = {{ k }}$, and weight each neighbour by ${{ weight }}$. What is the
+            estimated probability that Q is a **circle**?""",
+        "triangle": r"""Now take $\neighbours = {{ k }}$, and weight each neighbour by ${{ weight }}$. What is the
+            estimated probability that Q is a **triangle**?""",
+    },
+    weighted_working=r"""
+        Only the {{ k }} nearest neighbours vote. They lie inside the dashed outline.
+
+        {{ tables[1] | table }}
+
+        Divide the weight of the class in question by the weight of all three:
+        $$\frac{ {{ own }} }{ {{ every }} } = {{ answer }}.$$
+    """,
+    slip={
+        "unweighted": "Counts the votes without their weights: ${{ votes }}/{{ k }} = {{ answer }}$.",
+        "other_class": r"Gives the share of the other class: $({{ others }}) / ({{ every }}) = {{ answer }}$.",
+        "inverted": r"""Takes the reciprocal of each weight, so that far points count most:
+            $({{ top | terms }}) / ({{ bottom | terms }}) = {{ answer }}$.""",
+    },
+)
 KS = (1, 3, 5)
+# If all K agreed, the nearest point alone would give the answer.
 VERDICTS = [verdicts for verdicts in product((0, 1), repeat=len(KS)) if len(set(verdicts)) > 1]
 INNER = datasets.crossings((2, 6)).astype(float)
+# Each is the reciprocal of a whole number under its metric.
+WEIGHTS = {
+    "euclidean": qg.Formula("1/d^2", lambda distance: 1 / distance**2, distance="d"),
+    "manhattan": qg.Formula("1/d", lambda distance: 1 / distance, distance="d"),
+}
 
 
-def place_queries(draw: qg.Draw, points: Floats, k: int, metric: grid.Metric) -> Floats:
-    free = INNER[geometry.nearest_distances(INNER, points) > 0]
-    for_p, for_q = (free[knn.gaps_after(free, points, ranks, metric) > grid.CLEAR_GAP] for ranks in (KS, [k]))
+class Query(NamedTuple):
+    """`order` lists the training points from the nearest outwards, and `ranked` their distances."""
+
+    position: Floats
+    order: Ints
+    ranked: Floats
+
+    @classmethod
+    def at(cls, position: Floats, xy: Floats, metric: str) -> "Query":
+        distances = grid.distances(position[None], xy, metric)[0]
+        return cls(position, np.argsort(distances, kind="stable"), np.sort(distances))
+
+    def verdicts(self, labellings: Ints) -> Ints:
+        """Indexed [labelling, K]."""
+        return np.column_stack([labellings[:, self.order[:k]].mean(axis=1) > 0.5 for k in KS]).astype(int)
+
+    def outline(self, k: int, metric: str) -> Floats:
+        """The circle or diamond that passes between the last voter and the next point."""
+        angles = range(0, 361, 10 if metric == "euclidean" else 90)
+        corners = np.array([geometry.direction(angle) for angle in angles])
+        return np.asarray(self.position + self.ranked[k - 1 : k + 1].mean() * corners).round(2)
+
+    def table(self, k: int, xy: Floats, labels: Ints) -> list[list[str]]:
+        voters = self.order[:k]
+        return [
+            [TEXT.heading.point, *(TEXT.position(position=position) for position in xy[voters])],
+            ["$d$", *map(grid.printed, self.ranked[:k])],
+            [TEXT.heading.label, *(grid.CLASSES[label] for label in labels[voters])],
+        ]
+
+
+def place_queries(draw: qg.Draw, xy: Floats, k: int, metric: str) -> list[Query]:
+    free = INNER[geometry.nearest_distances(INNER, xy) > 0]
+    for_p = free[grid.gaps_after(free, xy, KS, metric) > grid.CLEAR_GAP]
+    for_q = free[grid.gaps_after(free, xy, [k], metric) > grid.CLEAR_GAP]
     pairs = [(p, q) for p in for_p for q in for_q if np.abs(p - q).sum() >= 4]
     qg.require(pairs, "no two queries without a tie")
-    return np.array(draw.pick(pairs))
+    return [Query.at(position, xy, metric) for position in draw.pick(pairs)]
 
 
-def outline(query: Floats, ranked: Floats, k: int, metric: grid.Metric) -> Floats:
-    """The circle or diamond that passes between the last voter and the next point."""
-    corners = np.array([geometry.direction(angle) for angle in range(0, 361, 10 if metric == "euclidean" else 90)])
-    return np.asarray(query + ranked[k - 1 : k + 1].mean() * corners).round(2)
+def classes_part(xy: Floats, labels: Ints, p: Query, metric: str) -> qg.Ask:
+    key = {}
+    for k in KS:
+        (label,) = grid.classifier(xy, labels, k, metric).predict([p.position])
+        key[TEXT.classes.item(k=k)] = grid.CLASSES[label]
+    return qg.matching(TEXT.classes.ask, key, explain=TEXT.classes.working, check=classes_by_counting)
 
 
-def weighted_share(distances: Floats, agree: Floats, share: float, power: int) -> qg.Ask:
+def ranking_of(shown: qg.Shown, name: str) -> list[grid.Neighbour]:
+    (stars,) = shown.panel.find(qg.Points, "query")
+    return grid.neighbours(shown.panel, stars.xy[stars.names.index(name)], shown["metric"])
+
+
+def classes_by_counting(shown: qg.Shown) -> qg.Computed:
+    ranked = ranking_of(shown, "P")
+    ks = {item: item.values["k"] for item in shown.part.items}
+    verdicts = {item: grid.CLASSES[grid.majority(ranked, k)] for item, k in ks.items()}
+    return qg.Computed(verdicts, grid.no_tie(*((ranked, k) for k in ks.values())))
+
+
+def probability_part(share: float, k: int, wanted: int, counts: range) -> qg.Ask:
+    votes = round(share * k)
+    options = {}
+    for count in counts:
+        why = TEXT.other_class if count == k - votes else TEXT.miscounted(claimed=count)
+        options[TEXT.fraction(votes=count, k=k)] = "" if count == votes else why
+    prompt = TEXT.probability[grid.SHAPES[wanted]](k=k)
+    key = TEXT.fraction(votes=votes, k=k)
+    return qg.choice(prompt, options, key, shuffle=False, explain=TEXT.probability_working, check=share_by_counting)
+
+
+def share_by_counting(shown: qg.Shown) -> qg.Computed:
+    ranked = ranking_of(shown, "Q")
+    k = shown["k"]
+    votes = sum(grid.SHAPES[voter.group] == shown.part.prompt.name for voter in ranked[:k])
+    return qg.Computed(TEXT.fraction(votes=votes, k=k), grid.no_tie((ranked, k)))
+
+
+def unit_fractions(denominators: Ints) -> str:
+    return " + ".join(rf"\frac{{1}}{{{denominator}}}" for denominator in denominators)
+
+
+def weighted_part(share: float, denominators: Ints, agree: Any, wanted: int, metric: str) -> qg.Ask:
+    """Of each voter, `denominators` has the reciprocal of its weight, and `agree` whether it is of the wanted class."""
+    own = denominators[agree]
     slips = {
-        "Counts the votes without their weights.": agree.mean(),
-        "Gives the other class's share.": 1 - share,
-        "Weights by the distance, so that far points count most.": np.average(agree, weights=distances**power),
+        TEXT.slip.unweighted: agree.mean(),
+        TEXT.slip.other_class(others=unit_fractions(denominators[~agree])): 1 - share,
+        TEXT.slip.inverted(top=own, bottom=denominators): own.sum() / denominators.sum(),
     }
-    return qg.numeric(WEIGHTED, share, slips=slips, tolerance=0.02, explain=WEIGHTED_WORKING)
+    prompt = TEXT.weighted[grid.SHAPES[wanted]](k=len(agree), weight=WEIGHTS[metric])
+    return qg.numeric(prompt, share, slips=slips, explain=TEXT.weighted_working, check=share_by_weighing)
 
 
-def plain_share(votes: int, k: int, counts: range) -> qg.Ask:
-    miscounted = f"The class has {votes} of the {k} nearest neighbours, not {{}}."
-    options = {
-        f"${n}/{k}$": ""
-        if n == votes
-        else "That is the other class's share."
-        if n == k - votes
-        else miscounted.format(n)
-        for n in counts
-    }
-    return qg.choice(SHARE, options, f"${votes}/{k}$", shuffle=False, explain=SHARE_WORKING)
+def share_by_weighing(shown: qg.Shown) -> qg.Computed:
+    ranked = ranking_of(shown, "Q")
+    totals = dict.fromkeys(grid.SHAPES, 0.0)
+    for voter in ranked[: shown["k"]]:
+        totals[grid.SHAPES[voter.group]] += shown["weight"](voter.distance)
+    return qg.Computed(totals[shown.part.prompt.name] / sum(totals.values()), grid.no_tie((ranked, shown["k"])))
 
 
-@qg.question_type(
-    "knn.predict",
-    title="k-NN predictions by hand",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="List the training points around each star from the nearest outwards, and stop after $K$ of them.",
-    style="calculation",
-    difficulty="easy",
-    minutes=4,
-)
+def figure(xy: Floats, labels: Ints, p: Query, q: Query, k: int, metric: str) -> qg.Figure:
+    drawn: list[qg.Mark] = [
+        *marks.classes(xy, labels),
+        qg.Points([p.position, q.position], "query", names="PQ", legend=TEXT.query),
+        qg.Lines([p.outline(each, metric) for each in KS], "accent", legend=TEXT.around.P, reveal=True),
+        qg.Lines([q.outline(k, metric)], "dashed", legend=TEXT.around.Q, reveal=True),
+    ]
+    return qg.Figure([qg.Panel(qg.View.squared(grid.LIMITS, grid.LIMITS), drawn)], TEXT.alt)
+
+
+@qg.question_type("knn.predict", TEXT, style="calculation", difficulty="easy", minutes=4)
 def predict(
     draw: qg.Draw, *, ask: Literal["probability", "weighted"], metric: grid.Metric, points: Literal[10, 12, 14] = 12
 ) -> qg.Draft:
-    verdicts, wanted = draw.key(VERDICTS), draw.key([0, 1])
-    k = draw.key([5, 7]) if ask == "probability" else 3
+    verdicts = draw.key(VERDICTS)
+    wanted = draw.key([0, 1])
+    k = draw.per_entry([5, 7]) if ask == "probability" else 3
     counts = range(max(1, k // 2 - 1), min(k, k // 2 + 3))
-    votes, power = draw.key(counts), int(knn.POWERS[metric])
+    votes = draw.key(counts)
     xy = datasets.lattice(draw.rng, points, grid.LIMITS, grid.LIMITS)
-    queries = place_queries(draw, xy, k, metric)
-    distances = knn.distances(queries, xy, metric)
-    order, ranked = np.argsort(distances, axis=1, kind="stable"), np.sort(distances, axis=1)
-    near_p, near_q = order[0, : KS[-1]], order[1, :k]
-    fitting = (
-        labels
-        for labels in knn.likely_labellings(draw.rng, xy)
-        if (labels[near_q] == wanted).sum() == votes and tuple(labels[near_p[:n]].mean() > 0.5 for n in KS) == verdicts
-    )
-    labels = next(fitting, np.array([], dtype=int))
-    qg.require(len(labels), "no labels give these votes")
+    p, q = place_queries(draw, xy, k, metric)
+    labellings = grid.likely_labellings(draw.rng, xy)
+    has_verdicts = (p.verdicts(labellings) == verdicts).all(axis=1)
+    has_votes = (labellings[:, q.order[:k]] == wanted).sum(axis=1) == votes
+    qg.require((has_verdicts & has_votes).any(), "no labels give these votes")
+    labels = labellings[has_verdicts & has_votes][0]
 
-    key = {f"$K = {n}$": grid.CLASSES[knn.classifier(xy, labels, n, metric).predict(queries[:1])[0]] for n in KS}
-    weights = "uniform" if ask == "probability" else lambda d: d**-power
-    share = knn.classifier(xy, labels, k, metric, weights).predict_proba(queries[1:])[0, wanted]
-    agree, fractions = labels[near_q] == wanted, np.array([rf"\frac{{1}}{{{d**power:.0f}}}" for d in ranked[1, :k]])
-    parts = [
-        qg.matching(
-            "Which class does the vote give to P for each $K$? A class may come up more than once.", key, explain=VOTES
-        ),
-        plain_share(round(share * k), k, counts)
-        if ask == "probability"
-        else weighted_share(ranked[1, :k], agree, share, power),
-    ]
-
-    marks: list[qg.Mark] = [
-        *_drawing.classes(xy, labels),
-        qg.Points(queries, "query", names="PQ", legend="new point"),
-        qg.Lines([outline(queries[0], ranked[0], n, metric) for n in KS], "accent", legend="around P", reveal=True),
-        qg.Lines([outline(queries[1], ranked[1], k, metric)], "dashed", legend="around Q", reveal=True),
-    ]
-    tables = [
-        [
-            ["Point", *(f"({x:.0f}, {y:.0f})" for x, y in xy[near])],
-            ["$d$", *(grid.printed(d, metric) for d in row[near])],
-            ["Class", *(grid.CLASSES[label] for label in labels[near])],
-        ]
-        for near, row in zip((near_p, near_q), distances, strict=True)
-    ]
-    work = {"tables": tables, "triangles": [labels[near_p[:n]].sum() for n in KS], "votes": votes, "share": share}
-    return qg.Draft(
-        parts,
-        qg.Figure([qg.Panel(qg.View.squared(grid.LIMITS, grid.LIMITS), marks)], "Two classes on squared paper."),
-        given={"k": k, "wanted": grid.CLASSES[wanted]},
-        work=work | {"own": " + ".join(fractions[agree]), "every": " + ".join(fractions)},
-    )
-
-
-@predict.verifier
-def by_counting(shown: qg.Shown) -> list[qg.Computed]:
-    metric, k, stars = shown["metric"], shown["k"], shown.panel.find(qg.Points, "query")[0]
-    near_p, near_q = (grid.neighbours(shown.panel, stars.xy[stars.names.index(name)], metric) for name in "PQ")
-    ks = {item: int(shown.numbers(item)[0]) for item in shown.parts[0].items}
-    verdicts = {item: grid.CLASSES[grid.majority(near_p, n)] for item, n in ks.items()}
-    weights = {voter: 1 / voter.distance ** (2 if metric == "euclidean" else 1) for voter in near_q[:k]}
-    own = [weights[voter] for voter in near_q[:k] if grid.CLASSES[voter.group] == shown["wanted"]]
-    share = sum(own) / sum(map(weights.__getitem__, near_q[:k])) if shown["ask"] == "weighted" else f"${len(own)}/{k}$"
-    return [
-        qg.Computed(verdicts, grid.no_tie(*((near_p, n) for n in ks.values()))),
-        qg.Computed(share, grid.no_tie((near_q, k))),
-    ]
+    weights = "uniform" if ask == "probability" else WEIGHTS[metric]
+    share = grid.classifier(xy, labels, k, metric, weights).predict_proba([q.position])[0, wanted]
+    agree = labels[q.order[:k]] == wanted
+    denominators = np.round(1 / WEIGHTS[metric](q.ranked[:k])).astype(int)
+    if ask == "probability":
+        second = probability_part(share, k, wanted, counts)
+    else:
+        second = weighted_part(share, denominators, agree, wanted, metric)
+    work = {
+        "tables": [p.table(KS[-1], xy, labels), q.table(k, xy, labels)],
+        "triangles": [labels[p.order[:each]].sum() for each in KS],
+        "k": k,
+        "votes": votes,
+        "own": unit_fractions(denominators[agree]),
+        "every": unit_fractions(denominators),
+        # For an instructor's own wording.
+        "share": share,
+        "wanted": grid.CLASSES[wanted],
+    }
+    stem = qg.sentences(TEXT.stem, TEXT.uses[metric], grid.definition(metric))
+    parts = [classes_part(xy, labels, p, metric), second]
+    return qg.Draft(parts, figure(xy, labels, p, q, k, metric), work=work, stem=stem)
