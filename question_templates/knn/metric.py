@@ -1,151 +1,197 @@
-from collections.abc import Callable
 from functools import partial
-from math import hypot
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+import attrs
 import numpy as np
 
 import quizgen as qg
-from question_templates._ml import nearest_neighbours as knn
-from question_templates.knn._on_the_grid import CLASSES, LIMITS
-from quizgen.kit import contours, datasets
-from quizgen.kit import cues as _cues
-from quizgen.kit import marks as _drawing
+from quizgen.kit import Floats, Ints, contours, cues, datasets, marks
 from quizgen.kit.elimination import Limit, only_pairing
-from quizgen.numerics.arrays import Floats, Ints
 
-STEM = r"""
-Each panel shows the decision regions of a 1-nearest-neighbour classifier on the same circles and triangles, which lie
-on grid crossings. {% if ask == "norm" %}Only the distance differs. $\Delta x_1$ and $\Delta x_2$ are the
-differences between two points' coordinates.
-{% else %}All three use the Euclidean distance, but two of them first multiply one feature by
-{{ factor }}. The regions are drawn in the original units.{% endif %}
-"""
-SOLUTION = r"""
-{% if ask == "norm" %}A Euclidean border is made of perpendicular bisectors, which can have any slope. Manhattan and
-maximum borders run only along the axes or at 45°.
-{% else %}A stretched feature dominates the distance. Stretching $x_1$ turns the borders towards the vertical, since
-$x_2$ then matters little; stretching $x_2$ turns them towards the horizontal. This is why features are standardised
-before k-NN is used.
-{% endif %}To be sure, test crossings at which the panels disagree, such as $P = {{ probes[0] | vec }}$ and
-$Q = {{ probes[1] | vec }}$. The table gives their distances to the nearest circle and the nearest triangle.
-{{ table | table }}
-"""
-CROSSINGS = datasets.crossings(LIMITS).astype(float)
-VIEW = qg.View.squared(LIMITS, LIMITS, cell=5.2)
+from . import _on_the_grid as grid
+
+TEXT = qg.Messages(
+    title="1-NN under different distances",
+    stem="""Each panel shows the decision regions of a 1-NN classifier for its own training set of circles and
+        triangles, whose coordinates are integers. Each classifier uses a different distance.""",
+    scaling_stem="""Each panel shows the decision regions of a Euclidean 1-NN classifier for its own training set of
+        circles and triangles, whose coordinates are integers. Two of the classifiers first multiply one feature by
+        {{ factor }}. All regions are drawn in the original units.""",
+    definitions=r"""The Manhattan, Chebyshev and Euclidean distances are
+        $${{ manhattan }}, \qquad {{ chebyshev }}, \qquad {{ euclidean }}.$$""",
+    slider="Factor on $x_1$, relative to $x_2$",
+    hint="Test a point near a boundary. Under which distances is its nearest training point of the class shown there?",
+    alt="The regions of three 1-NN classifiers on squared paper.",
+    ask={"norm": "Match each distance to its panel.", "scaling": "Match each scaling to its panel."},
+    rule={
+        "manhattan": "Manhattan",
+        "euclidean": "Euclidean",
+        "chebyshev": "Chebyshev (maximum)",
+        "across": "$x_1$ scaled",
+        "neither": "Neither scaled",
+        "up": "$x_2$ scaled",
+    },
+    look={
+        "norm": """Euclidean boundaries are perpendicular bisectors, which can have any slope. Manhattan and
+            Chebyshev boundaries run only along the axes or at 45°. To tell those two apart, test a point that lies
+            nearly diagonally from one class and nearly along an axis from the other.""",
+        "scaling": """Unscaled, each piece of a boundary is the perpendicular bisector of a circle and a triangle.
+            A scaled feature dominates the distance: scaling $x_1$ turns the pieces towards the vertical, and scaling
+            $x_2$ turns them towards the horizontal. This is why features are standardised for k-NN.""",
+    },
+    test="""
+        The table gives the distances from the stars to the nearest circle and the nearest triangle, with the smaller
+        in bold. Only one row puts $P = {{ probes[0] | vec }}$ in the region that panel {{ letters[0] }} shows, and only
+        one does so for $Q = {{ probes[1] | vec }}$ in panel {{ letters[1] }}. That leaves panel {{ letters[2] }}.
+
+        {{ table | table }}
+    """,
+    heading={
+        "rule": "Classifier",
+        "circle": "{{ name }} to circle",
+        "triangle": "{{ name }} to triangle",
+        "panel": "Panel",
+    },
+    probe="test point",
+)
+CROSSINGS = datasets.crossings(grid.LIMITS).astype(float)
+VIEW = qg.View.squared(grid.LIMITS, grid.LIMITS, cell=5.2)
+# Eight steps to a cell, so that the corners of the boundaries fall on the grid.
+FINE_GRID = VIEW.grid(73)
+# Closer to the boundary than this, the class of a test point is hard to read.
 CLEAR_MM = 2.0
+LAYOUTS_TRIED = 8
+RELATIVE_FACTORS = (0.2, 0.25, 0.33, 0.5, 1, 2, 3, 4, 5)
 
 
 class Rule(NamedTuple):
     name: str
     metric: str = "euclidean"
-    stretch: tuple[int, int] = (1, 1)
+    stretch: tuple[float, float] = (1, 1)
+
+    def nearest(self, data: datasets.Labelled, queries: Floats) -> Floats:
+        """The distance to each class, indexed [label, query]."""
+        xy, labels = data
+        stretched = queries * self.stretch
+        to_classes = (grid.distances(xy[labels == label] * self.stretch, stretched, self.metric) for label in (0, 1))
+        return np.array([each.min(axis=0) for each in to_classes])
+
+    def lead(self, data: datasets.Labelled, queries: Floats) -> Floats:
+        """Positive where the triangles win."""
+        to_circle, to_triangle = self.nearest(data, queries)
+        return np.asarray(to_circle - to_triangle)
 
 
 def rules(ask: str, factor: int) -> list[Rule]:
+    """The last lies between the other two: wherever they agree, it agrees with them."""
     if ask == "norm":
-        return [
-            Rule(r"Manhattan, $|\Delta x_1| + |\Delta x_2|$", "manhattan"),
-            Rule(r"Euclidean, $\sqrt{(\Delta x_1)^2 + (\Delta x_2)^2}$"),
-            Rule(r"Maximum, $\max(|\Delta x_1|, |\Delta x_2|)$", "chebyshev"),
-        ]
-    return [
-        Rule(f"$x_1$ multiplied by {factor}", stretch=(factor, 1)),
-        Rule("Neither multiplied"),
-        Rule(f"$x_2$ multiplied by {factor}", stretch=(1, factor)),
-    ]
+        return [Rule("manhattan", "manhattan"), Rule("chebyshev", "chebyshev"), Rule("euclidean")]
+    return [Rule("across", stretch=(factor, 1)), Rule("up", stretch=(1, factor)), Rule("neither")]
 
 
-def lead(rule: Rule, xy: Floats, labels: Ints, queries: Floats) -> Floats:
-    return knn.leads(xy * rule.stretch, labels, queries * rule.stretch, metric=rule.metric)[:, 0]
-
-
-def lay_out(draw: qg.Draw, count: int) -> tuple[Floats, Ints]:
+def lay_out(draw: qg.Draw, count: int) -> datasets.Labelled:
     """Opposite points share no row, column or diagonal: whole areas would tie under one of the norms."""
-    labels, xy = np.arange(count) % 2, np.empty((0, 2))
-    for spot in datasets.lattice(draw.rng, 49, (1, 7), (1, 7)):
-        if len(xy) == count:
+    placed: list[tuple[float, float, int]] = []
+    for x, y in datasets.lattice(draw.rng, 49, (1, 7), (1, 7)).tolist():
+        label = len(placed) % 2
+        steps = [(abs(x - u), abs(y - v), other) for u, v, other in placed]
+        is_crowded = any(across + up <= 2 for across, up, _ in steps)
+        would_tie = any(0 in (across, up, across - up) for across, up, other in steps if other != label)
+        if not (is_crowded or would_tie):
+            placed.append((x, y, label))
+        if len(placed) == count:
             break
-        apart = np.abs(xy - spot)
-        opposite = apart[labels[: len(xy)] != len(xy) % 2]
-        if (apart.sum(axis=1) > 2).all() and opposite.all() and np.diff(opposite).all():
-            xy = np.vstack([xy, spot])
-    return xy, labels[: len(xy)]
+    rows = np.array(placed)
+    return rows[:, :2], rows[:, 2].astype(int)
 
 
-def singled_out(compared: list[Rule], xy: Floats, labels: Ints) -> Floats:
-    """For the first rule and the last, a mask of the crossings at which it alone gives its class."""
-    distances = (knn.distances(CROSSINGS * rule.stretch, xy * rule.stretch, rule.metric) for rule in compared)
-    first, middle, last = (np.sign(d[:, labels == 0].min(axis=1) - d[:, labels == 1].min(axis=1)) for d in distances)
-    return np.array([(first * middle < 0) & (middle == last), (last * middle < 0) & (middle == first)])
+def singled_out(compared: list[Rule], data: datasets.Labelled) -> Ints:
+    """For each of the first two rules, a mask of the crossings at which it alone gives its class."""
+    first, second, between = (np.sign(rule.lead(data, CROSSINGS).round(9)) for rule in compared)
+    return np.array([(first * between < 0) & (second == between), (second * between < 0) & (first == between)])
 
 
-@qg.question_type(
-    "knn.metric",
-    title="1-NN under different distances",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Pick a grid crossing at which the panels disagree, and find its nearest training point under each distance.",
-    style="calculation",
-    minutes=4,
-)
+def telling_layout(draw: qg.Draw, compared: list[Rule], count: int) -> datasets.Labelled:
+    """Chosen without regard to the rule that it will show, so that the points alone give nothing away."""
+    layouts = [lay_out(draw, count) for _ in range(LAYOUTS_TRIED)]
+    complete = [data for data in layouts if len(data[0]) == count]
+    qg.require(complete, "no room for a point without a tie")
+    return max(complete, key=lambda data: singled_out(compared, data).sum(axis=1).min())
+
+
+def picture(rule: Rule, data: datasets.Labelled) -> qg.Panel:
+    regions = marks.decision_regions(FINE_GRID, contours.evaluate(partial(rule.lead, data), FINE_GRID))
+    return qg.Panel(VIEW, [*marks.classes(*data), *regions])
+
+
+def rescaled(data: datasets.Labelled, factor: float) -> qg.Panel:
+    return picture(Rule("across", stretch=(factor, 1)), data)
+
+
+def clearest(panel: qg.Panel, candidates: Floats) -> Floats:
+    qg.require(len(candidates), "no point singles out a rule")
+    room = cues.clearance(panel, candidates)
+    qg.require(room.max() >= CLEAR_MM, "no point singles out a rule")
+    return np.asarray(candidates[room.argmax()])
+
+
+def distance_cells(rule: Rule, data: datasets.Labelled, probe: Floats) -> list[str]:
+    lengths = rule.nearest(data, probe[None])[:, 0]
+    return [f"**{round(length, 2):g}**" if length == lengths.min() else f"{round(length, 2):g}" for length in lengths]
+
+
+def contradictions(formula: qg.Formula, stretch: tuple[float, float], panel: qg.Panel) -> float:
+    """The crossings, clear of the boundary, whose tint is not that of their nearest point under this distance."""
+    tested = CROSSINGS[cues.clearance(panel, CROSSINGS) >= CLEAR_MM]
+    steps = [(tested[:, None] - panel.points(group=group)) * stretch for group in (0, 1)]
+    to_circle, to_triangle = (formula(each[..., 0], each[..., 1]).min(axis=1) for each in steps)
+    return int(np.where(cues.tinted(panel, tested), to_triangle > to_circle, to_circle > to_triangle).sum())
+
+
+def by_testing_points(shown: qg.Shown) -> qg.Seen:
+    limits = {}
+    for item in shown.part.items:
+        formula = grid.FORMULAS.get(item.name, grid.FORMULAS["euclidean"])
+        stretch = (shown["factor"] if item.name == "across" else 1, shown["factor"] if item.name == "up" else 1)
+        limits[item] = Limit("test points of the wrong class", partial(contradictions, formula, stretch), 2)
+    return only_pairing(limits, shown.panels)
+
+
+@qg.question_type("knn.metric", TEXT, style="calculation", minutes=4)
 def metric(draw: qg.Draw, *, ask: Literal["norm", "scaling"], points: Literal[3, 4, 5] = 4) -> qg.Draft:
-    letters, factor = draw.shuffled("ABC"), draw.key([3, 4, 5])
-    grid, compared, panels = VIEW.grid(73), rules(ask, factor), []
-    layouts = [layout for layout in (lay_out(draw, points) for _ in range(12)) if len(layout[0]) == points]
-    qg.require(layouts, "no room for a point without a tie")
-    xy, labels = max(layouts, key=lambda layout: singled_out(compared, *layout).sum(axis=1).min())
-    for rule, letter in zip(compared, letters, strict=True):
-        regions = _drawing.decision_regions(grid, contours.evaluate(partial(lead, rule, xy, labels), grid))
-        marks = [*_drawing.classes(xy, labels), *regions]
-        panels.append(qg.Panel(VIEW, marks, letter, note=rule.name.partition(",")[0]))
+    factor = draw.per_entry([3, 4, 5])
+    compared = rules(ask, factor)
+    letters = qg.Candidates(draw, compared)
+    # On shared data, the middle rule's picture would lie between the other two, for anyone to see.
+    layouts = {rule: telling_layout(draw, compared, points) for rule in compared}
+    panels = {rule: attrs.evolve(picture(rule, data), note=TEXT.rule[rule.name]) for rule, data in layouts.items()}
 
-    scores = singled_out(compared, xy, labels) * np.min([_cues.clearance(panel, CROSSINGS) for panel in panels], axis=0)
-    qg.require(scores.max(axis=1).min() > 1, "no crossing that singles out a rule")
-    probes = CROSSINGS[scores.argmax(axis=1)]
-    table = [["Distance", "P to circle, triangle", "P is a", "Q to circle, triangle", "Q is a", "Panel"]]
-    for rule, panel in zip(compared, panels, strict=True):
-        cells = []
-        for row in knn.distances(probes * rule.stretch, xy * rule.stretch, rule.metric):
-            circle, triangle = (row[labels == label].min() for label in (0, 1))
-            cells += [f"{round(circle, 2):g}, {round(triangle, 2):g}", CLASSES[int(triangle < circle)]]
-        table.append([panel.note, *cells, panel.label])
-    stars = qg.Points(probes, "query", names="PQ", reveal=True)
-    panels = [qg.Panel(VIEW, [*panel.marks, stars], panel.label, note=panel.note) for panel in panels]
-    key = {rule.name: letter for rule, letter in zip(compared, letters, strict=True)}
+    probes = []
+    header = [TEXT.heading.rule]
+    rows: list[list[Any]] = [[TEXT.rule[rule.name]] for rule in compared]
+    for place, name in enumerate("PQ"):
+        own = compared[place]
+        probe = clearest(panels[own], CROSSINGS[singled_out(compared, layouts[own])[place]])
+        star = qg.Points([probe], "query", names=name, legend=TEXT.probe, reveal=True)
+        panels[own] = attrs.evolve(panels[own], marks=[*panels[own].marks, star])
+        probes.append(probe)
+        header += [TEXT.heading[shape](name=name) for shape in grid.SHAPES]
+        for row, rule in zip(rows, compared, strict=True):
+            row += distance_cells(rule, layouts[own], probe)
+    table = [[*header, TEXT.heading.panel], *([*row, letters[rule]] for row, rule in zip(rows, compared, strict=True))]
+
+    working = qg.paragraphs(TEXT.look[ask], TEXT.test(letters=[letters[rule] for rule in compared]))
+    key = {TEXT.rule[rule.name]: rule for rule in compared}
+    part = letters.match(TEXT.ask[ask], key, explain=working, points=2, check=by_testing_points)
+    unscaled = layouts[compared[-1]]
+    slider = qg.Slider(TEXT.slider, RELATIVE_FACTORS, partial(rescaled, unscaled))
     return qg.Draft(
-        [qg.matching(f"Which panel belongs to each {'distance' if ask == 'norm' else 'scaling'}?", key)],
-        qg.Figure(panels, "Three 1-NN maps of one dataset on squared paper."),
+        [part],
+        qg.Figure(letters.panels(panels), TEXT.alt),
         given={"factor": factor} if ask == "scaling" else {},
         work={"probes": probes, "table": table},
+        stem=TEXT.scaling_stem
+        if ask == "scaling"
+        else qg.sentences(TEXT.stem, qg.reminder(TEXT.definitions(**grid.FORMULAS))),
+        explore=[slider] if ask == "scaling" else [],
     )
-
-
-def contradictions(distance: Callable[[float, float], float], panel: qg.Panel) -> float:
-    """The crossings, clear of the boundary, whose tint is not that of their nearest point under this distance."""
-    tinted = _cues.tinted(panel, CROSSINGS)
-    classes, clear = (
-        [panel.points(group=group).tolist() for group in (0, 1)],
-        _cues.clearance(panel, CROSSINGS) >= CLEAR_MM,
-    )
-    wrong = 0
-    for (x, y), tint in zip(CROSSINGS[clear].tolist(), tinted[clear], strict=True):
-        nearest = [min(distance(abs(x - u), abs(y - v)) for u, v in own) for own in classes]
-        wrong += nearest[int(tint)] > nearest[1 - int(tint)]
-    return wrong
-
-
-@metric.verifier
-def by_testing_crossings(shown: qg.Shown) -> qg.Seen:
-    formulas: dict[str, Callable[[float, float], float]] = {
-        "Manhattan": lambda across, up: across + up,
-        "Maximum": max,
-        "$x_1$": lambda across, up: hypot(shown["factor"] * across, up),
-        "$x_2$": lambda across, up: hypot(across, shown["factor"] * up),
-    }
-    limits = {
-        item: Limit("crossings of the wrong class", partial(contradictions, formulas.get(name, hypot)), 2)
-        for item in shown.parts[0].items
-        for name in [item.split()[0].rstrip(",")]
-    }
-    return only_pairing(limits, shown.panels)

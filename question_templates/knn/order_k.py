@@ -1,30 +1,74 @@
 from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 import quizgen as qg
-from question_templates._asking import Claim, two_claims
-from question_templates._ml import nearest_neighbours as knn
-from quizgen.kit import contours, datasets
-from quizgen.kit import cues as _cues
-from quizgen.kit import marks as _drawing
-from quizgen.numerics import geometry
+from quizgen.kit import Floats, Ints, cues, datasets, geometry
 
-STEM = """
-Each panel shows the decision regions of a $K$-nearest-neighbour classifier (Euclidean distance, majority vote) on the
-same $M = {{ count }}$ training points, some of which are mislabelled. Only $K$ differs.
-"""
-SOLUTION = """
-With $K = 1$, every training point rules the area nearest to it, so even a mislabelled point wins a patch for its
-class. With more voters, lone points are outvoted. Once $K$ is a sizeable share of $M$, the vote reaches so far
-that it also flattens the real shape of the classes. The boundary gets shorter at each of these steps.
-{{ table }}
-"""
+from . import _regions, _stray_groups
 
-
-def boundary_length(panel: qg.Panel) -> float:
-    return sum(map(geometry.length, _cues.on_paper(panel))) / panel.view.size[0]
+TEXT = qg.Messages(
+    title="k-NN decision regions by K",
+    stem=r"""Each panel shows the decision regions of a k-NN classifier (Euclidean distance, unweighted vote) for the
+        same $\samples = {{ count }}$ training points, some of which are mislabelled. Only $\neighbours$ differs.""",
+    hint="Look at points that are surrounded by the other class. How many voters does it take to overrule them?",
+    ladder={
+        "alt": "The decision regions of k-NN classifiers on one dataset with two classes.",
+        "setting": r"Number of neighbours $\neighbours$",
+        "look": r"""
+            Look at the points that are surrounded by the other class. In panel {{ lowest }} each has a patch of its
+            own class around it, as it must with $\neighbours = 1$. A few more voters overrule such points, and the
+            boundary gets shorter. In panel {{ highest }} the vote reaches so far that it also flattens the real shape
+            of the classes, and whole stretches of points are ringed as training errors.
+        """,
+        "lower": r"Its boundary follows finer detail than that of panel {{ key }}, so its $\neighbours$ is smaller.",
+        "higher": r"Its boundary is smoother than that of panel {{ key }}, so its $\neighbours$ is larger.",
+    },
+    length="Boundary length",
+    errors="Training errors",
+    trend={
+        "raised": r"""$\neighbours$ is **raised** from the smallest value shown to the largest. Which statements are
+            true?""",
+        "lowered": r"""$\neighbours$ is **lowered** from the largest value shown to the smallest. Which statements are
+            true?""",
+        "explain": r"""
+            A larger $\neighbours$ averages more labels, which come from farther away. The numbers below go from the
+            smallest $\neighbours$ shown to the largest. Bias and variance are those of the estimated class probability
+            at the training points, when the mislabelling is drawn afresh.
+        """,
+        "errors": {
+            "rises": "The training error increases.",
+            "falls": "The training error decreases.",
+            "why": r"""With a larger $\neighbours$, a point's own vote can be overruled: from {{ low | dp }} to
+                {{ high | dp }}.""",
+        },
+        "bias": {
+            "rises": "The bias increases.",
+            "falls": "The bias decreases.",
+            "why": r"""With a larger $\neighbours$, distant voters blur the real shape of the classes: the squared bias
+                goes from {{ low | dp(3) }} to {{ high | dp(3) }}.""",
+        },
+        "variance": {
+            "rises": "The variance increases.",
+            "falls": "The variance decreases.",
+            "why": r"""With a larger $\neighbours$, the noise in the labels averages out: from {{ low | dp(3) }} to
+                {{ high | dp(3) }}.""",
+        },
+        "optimism": {
+            "rises": "The gap between the leave-one-out error and the training error increases.",
+            "falls": "The gap between the leave-one-out error and the training error decreases.",
+            "why": r"""With a larger $\neighbours$, it matters less whether a point votes for itself: from
+                {{ low | dp }} to {{ high | dp }}.""",
+        },
+    },
+)
+MISLABELLED_SHARE = 0.1
+# One K comes from each band. Within a band, chance decides which boundary is the longer.
+BANDS = ((1,), (5, 7), (51, 55, 61))
+STOPS = (3, 5, 7, 11, 17, 25, 37)
+RELABELLINGS = 40
 
 
 def meander(rng: np.random.Generator, count: int) -> datasets.Labelled:
@@ -34,67 +78,86 @@ def meander(rng: np.random.Generator, count: int) -> datasets.Labelled:
     return datasets.turned(rng, datasets.labelled([points[upper], points[~upper]]))
 
 
-LADDER = qg.Ladder(
-    "number of neighbours",
-    "K",
-    [
-        qg.Cue("boundary length", boundary_length, rises=False, ratio=1.4, show="{:.1f} panel widths"),
-        qg.Cue("islands", _cues.islands, rises=False),
-    ],
-    [qg.Contrast("share of the area that changes class", _cues.area_changed, 0.08)],
-)
 FAMILIES: tuple[datasets.Sampler, ...] = (
     partial(datasets.moons, noise=0.35),
     meander,
     partial(datasets.spirals, noise=0.28),
 )
-# One K comes from each band. Within a band, chance decides which boundary is the longer.
-BANDS = ((1,), (5, 7), (51, 55, 61))
 
 
-@qg.question_type(
-    "knn.order-k",
-    title="k-NN decision regions by K",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Look at points surrounded by the other class. How many voters does it take to overrule one?",
-    difficulty="easy",
-)
-def order_k(draw: qg.Draw, *, ask: Literal["increasing", "decreasing", "largest", "smallest", "match"]) -> qg.Draft:
-    family, count, raised = draw.key(FAMILIES), draw.key([100, 120]), draw.key([True, False])
-    points, labels = knn.mislabelled(draw.rng, family(draw.rng, count), count // 10)
+class Sample(NamedTuple):
+    """`clean` has the labels before any was flipped, and each row of `relabelled` has other flips."""
+
+    points: Floats
+    labels: Ints
+    clean: Ints
+    relabelled: Ints
+
+
+class Model(NamedTuple):
+    sample: Sample
+    k: int
+
+    def estimates(self, labels: Ints, left_out: bool = False) -> Floats:
+        """The share of class 1 in the vote at each training point, for each row of `labels`."""
+        order = np.argsort(cdist(self.sample.points, self.sample.points), axis=1, kind="stable")
+        voters = order[:, 1 : self.k + 1] if left_out else order[:, : self.k]
+        return np.asarray(labels[..., voters].mean(axis=-1))
+
+    def error(self, left_out: bool = False) -> float:
+        labels = self.sample.labels
+        return float(np.mean((self.estimates(labels, left_out) > 0.5) != labels))
+
+    def optimism(self) -> float:
+        return self.error(left_out=True) - self.error()
+
+    def squared_bias(self) -> float:
+        truth = np.abs(self.sample.clean - MISLABELLED_SHARE)
+        return float(np.mean((self.estimates(self.sample.relabelled).mean(axis=0) - truth) ** 2))
+
+    def variance(self) -> float:
+        return float(self.estimates(self.sample.relabelled).var(axis=0).mean())
+
+
+def sample(draw: qg.Draw, count: int) -> Sample:
+    points, clean = draw.key(FAMILIES)(draw.rng, count)
+    _, labels = datasets.mislabelled(draw.rng, (points, clean), round(MISLABELLED_SHARE * count))
     qg.require(min(labels.sum(), count - labels.sum()) > 0.4 * count, "one class is much the smaller")
-    view = qg.View.around(points, pad=0.04)
-    grid, data = view.grid(70), _drawing.classes(points, labels, ("class 1", "class 2"))
+    flips = draw.rng.random((RELABELLINGS, count)) < MISLABELLED_SHARE
+    return Sample(points, labels, clean, clean ^ flips)
+
+
+def picture(data: Sample, model: Model) -> qg.Panel | None:
+    return _regions.panel(qg.View.around(data.points, pad=0.04), data.points, data.labels, model.k)
+
+
+def boundary_length(panel: qg.Panel) -> float:
+    return sum(map(geometry.length, cues.on_paper(panel)))
+
+
+LADDER = qg.Ladder(
+    TEXT.ladder,
+    r"\neighbours",
+    [
+        qg.Cue(TEXT.length, boundary_length, rises=False, ratio=1.4, show=""),
+        qg.Cue(TEXT.errors, cues.training_errors, rises=True, gap=4, show=""),
+    ],
+    [qg.Contrast("share of the area that changes class", cues.area_changed, 0.08)],
+)
+TRENDS = qg.Trends(
+    TEXT.trend,
+    rising={"errors": Model.error, "bias": Model.squared_bias},
+    falling={"variance": Model.variance, "optimism": Model.optimism},
+)
+
+
+@qg.question_type("knn.order-k", TEXT, difficulty="easy", minutes=3, deep=["identify"])
+def order_k(
+    draw: qg.Draw, *, ask: Literal["increasing", "decreasing", "largest", "smallest", "match", "identify"]
+) -> qg.Draft:
+    if ask == "identify":
+        return _stray_groups.draft(draw, TEXT.ladder.setting)
+    count = draw.per_entry([100, 120])
     ks = [draw.pick(band) for band in BANDS]
-    leads = contours.evaluate(partial(knn.leads, points, labels, largest_k=ks[-1]), grid)
-
-    def fit(k: int) -> qg.Panel:
-        return qg.Panel(view, [*data, *_drawing.decision_regions(grid, leads[..., k // 2])])
-
-    rungs = LADDER.pick(draw, {k: panel for k in ks if (panel := fit(k)).paths()})
-    why = two_claims(
-        f"What tends to happen when $K$ is made much {'larger' if raised else 'smaller'}?",
-        Claim.either(
-            "The classifier's bias %s",
-            ("rises", "falls"),
-            raised,
-            "A large $K$ lets distant points vote, which blurs real structure: the bias is higher.",
-        ),
-        Claim.either(
-            "its variance %s",
-            ("falls", "rises"),
-            raised,
-            "A large $K$ averages over many labels, so the vote depends less on the sample: the variance is lower.",
-        ),
-    )
-    figure = qg.Figure(rungs.panels, "The decision regions of k-NN classifiers on one dataset with two classes.")
-    slider = qg.Slider("Number of neighbours $K$", (1, 3, 5, 7, 11, 17, 25, 37, ks[-1]), fit)
-    return qg.Draft([rungs.ask(ask), why], figure, {"count": count}, {"table": rungs.table}, [slider])
-
-
-@order_k.verifier
-def by_boundary_length(shown: qg.Shown) -> list[qg.Seen | None]:
-    seen = LADDER.read(shown, shown["ask"])
-    *_, second, most = sorted(map(_cues.islands, shown.panels.values()))
-    return [qg.Seen(seen.answer, qg.Margin("extra islands", most - second, 2), *seen.margins), None]
+    rungs = LADDER.climb(draw, ask, partial(sample, count=count), ks, Model, picture, stops=STOPS)
+    return rungs.draft(TRENDS.ask(draw, *rungs.ends), given={"count": count})

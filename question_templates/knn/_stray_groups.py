@@ -1,0 +1,114 @@
+"""Reading K off one picture, from which groups of points win a patch inside the other class."""
+
+from functools import partial
+
+import attrs
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import cdist
+
+import quizgen as qg
+from quizgen.kit import Floats, cues, datasets, geometry
+
+from . import _regions
+
+TEXT = qg.Messages(
+    "stray_groups",
+    stem="""The figure shows the decision regions of a k-NN classifier (Euclidean distance, unweighted vote) with its
+        training points. In four places, a point or a tight group of points lies among the other class.""",
+    alt="The decision regions of a k-NN classifier, and four stray groups of training points.",
+    ask=r"Which $\neighbours$ was used?",
+    option=r"$\neighbours = {{ k }}$",
+    look=r"""
+        At the centre of a stray group of $g$ points, these cast the first $g$ votes and the other class casts the
+        rest. So the group wins a patch if $g > \neighbours/2$. Here a group of size {{ winning }} has a patch, so
+        $\neighbours < {{ 2 * winning }}$. One of size {{ winning - 1 }} has none, so
+        $\neighbours > {{ 2 * winning - 2 }}$.
+    """,
+    too_small="A group of size {{ size }} would then win the vote at its own centre, and have a patch.",
+    too_large="A group of size {{ size }} would then be outvoted at its own centre, and have no patch.",
+    size="$g = {{ size }}$",
+)
+KS = (3, 5, 7, 9)
+STOPS = (1, 3, 5, 7, 9, 11, 13, 15)
+LARGEST_GROUP = 6
+# Data units are millimetres.
+VIEW = qg.View((-36, 36), (-36, 36), (72, 72))
+SPACING = 7
+# Two on each side, so deep that the nearest nine points include nothing else of a group's own class.
+SITES = np.array([(-21, -17), (-21, 17), (21, -17), (21, 17)])
+# Markers in a group are this far apart, so that they can be counted.
+GROUP_SPACING = 2.3
+CLEARING = 6
+# Farther apart than this, two markers are not of one group.
+LINK = 3.2
+
+
+def _group(rng: np.random.Generator, centre: Floats, size: int) -> Floats:
+    return centre[None] if size == 1 else centre + datasets.polygon(rng, size, GROUP_SPACING)
+
+
+def _sample(rng: np.random.Generator, sizes: list[int]) -> tuple[datasets.Labelled, Floats]:
+    """The data, and the centres of the groups."""
+    centres = SITES + rng.uniform(-2.5, 2.5, SITES.shape)
+    background = SPACING * (datasets.crossings((0, 9)) - 4.5) + rng.uniform(-1.5, 1.5, (100, 2))
+    background = background[geometry.nearest_distances(background, centres) > CLEARING]
+    border = 4 * np.sin(background[:, 1] / 12 + rng.uniform(0, 2 * np.pi))
+    points = np.vstack([background, *map(partial(_group, rng), centres, sizes)])
+    is_second = np.concatenate([background[:, 0] > border, np.repeat(centres[:, 0] < 0, sizes)])
+    turn = geometry.rotation(90 * int(rng.integers(4)))
+    return (np.round(points @ turn, 2), is_second.astype(int)), centres @ turn
+
+
+def _groups_seen(panel: qg.Panel) -> list[tuple[int, bool]]:
+    """The size of each stray group, and whether its centre has its own tint."""
+    points = panel.points()
+    found = []
+    for label in (0, 1):
+        own = panel.points(group=label)
+        count, membership = connected_components(cdist(own, own) < LINK)
+        centres = np.array([own[membership == index].mean(axis=0) for index in range(count)])
+        sizes = np.bincount(membership)
+        has_own_tint = cues.tinted(panel, centres) == label
+        for centre, size, wins in zip(centres, sizes, has_own_tint, strict=True):
+            voters = points[np.argsort(cdist([centre], points)[0])[: KS[-1]]]
+            if (geometry.nearest_distances(voters, own) == 0).sum() == size:
+                found.append((int(size), bool(wins)))
+    return found
+
+
+def _by_the_patches(shown: qg.Shown) -> qg.Seen:
+    groups = _groups_seen(shown.panel)
+    possible = [
+        option for option in shown.part.options if all((2 * size > option.values["k"]) == wins for size, wins in groups)
+    ]
+    is_settled = qg.Margin("values that fit every group", len(possible), 1, 1)
+    return qg.Seen(next(iter(possible), ""), qg.Margin("stray groups", len(groups), 4, 4), is_settled)
+
+
+def draft(draw: qg.Draw, setting: str) -> qg.Draft:
+    k = draw.key(KS)
+    winning = (k + 1) // 2
+    # Whatever K is, one to three groups win, so that the number of patches says nothing.
+    winners = draw.key([0, 1, 2])
+    others = [
+        draw.pick(range(winning, LARGEST_GROUP + 1) if place < winners else range(1, winning)) for place in (0, 1)
+    ]
+    sizes = draw.rng.permutation([winning - 1, winning, *others]).tolist()
+    data, centres = _sample(draw.rng, sizes)
+    refit = partial(_regions.panel, VIEW, *data, steps=100)
+    panel = refit(k)
+    assert panel, "each class has a side of its own"
+    captions = [
+        qg.Label((x, y + 10), TEXT.size(size=size), reveal=True) for (x, y), size in zip(centres, sizes, strict=True)
+    ]
+    options = {}
+    for value in KS:
+        why = TEXT.too_small(size=winning - 1) if value < k else TEXT.too_large(size=winning)
+        options[TEXT.option(k=value)] = "" if value == k else why
+    working = TEXT.look(winning=winning)
+    part = qg.choice(
+        TEXT.ask, options, TEXT.option(k=k), shuffle=False, explain=working, points=2, check=_by_the_patches
+    )
+    figure = qg.Figure([attrs.evolve(panel, marks=[*panel.marks, *captions])], TEXT.alt)
+    return qg.Draft([part], figure, stem=TEXT.stem, explore=[qg.Slider(setting, STOPS, refit)])
