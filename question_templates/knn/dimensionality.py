@@ -1,110 +1,114 @@
-from collections.abc import Callable
+from functools import partial
 from math import sqrt
-from typing import Literal
+from typing import Any, Literal
 
+import attrs
 import numpy as np
-from scipy.spatial.distance import pdist
 
 import quizgen as qg
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats
 
-STEM = """
-For each panel, {{ count }} points were drawn with $N$ independent features, each {{ source }}. The histogram shows the
-Euclidean distances between all pairs of points, divided by their mean. Only $N$ differs.
-"""
-SOLUTION = r"""
-A squared distance is a sum of $N$ independent terms. Its mean grows like $N$ but its standard deviation only like
-$\sqrt{N}$, so relative to their mean the distances crowd together as $N$ grows. The nearest neighbour is then hardly
-nearer than any other point, and says little about the query's class.
-{{ table }}
-"""
-CUBE = r"""
-Another dataset has $M = {{ total }}$ points spread uniformly over the unit cube $[0, 1]^N$, with $N = {{ features }}$.
-How long is the side of a smaller cube inside it that holds, on average, $K = {{ k }}$ of them?
-"""
-CUBE_WORKING = r"""
-A cube of side $s$ holds the share $s^N$ of the points, so
-$s = (K/M)^{1/N} = {{ k / total }}^{1/{{ features }}} = {{ side | dp }}$. To find only {{ 100 * k / total }}% of the
-data, the neighbourhood must span {{ (100 * side) | dp(0) }}% of every feature's range.
-"""
-SOURCES: dict[str, Callable[..., Floats]] = {
-    "uniform between 0 and 1": np.random.Generator.random,
-    "standard normal": np.random.Generator.standard_normal,
-}
-DIMENSIONS = {3: [(2, 3), (10, 12, 15), (80, 100, 150)], 4: [(2,), (6, 7, 8), (25, 30), (150, 200)]}
-BIN = 0.08
-EDGES = np.arange(45) * BIN  # the mean, at 1, falls in the middle of a bin
+from . import _distances, _redundant_features
 
-
-def spread(panel: qg.Panel) -> float:
-    """The width of the stretch that holds the middle 90% of the bars' area, in the axis's units."""
-    (bars,) = panel.find(qg.Bars)
-    x, heights = bars.xy.T
-    edges = np.append(x - bars.width / 2, x[-1] + bars.width / 2)
-    low, high = np.interp([0.05, 0.95], np.append(0, heights.cumsum()) / heights.sum(), edges)
-    return float(high - low)
-
-
-LADDER = qg.Ladder(
-    "dimension",
-    "N",
-    [
-        qg.Cue("spread (middle 90%)", spread, rises=False, ratio=1.7, show="{:.2f}"),
-        qg.Cue("width on paper", lambda panel: spread(panel) * panel.view.scale[0], rises=False, gap=2.5, show=""),
-    ],
-)
-
-
-def histogram(points: Floats) -> qg.Bars:
-    distances = pdist(np.round(points, 2))
-    percent = np.round(100 * np.histogram(distances / distances.mean(), EDGES)[0] / len(distances), 1)
-    return qg.Bars(np.column_stack([EDGES[:-1] + BIN / 2, percent])[percent > 0], BIN)
-
-
-@qg.question_type(
-    "knn.dimensionality",
+TEXT = qg.Messages(
     title="Distances in many dimensions",
-    stem=STEM,
-    solution=SOLUTION,
+    stem=r"""For each panel, {{ count }} points were drawn with $\dimensions$ independent features, each uniform
+        between 0 and 1. The histogram shows the Euclidean distances between all pairs of points, divided by their
+        mean. Only $\dimensions$ differs.""",
     hint="A squared distance adds up one random term per feature. What does averaging many terms do to the spread?",
-    minutes=4,
+    source="uniform between 0 and 1",
+    ladder={
+        "alt": "Histograms of the distances between random points.",
+        "setting": r"Dimension $\dimensions$",
+        "look": r"""
+            Compare the widths of the histograms. A squared distance is a sum of $\dimensions$ independent terms, so
+            its mean grows like $\dimensions$, but its standard deviation only like $\sqrt{\dimensions}$. With few
+            features some pairs are far closer than others, as in panel {{ lowest }}. With many, all distances crowd
+            around their mean, as in panel {{ highest }}, and the nearest neighbour is hardly nearer than any other point.
+        """,
+        "lower": r"Its histogram is wider than that of panel {{ key }}, so its $\dimensions$ is smaller.",
+        "higher": r"Its histogram is narrower than that of panel {{ key }}, so its $\dimensions$ is larger.",
+    },
+    width="Width",
+    cube={
+        "ask": r"""
+            Another dataset has $\samples = {{ total }}$ points spread uniformly over $[0, 1]^{ {{ features }} }$. A
+            cubic neighbourhood inside it is to hold $\neighbours = {{ k }}$ points on average. Find its side length $s$.
+        """,
+        "working": r"""
+            A cube of side $s$ has the volume $s^{ {{ features }} }$, which is also its expected share of the points. So
+            even a few neighbours take a large part of every feature's range:
+            $$s = \left(\frac{ {{ k }} }{ {{ total }} }\right)^{1/{{ features }}} = {{ answer }}.$$
+        """,
+        "half": r"""Gives the distance from the centre to a face:
+            $({{ k }}/{{ total }})^{1/{{ features }}} / 2 = {{ answer }}$.""",
+        "flat": r"Takes the square root, as in the plane: $\sqrt{ {{ k }}/{{ total }} } = {{ answer }}$.",
+        "volume": "Gives the cube's volume: ${{ k }}/{{ total }} = {{ answer }}$.",
+    },
 )
+# By the number of panels. One value comes from each band.
+BANDS = {3: [(2, 3), (10, 12), (50, 60, 80)], 4: [(2,), (7, 8), (28, 30), (120, 150)]}
+STOPS = (2, 3, 5, 8, 20, 35, 50)
+LADDER = qg.Ladder(
+    TEXT.ladder,
+    r"\dimensions",
+    [qg.Cue(TEXT.width, _distances.width, rises=False, ratio=1.7, gap=2, show="", mark=_distances.gauge)],
+)
+
+
+def cube_part(draw: qg.Draw) -> tuple[qg.Ask, dict[str, Any]]:
+    # Powers of two, so that a square-root key is enough.
+    features = draw.pick([4, 8, 16])
+    total = draw.pick([200, 300, 400, 500, 800, 1000])
+    k = draw.pick([5, 7, 9, 11, 15, 21, 25])
+    side = (k / total) ** (1 / features)
+    slips = {TEXT.cube.half: side / 2, TEXT.cube.flat: sqrt(k / total), TEXT.cube.volume: k / total}
+    values = {"features": features, "total": total, "k": k}
+    prompt = TEXT.cube.ask(**values)
+    part = qg.numeric(prompt, side, slips=slips, symbol="s", explain=TEXT.cube.working, check=side_by_bisection)
+    return part, values | {"side": side}
+
+
+def side_by_bisection(shown: qg.Shown) -> qg.Computed:
+    too_small = 0.0
+    too_large = 1.0
+    while too_large - too_small > 1e-6:
+        side = (too_small + too_large) / 2
+        if shown["total"] * np.prod([side] * shown["features"]) < shown["k"]:
+            too_small = side
+        else:
+            too_large = side
+    return qg.Computed(too_small)
+
+
+def first_features(points: Floats, count: int) -> Floats:
+    return points[:, :count]
+
+
+@qg.question_type("knn.dimensionality", TEXT, minutes=4, deep=["redundant"])
 def dimensionality(
     draw: qg.Draw,
     *,
-    ask: Literal["match", "increasing", "decreasing", "largest", "smallest"],
+    ask: Literal["match", "increasing", "decreasing", "largest", "smallest", "redundant"],
     panels: Literal[3, 4] = 3,
 ) -> qg.Draft:
-    source, count = draw.key(SOURCES), draw.key([100, 150, 200])
-    bars = {n: histogram(SOURCES[source](draw.rng, (count, n))) for n in map(draw.key, DIMENSIONS[panels])}
-    tops = np.vstack([mark.xy for mark in bars.values()]).max(axis=0)
-    size, names = (46, 40) if panels == 3 else (62, 32), ("distance / mean distance", "% of pairs")
-    view = qg.View((0, max(2.2, tops[0] + BIN)), (0, 1.06 * tops[1]), size, "ticks", names, (0.5, 0))
-    rungs = LADDER.pick(draw, {n: qg.Panel(view, [mark]) for n, mark in bars.items()}, panels)
-
-    # Powers of two, so that a square-root key is enough.
-    features = draw.pick([4, 8, 16])
-    total, k = (
-        draw.pick([200, 500, 1000, 2000, 5000]),
-        draw.pick([3, 5, 7, 9, 11, 15, 21, 25]),
+    count = draw.per_entry([100, 150, 200])
+    dimensions = [draw.key(band) for band in BANDS[panels]]
+    picture = partial(_distances.histogram, panels=panels)
+    cube, work = cube_part(draw)
+    rungs = LADDER.climb(
+        draw,
+        ask,
+        lambda draw: draw.rng.random((count, dimensions[-1])).round(2),
+        dimensions,
+        first_features,
+        lambda _, points: picture(points),
+        count=panels,
+        stops=STOPS,
     )
-    side = (k / total) ** (1 / features)
-    slips = {
-        "Gives half the side, from the centre to a face.": side / 2,
-        "Uses the exponent $2/N$ instead of $1/N$.": side**2,
-        "Gives the cube's volume.": k / total,
-    }
-    return qg.Draft(
-        [rungs.ask(ask), qg.numeric(CUBE, side, slips=slips, explain=CUBE_WORKING)],
-        qg.Figure(rungs.panels, "Histograms of the distances between random points."),
-        given={"source": source, "count": count, "features": features, "total": total, "k": k},
-        work={"table": rungs.table, "side": side},
-    )
-
-
-@dimensionality.verifier
-def by_spread(shown: qg.Shown) -> list[qg.Finding]:
-    side, features = shown["k"] / shown["total"], shown["features"]
-    while features > 1:
-        side, features = sqrt(side), features / 2
-    return [LADDER.read(shown, shown["ask"]), qg.Computed(side)]
+    if ask != "redundant":
+        # `source` is for an instructor's own wording.
+        return rungs.draft(cube, given={"count": count}, work=work | {"source": TEXT.source})
+    draft = _redundant_features.draft(draw, rungs.data, dimensions, picture)
+    sliders = [rungs.slider] if rungs.slider else []
+    return attrs.evolve(draft, parts=[*draft.parts, cube], work=work, explore=sliders)
