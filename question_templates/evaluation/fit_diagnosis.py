@@ -1,131 +1,118 @@
 from typing import Literal
 
-import numpy as np
-
 import quizgen as qg
-from question_templates import _regression
-from question_templates.evaluation import _fit_pictures
-from question_templates.evaluation._fit_pictures import TRAINING, VALIDATION
-from quizgen.kit import cues as _cues
-from quizgen.kit import curves
 
-STEM = r"""
-{% if ask == "fits" %}Three polynomials of different degrees are fitted to the same noisy samples of a smooth function.
-{% elif ask == "learning-curves" %}Three polynomials of different degrees are fitted to noisy samples of one function.
-The panels show their mean squared errors (MSE) as the training set grows. Judge each model at the largest size.
-{% else %}A polynomial is fitted to noisy data. The plot shows its mean squared errors (MSE) as one hyper-parameter
-varies. Three settings are marked A, B and C.
-{% endif %}
-"""
-SOLUTION = r"""
-A model that underfits is too stiff to follow the trend, so even its training error is high. One that overfits follows
-the noise as well: its training error is the lowest, but its error on unseen data is far higher. The best model is the
-one with the lowest validation error.
-{{ table | table(2) }}
-"""
-REMEDY = """
-On another task, a polynomial with a penalty on its weights has a training MSE of {{ training | dp }} and a validation
-MSE of {{ validation | dp }}. The noise alone accounts for an MSE of {{ floor | dp }}. Which changes address the main
-problem?
-"""
-DIAGNOSIS = """
-{% if overfits %}The training error is below the noise level and the validation error far above it: the model overfits.
-{% else %}Both errors are far above the noise level, and close to each other: the model underfits.{% endif %}
-"""
-VERDICTS = ("Underfits", "Fits well", "Overfits")
-PICTURES = {
-    "fits": _fit_pictures.fits,
-    "validation-curve": _fit_pictures.validation_curve,
-    "learning-curves": _fit_pictures.learning_curves,
-}
-FREER, STIFFER = "A freer model follows the noise even more closely.", "The model is too stiff already."
-AGAINST_UNDERFITTING = {"Raise the degree": FREER, "Weaken the penalty": FREER}
-AGAINST_OVERFITTING = {
-    "Lower the degree": STIFFER,
-    "Strengthen the penalty": STIFFER,
-    "Collect more training data": "More data only closes the gap between the two errors, which is small already.",
-}
+from ._fit_pictures import FORMS, MODELS
 
-
-@qg.question_type(
-    "evaluation.fit-diagnosis",
+TEXT = qg.Messages(
     title="Underfitting and overfitting",
-    stem=STEM,
-    solution=SOLUTION,
+    stem="Each panel shows a polynomial that was fitted to its own noisy samples of a smooth function.",
+    stems={
+        "learning-curves": """Each panel shows the expected errors of a polynomial on a regression task of its own.
+            Judge each model at the largest training set size.""",
+        "validation-curve": """The plot shows the expected errors of a polynomial regression as one hyper-parameter
+            varies. Three settings are marked A, B and C.""",
+    },
     hint="Ask two things of each model: does it fit its training data, and would it do as well on new data?",
-    difficulty="easy",
-    minutes=3,
+    alt={
+        "fits": "Three datasets, each with a fitted curve.",
+        "learning-curves": "The training and validation errors of three models, by the size of the training set.",
+        "validation-curve": "The training and validation errors of a model, by one hyper-parameter.",
+    },
+    ask="Match each diagnosis to the model that suffers from it most.",
+    diagnosis={"bias": "High bias", "variance": "High variance"},
+    look={
+        "fits": """Look at the residuals. In panel {{ biased }} they keep to one side for long stretches, so the curve
+            misses a real pattern: it underfits, which is high bias. In panel {{ unsteady }} the curve chases single points,
+            so other noise would give another curve: it overfits, which is high variance. In panel {{ sound }} the points
+            scatter irregularly around the curve, as noise does.""",
+        "learning-curves": """Compare the right-hand ends with the noise variance, which no model's validation error
+            can beat. In panel {{ biased }} even the training error stays well above it: the model underfits, which is
+            high bias. In panel {{ unsteady }} a wide gap remains between the errors: it overfits, which is high variance.
+            In panel {{ sound }} both errors are near the noise variance, which is as good as that task allows.""",
+        "validation-curve": """Compare the two errors at each mark. At {{ biased }} even the training error is high: the
+            model underfits, which is high bias. At {{ unsteady }} the training error is low and the validation error far
+            above it: the model overfits, which is high variance. The validation error is lowest at {{ sound }}.""",
+    },
+    heading={"model": "Model", "setting": "Setting"},
+    remedy={
+        "ask": """On another task, a polynomial with a penalty on its weights has a training MSE of {{ training | dp }}
+            and a validation MSE of {{ validation | dp }}. The noise variance is {{ floor | dp }}. Which changes address
+            the main problem?""",
+        "overfits": """The training error is below the noise variance and the validation error far above it. The model
+            overfits, so it needs less freedom or more data.""",
+        "underfits": """Both errors are far above the noise variance, and close to each other. The model underfits, so
+            it needs more freedom.""",
+    },
+    change={
+        "raise_degree": "Raise the degree.",
+        "weaken": "Weaken the penalty.",
+        "add_features": "Add interaction terms.",
+        "lower_degree": "Lower the degree.",
+        "strengthen": "Strengthen the penalty.",
+        "add_data": "Add training data.",
+    },
+    harm={
+        "freer": "A freer model would follow the noise even more closely.",
+        "stiffer": "A stiffer model would miss even more of the pattern.",
+        "add_data": "More data narrows the gap between the two errors, which is small already.",
+    },
 )
-def fit_diagnosis(draw: qg.Draw, *, ask: Literal["fits", "validation-curve", "learning-curves"]) -> qg.Draft:
-    letters, overfits = draw.shuffled("ABC"), draw.key([True, False])
-    function = curves.curve(draw.rng, draw.key(["sine", "bump", "damped"]))
-    panels, rows = PICTURES[ask](draw, function, letters)
-    under, good, over = (errors[VALIDATION] for _, errors in rows)
-    qg.require(min(under, over) > 1.4 * good, "the middle model is not clearly the best on unseen data")
-    first = qg.matching("Match each diagnosis to a model.", dict(zip(VERDICTS, letters, strict=True)))
+FREEING = ("raise_degree", "weaken", "add_features")
+STIFFENING = ("lower_degree", "strengthen")
 
+
+def by_the_symptoms(shown: qg.Shown) -> qg.Seen:
+    _, read = FORMS[shown["ask"]]
+    reading = read(shown)
+    return qg.Seen({TEXT.diagnosis.bias: reading.bias, TEXT.diagnosis.variance: reading.variance}, *reading.margins)
+
+
+def remedy_part(draw: qg.Draw, overfits: bool) -> qg.Ask:
+    """Two changes help either fault. More data, which common sense always favours, is one of them half the time."""
+    against_bias = draw.shuffled(FREEING)[:2]
+    against_variance = [draw.key(STIFFENING), "add_data"]
     floor = draw.pick([0.2, 0.3, 0.4, 0.5, 0.8])
-    validation = round(floor * draw.rng.uniform(3, 6), 2)
-    training = round(floor * draw.rng.uniform(0.1, 0.4) if overfits else validation * draw.rng.uniform(0.92, 0.97), 2)
-    helpful = AGAINST_OVERFITTING if overfits else AGAINST_UNDERFITTING
-    options = AGAINST_UNDERFITTING | AGAINST_OVERFITTING | dict.fromkeys(helpful, "")
-    second = qg.multiple(REMEDY, options, helpful, explain=DIAGNOSIS)
+    validation = floor * draw.rng.uniform(3, 6)
+    training = floor * draw.rng.uniform(0.1, 0.4) if overfits else validation * draw.rng.uniform(0.92, 0.97)
+    options = {TEXT.change[name]: TEXT.harm.freer for name in against_bias}
+    options |= {TEXT.change[name]: TEXT.harm.get(name, TEXT.harm.stiffer) for name in against_variance}
+    key = [TEXT.change[name] for name in (against_variance if overfits else against_bias)]
+    prompt = TEXT.remedy.ask(training=round(training, 2), validation=round(validation, 2), floor=floor)
+    working = TEXT.remedy["overfits" if overfits else "underfits"]
+    return qg.multiple(prompt, options | dict.fromkeys(key, ""), key, explain=working, check=by_the_larger_excess)
 
-    table = [[letter, setting, *errors] for letter, (setting, errors) in zip(letters, rows, strict=True)]
-    alt = (
-        "Three curves through the same points." if ask == "fits" else "Training and validation errors of three models."
+
+def by_the_larger_excess(shown: qg.Shown) -> qg.Computed:
+    above_noise = shown["training"] - shown["floor"]
+    gap = shown["validation"] - shown["training"]
+    cures = [option for option in shown.part.options if (option.name in FREEING) == (above_noise > gap)]
+    return qg.Computed(
+        cures, qg.Margin("lead of one excess, in noise levels", abs(gap - above_noise) / shown["floor"], 1)
     )
+
+
+@qg.question_type("evaluation.fit-diagnosis", TEXT, difficulty="easy", minutes=3)
+def fit_diagnosis(draw: qg.Draw, *, ask: Literal["fits", "validation-curve", "learning-curves"]) -> qg.Draft:
+    letters = qg.Candidates(draw, MODELS)
+    overfits = draw.key([True, False])
+    remedy = remedy_part(draw, overfits)
+    paint, _ = FORMS[ask]
+    picture = paint(draw, letters)
+
+    errors = dict(zip(MODELS, picture.errors, strict=True))
+    biased = max(errors, key=lambda model: errors[model].squared_bias)
+    unsteady = max(errors, key=lambda model: errors[model].variance)
+    qg.require((biased, unsteady) == ("bias", "variance"), "a model does not have the fault that it was built for")
+    key = {TEXT.diagnosis.bias: biased, TEXT.diagnosis.variance: unsteady}
+    working = TEXT.look[ask](biased=letters[biased], unsteady=letters[unsteady], sound=letters["sound"])
+    diagnosis = letters.match(TEXT.ask, key, explain=working, whole=True, check=by_the_symptoms)
+    rows = [[letters[model], setting] for model, setting in zip(MODELS, picture.settings, strict=True)]
     return qg.Draft(
-        [first, second],
-        qg.Figure(panels, alt),
-        given={"training": training, "validation": validation, "floor": floor},
-        work={
-            "overfits": overfits,
-            "table": [["Model", "Setting", "Training MSE", "Validation MSE"], *table],
-        },
+        [diagnosis, remedy],
+        qg.Figure(picture.panels, TEXT.alt[ask], shared_axes=ask != "fits"),
+        # For an instructor's own wording.
+        work={"overfits": overfits, "table": [[TEXT.heading.model, TEXT.heading.setting], *rows]},
+        explore=[picture.slider],
+        stem=TEXT.stems.get(ask, TEXT.stem),
     )
-
-
-def from_the_fits(shown: qg.Shown) -> qg.Seen:
-    bends = {label: _cues.bending(panel) for label, panel in shown.panels.items()}
-    misses = {label: _regression.mean_miss(panel, panel.points()) for label, panel in shown.panels.items()}
-    under, good, over = order = sorted(bends, key=bends.__getitem__)
-    return qg.Seen(
-        order,
-        qg.Margin("ratio of bending", bends[over] / bends[good], 2),
-        qg.Margin("ratio of distances from the points", misses[under] / misses[good], 2),
-        qg.Margin("mm between curves", _cues.curve_distance(shown.panels[good], shown.panels[over]), 3),
-    )
-
-
-def heights(panel: qg.Panel, x: float) -> list[float]:
-    """The training and the validation error at `x`, in millimetres."""
-    paths = (panel.paths(group=group)[0] for group in (TRAINING, VALIDATION))
-    return [float(np.interp(x, *path[path[:, 0].argsort()].T) * panel.view.scale[1]) for path in paths]
-
-
-def from_the_errors(shown: qg.Shown) -> qg.Seen:
-    errors = {label: heights(panel, panel.view.xlim[1]) for label, panel in shown.panels.items()}
-    errors |= {label.text: heights(shown.panel, label.xy[0]) for label in shown.panel.find(qg.Label)}
-    training, validation = ({label: both[group] for label, both in errors.items()} for group in (TRAINING, VALIDATION))
-    under, good, over = order = sorted(training, key=training.__getitem__, reverse=True)
-    gap = {label: validation[label] - training[label] for label in errors}
-    return qg.Seen(
-        order,
-        qg.Margin("mm more training error", training[under] - training[good], 5),
-        qg.Margin("mm more validation error", min(validation[under], validation[over]) - validation[good], 5),
-        qg.Margin("ratio of gaps between the errors", gap[over] / max(gap[under], gap[good], 1), 2),
-    )
-
-
-@fit_diagnosis.verifier
-def by_the_symptoms(shown: qg.Shown) -> list[qg.Finding]:
-    bias, gap = shown["training"] - shown["floor"], shown["validation"] - shown["training"]
-    cures = ("Lower", "Strengthen", "Collect") if gap > bias else ("Raise", "Weaken")
-    return [
-        from_the_fits(shown) if shown["ask"] == "fits" else from_the_errors(shown),
-        qg.Computed(
-            [option for option in shown.parts[1].options if option.startswith(cures)],
-            qg.Margin("difference between bias and gap, in noise levels", abs(gap - bias) / shown["floor"], 1),
-        ),
-    ]

@@ -1,28 +1,66 @@
-from functools import partial
-from typing import Literal, NamedTuple
+from typing import Literal
 
+import attrs
 import numpy as np
-from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
 import quizgen as qg
-from question_templates._ml import nearest_neighbours as knn
-from question_templates._ml.linear_classifiers import unpenalised_logistic
-from quizgen.kit import contours, curves, datasets, kernels
-from quizgen.kit import cues as _cues
-from quizgen.kit import marks as _drawing
+from quizgen.kit import Floats, cues
 from quizgen.kit.elimination import STRAIGHT, Limit, bends, only_pairing, ruled_out
 
-STEM = """
-{% if ask == "boundaries" %}Different classifiers were trained on the same points, with $x_1$ and $x_2$ as their only
-features. Each panel shows the decision boundary of one of them.
-{% else %}Different regression methods were fitted to the same points. Each panel shows the prediction of one of them.
-{% endif %}Every method listed was used exactly once.
-"""
-SOLUTION = """
-A flexible method can imitate a simple one, so ask what each method **cannot** draw. Only one pairing survives.
-{% for line in findings %}
-- {{ line }}{% endfor %}
-"""
+from . import _methods
+
+TEXT = qg.Messages(
+    title="Recognising a method by its fit",
+    stem="""Each panel shows the decision regions of a different classifier, trained on the points in that panel with
+        $x_1$ and $x_2$ as its only features.""",
+    curves_stem="""Each panel shows the prediction of a different regression method, fitted to the points in that
+        panel with $x$ as its only feature.""",
+    hint="Start with the method that has the least freedom, and cross out the panels that it cannot have drawn.",
+    alt="Several models, each fitted to a dataset of its own.",
+    ask="Match each method to its panel.",
+    method={
+        "logistic": "Logistic regression",
+        "bayes": "Bayes classifier, one full-covariance Gaussian per class",
+        "nearest": "1-NN",
+        "svm": "SVM with an RBF kernel",
+        "ridge": "Ridge regression",
+        "network": "Network with one hidden layer of two ReLU units",
+        "neighbours": "Unweighted k-NN regression",
+        "svr": "SVR with an RBF kernel",
+    },
+    note={
+        "logistic": "logistic",
+        "bayes": "Gaussian Bayes",
+        "nearest": "1-NN",
+        "svm": "RBF SVM",
+        "ridge": "ridge",
+        "network": "two ReLUs",
+        "neighbours": "k-NN",
+        "svr": "RBF SVR",
+    },
+    look="A flexible method can imitate a simple one, so ask what each method **cannot** draw. Only one pairing survives.",
+    finding={
+        "logistic": "**Logistic regression: panel {{ panel }}.** Its boundary is one straight line.",
+        "bayes": """**Bayes classifier: panel {{ panel }}.** Its boundary is a conic, such as an ellipse or a hyperbola,
+            and no branch of a conic bends both ways.""",
+        "nearest": """**1-NN: panel {{ panel }}.** Each training point is its own nearest neighbour, so it makes none
+            of the training errors that are ringed in the figure.""",
+        "svm": "**SVM: panel {{ panel }}.** It can draw almost any smooth shape, so it takes the panel that is left.",
+        "ridge": """**Ridge regression: panel {{ panel }}.** Its penalty only shrinks the slope, so its prediction is one
+            straight line.""",
+        "network": """**Network: panel {{ panel }}.** Each ReLU unit adds at most one corner, so its prediction has at
+            most three straight pieces.""",
+        "neighbours": """**k-NN: panel {{ panel }}.** Its prediction is flat until the set of neighbours changes, so it
+            is a staircase without slopes.""",
+        "svr": "**SVR: panel {{ panel }}.** It can draw almost any smooth curve, so it takes the panel that is left.",
+    },
+    ringed="training error",
+)
+METHODS = {"boundaries": ("logistic", "bayes", "nearest", "svm"), "curves": ("ridge", "network", "neighbours", "svr")}
+# In millimetres. A point nearer to the boundary could be on either side.
+CLEAR_OF_BOUNDARY = 1
+# With less, a curved panel could pass for the straight one at a glance.
+PLAINLY_CURVED = 7
 
 
 def counter_bend(panel: qg.Panel) -> float:
@@ -30,123 +68,73 @@ def counter_bend(panel: qg.Panel) -> float:
     return max(float(min(turns[turns > 0].sum(), -turns[turns < 0].sum())) for turns in bends(panel))
 
 
-def clear_mistakes(panel: qg.Panel) -> float:
-    """Training points on the wrong tint, a millimetre or more from the boundary."""
-    return int((_cues.clearance(panel, _cues.misclassified(panel)) >= 1).sum())
+def clear_mistakes(panel: qg.Panel) -> Floats:
+    mistakes = cues.misclassified(panel)
+    return np.asarray(mistakes[cues.clearance(panel, mistakes) >= CLEAR_OF_BOUNDARY])
 
 
 def sloping_share(panel: qg.Panel) -> float:
-    across, up = np.abs(np.diff(_cues.on_paper(panel)[0], axis=0)).T
+    across, up = np.abs(np.diff(cues.on_paper(panel)[0], axis=0)).T
     return float(across[up > 0.1 * across].sum() / across.sum())
 
 
+def turning_beyond_two_corners(panel: qg.Panel) -> float:
+    """In degrees. Measuring in steps spreads a corner over two of them."""
+    (turns,) = bends(panel)
+    return float(np.sort(np.abs(turns))[:-4].sum())
+
+
 ONE_WAY = Limit("degrees of bending the other way", counter_bend, 45)
-NO_MISTAKES = Limit("training points clearly misclassified", clear_mistakes, 2)
-STEPS = Limit("share of the curve that slopes", sloping_share, 0.5)
-
-
-class Method(NamedTuple):
-    name: str
-    short: str
-    limit: Limit | None
-    because: str
-
-
-METHODS = {
-    "boundaries": [
-        Method("Logistic regression", "logistic", STRAIGHT, "Its boundary is one straight line."),
-        Method(
-            "Bayes classifier, one full-covariance Gaussian per class",
-            "Gaussian Bayes",
-            ONE_WAY,
-            "Its boundary is a conic, such as an ellipse or a hyperbola, and no branch of one bends both ways.",
-        ),
-        Method(
-            "1-nearest neighbour",
-            "1-NN",
-            NO_MISTAKES,
-            "Each training point is its own nearest neighbour, so none lies in the wrong region.",
-        ),
-        Method(
-            "SVM with an RBF kernel", "RBF SVM", None, "It can draw almost any smooth shape, and gets what is left."
-        ),
-    ],
-    "curves": [
-        Method("Linear regression", "linear", STRAIGHT, "Its prediction is one straight line."),
-        Method("Polynomial regression of degree 2", "degree 2", ONE_WAY, "A parabola bends one way only."),
-        Method(
-            "Unweighted $K$-nearest-neighbour regression",
-            "k-NN",
-            STEPS,
-            "Its prediction is flat until the set of neighbours changes, so it is a staircase without slopes.",
-        ),
-        Method(
-            "SVR with an RBF kernel", "RBF SVR", None, "It can draw almost any smooth curve, and gets what is left."
-        ),
-    ],
+NO_MISTAKES = Limit("training points clearly misclassified", lambda panel: len(clear_mistakes(panel)), 2)
+STEPS = Limit("share of the curve that slopes", sloping_share, 0.4)
+TWO_CORNERS = Limit("degrees of bending beyond two corners", turning_beyond_two_corners, 60)
+LIMITS = {
+    "logistic": STRAIGHT,
+    "bayes": ONE_WAY,
+    "nearest": NO_MISTAKES,
+    "ridge": STRAIGHT,
+    "network": TWO_CORNERS,
+    "neighbours": STEPS,
 }
 
 
-def hook(rng: np.random.Generator, count: int) -> datasets.Labelled:
-    """Two interlocking arcs of unequal size. Equal ones would have one covariance, and a straight Bayes boundary."""
-    large = datasets.arc(rng, count // 2, 2.6, (-20, 200), 0.3)
-    small = (2.3, 0.5) - datasets.arc(rng, count // 2, 1.7, (0, 170), 0.3)
-    return datasets.turned(rng, datasets.labelled([large, small]))
-
-
-FAMILIES: tuple[datasets.Sampler, ...] = (partial(datasets.wave, noise=0.15), hook)
-
-
-def boundaries(draw: qg.Draw, size: tuple[int, int]) -> list[qg.Panel]:
-    points, labels = knn.mislabelled(draw.rng, draw.key(FAMILIES)(draw.rng, 60), 3)
-    view = qg.View.around(points, size)
-    grid, data = view.grid(), _drawing.classes(points, labels, ("class 1", "class 2"))
-    functions = [
-        unpenalised_logistic(1e-6, 200).fit(points, labels).decision_function,
-        QuadraticDiscriminantAnalysis(reg_param=0.0).fit(points, labels).decision_function,
-        lambda rows: knn.leads(points, labels, rows)[:, 0],
-    ]
-    svm = kernels.fit_svc(points, labels, 3, 1.2)
-    scores = [*(contours.evaluate(function, grid) for function in functions), kernels.decision_on_grid(svm, grid)]
-    return [qg.Panel(view, [*data, *_drawing.decision_regions(grid, values)]) for values in scores]
-
-
-def regression_curves(draw: qg.Draw, size: tuple[int, int]) -> list[qg.Panel]:
-    samples = curves.sample(draw.rng, curves.curve(draw.rng, draw.key(curves.FAMILIES)), 22, 0.16)
-    x, (inputs, targets) = np.linspace(*curves.X_RANGE, 81), samples.T
-    svr = kernels.fit_svr(samples, 10, 0.1, 1.6)
-    line, parabola = (np.column_stack([x, np.polyval(np.polyfit(inputs, targets, degree), x)]) for degree in (1, 2))
-    steps = knn.regression_steps(samples, draw.key([1, 3, 4]), curves.X_RANGE)
-    paths = [line, parabola, steps, np.column_stack([x, svr.predict(x[:, None])])]
-    view = qg.View.around(np.vstack([samples, *paths]), size, equal=False, pad=0.04, labels=("$x$", "$y$"))
-    data = qg.Points(samples, "faint", legend="training point")
-    return [qg.Panel(view, [data, qg.Lines([path.round(3)], legend="prediction")]) for path in paths]
-
-
-@qg.question_type(
-    "evaluation.which-model",
-    title="Which method drew this?",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Start with the method that has the least freedom, and cross out the panels that it cannot have drawn.",
-)
-def which_model(draw: qg.Draw, *, ask: Literal["boundaries", "curves"], panels: Literal[3, 4] = 4) -> qg.Draft:
-    listed, letters = draw.shuffled(range(4))[:panels], draw.shuffled("ABCD"[:panels])
-    size = (55, 55) if ask == "boundaries" else (50, 42) if panels == 3 else (66, 40)
-    fits = (boundaries if ask == "boundaries" else regression_curves)(draw, size)
-    methods, letter_of = METHODS[ask], dict(zip(listed, letters, strict=True))
-    drawn = [qg.Panel(fits[i].view, fits[i].marks, letter, note=methods[i].short) for i, letter in letter_of.items()]
-    qg.require(all(panel.paths() for panel in drawn), "a classifier predicts one class everywhere")
-    findings = [
-        f"**{methods[i].name}: panel {letter_of[i]}.** {methods[i].because} {qg.text('{{ s }}', s=ruled_out(methods[i].limit, drawn))}"
-        for i in sorted(listed)
-    ]
-    part = qg.matching("Which panel did each method produce?", {methods[i].name: letter_of[i] for i in listed})
-    figure = qg.Figure(drawn, "Several models fitted to one dataset.")
-    return qg.Draft([part], figure, work={"findings": findings})
-
-
-@which_model.verifier
 def by_elimination(shown: qg.Shown) -> qg.Seen:
-    limits = {method.name: method.limit for method in METHODS[shown["ask"]]}
-    return only_pairing({item: limits[item] for item in shown.parts[0].items}, shown.panels)
+    return only_pairing({item: LIMITS.get(item.name) for item in shown.part.items}, shown.panels)
+
+
+def picture(draw: qg.Draw, method: str, count: int) -> qg.Panel:
+    if method in METHODS["boundaries"]:
+        panel = _methods.boundary(draw, method, (55, 55))
+    else:
+        panel = _methods.prediction(draw, method, (50, 42) if count == 3 else (66, 40))
+    is_straight = LIMITS.get(method) is STRAIGHT
+    qg.require(is_straight or STRAIGHT.measure(panel) >= PLAINLY_CURVED, "a flexible method draws nearly a line")
+    return attrs.evolve(panel, note=TEXT.note[method])
+
+
+def with_mistakes_ringed(panel: qg.Panel) -> qg.Panel:
+    rings = qg.Points(clear_mistakes(panel), "ring", legend=TEXT.ringed, reveal=True)
+    return attrs.evolve(panel, marks=[*panel.marks, rings]) if len(rings.xy) else panel
+
+
+@qg.question_type("evaluation.which-model", TEXT, minutes=3)
+def which_model(draw: qg.Draw, *, ask: Literal["boundaries", "curves"], panels: Literal[3, 4] = 4) -> qg.Draft:
+    left_out = draw.per_entry(METHODS[ask]) if panels == 3 else None
+    methods = [method for method in METHODS[ask] if method != left_out]
+    letters = qg.Candidates(draw, methods)
+    # On shared data, the odd picture out would be the same method on every paper.
+    drawn = letters.panels({method: picture(draw, method, panels) for method in methods})
+    findings = [
+        qg.sentences(TEXT.finding[method](panel=letters[method]), ruled_out(LIMITS.get(method), drawn))
+        for method in methods
+    ]
+    if "nearest" in methods:
+        drawn = [with_mistakes_ringed(panel) for panel in drawn]
+    key = {TEXT.method[method]: method for method in draw.shuffled(methods)}
+    part = letters.match(TEXT.ask, key, explain=qg.paragraphs(TEXT.look, *findings), points=2, check=by_elimination)
+    return qg.Draft(
+        [part],
+        qg.Figure(drawn, TEXT.alt, shared_axes=False),
+        work={"findings": findings},  # for an instructor's own wording
+        stem=TEXT.curves_stem if ask == "curves" else TEXT.stem,
+    )
