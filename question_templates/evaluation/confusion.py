@@ -1,183 +1,199 @@
-from collections import Counter
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from sklearn import metrics
 
 import quizgen as qg
-from quizgen.kit import contours, datasets
-from quizgen.kit import cues as _cues
-from quizgen.kit import marks as _drawing
-from quizgen.numerics import geometry
-from quizgen.numerics.arrays import Floats, Ints
+from quizgen.kit import Ints, cues, geometry
 
-STEM = """
-{% if data == "figure" %}A classifier predicts “positive” in the shaded region and “negative” elsewhere. The markers
-show the true classes of {{ count }} test points.
-{% else %}A classifier that sorts {{ things }} gave this confusion matrix on {{ count }} test cases. The positive class
-is “{{ positive }}”.
-{{ table | table }}{% endif %}
-"""
-SOLUTION = r"""
-Of the truly positive cases, $\mathrm{TP} = {{ tp }}$ are found and $\mathrm{FN} = {{ fn }}$ missed. Of the truly
-negative ones, $\mathrm{TN} = {{ tn }}$ are classified correctly and $\mathrm{FP} = {{ fp }}$ called positive.
-"""
-ASKED = {
-    "precision-recall": ("precision", "recall"),
-    "error-f1": ("error rate", "F1 score"),
-    "rates": ("true positive rate", "false positive rate"),
-}
-# Each measure in words, and as a fraction of the four counts.
-FOUND = ("The share of the truly positive cases that are found", "TP", "TP + FN")
-FORMULAS = {
-    "precision": ("The share of the positive predictions that are right", "TP", "TP + FP"),
-    "recall": FOUND,
-    "true positive rate": FOUND,
-    "false positive rate": ("The share of the truly negative cases that are called positive", "FP", "FP + TN"),
-    "error rate": ("The share of all predictions that are wrong", "FP + FN", "TP + FP + FN + TN"),
-    "F1 score": ("The harmonic mean of precision and recall", "2 TP", "2 TP + FP + FN"),
-}
-TASKS = [
-    ("e-mails", "spam", "genuine"),
-    ("welds", "faulty", "sound"),
-    ("a robot's grasps", "slipping", "stable"),
-    ("patients", "ill", "healthy"),
-]
-VIEW = qg.View((-3, 3), (-3, 3), (60, 60))
+from . import _test_points
+
+TEXT = qg.Messages(
+    title="Measures from a confusion matrix",
+    stem="""A classifier predicts “positive” in the shaded region and “negative” elsewhere. The markers show the
+        actual classes of {{ count }} test points.""",
+    hint="Write down TP, FP, FN and TN first. Which of them make up each denominator?",
+    solution=r"""The actual positives divide into detections, $\mathrm{TP} = {{ tp }}$, and misses,
+        $\mathrm{FN} = {{ fn }}$. The actual negatives divide into correct rejections, $\mathrm{TN} = {{ tn }}$, and
+        false alarms, $\mathrm{FP} = {{ fp }}$.""",
+    matrix="{{ table | table }}",
+    task={
+        "mail": {
+            "stem": "A filter gave this confusion matrix on {{ count }} test e-mails. The positive class is “spam”.",
+            "things": "e-mails",
+            "positive": "spam",
+            "actual": {1: "Actually spam", 0: "Actually genuine"},
+            "predicted": {1: "Predicted spam", 0: "Predicted genuine"},
+        },
+        "welds": {
+            "stem": "A classifier gave this confusion matrix on {{ count }} test welds. The positive class is “faulty”.",
+            "things": "welds",
+            "positive": "faulty",
+            "actual": {1: "Actually faulty", 0: "Actually sound"},
+            "predicted": {1: "Predicted faulty", 0: "Predicted sound"},
+        },
+        "grasps": {
+            "stem": """A robot's classifier gave this confusion matrix on {{ count }} test grasps. The positive class
+                is “slipping”.""",
+            "things": "a robot's grasps",
+            "positive": "slipping",
+            "actual": {1: "Actually slipping", 0: "Actually stable"},
+            "predicted": {1: "Predicted slipping", 0: "Predicted stable"},
+        },
+        "patients": {
+            "stem": "A classifier gave this confusion matrix on {{ count }} test patients. The positive class is “ill”.",
+            "things": "patients",
+            "positive": "ill",
+            "actual": {1: "Actually ill", 0: "Actually healthy"},
+            "predicted": {1: "Predicted ill", 0: "Predicted healthy"},
+        },
+    },
+    ask={
+        "precision": "Find the precision, as a number from 0 to 1.",
+        "recall": "Find the recall, as a number from 0 to 1.",
+        "error": "Find the error rate, as a number from 0 to 1.",
+        "f1": "Find the F1 score, as a number from 0 to 1.",
+        "tpr": "Find the true positive rate, as a number from 0 to 1.",
+        "fpr": "Find the false positive rate, as a number from 0 to 1.",
+    },
+    working={
+        "precision": r"""Precision is the share of the positive predictions that are right:
+            $$\frac{\mathrm{TP}}{\mathrm{TP} + \mathrm{FP}} = \frac{ {{ tp }} }{ {{ tp }} + {{ fp }} } = {{ answer }}.$$""",
+        "recall": r"""Recall is the share of the actual positives that are detected:
+            $$\frac{\mathrm{TP}}{\mathrm{TP} + \mathrm{FN}} = \frac{ {{ tp }} }{ {{ tp }} + {{ fn }} } = {{ answer }}.$$""",
+        "error": r"""Both false alarms and misses are errors:
+            $$\frac{\mathrm{FP} + \mathrm{FN}}{ {{ count }} } = \frac{ {{ fp }} + {{ fn }} }{ {{ count }} } = {{ answer }}.$$""",
+        "f1": r"""The F1 score is the harmonic mean of precision and recall, which comes to
+            $$\frac{2\,\mathrm{TP}}{2\,\mathrm{TP} + \mathrm{FP} + \mathrm{FN}}
+            = \frac{2 \cdot {{ tp }} }{2 \cdot {{ tp }} + {{ fp }} + {{ fn }} } = {{ answer }}.$$""",
+        "tpr": r"""The true positive rate is the share of the actual positives that are detected:
+            $$\frac{\mathrm{TP}}{\mathrm{TP} + \mathrm{FN}} = \frac{ {{ tp }} }{ {{ tp }} + {{ fn }} } = {{ answer }}.$$""",
+        "fpr": r"""The false positive rate is the share of the actual negatives that are false alarms:
+            $$\frac{\mathrm{FP}}{\mathrm{FP} + \mathrm{TN}} = \frac{ {{ fp }} }{ {{ fp }} + {{ tn }} } = {{ answer }}.$$""",
+    },
+    slip={
+        "as_recall": "Divides by the actual positives, as recall does: ${{ top }}/{{ bottom }} = {{ answer }}$.",
+        "by_predictions": "Divides by the positive predictions: ${{ top }}/{{ bottom }} = {{ answer }}$.",
+        "by_all": "Divides by all test cases: ${{ top }}/{{ bottom }} = {{ answer }}$.",
+        "other_class": "Takes the other class as the positive one: ${{ top }}/{{ bottom }} = {{ answer }}$.",
+        "accuracy": "Gives the accuracy: ${{ top }}/{{ bottom }} = {{ answer }}$.",
+        "alarms_only": "Counts only the false positives: ${{ top }}/{{ bottom }} = {{ answer }}$.",
+        "halved": "Leaves out the factor 2 in the numerator: ${{ top }}/{{ bottom }} = {{ answer }}$.",
+        "specificity": "Gives the true negative rate: ${{ top }}/{{ bottom }} = {{ answer }}$.",
+    },
+)
+ASKED = {"precision-recall": ("precision", "recall"), "error-f1": ("error", "f1"), "rates": ("tpr", "fpr")}
+# The chances of TP, FP, FN and TN: a classifier that is useful, but errs in both ways.
+CHANCES = {"figure": (0.34, 0.16, 0.16, 0.34), "table": (0.25, 0.1, 0.1, 0.55)}
+# The lower this is, the more those chances vary from paper to paper.
+CONCENTRATION = 14
 CLEAR_MM = 2.5
 
 
-def measures(truth: Ints, predicted: Ints) -> dict[str, tuple[float, dict[str, float]]]:
-    """Each measure's value, and its slips."""
-    (precision_0, precision), (specificity, recall), (f1_0, f1), _ = metrics.precision_recall_fscore_support(
-        truth, predicted, average=None
-    )
-    accuracy, other_class = metrics.accuracy_score(truth, predicted), "Takes the other class as the positive one."
-    found = recall, {"Divides by the positive predictions, as precision does.": precision, other_class: specificity}
-    false_alarms = {
-        "Divides by the positive predictions.": 1 - precision,
-        "Gives the share of the positive class that is missed.": 1 - recall,
-        "Gives the share of the negative class that is classified correctly.": specificity,
+class Counts(NamedTuple):
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+
+    def fractions(self, measure: str) -> tuple[tuple[int, int], dict[str, tuple[int, int]]]:
+        """The measure's numerator and denominator, and those of its slips."""
+        tp, fp, fn, tn = self
+        total = sum(self)
+        match measure:
+            case "precision":
+                slips = {"as_recall": (tp, tp + fn), "other_class": (tn, tn + fn), "accuracy": (tp + tn, total)}
+                return (tp, tp + fp), slips
+            case "recall" | "tpr":
+                slips = {"by_predictions": (tp, tp + fp), "other_class": (tn, tn + fp), "by_all": (tp, total)}
+                return (tp, tp + fn), slips
+            case "fpr":
+                slips = {"by_predictions": (fp, tp + fp), "by_all": (fp, total), "specificity": (tn, tn + fp)}
+                return (fp, fp + tn), slips
+            case "error":
+                return (fp + fn, total), {"accuracy": (tp + tn, total), "alarms_only": (fp, total)}
+            case _:
+                slips = {"halved": (tp, 2 * tp + fp + fn), "other_class": (2 * tn, 2 * tn + fp + fn)}
+                return (2 * tp, 2 * tp + fp + fn), slips
+
+    def cases(self) -> tuple[Ints, Ints]:
+        """The actual and the predicted label of each."""
+        return np.repeat([1, 0, 1, 0], self), np.repeat([1, 1, 0, 0], self)
+
+
+def measure_part(counts: Counts, measure: str) -> qg.Ask:
+    (numerator, denominator), mistaken = counts.fractions(measure)
+    slips = {TEXT.slip[name](top=top, bottom=bottom): top / bottom for name, (top, bottom) in mistaken.items()}
+    value = numerator / denominator
+    return qg.numeric(TEXT.ask[measure], value, slips=slips, explain=TEXT.working[measure], check=by_scikit_learn)
+
+
+def cases_in_table(table: list[list[Any]]) -> list[tuple[int, int]]:
+    (_, *columns), *rows = table
+    cases = []
+    for row, *cells in rows:
+        for column, cell in zip(columns, cells, strict=True):
+            actual, predicted = (row, column) if ".actual." in row.id else (column, row)
+            cases += [(int(actual.name), int(predicted.name))] * cell
+    return cases
+
+
+def cases_in_panel(panel: qg.Panel) -> list[tuple[int, int]]:
+    cases = []
+    for mark in panel.find(qg.Points):
+        actual = int(mark.legend == _test_points.TEXT.positive)
+        cases += [(actual, int(is_shaded)) for is_shaded in cues.tinted(panel, mark.xy)]
+    return cases
+
+
+def by_scikit_learn(shown: qg.Shown) -> qg.Computed:
+    margins = []
+    if shown["data"] == "table":
+        cases = cases_in_table(shown["table"])
+    else:
+        panel = shown.panel
+        cases = cases_in_panel(panel)
+        margins = [
+            qg.Margin("mm from a point to the boundary", cues.clearance(panel, panel.points()).min(), CLEAR_MM),
+            qg.Margin("mm between points", geometry.smallest_gap(panel.view.mm(panel.points())), 3),
+        ]
+    actual, predicted = np.array(cases).T
+    precisions, recalls, f1_scores, _ = metrics.precision_recall_fscore_support(actual, predicted, average=None)
+    values = {
+        "precision": precisions[1],
+        "recall": recalls[1],
+        "tpr": recalls[1],
+        "fpr": 1 - recalls[0],
+        "error": np.mean(actual != predicted),
+        "f1": f1_scores[1],
     }
-    errors = {"Gives the accuracy.": accuracy, "Counts only the false positives.": float(np.mean(predicted > truth))}
-    return {
-        "precision": (
-            precision,
-            {"Divides by the truly positive cases, as recall does.": recall, other_class: precision_0},
-        ),
-        "recall": found,
-        "true positive rate": found,
-        "false positive rate": (1 - specificity, false_alarms),
-        "error rate": (1 - accuracy, errors),
-        "F1 score": (f1, {"Leaves out the factor 2.": f1 / 2, other_class: f1_0}),
-    }
+    return qg.Computed(values[shown.part.prompt.name], *margins)
 
 
-def working(name: str, counts: dict[str, int], value: float) -> str:
-    meaning, above, below = FORMULAS[name]
-    symbols = numbers = rf"\dfrac{{{above}}}{{{below}}}"
-    for symbol, count in counts.items():
-        symbols = symbols.replace(symbol, rf"\mathrm{{{symbol}}}")
-        numbers = numbers.replace(f"2 {symbol}", rf"2 \cdot {symbol}").replace(symbol, str(count))
-    return f"{meaning}: $${symbols} = {numbers} = {value:.3f}.$$"
+def matrix(draw: qg.Draw, counts: Counts, task: qg.Messages) -> list[list[Any]]:
+    """Courses differ on which way round it goes, so the headings have to be read."""
+    order = draw.shuffled([0, 1])
+    cells = {(1, 1): counts.tp, (0, 1): counts.fp, (1, 0): counts.fn, (0, 0): counts.tn}
+    rows = [["", *(task.predicted[label] for label in order)]]
+    rows += [[task.actual[actual], *(cells[actual, predicted] for predicted in order)] for actual in order]
+    return rows if draw.key([True, False]) else [list(column) for column in zip(*rows, strict=True)]
 
 
-def drawn(draw: qg.Draw, truth: Ints, predicted: Ints) -> qg.Figure:
-    """A boundary, and test points of which the misclassified ones tend to lie near it."""
-    shape, sign = draw.key(["line", "wave", "parabola", "circle"]), draw.pick([1, -1])
-    turn, shift = geometry.rotation(draw.rng.uniform(0, 360)), draw.rng.uniform(-0.3, 0.3, 2)
-
-    def score(points: Floats) -> Floats:
-        x, y = (points @ turn + shift).T
-        curves = {"line": y, "wave": y - 0.7 * np.sin(1.3 * x), "parabola": y + 0.8 - 0.3 * x**2}
-        return np.asarray(sign * (curves | {"circle": np.hypot(x, y) - 2.1})[shape])
-
-    grid = VIEW.grid(50)
-    values = contours.evaluate(score, grid)
-    boundary = contours.level(grid, values)
-    spots = np.round(datasets.disc(draw.rng, 70, (0, 0), 3.8), 2)
-    depth = geometry.nearest_distances(spots, geometry.samples_along(boundary, 0.05))
-    order = np.argsort(depth + draw.rng.uniform(0, 2.5, len(spots)))
-    spots = spots[order][((depth > 0.3) & (np.abs(spots).max(axis=1) < 2.8))[order]]
-    points = np.zeros((len(truth), 2))
-    for side in (0, 1):
-        free, own = spots[(score(spots) > 0) == side], np.flatnonzero(predicted == side)
-        qg.require(len(free) >= len(own), "no room on one side of the boundary")
-        points[own[np.argsort(truth[own] == side, kind="stable")]] = free[: len(own)]
-    marks: list[qg.Mark] = [
-        qg.Region(contours.above(grid, values), legend="predicted positive"),
-        qg.Lines(boundary),
-        *_drawing.classes(points, truth, ("truly negative", "truly positive")),
-        qg.Points(points[truth != predicted], "ring", legend="misclassified", reveal=True),
-    ]
-    return qg.Figure([qg.Panel(VIEW, marks)], "Test points of two classes, and a classifier's shaded region.")
-
-
-@qg.question_type(
-    "evaluation.confusion",
-    title="Measures from a confusion matrix",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Write down TP, FP, FN and TN first. Which of them make up each denominator?",
-    style="calculation",
-    difficulty="easy",
-)
+@qg.question_type("evaluation.confusion", TEXT, style="calculation", difficulty="easy", minutes=3)
 def confusion(
     draw: qg.Draw, *, ask: Literal["precision-recall", "error-f1", "rates"], data: Literal["figure", "table"]
 ) -> qg.Draft:
-    low, high = ((4, 1, 1, 3), (11, 6, 6, 11)) if data == "figure" else ((15, 3, 3, 30), (70, 40, 40, 160))
-    tp, fp, fn, tn = cells = draw.rng.integers(low, high).tolist()
-    qg.require(tp * tn > 3 * fp * fn and (data == "table" or sum(cells) <= 24), "a poor classifier, or many points")
-    truth, predicted = np.repeat([1, 0, 1, 0], cells), np.repeat([1, 1, 0, 0], cells)
-    counts, known, parts = {"TP": tp, "FP": fp, "FN": fn, "TN": tn}, measures(truth, predicted), []
-    for name in ASKED[ask]:
-        value, slips = known[name]
-        prompt = f"Find the {name}, as a number from 0 to 1."
-        parts.append(qg.numeric(prompt, value, slips=slips, explain=working(name, counts, value)))
-    work = {"tp": tp, "fp": fp, "fn": fn, "tn": tn}
+    count = draw.per_entry([20, 22, 24] if data == "figure" else [150, 200, 250])
+    chances = draw.rng.dirichlet(CONCENTRATION * np.array(CHANCES[data]))
+    counts = Counts(*(1 + draw.rng.multinomial(count - 4, chances)).tolist())
+    qg.require(counts.tp * counts.tn > 2 * counts.fp * counts.fn, "the classifier is hardly better than chance")
+    parts = [measure_part(counts, measure) for measure in ASKED[ask]]
     if data == "figure":
-        return qg.Draft(parts, drawn(draw, truth, predicted), given={"count": len(truth)}, work=work)
+        figure = _test_points.figure(draw, *counts.cases())
+        return qg.Draft(parts, figure, given={"count": count}, work=counts._asdict())
 
-    (things, positive, negative), order = draw.key(TASKS), draw.shuffled([0, 1])
-    names = [(negative, positive)[label] for label in order]
-    matrix = metrics.confusion_matrix(truth, predicted, labels=order)
-    rows = [["", *(f"Predicted {name}" for name in names)]]
-    rows += [[f"Truly {name}", *row] for name, row in zip(names, matrix.tolist(), strict=True)]
-    # Courses differ on which way round the matrix goes, so the headings have to be read.
-    table = rows if draw.key([True, False]) else list(zip(*rows, strict=True))
-    return qg.Draft(
-        parts, given={"count": len(truth), "things": things, "positive": positive, "table": table}, work=work
-    )
-
-
-def tally(shown: qg.Shown) -> tuple[Counter[tuple[bool, bool]], list[qg.Margin]]:
-    """Counts by (truly positive, predicted positive)."""
-    counts = Counter[tuple[bool, bool]]()
-    if shown["data"] == "table":
-        (_, *columns), *rows = shown["table"]
-        for row, *cells in rows:
-            for column, cell in zip(columns, cells, strict=True):
-                headings = {row, column}
-                counts[f"Truly {shown['positive']}" in headings, f"Predicted {shown['positive']}" in headings] = cell
-        return counts, []
-    panel = shown.panel
-    for mark in panel.find(qg.Points):
-        counts.update((mark.legend == "truly positive", shaded) for shaded in _cues.tinted(panel, mark.xy).tolist())
-    points = panel.view.mm(panel.points())
-    return counts, [
-        qg.Margin("mm from a point to the boundary", _cues.clearance(panel, panel.points()).min(), CLEAR_MM),
-        qg.Margin("mm between points", geometry.smallest_gap(points), 3),
-    ]
-
-
-@confusion.verifier
-def by_counting(shown: qg.Shown) -> list[qg.Computed]:
-    counts, margins = tally(shown)
-    tp, fn, fp, tn = counts[True, True], counts[True, False], counts[False, True], counts[False, False]
-    precision, recall = tp / (tp + fp), tp / (tp + fn)
-    first, second = {
-        "precision-recall": (precision, recall),
-        "error-f1": ((fp + fn) / shown["count"], 2 * precision * recall / (precision + recall)),
-        "rates": (recall, fp / (fp + tn)),
-    }[shown["ask"]]
-    return [qg.Computed(first, *margins), qg.Computed(second)]
+    task = TEXT.task[draw.key(TEXT.task)]
+    given = {"count": count, "table": matrix(draw, counts, task)}
+    # For an instructor's own wording.
+    names = {"things": task.things, "positive": task.positive}
+    return qg.Draft(parts, given=given, work=counts._asdict() | names, stem=qg.paragraphs(task.stem, TEXT.matrix))
