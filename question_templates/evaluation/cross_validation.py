@@ -1,158 +1,194 @@
-from functools import partial
+from fractions import Fraction
 from itertools import product
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
-from sklearn.model_selection import KFold
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.svm import SVC
 
 import quizgen as qg
-from quizgen.kit import datasets, kernels
-from quizgen.numerics.arrays import Floats, Ints
+from quizgen.kit import Ints
 
-STEM = """
-{{ task }} is chosen by {{ folds }}-fold cross-validation on $M = {{ count }}$ samples. Each fold holds
-{{ count // folds }} samples, and the table gives how many of them were misclassified when it was held out. The last
-column gives the errors when a setting is trained and tested on all {{ count }} samples.
-{{ table | table }}
-"""
-CHOICE = r"""
-Every sample is held out once, so add each row's folds and divide by {{ count }}. The last column is training error: it
-rewards memorising the data, and plays no part in the choice.
-{{ totals | table }}
-"""
-SEARCH = r"""
-Another study has {{ size }} samples and tries every combination of {{ grid[0] }} values of $C$ and {{ grid[1] }} kernel
-widths for an SVM. It scores each by {{ "leave-one-out" if ask == "leave-one-out" else inner ~ "-fold" }}
-cross-validation, and then trains the best once more on
-{{ "all the samples given to the search" if ask == "nested" else "all the samples" }}.
-{% if ask == "nested" %}This whole search is done inside each round of an outer {{ outer }}-fold cross-validation, and
-nowhere else. {% endif %}How many SVMs are trained in all?
-"""
-FITS = r"""
-Each of the ${{ grid[0] }} \cdot {{ grid[1] }} = {{ settings }}$ settings is trained once for each held-out
-{{ "sample" if ask == "leave-one-out" else "fold" }}, and the winner once more:
-${{ settings }} \cdot {{ rounds }} + 1 = {{ settings * rounds + 1 }}$.
-{% if ask == "nested" %}The outer loop repeats this:
-${{ outer }} \cdot {{ settings * rounds + 1 }} = {{ fits }}$.{% endif %}
-"""
+TEXT = qg.Messages(
+    title="Choosing a hyper-parameter by cross-validation",
+    stem=r"""
+        A test set of {{ tested }} samples is set aside, and the other $\samples = {{ count }}$ are split into
+        {{ folds }} equal folds. The table counts the errors on each fold after training on the other folds, and the
+        errors on the test set after training on all the folds.
+
+        {{ table | table }}
+    """,
+    hint="One column is kept for reporting the final model's error, and must play no part in choosing that model.",
+    study={
+        "neighbours": {
+            "stem": r"The number of neighbours $\neighbours$ of a k-NN classifier is to be tuned.",
+            "task": r"The number of neighbours $\neighbours$ of a k-NN classifier",
+            "symbol": r"$\neighbours$",
+            "value": r"$\neighbours = {{ value }}$",
+        },
+        "width": {
+            "stem": r"The kernel width $\sigma$ of an RBF SVM is to be tuned.",
+            "task": r"The kernel width $\sigma$ of an RBF SVM",
+            "symbol": r"$\sigma$",
+            "value": r"$\sigma = {{ value }}$",
+        },
+    },
+    heading={"fold": "Fold {{ number }}", "test": "Test set", "total": "Errors on the folds", "rate": "Error rate"},
+    choose={
+        "ask": "Following standard practice, which value should be chosen?",
+        "working": """
+            Every sample of the folds is held out once, so add up each row's folds and take the smallest total. The
+            test set plays no part: a value that was picked for its test error would make that error too optimistic
+            an estimate for new data.
+
+            {{ totals | table }}
+        """,
+        "more": "It makes {{ total }} errors on the folds, against {{ least }}.",
+        "test": "It does best on the test set, which must not be used for choosing.",
+        "fold": "It has the best single fold, but all folds count.",
+    },
+    search={
+        "grid": """Another study has {{ size }} samples. It tunes an SVM by a grid search over {{ grid[0] }} values
+            of $C$ and {{ grid[1] }} kernel widths, with {{ inner }}-fold cross-validation, and then refits the best
+            setting on all samples. How many SVMs are trained in all?""",
+        "leave-one-out": """Another study has {{ size }} samples. It tunes an SVM by a grid search over {{ grid[0] }}
+            values of $C$ and {{ grid[1] }} kernel widths, with leave-one-out cross-validation, and then refits the best
+            setting on all samples. How many SVMs are trained in all?""",
+        "nested": """Another study has {{ size }} samples, and runs a nested cross-validation with {{ outer }} outer and
+            {{ inner }} inner folds. Each outer round tunes an SVM by a grid search over {{ grid[0] }} values of $C$ and
+            {{ grid[1] }} kernel widths, and then refits the best setting on its training data. How many SVMs are
+            trained in all the rounds together?""",
+    },
+    search_working={
+        "grid": r"""Each combination of values is trained once for each held-out fold, and the best once more:
+            $${{ grid[0] }} \cdot {{ grid[1] }} \cdot {{ rounds }} + 1 = {{ answer }}.$$""",
+        "leave-one-out": r"""Each combination of values is trained once for each held-out sample, and the
+            best once more: $${{ grid[0] }} \cdot {{ grid[1] }} \cdot {{ rounds }} + 1 = {{ answer }}.$$""",
+        "nested": r"""In each outer round, each combination of values is trained once for each inner fold,
+            and the best once more:
+            $${{ outer }} \cdot ({{ grid[0] }} \cdot {{ grid[1] }} \cdot {{ rounds }} + 1) = {{ answer }}.$$""",
+    },
+    slip={
+        "added": "Adds the numbers of values instead of multiplying them: ${{ sum }} = {{ answer }}$.",
+        "once": "Trains each combination only once in a search: ${{ sum }} = {{ answer }}$.",
+        "all_refitted": "Refits every combination, and not only the best: ${{ sum }} = {{ answer }}$.",
+        "no_refit": "Forgets the refit: ${{ sum }} = {{ answer }}$.",
+    },
+)
+COUNT = 120
+TESTED = 60
+VALUES = {
+    "neighbours": [(3, 7, 15, 31), (1, 5, 11, 21), (3, 5, 9, 15), (5, 9, 17, 25)],
+    "width": [(0.1, 0.3, 1, 3), (0.2, 1, 5, 25), (0.05, 0.2, 1, 5), (0.5, 2, 8, 32)],
+}
+# In errors: enough to survive a recount, and too few to be seen without adding up.
+LEAST_LEAD = 2
+MOST_LEAD = 5
+# How much the true error rate rises with each step away from the best value.
+RATE_STEP = 0.025
+TABLES_TRIED = 300
 
 
-class Study(NamedTuple):
-    task: str
-    symbol: str
-    values: tuple[float, ...]
-    models: list[Any]
-    data: datasets.Labelled
+def error_counts(draw: qg.Draw, winner: int, lure: int, folds: int) -> tuple[Ints, Ints]:
+    """Simulated errors on the folds and on the test set, on which `lure` happens to do best."""
+    rates = draw.rng.uniform(0.14, 0.24) + RATE_STEP * np.abs(np.arange(4) - winner)
+    tables = draw.rng.binomial(COUNT // folds, rates[:, None], (TABLES_TRIED, 4, folds))
+    rivals = np.delete(tables, winner, axis=1)
+    leads = rivals.sum(axis=2).min(axis=1) - tables[:, winner].sum(axis=1)
+    has_best_fold = tables[:, winner].min(axis=1) <= rivals.min(axis=(1, 2))
+    folds_won = (tables[:, winner] < rivals.min(axis=1)).sum(axis=1)
+    usable = tables[(leads >= LEAST_LEAD) & (leads <= MOST_LEAD) & ~has_best_fold & (2 * folds_won <= folds)]
+    qg.require(len(usable), "no table has a winner that takes adding up")
+    errors = usable[0]
+
+    tests = draw.rng.binomial(TESTED, rates, (TABLES_TRIED, 4))
+    is_lure_best = tests[:, lure] < np.delete(tests, lure, axis=1).min(axis=1)
+    is_row_sum_wrong = (tests + errors.sum(axis=1)).argmin(axis=1) != winner
+    qg.require((is_lure_best & is_row_sum_wrong).any(), "counting the test set does no harm")
+    return errors, tests[is_lure_best & is_row_sum_wrong][0]
 
 
-COUNT, LEAD = 120, 2
-NEIGHBOURS = [(1, 7, 15, 45), (1, 7, 17, 41), (1, 7, 15, 35)]
-WIDTHS = [(0.1, 0.5, 2.5, 12.5), (0.2, 1, 5, 25), (0.05, 0.3, 2, 10), (0.5, 2, 8, 32), (0.01, 0.05, 0.25, 1.25)]
-# A pattern and its share of wrong labels: the coarser and noisier, the more neighbours suit it.
-PATTERNS: list[tuple[datasets.Sampler, float]] = [
-    (partial(datasets.spirals, noise=0.25), 0),
-    (datasets.spirals, 0.1),
-    (partial(datasets.moons, noise=0.3), 0.22),
-    (partial(datasets.blobs, apart=2.5), 0.25),
-]
+def choice_part(names: list[qg.Message], errors: Ints, tests: Ints) -> qg.Ask:
+    totals = errors.sum(axis=1)
+    key = names[totals.argmin()]
+    options = {}
+    for name, row, on_test in zip(names, errors, tests, strict=True):
+        options[name] = qg.sentences(
+            TEXT.choose.test if on_test == tests.min() else "",
+            TEXT.choose.fold if row.min() == errors.min() else "",
+            TEXT.choose.more(total=row.sum(), least=totals.min()),
+        )
+    working = TEXT.choose.working
+    return qg.choice(TEXT.choose.ask, options | {key: ""}, key, shuffle=False, explain=working, check=by_mean_accuracy)
 
 
-def neighbours_study(draw: qg.Draw, winner: int) -> Study:
-    values = draw.key(NEIGHBOURS)
-    models = [KNeighborsClassifier(k, weights="uniform", algorithm="kd_tree", p=2) for k in values]
-    sampler, wrong = PATTERNS[winner]
-    points, labels = sampler(draw.rng, COUNT)
-    data = points, np.where(draw.rng.random(COUNT) < wrong, 1 - labels, labels)
-    return Study("The number of neighbours $K$ of a k-NN classifier", "K", values, models, data)
+def by_mean_accuracy(shown: qg.Shown) -> qg.Computed:
+    header, *rows = shown["table"]
+    columns = [index for index, heading in enumerate(header) if heading.name == "fold"]
+    fold_size = Fraction(shown["count"], len(columns))
+    accuracy = {row[0]: sum(1 - row[index] / fold_size for index in columns) / len(columns) for row in rows}
+    best, second, *_ = sorted(accuracy, key=accuracy.__getitem__, reverse=True)
+    (option,) = (option for option in shown.part.options if option.values["value"] == best)
+    lead = float((accuracy[best] - accuracy[second]) * shown["count"])
+    return qg.Computed(option, qg.Margin("errors fewer than the runner-up", lead, LEAST_LEAD, MOST_LEAD))
 
 
-def width_study(draw: qg.Draw, winner: int) -> Study:
-    values = draw.key(WIDTHS)
-    models = [SVC(kernel="rbf", C=10, gamma=kernels.gamma(sigma), tol=1e-6) for sigma in values]
-    points, labels = datasets.moons(draw.rng, COUNT, noise=0.6)
-    # Scaling the data lets any width be the best, so that no value is a good guess in itself.
-    data = np.round(points * values[winner] / 1.2, 4), labels
-    return Study(r"The kernel width $\sigma$ of an RBF SVM", r"\sigma", values, models, data)
-
-
-def held_out_errors(model: Any, points: Floats, labels: Ints, folds: int) -> list[int]:
-    splits = KFold(folds, shuffle=True, random_state=0).split(points)
-    return [
-        int((model.fit(points[rest], labels[rest]).predict(points[out]) != labels[out]).sum()) for rest, out in splits
-    ]
-
-
-def number_of_fits(draw: qg.Draw, ask: str) -> tuple[qg.Ask, dict[str, Any], dict[str, Any]]:
-    grid, inner = draw.rng.integers(3, 10, 2).tolist(), draw.pick([3, 4, 5, 10])
-    size, outer = (
-        draw.pick([30, 40, 50, 60, 80] if ask == "leave-one-out" else [300, 600, 900]),
-        draw.pick(sorted({3, 5, 10} - {inner})),
-    )
-    settings, rounds = grid[0] * grid[1], size if ask == "leave-one-out" else inner
-    repeats = outer if ask == "nested" else 1
-    fits = repeats * (settings * rounds + 1)
-    slips = {
-        "Adds the numbers of values instead of multiplying them.": repeats * (sum(grid) * rounds + 1),
-        "Trains each setting once, not once in each round.": repeats * (settings + 1),
-        "Also trains every setting with nothing held out.": fits + repeats * settings,
-        "Forgets to train the best setting once more.": fits - repeats,
+def search_part(draw: qg.Draw, ask: str) -> tuple[qg.Ask, dict[str, Any]]:
+    first, second = draw.rng.integers(3, 10, 2).tolist()
+    inner = draw.pick([3, 4, 5, 10])
+    outer = draw.pick(sorted({3, 5, 10} - {inner}))
+    size = draw.pick([30, 40, 50, 60, 80] if ask == "leave-one-out" else [300, 600, 900])
+    settings = first * second
+    rounds = size if ask == "leave-one-out" else inner
+    searches = outer if ask == "nested" else 1
+    in_one_search = {
+        "added": (rf"({first} + {second}) \cdot {rounds} + 1", (first + second) * rounds + 1),
+        "once": (f"{settings} + 1", settings + 1),
+        "all_refitted": (rf"{settings} \cdot {rounds} + {settings}", settings * rounds + settings),
+        "no_refit": (rf"{settings} \cdot {rounds}", settings * rounds),
     }
-    given = {"grid": grid, "size": size, "inner": inner, "outer": outer}
-    part = qg.numeric(SEARCH, fits, decimals=0, slips=slips, explain=FITS)
-    return part, given, {"settings": settings, "rounds": rounds, "fits": fits}
+    slips = {}
+    for name, (tex, fits) in in_one_search.items():
+        slips[TEXT.slip[name](sum=rf"{outer} \cdot ({tex})" if ask == "nested" else tex)] = searches * fits
+    values = {"size": size, "grid": [first, second], "inner": inner, "outer": outer}
+    unprinted = {"grid": ["outer"], "leave-one-out": ["inner", "outer"], "nested": []}[ask]
+    prompt = TEXT.search[ask](**{name: value for name, value in values.items() if name not in unprinted})
+    total = searches * (settings * rounds + 1)
+    part = qg.numeric(
+        prompt, total, decimals=0, slips=slips, explain=TEXT.search_working[ask], check=by_listing_the_fits
+    )
+    return part, values | {"settings": settings, "rounds": rounds, "fits": total}
+
+
+def by_listing_the_fits(shown: qg.Shown) -> qg.Computed:
+    asked = shown.part.prompt.name
+    held_out = range(shown["size" if asked == "leave-one-out" else "inner"])
+    search = [*product(*map(range, shown["grid"]), held_out), "the refit"]
+    return qg.Computed(len(search * shown["outer"] if asked == "nested" else search))
 
 
 @qg.question_type(
-    "evaluation.cross-validation",
-    title="Choosing a hyper-parameter by cross-validation",
-    stem=STEM,
-    hint="Which errors were made on samples that the model had not been trained on?",
-    style="calculation",
-    difficulty="easy",
-    minutes=4,
-    text_only=True,
+    "evaluation.cross-validation", TEXT, style="calculation", difficulty="easy", minutes=4, text_only=True
 )
 def cross_validation(
     draw: qg.Draw, *, ask: Literal["grid", "leave-one-out", "nested"], folds: Literal[3, 4, 5] = 4
 ) -> qg.Draft:
-    winner = draw.key(range(4))
-    task, symbol, values, models, (points, labels) = draw.key([neighbours_study, width_study])(draw, winner)
-    errors = np.array([held_out_errors(model, points, labels, folds) for model in models])
+    winner, lure, *_ = draw.shuffled(range(4))
+    setting = draw.key(VALUES)
+    values = draw.key(VALUES[setting])
+    study = TEXT.study[setting]
+    search, work = search_part(draw, ask)
+    errors, tests = error_counts(draw, winner, lure, folds)
+
+    table = [[study.symbol, *(TEXT.heading.fold(number=fold + 1) for fold in range(folds)), TEXT.heading.test]]
+    table += [
+        [value, *row, on_test] for value, row, on_test in zip(values, errors.tolist(), tests.tolist(), strict=True)
+    ]
     totals = errors.sum(axis=1)
-    qg.require(np.delete(totals, winner).min() >= totals[winner] + LEAD, "the intended value does not win clearly")
-    qg.require((errors <= errors[winner]).sum() > folds, "the winner leads in every fold, so nothing needs adding")
-    second, given, work = number_of_fits(draw, ask)
-
-    table: list[list[Any]] = [[f"${symbol}$", *(f"Fold {n}" for n in range(1, folds + 1)), "No hold-out"]]
-    for value, model, row in zip(values, models, errors.tolist(), strict=True):
-        table.append([value, *row, int((model.fit(points, labels).predict(points) != labels).sum())])
-    options = {
-        f"${symbol} = {value}$": f"It makes {total} held-out errors, against {totals[winner]}."
-        for value, total in zip(values, totals, strict=True)
-    }
-    key = list(options)[winner]
-    prompt = "Which value does cross-validation choose?"
     work["totals"] = [
-        [f"${symbol}$", *values],
-        ["Held-out errors", *totals],
-        ["Error rate", *(f"{total / COUNT:.1%}" for total in totals)],
+        [study.symbol, *values],
+        [TEXT.heading.total, *totals],
+        [TEXT.heading.rate, *(f"{total / COUNT:.1%}" for total in totals)],
     ]
-    return qg.Draft(
-        [qg.choice(prompt, options | {key: ""}, key, shuffle=False, explain=CHOICE), second],
-        given=given | {"task": task, "count": COUNT, "table": table},
-        work=work,
-    )
-
-
-@cross_validation.verifier
-def by_adding_up(shown: qg.Shown) -> list[qg.Computed]:
-    (least, value), (second, _), *_ = sorted((sum(row[1:-1]), row[0]) for row in shown["table"][1:])
-    (option,) = (text for text in shown.parts[0].options if shown.numbers(text) == [value])
-    held_out = range(shown["size" if shown["ask"] == "leave-one-out" else "inner"])
-    search = [*product(*map(range, shown["grid"]), held_out), "the best setting, once more"]
-    return [
-        qg.Computed(option, qg.Margin("errors fewer than the runner-up", second - least, LEAD)),
-        qg.Computed(len(search * shown["outer"] if shown["ask"] == "nested" else search)),
-    ]
+    work["task"] = study.task  # for an instructor's own wording
+    parts = [choice_part([study.value(value=value) for value in values], errors, tests), search]
+    given = {"count": COUNT, "tested": TESTED, "table": table}
+    return qg.Draft(parts, given=given, work=work, stem=qg.sentences(study.stem, TEXT.stem))
