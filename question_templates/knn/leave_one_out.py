@@ -132,7 +132,8 @@ def neighbour_table(names: Sequence[str], labels: Ints, others: Ints, distances:
 def leave_one_out(
     draw: qg.Draw, *, neighbours: Literal[1, 3], metric: grid.Metric, points: Literal[7, 8, 9] = 8
 ) -> qg.Draft:
-    ticks = draw.per_entry([3, 4])
+    # Four errors among seven points seldom leave the training error at zero.
+    ticks = draw.per_entry([3] if points == 7 else [3, 4])
     # Fewer than the leave-one-out errors, or confusing the two would cost nothing.
     training_errors = draw.key(range(ticks))
     names = draw.shuffled(ascii_uppercase[:points])
