@@ -39,7 +39,7 @@ class Task(NamedTuple):
         at_data, elsewhere = np.split(smoother(self.x, np.append(self.x, DENSE_X), degree, penalty), [self.size])
         leftover = np.eye(self.size) - at_data
         training = np.mean((leftover @ truth) ** 2) + self.noise**2 * (leftover**2).sum() / self.size
-        squared_bias = np.mean((elsewhere @ truth - self.function(DENSE_X)) ** 2)
+        squared_bias = float(np.mean((elsewhere @ truth - self.function(DENSE_X)) ** 2))
         variance = self.noise**2 * (elsewhere**2).sum(axis=1).mean()
         return Errors(training, squared_bias + variance + self.noise**2, squared_bias, variance)
 

@@ -75,7 +75,7 @@ TEXT = qg.Messages(
 )
 COUNT = 120
 TESTED = 60
-VALUES = {
+VALUES: dict[str, list[tuple[float, ...]]] = {
     "neighbours": [(3, 7, 15, 31), (1, 5, 11, 21), (3, 5, 9, 15), (5, 9, 17, 25)],
     "width": [(0.1, 0.3, 1, 3), (0.2, 1, 5, 25), (0.05, 0.2, 1, 5), (0.5, 2, 8, 32)],
 }

@@ -100,7 +100,7 @@ def draft(draw: qg.Draw, uniform: Floats, dimensions: Sequence[int], picture: Ca
         panels[dataset.effective] = attrs.evolve(panel, marks=[*panel.marks, *_distances.gauge(panel)], note=note)
         numbers = {"effective": dataset.effective, "total": dataset.total, "copies": dataset.multiple}
         reasons.append(TEXT.why[dataset.kind](panel=letters[dataset.effective], **numbers))
-    key = {datasets[place].description: dimensions[place] for place in listed}
+    key: dict[str, int] = {datasets[place].description: dimensions[place] for place in listed}
     working = qg.paragraphs(TEXT.look, qg.sentences(*reasons))
     part = letters.match(TEXT.ask, key, explain=working, whole=True, points=2, check=_by_counting_what_matters)
     return qg.Draft([part], qg.Figure(letters.panels(panels), TEXT.alt), given={"count": len(uniform)}, stem=TEXT.stem)

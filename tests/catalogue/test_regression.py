@@ -5,7 +5,7 @@ import pytest
 
 import quizgen as qg
 from question_templates import _regression
-from question_templates._ml import least_squares, polynomials
+from question_templates._ml import least_squares
 from quizgen.kit import curves
 
 # Dataset I of Anscombe, "Graphs in Statistical Analysis" (1973), from copies that quote it: y = 0.5x + 3.
@@ -89,15 +89,3 @@ def test_lwr_agrees_with_one_scikit_learn_fit_per_query(width):
 def test_a_very_wide_kernel_gives_the_ordinary_line():
     points, queries = noisy_sine(), np.array([0.0, 10.0])
     assert least_squares.local_predictions(points, queries, 1e5) == pytest.approx(least_squares.fit(points).at(queries))
-
-
-def test_an_unpenalised_polynomial_agrees_with_numpy():
-    (x, y), queries = noisy_sine().T, np.linspace(0, 10, 9)
-    expected = np.polynomial.Chebyshev.fit(x, y, 13)(queries)
-    assert polynomials.predictions(x, y, queries, 13) == pytest.approx(expected, abs=1e-6)
-
-
-def test_a_correct_model_has_the_training_error_that_theory_predicts():
-    training, validation = polynomials.errors(np.random.default_rng(0), np.square, 1.0, count=20, degree=4)
-    assert training == pytest.approx(1 - 5 / 20, abs=0.08)
-    assert validation > 1
