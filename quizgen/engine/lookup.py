@@ -51,7 +51,7 @@ class Lookup:
         known = {**surroundings, **message.values}
         if not message.template:
             pieces = (self._filled(piece, known) if isinstance(piece, Message) else piece for piece in message.pieces)
-            return message.gap.join(filter(None, pieces))
+            return _joined(list(filter(None, pieces)), message.gap)
         template = self.template(message)
         for name in wording.names_used(template).intersection(known):
             known[name] = self._resolved(known[name], surroundings)
@@ -70,6 +70,12 @@ class Lookup:
 
     def _conjunction(self, word: str) -> str:
         return self.template(_CONJUNCTIONS[word]) if word in _CONJUNCTIONS else word
+
+
+def _joined(texts: list[str], gap: str) -> str:
+    """What follows a table gets a paragraph of its own, or it would become a cell."""
+    gaps = ["\n\n" if text.endswith("|") else gap for text in texts]
+    return "".join(text + after for text, after in zip(texts, [*gaps[:-1], ""], strict=False))
 
 
 ORIGINAL = Lookup()

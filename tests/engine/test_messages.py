@@ -100,3 +100,9 @@ def test_a_check_cannot_close_over_the_sampler():
     key = 2
     with pytest.raises(ValueError, match="outside the sampler"):
         qg.numeric("?", key, slips={}, check=lambda shown: qg.Computed(key))
+
+
+def test_a_sentence_after_a_table_is_no_cell_of_it():
+    text = qg.Messages(counts="{{ rows | table }}", note="Count them.")
+    joined = qg.sentences(text.note, qg.paragraphs(text.counts(rows=[["a"], [1]])), text.note)
+    assert ORIGINAL.fill(joined).endswith("|\n\nCount them.")

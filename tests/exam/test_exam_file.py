@@ -10,7 +10,9 @@ from support import QUICK_TYPE, ROOT, contents, page_texts
 
 import quizgen as qg
 from quizgen.exam.plan import from_patterns
+from quizgen.exam.file.loading import load_plan
 from quizgen.exam.scaffolding import ready_made
+from quizgen.writers.lms.settings import time_limit
 
 PCA = f'[[question]]\ntype = "{QUICK_TYPE}"\n'
 OWN = '[[question]]\ntext = "Which?"\nkind = "single"\noptions = ["red", "green", "blue"]\nanswer = "green"\n'
@@ -33,6 +35,14 @@ def test_init_writes_an_exam_that_builds_as_it_is(cli, name):
     assert Path("first/exam.toml").read_bytes() != Path("second/exam.toml").read_bytes()
     assert "points, about" in cli("build", "first/exam.toml", "-f", "pdf").stdout
     assert "already exists" in cli("init", "first", status=1).stderr
+
+
+@pytest.mark.parametrize("name", ready_made())
+def test_a_ready_made_exam_fills_the_time_on_its_cover(name):
+    """Whichever types its picks give."""
+    for seed in range(12):
+        exam = load_plan(ROOT / f"quizgen/exam/starters/{name}.toml", seed, 0, ()).exam
+        assert 0.8 <= sum(slot.minutes for slot in exam.slots) / time_limit(exam) <= 1.05
 
 
 @pytest.mark.parametrize("name", ["midterm", "weekly-quiz"])
