@@ -1,131 +1,183 @@
+from functools import cache
 from itertools import combinations_with_replacement
 from typing import Literal
 
+import attrs
 import numpy as np
 
 import quizgen as qg
-from question_templates import _regression
-from question_templates._ml import least_squares
-from question_templates._ml.least_squares import Line
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, marks, regression
+from quizgen.kit.regression import Line, Moments
 
-STEM = r"""
-Ordinary least squares fits the line $f(x) = wx + b$ to these $M = {{ points }}$ points by minimising
-$\sum_i (y_i - f(x_i))^2$.
-{{ [["Point"] + range(1, points + 1) | list, ["$x$"] + xs, ["$y$"] + ys] | table }}
-"""
-SOLUTION = r"""
-Centre the data on its means, $\bar{x} = {{ m.x }}$ and $\bar{y} = {{ m.y }}$.
-{{ table | table }}
-The slope is
-$$w = \frac{\sum_i (x_i - \bar{x})(y_i - \bar{y})}{\sum_i (x_i - \bar{x})^2}
-= \frac{ {{ m.xy }} }{ {{ m.xx }} } = {{ line.slope }}.$$
-"""
-THROUGH_MEANS = r"The line passes through $(\bar{x}, \bar{y})$, so "
-ASKED = {
-    "slope": ("Find the slope $w$.", "w", ""),
-    "intercept": (
-        "Find the intercept $b$.",
-        "b",
-        THROUGH_MEANS + r"$b = {{ m.y }} - {{ line.slope | paren }} \cdot {{ m.x }} = {{ line.intercept }}$.",
-    ),
-    "prediction": (
-        "What does the line predict at $x = {{ query }}$?",
-        "f(x)",
-        THROUGH_MEANS + r"$f({{ query }}) = {{ m.y }} {{ line.slope | signed }} \cdot ({{ query }} - {{ m.x }})"
-        "= {{ value }}$.",
-    ),
-}
-NO_INTERCEPT = r"""
-Without $b$ the line is tied to the origin instead of the means, so nothing is centred:
-$v = \sum_i x_i y_i / \sum_i x_i^2 = {{ raw_xy }} / {{ raw_xx }} = {{ (raw_xy / raw_xx) | dp }}$.
-"""
-LIMITS = (0, 10)
-# Deviations from the mean of x whose squares add up to a number that is easy to divide by.
-DEVIATIONS = {
-    count: [
-        row
-        for row in combinations_with_replacement(range(-5, 6), count)
-        if sum(row) == 0 and sum(d * d for d in row) in (10, 20, 40, 50) and len(set(row)) >= max(4, count - 1)
-    ]
-    for count in (4, 5, 6)
-}
+TEXT = qg.Messages(
+    title="A least-squares line by hand",
+    stem=r"""
+        The line $f(x) = \weight x + \offset$ is fitted to these $\samples = {{ points }}$ points by ordinary least
+        squares.
+
+        {{ [["$i$"] + range(1, points + 1) | list, ["$x_i$"] + xs, ["$y_i$"] + ys] | table }}
+    """,
+    hint="A line with an intercept passes through the mean of the points. Centre the data there first.",
+    alt="The points of the table on squared paper.",
+    ask={
+        "slope": r"Find the slope $\weight$.",
+        "intercept": r"Find the intercept $\offset$.",
+        "prediction": "What does the line predict at $x = {{ query }}$?",
+    },
+    centring=r"""
+        The line passes through the means, $\bar{x} = {{ xs | sum }} / {{ points }} = {{ mean_x }}$ and
+        $\bar{y} = {{ ys | sum }} / {{ points }} = {{ mean_y }}$. Centre the data there.
+
+        {{ table | table }}
+
+        The slope is the sum of the products over the sum of the squares:
+        $$\frac{\sum_i (x_i - \bar{x})(y_i - \bar{y})}{\sum_i (x_i - \bar{x})^2}
+        = \frac{ {{ products | terms }} }{ {{ squares | terms }} }.$$
+    """,
+    result={
+        "slope": r"So $\weight = \frac{ {{ rise }} }{ {{ run }} } = {{ answer }}$.",
+        "intercept": r"""So $\offset = \bar{y} - \weight \bar{x}
+            = {{ mean_y }} - \frac{ {{ rise }} }{ {{ run }} } \cdot {{ mean_x }} = {{ answer }}$.""",
+        "prediction": r"""So $f({{ query }})
+            = {{ mean_y }} + \frac{ {{ rise }} }{ {{ run }} } \cdot ({{ query }} - {{ mean_x }}) = {{ answer }}$.""",
+    },
+    wrong_slope={
+        "horizontal": "Minimises the horizontal distances to the line, not the vertical ones.",
+        "ends": "Takes the slope between the two outermost points.",
+        "swapped": r"Divides by $\sum_i (y_i - \bar{y})^2$.",
+        "uncentred": r"Does not centre the data, and takes $\sum_i x_i y_i / \sum_i x_i^2$ as the slope.",
+    },
+    origin={
+        "ask": "The model $g(x) = vx$ has no intercept. Find its least-squares slope $v$ on the same points.",
+        "working": r"""
+            This line passes through the origin, and need not pass through the means, so nothing is centred. The
+            derivative of $\sum_i (y_i - v x_i)^2$ is zero at
+            $$v = \frac{\sum_i x_i y_i}{\sum_i x_i^2} = \frac{ {{ xs | products(ys) }} }{ {{ xs | squares }} }
+            = \frac{ {{ raw_xy }} }{ {{ raw_xx }} } = {{ answer }}.$$
+        """,
+        "kept": "Keeps the slope of the line that has an intercept: ${{ rise }} / {{ run }} = {{ answer }}$.",
+        "means": "Joins the origin to the mean of the points: ${{ mean_y }} / {{ mean_x }} = {{ answer }}$.",
+        "swapped": r"Divides by $\sum_i y_i^2$: ${{ raw_xy }} / {{ raw_yy }} = {{ answer }}$.",
+    },
+)
+LARGEST = 10
+VIEW = attrs.evolve(qg.View.squared((0, LARGEST), (0, LARGEST), 4.2), labels=marks.CURVE_AXES)
+EASY_DIVISORS = (10, 20, 40, 50)
+# With less, a straight line is no sensible summary of the points.
+LEAST_CORRELATION = 0.6
+
+
+@cache
+def easy_deviations(count: int) -> list[tuple[int, ...]]:
+    """Deviations from the mean of x, hardly any alike, whose squares add up to a number that is easy to divide by."""
+    rows = [row for row in combinations_with_replacement(range(-5, 6), count) if sum(row) == 0]
+    varied = [row for row in rows if len(set(row)) >= max(4, count - 1)]
+    return [row for row in varied if np.dot(row, row) in EASY_DIVISORS]
 
 
 def points_with_whole_means(draw: qg.Draw, count: int) -> Floats:
-    deviations = np.array(draw.pick(DEVIATIONS[count]))
-    x = deviations + draw.rng.integers(-deviations[0], LIMITS[1] - deviations[-1] + 1)
-    rise = draw.key([1, 1, -1]) * draw.rng.uniform(3, 7) / np.ptp(x)
-    y = np.round(rise * deviations + draw.rng.normal(0, 1, count))
-    y[draw.rng.permutation(count)[: int(y.sum()) % count]] -= 1
-    qg.require(np.ptp(y) <= LIMITS[1], "the points do not fit on the grid")
-    points = np.column_stack([x, y - y.min() + draw.rng.integers(LIMITS[1] - np.ptp(y) + 1)])
-    qg.require(len(np.unique(points, axis=0)) == count, "two points coincide")
-    return points
+    deviations = np.array(draw.pick(easy_deviations(count)))
+    x = deviations + draw.rng.integers(-deviations[0], LARGEST - deviations[-1] + 1)
+    slope = draw.key([1, 1, -1]) * draw.rng.uniform(3, 7) / np.ptp(x)
+    y = np.round(slope * deviations + draw.rng.normal(0, 1, count))
+    surplus = int(y.sum()) % count
+    y[draw.rng.permutation(count)[:surplus]] -= 1
+    qg.require(np.ptp(y) <= LARGEST, "the points do not fit on the grid")
+    y += draw.rng.integers(LARGEST - np.ptp(y) + 1) - y.min()
+    qg.require(x[0] < x[1] and x[-2] < x[-1], "an end has two outermost points")
+    qg.require(len(set(zip(x, y, strict=True))) == count, "two points coincide")
+    return np.column_stack([x, y])
 
 
-@qg.question_type(
-    "ols.fit",
-    title="A least-squares line by hand",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="A line with an intercept passes through the mean of the points. Centre the data there first.",
-    style="calculation",
-    difficulty="easy",
-    minutes=5,
-)
+def asked_of(line: Line, ask: str, query: int) -> float:
+    return {"slope": line.slope, "intercept": line.intercept, "prediction": float(line.at(query))}[ask]
+
+
+def line_part(xy: Floats, sums: Moments, line: Line, ask: str, query: int) -> qg.Ask:
+    x, y = xy.T
+    wrong_slopes = {
+        "horizontal": (sums.yy, sums.xy),
+        "ends": (y[-1] - y[0], x[-1] - x[0]),
+        "swapped": (sums.xy, sums.yy),
+        "uncentred": (x @ y, x @ x),
+    }
+    slips: dict[str, float] = {}
+    for name, (rise, run) in wrong_slopes.items():
+        through_means = Line(rise / run, sums.y - rise / run * sums.x)
+        slip = qg.sentences(TEXT.wrong_slope[name], TEXT.result[ask](rise=rise, run=run))
+        slips[slip] = asked_of(through_means, ask, query)
+    working = qg.paragraphs(TEXT.centring, TEXT.result[ask](rise=sums.xy, run=sums.xx))
+    value = asked_of(line, ask, query)
+    return qg.numeric(TEXT.ask[ask], value, slips=slips, explain=working, points=2, check=by_normal_equations)
+
+
+def by_normal_equations(shown: qg.Shown) -> qg.Computed:
+    slope, intercept = regression.solve_exactly(shown["xs"], shown["ys"])
+    match shown.part.prompt.name:
+        case "slope":
+            return qg.Computed(slope)
+        case "intercept":
+            return qg.Computed(intercept)
+    return qg.Computed(slope * shown["query"] + intercept)
+
+
+def origin_part(xy: Floats, sums: Moments, slope: float) -> qg.Ask:
+    x, y = xy.T
+    slips = {
+        TEXT.origin.kept(rise=sums.xy, run=sums.xx): sums.xy / sums.xx,
+        TEXT.origin.means: sums.y / sums.x,
+        TEXT.origin.swapped(raw_yy=y @ y): x @ y / (y @ y),
+    }
+    return qg.numeric(TEXT.origin.ask, slope, slips=slips, explain=TEXT.origin.working, check=by_mirroring)
+
+
+def by_mirroring(shown: qg.Shown) -> qg.Computed:
+    """With each point's mirror image added, the means are at the origin, and so the ordinary line passes through it."""
+    xs = [sign * x for sign in (1, -1) for x in shown["xs"]]
+    ys = [sign * y for sign in (1, -1) for y in shown["ys"]]
+    slope, _ = regression.solve_exactly(xs, ys)
+    return qg.Computed(slope)
+
+
+def figure(xy: Floats, line: Line, through_origin: Line) -> qg.Figure:
+    drawn: list[qg.Mark] = [
+        qg.Points(xy),
+        marks.regression_line(VIEW, *line, legend="$f$", reveal=True),
+        marks.regression_line(VIEW, *through_origin, role="dashed", legend="$g$", reveal=True),
+        marks.residuals(xy, line.at(xy[:, 0])),
+        qg.Points([xy.mean(axis=0)], "ring", legend=r"$(\bar{x}, \bar{y})$", reveal=True),
+    ]
+    return qg.Figure([qg.Panel(VIEW, drawn)], TEXT.alt)
+
+
+@qg.question_type("ols.fit", TEXT, style="calculation", difficulty="easy", minutes=6)
 def fit(draw: qg.Draw, *, ask: Literal["slope", "intercept", "prediction"], points: Literal[4, 5, 6] = 5) -> qg.Draft:
     xy = points_with_whole_means(draw, points)
-    (x, y), m = xy.T, least_squares.moments(xy, np.ones(points))
-    qg.require(abs(m.xy) > 0.6 * np.sqrt(m.xx * m.yy), "the points show no clear trend")
-    qg.require(100 * m.xy % m.xx == 0, "the slope would have to be rounded")
-    line, tied = least_squares.fit(xy), least_squares.fit(xy, intercept=False)
-    query = draw.pick(value for value in range(1, LIMITS[1] + 1) if value not in x and abs(value - m.x) > 1)
+    x, y = xy.T
+    sums = regression.moments(xy, np.ones(points))
+    qg.require(abs(sums.xy) > LEAST_CORRELATION * np.sqrt(sums.xx * sums.yy), "the points show no clear trend")
+    qg.require(100 * sums.xy % sums.xx == 0, "the slope would have to be rounded")
+    line = regression.fit(xy)
+    through_origin = regression.fit(xy, intercept=False)
+    query = draw.pick(value for value in range(1, LARGEST + 1) if value not in x and abs(value - sums.x) > 1)
 
-    def asked(candidate: Line) -> float:
-        return {"slope": candidate.slope, "intercept": candidate.intercept}.get(ask, float(candidate.at(query)))
-
-    slopes = {
-        "Minimises horizontal distances, not vertical ones.": m.yy / m.xy,
-        "Takes the slope between the first and the last point.": (y[-1] - y[0]) / (x[-1] - x[0]),
-        "Divides by the spread of $y$ instead of that of $x$.": m.xy / m.yy,
+    parts = [line_part(xy, sums, line, ask, query), origin_part(xy, sums, through_origin.slope)]
+    qg.require(all(round(part.unrounded, 2) % 1 for part in parts), "a whole answer is easier than other papers have")
+    across = x - sums.x
+    up = y - sums.y
+    given = {"xs": x.tolist(), "ys": y.tolist()}
+    work = {
+        "mean_x": sums.x,
+        "mean_y": sums.y,
+        "table": [["$i$", *range(1, points + 1)], [r"$x_i - \bar{x}$", *across], [r"$y_i - \bar{y}$", *up]],
+        "products": across * up,
+        "squares": across**2,
+        "raw_xy": x @ y,
+        "raw_xx": x @ x,
+        # For an instructor's own wording.
+        "m": sums,
+        "line": line,
+        "value": parts[0].unrounded,
     }
-    slips = {why: asked(Line(slope, m.y - slope * m.x)) for why, slope in slopes.items()}
-    slips["Does not centre the data, which ties the line to the origin."] = asked(tied)
-    prompt, symbol, working = ASKED[ask]
-    parts = [
-        qg.numeric(prompt, asked(line), symbol=symbol, slips=slips, explain=working),
-        qg.numeric(
-            "Find the least-squares slope $v$ of the model $g(x) = vx$, which has no intercept.",
-            tied.slope,
-            symbol="v",
-            slips={
-                "Keeps the slope of the line that has an intercept.": line.slope,
-                "Joins the origin to the mean of the points.": m.y / m.x,
-                r"Divides by $\sum_i y_i^2$.": x @ y / (y @ y),
-            },
-            explain=NO_INTERCEPT,
-        ),
-    ]
-    view = _regression.squared_paper(LIMITS, LIMITS, 4.2)
-    marks: list[qg.Mark] = [
-        qg.Points(xy),
-        _regression.across(view, line, legend="$f$", reveal=True),
-        _regression.across(view, tied, role="dashed", legend="$g$", reveal=True),
-        _regression.residual_marks(xy, line),
-    ]
-    table = [["Point", *range(1, points + 1)], [r"$x - \bar{x}$", *(x - m.x)], [r"$y - \bar{y}$", *(y - m.y)]]
-    return qg.Draft(
-        parts,
-        qg.Figure([qg.Panel(view, marks)], "The points of the table on squared paper."),
-        given={"xs": x.tolist(), "ys": y.tolist()} | ({"query": query} if ask == "prediction" else {}),
-        work={"m": m, "line": line, "value": asked(line), "table": table, "raw_xy": x @ y, "raw_xx": x @ x},
-    )
-
-
-@fit.verifier
-def by_normal_equations(shown: qg.Shown) -> list[qg.Computed]:
-    xs, ys = shown["xs"], shown["ys"]
-    w, b = _regression.solve_exactly(xs, ys)
-    first = w * shown["query"] + b if shown["ask"] == "prediction" else {"slope": w, "intercept": b}[shown["ask"]]
-    return [qg.Computed(first), qg.Computed(sum(x * y for x, y in zip(xs, ys, strict=True)) / sum(x * x for x in xs))]
+    asked_at = {"query": query} if ask == "prediction" else {}
+    return qg.Draft(parts, figure(xy, line, through_origin), given=given | asked_at, work=work)

@@ -1,179 +1,171 @@
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
 import quizgen as qg
-from question_templates import _regression
-from question_templates._ml import least_squares
-from question_templates._ml.least_squares import Line
-from quizgen.numerics import geometry
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import marks
 
-STEM = r"""
-Ordinary least squares gives the line $y = {{ w }}x {{ b | signed }}$ for
-{% if ask == "add" %}the dots. The crosses A to D are not part of the data.
-{% else %}all the points shown, A to D included.
-{% endif %}Each part below starts afresh from this fit.
-"""
-SOLUTION = r"""
-A point works on the line like a force on a lever whose pivot is the mean of the data. It turns the line roughly in
-proportion to its residual times its horizontal offset $x - \bar{x}$, anticlockwise if that product is positive.
-{% if ask == "remove" %}Removing the point takes its pull away, so the line turns the other way.{% endif %}
-{{ table | table(2) }}
-"""
-PREDICT = r"""
-The line is fitted again after {{ change }}. What does the new line predict at $x = {{ query }}$?
-"""
-REFIT = r"""
-The line moves with the data: {{ how }} The new line is $y = {{ new }}$, which gives ${{ value }}$.
-"""
-LOSERS = {
-    "opposite": "It turns the line the other way.",
-    "central": "Its residual is large, but so near the mean of $x$ it shifts the line and hardly turns it.",
-    "aligned": "It is far out, but so close to the line that it hardly pulls.",
-}
+from ._outliers import Spot, scene, spots_on_paper
+from ._refits import newcomer_part, rescaling_part
 
-
-class Change(NamedTuple):
-    """Every value on one axis is multiplied by `factor` and then raised by `shift`."""
-
-    axis: str
-    factor: int = 1
-    shift: int = 0
-
-    @property
-    def wording(self) -> str:
-        if self.shift:
-            return f"every ${self.axis}_i$ is {'increased' if self.shift > 0 else 'decreased'} by {abs(self.shift)}"
-        return f"every ${self.axis}_i$ is multiplied by {self.factor}"
-
-    def applied(self, points: Floats) -> Floats:
-        return np.where([self.axis == "x", self.axis == "y"], points * self.factor + self.shift, points)
-
-
-def consequences(change: Change, line: Line) -> tuple[str, dict[str, Line]]:
-    """What the change does to the line, in words, and the lines that misconceptions lead to."""
-    (w, b), (axis, factor, shift) = line, change
-    if shift and axis == "x":
-        return "it slides sideways and keeps its slope.", {
-            "Slides the line the wrong way.": Line(w, b + w * shift),
-            "Slides the line vertically.": Line(w, b + shift),
-        }
-    if shift:
-        return "it slides vertically and keeps its slope.", {
-            "Slides the line the wrong way.": Line(w, b - shift),
-            "Slides the line sideways.": Line(w, b - w * shift),
-        }
-    only_slope, both = Line(w * factor, b), Line(w / factor, b / factor)
-    if axis == "x":
-        return "stretching $x$ divides the slope by that factor and leaves the intercept.", {
-            "Multiplies the slope instead of dividing it.": only_slope,
-            "Divides the intercept too.": both,
-        }
-    return "stretching $y$ multiplies both slope and intercept by that factor.", {
-        "Multiplies only the slope.": only_slope,
-        "Multiplies only the intercept.": Line(w, b * factor),
-    }
-
-
-def lay_out(draw: qg.Draw, line: Line, pull: int, fitted: bool) -> tuple[Floats, Floats]:
-    """A cloud, and four outliers of which the first pulls with the sign `pull`.
-
-    The cloud is balanced so that `line` is its least-squares fit, together with the outliers if these are `fitted`.
-    """
-    sides = np.array([draw.key([1, -1]) for _ in range(4)])
-    offsets = sides * draw.rng.uniform([3, 3, 0, 5.2], [4.4, 4.4, 0.3, 5.8])
-    signs = [pull * sides[0], -pull * sides[1], draw.key([1, -1]), 0]
-    residuals = signs * draw.rng.uniform([2, 2, 3.6, 0], [3, 3, 4.2, 0])
-    count = draw.key([12, 16])
-    x = np.round(np.linspace(-3.8, 3.8, count) + draw.rng.uniform(-0.15, 0.15, count), 2)
-    noise, design = draw.rng.normal(0, 0.45, count), np.vander(x, 2).T
-    imbalance = design @ noise + fitted * np.vander(offsets, 2).T @ residuals
-    noise -= np.linalg.pinv(design) @ imbalance
-    cloud, outliers = (
-        np.round(np.column_stack([6 + along, line.at(6 + along) + off]), 4)
-        for along, off in [(x, noise), (offsets, residuals)]
-    )
-    return cloud, outliers
-
-
-@qg.question_type(
-    "ols.perturb",
+TEXT = qg.Messages(
     title="How a least-squares line reacts to changes",
-    stem=STEM,
-    solution=SOLUTION,
+    setting={
+        "outside": """The line was fitted to the dots by ordinary least squares. The crosses A to D are not part of the
+            data. Each part starts afresh from this fit.""",
+        "inside": """The line was fitted by ordinary least squares to all the points, A to D included. Each part starts
+            afresh from this fit.""",
+    },
     hint="Think of the line as a lever that pivots on the mean of the data, with each residual pulling on it.",
-    minutes=3,
+    add={
+        "increase": """One of A to D is added to the data. Which one would **increase** the slope most, that is, turn
+            the line furthest anticlockwise?""",
+        "decrease": """One of A to D is added to the data. Which one would **decrease** the slope most, that is, turn
+            the line furthest clockwise?""",
+    },
+    remove={
+        "increase": """One of A to D is removed from the data. Removing which one would **increase** the slope most,
+            that is, turn the line furthest anticlockwise?""",
+        "decrease": """One of A to D is removed from the data. Removing which one would **decrease** the slope most,
+            that is, turn the line furthest clockwise?""",
+    },
+    lever=r"""
+        The line is a lever that pivots on the mean of the data. A point turns it roughly in proportion to its
+        residual times $x - \bar{x}$, and a positive product raises the slope.
+    """,
+    verdict={
+        "add": """So look for a point that is both far out and well off the line, and whose product has the right
+            sign: {{ key }}.""",
+        "remove": """Removing a point takes its pull away, so look for the one that now pulls hardest **against** the
+            change that is asked for: {{ key }}.""",
+    },
+    why={
+        "opposite": r"Its residual times $x - \bar{x}$ is large but of the wrong sign, so the line would turn the other way.",
+        "central": r"Its residual is the largest, but so near $\bar{x}$ it shifts the line and hardly turns it.",
+        "aligned": "It lies furthest out, but so close to the line that it hardly pulls.",
+    },
+    table="{{ table | table }}",
+    heading={"point": "Point", "residual": "Residual", "slope": "New slope"},
+    refit={"add": "fit with {{ key }}", "remove": "fit without {{ key }}"},
+    prediction={
+        "raised": """One of A to D is added to the data. For which of them would the refitted line predict a
+            **higher** value at $x = {{ query }}$ (dotted)?""",
+        "lowered": """One of A to D is added to the data. For which of them would the refitted line predict a
+            **lower** value at $x = {{ query }}$ (dotted)?""",
+    },
+    seesaw="""
+        A new point shifts the whole line a little towards itself, and also turns it about the mean of the data. On
+        the point's own side of the mean, the two effects add up. Far out on the other side, the turn outweighs the
+        shift, and the line moves the opposite way, like a seesaw.
+    """,
+    near={
+        "above": "It lies above the line, on the same side of the mean as the dotted line, so the prediction rises.",
+        "below": "It lies below the line, on the same side of the mean as the dotted line, so the prediction falls.",
+    },
+    far={
+        "above": "It lies above the line, far out on the other side of the mean. That end rises, so the prediction falls.",
+        "below": "It lies below the line, far out on the other side of the mean. That end sinks, so the prediction rises.",
+    },
 )
-def perturb(draw: qg.Draw, *, ask: Literal["add", "remove"]) -> qg.Draft:
-    turn, letters, adding = draw.key([1, -1]), draw.shuffled("ABCD"), ask == "add"
-    slope = draw.key([1, -1]) * draw.pick(range(2, 9)) / 10
-    line = Line(slope, draw.pick(range(3, 13)) / 2 + 7 * (slope < 0))
-    cloud, outliers = lay_out(draw, line, turn if adding else -turn, fitted=not adding)
-    everything = np.vstack([outliers, cloud])
-    data = cloud if adding else everything
-    altered = [np.vstack([cloud, outliers[i]]) if adding else np.delete(everything, i, axis=0) for i in range(4)]
-    refits = [least_squares.fit(points) for points in altered]
-    best = int(np.argmax([turn * refit.slope for refit in refits]))
-    qg.require(best == 0, "another point turns the line further")
-    first = qg.choice(
-        f"One of A to D is {'added to' if adding else 'removed from'} the data. Which one would "
-        f"**{'increase' if turn > 0 else 'decrease'}** the slope most, that is, turn the line furthest "
-        f"{'anticlockwise' if turn > 0 else 'clockwise'}?",
-        zip(letters, ["", *LOSERS.values()], strict=True),
-        letters[best],
+# The ranges of a point's distances from the mean and from the line. The key is extreme in neither.
+DISTANCES = {
+    "key": ((4.0, 4.8), (1.8, 2.3)),
+    "opposite": ((4.0, 4.8), (1.8, 2.3)),
+    "aligned": ((5.4, 5.9), (0.2, 0.4)),
+    "central": ((0.4, 0.7), (3.6, 4.2)),
+}
+# Towards the query from the mean. A point about one unit to the far side would leave the prediction as it is.
+ARMS = (-5.4, -3.9, 1.0, 4.0)
+# So far out that a point on the other side turns the line there by much more than it shifts it.
+QUERY_ARM = 6
+
+
+def slope_form(draw: qg.Draw, ask: str) -> qg.Draft:
+    direction = draw.key(["increase", "decrease"])
+    turn = 1 if direction == "increase" else -1
+    letters = qg.Candidates(draw, DISTANCES)
+    # The three far points are never all on one side, where they would drag the mean out of the cloud.
+    sides = [*draw.shuffled([1, -1, draw.key([1, -1])]), draw.key([1, -1])]
+    pull = turn if ask == "add" else -turn
+    spots = {}
+    for (name, (arms, residuals)), side in zip(DISTANCES.items(), sides, strict=True):
+        sign = side * (-pull if name == "opposite" else pull)
+        spots[letters[name]] = Spot(side * draw.rng.uniform(*arms), sign * draw.rng.uniform(*residuals))
+    drawn = scene(draw, spots, draw.per_entry([12, 16]), are_fitted=ask == "remove")
+
+    refits = {letter: drawn.refit(letter) for letter in drawn.outliers}
+    best = max(DISTANCES, key=lambda name: turn * refits[letters[name]].slope)
+    qg.require(best == "key", "another point turns the line further")
+    key = letters[best]
+    explain = qg.paragraphs(qg.sentences(TEXT.lever, TEXT.verdict[ask](key=key)), TEXT.table)
+    choice = letters.pick_one(TEXT[ask][direction], best, TEXT.why, explain=explain, check=by_leverage)
+    rescaling, wording = rescaling_part(draw, drawn.data, drawn.line, drawn.mean_x)
+
+    table = [[TEXT.heading.point, TEXT.heading.residual, r"$x - \bar{x}$", TEXT.heading.slope]]
+    for letter, (x, y) in drawn.outliers.items():
+        table.append([letter, f"{y - drawn.line.at(x):.1f}", f"{x - drawn.mean_x:.1f}", f"{refits[letter].slope:.2f}"])
+    # For an instructor's own wording.
+    wording |= {"w": drawn.line.slope, "b": drawn.line.intercept, "value": round(rescaling.unrounded, 2)}
+    new_line = marks.regression_line(
+        drawn.view, *refits[key], role="dashed", legend=TEXT.refit[ask](key=key), reveal=True
     )
-
-    axis, query = draw.pick("xxy"), draw.pick(range(3, 12))
-    change = draw.pick([Change(axis, draw.pick([2, 2, 5])), Change(axis, shift=draw.pick([-3, -2, 2, 3, 5]))])
-    new, (how, mistaken) = least_squares.fit(change.applied(data)), consequences(change, line)
-    slips = {why: float(other.at(query)) for why, other in (mistaken | {"Keeps the old line.": line}).items()}
-    second = qg.numeric(PREDICT, float(new.at(query)), slips=slips, explain=REFIT)
-
-    view = qg.View.around(everything, (62, 56), equal=False, pad=0.09, axes="ticks", labels=_regression.AXES)
-    clearance = geometry.nearest_distances(view.mm(outliers), view.mm(cloud)).min()
-    qg.require(min(clearance, geometry.smallest_gap(view.mm(outliers))) > 4, "a named point is crowded")
-    mean = data.mean(axis=0)
-    marks: list[qg.Mark] = [
-        qg.Points(cloud),
-        qg.Points(outliers[np.argsort(letters)], "start" if adding else "data", names=sorted(letters)),
-        _regression.across(view, line),
-        _regression.across(view, refits[best], role="dashed", legend="new line in (a)", reveal=True),
-        qg.Points([mean], "centre", legend="mean", reveal=True),
-    ]
-    rows = [
-        [letter, y - float(line.at(x)), x - mean[0], refit.slope]
-        for letter, (x, y), refit in zip(letters, outliers, refits, strict=True)
-    ]
     return qg.Draft(
-        [first, second],
-        qg.Figure([qg.Panel(view, marks)], "A cloud of points with its fitted line, and four named points."),
-        given={"w": line.slope, "b": line.intercept, "change": change.wording, "query": query},
-        work={
-            "table": [["Point", "Residual", r"$x - \bar{x}$", "New slope"], *sorted(rows)],
-            "how": how,
-            "new": _regression.equation(new),
-            "value": round(float(new.at(query)), 2),
-        },
+        [choice, rescaling],
+        drawn.figure(new_line),
+        work={"table": table, **wording},
+        explore=[drawn.slider(key)],
+        stem=TEXT.setting.outside if ask == "add" else TEXT.setting.inside,
     )
 
 
-@perturb.verifier
-def by_leverage(shown: qg.Shown) -> list[qg.Finding]:
+def by_leverage(shown: qg.Shown) -> qg.Seen:
+    sign = 1 if shown.part.prompt in (TEXT.add.increase, TEXT.remove.decrease) else -1
+    pulls = {letter: sign * spot.arm * spot.residual for letter, spot in spots_on_paper(shown.panel).items()}
+    *_, rival, best = sorted(pulls, key=pulls.__getitem__)
+    return qg.Seen(best, qg.Margin("residual times arm, ratio", pulls[best] / max(pulls[rival], 1), 2.5, most=6))
+
+
+def prediction_form(draw: qg.Draw) -> qg.Draft:
+    direction = draw.key(["raised", "lowered"])
+    wanted = 1 if direction == "raised" else -1
+    side = draw.key([1, -1])
+    letters = qg.Candidates(draw, ARMS)
+    ticks = draw.per_entry([2, 3])
+    effects = draw.shuffled([wanted] * ticks + [-wanted] * (len(ARMS) - ticks))
+    spots = {}
+    why = {}
+    for arm, effect in zip(ARMS, effects, strict=True):
+        residual = effect * np.sign(arm) * draw.rng.uniform(2.2, 3.6)
+        spots[letters[arm]] = Spot(side * (arm + draw.rng.uniform(-0.3, 0.3)), residual)
+        why[arm] = TEXT["near" if arm > 0 else "far"]["above" if residual > 0 else "below"]
+    # With the newcomer of the second part, there are ten to divide by.
+    drawn = scene(draw, spots, 9, are_fitted=False)
+
+    query = drawn.mean_x + side * QUERY_ARM
+    key = [arm for arm in ARMS if wanted * (drawn.refit(letters[arm]).at(query) - drawn.line.at(query)) > 0]
+    ticking = letters.pick_all(TEXT.prediction[direction](query=query), key, why, explain=TEXT.seesaw, check=by_seesaw)
+    newcomer = newcomer_part(draw, drawn.data, drawn.line, drawn.mean_x)
+    dotted = qg.Lines([[(query, end) for end in drawn.view.ylim]], "dotted")
+    farthest = letters[ARMS[0]]
+    refit = drawn.refit(farthest)
+    new_line = marks.regression_line(
+        drawn.view, *refit, role="dashed", legend=TEXT.refit.add(key=farthest), reveal=True
+    )
+    figure = drawn.figure(dotted, new_line)
+    return qg.Draft([ticking, newcomer], figure, explore=[drawn.slider(farthest)], stem=TEXT.setting.outside)
+
+
+def by_seesaw(shown: qg.Shown) -> qg.Seen:
     panel = shown.panel
-    [named] = [mark for mark in panel.find(qg.Points) if mark.names]
-    arms = panel.view.mm(named.xy)[:, 0] - panel.view.mm(panel.points())[:, 0].mean()
-    sign = (1 if "increase" in shown.parts[0].prompt else -1) * (1 if shown["ask"] == "add" else -1)
-    *_, (rival, _), (lead, name) = sorted(
-        zip(sign * arms * _regression.heights_above(panel, named.xy), named.names, strict=True)
-    )
-    leverage = qg.Margin("ratio of residual times offset", lead / max(rival, 1), 2.5)
+    wanted = 1 if shown.part.prompt.name == "raised" else -1
+    side = np.sign(shown["query"] - panel.points()[:, 0].mean())
+    spots = spots_on_paper(panel)
+    ticked = [letter for letter, spot in spots.items() if wanted * side * spot.arm * spot.residual > 0]
+    off_the_line = min(abs(spot.residual) for spot in spots.values())
+    beyond_the_mean = min(abs(spot.arm) for spot in spots.values() if side * spot.arm < 0)
+    return qg.Seen(ticked, qg.Margin("mm off the line", off_the_line, 6), qg.Margin("mm of arm", beyond_the_mean, 15))
 
-    text, x = shown["change"], shown["query"]
-    amount = shown.numbers(text)[-1] * (-1 if "decreased" in text else 1)
-    factor, shift = (amount, 0.0) if "multiplied" in text else (1.0, amount)
-    if "$x" in text:
-        value = shown["w"] * (x - shift) / factor + shown["b"]
-    else:
-        value = (shown["w"] * x + shown["b"]) * factor + shift
-    return [qg.Seen(name, leverage), qg.Computed(value)]
+
+@qg.question_type("ols.perturb", TEXT, minutes=4, deep=["prediction"])
+def perturb(draw: qg.Draw, *, ask: Literal["add", "remove", "prediction"]) -> qg.Draft:
+    return prediction_form(draw) if ask == "prediction" else slope_form(draw, ask)

@@ -5,112 +5,176 @@ import numpy as np
 from scipy.stats import norm
 
 import quizgen as qg
-from question_templates import _regression
-from question_templates._ml import least_squares
-from quizgen.kit import cues as _cues
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, cues, marks, regression
 
-STEM = f"""
-Each measurement $y_i$ of a linear relation has independent Gaussian noise of a known standard deviation $s_i$, drawn as
-a bar from $y_i - s_i$ to $y_i + s_i$. One panel shows ordinary least squares (OLS). Another shows weighted least
-squares (WLS), which minimises {_regression.WEIGHTED_COST} with weights that make it the maximum-likelihood fit.
-{{% if panels == 3 %}}A third uses the reciprocals of those weights by mistake.{{% endif %}}
-"""
-SOLUTION = r"""
-The negative log-likelihood is $\sum_i (y_i - w x_i - b)^2 / (2 s_i^2)$ plus a constant, so the right weights are
-$\beta_i \propto 1/s_i^2$. WLS therefore keeps close to the points with short bars. OLS treats all points alike, and the
-noisy ones drag it away.{% if panels == 3 %} The reciprocal weights $s_i^2$ trust the noisy points most.{% endif %}
-{{ table | table(2) }}
-"""
-SUITED = """
-The WLS weights are fixed only up to a common factor. If a point with $s_i = {{ known }}$ has the weight {{ weight }},
-what is the weight of a point with $s_i = {{ other }}$?
-"""
-SCALED = r"${{ weight }} \cdot ({{ known }} / {{ other }})^2 = {{ suited | dp }}$"
-POWERS = {"WLS": -2, "OLS": 0, "reciprocal weights": 2}
-LOOKS = {
-    "WLS": "It keeps closest to the points with short bars: WLS.",
-    "OLS": "It is pulled off the points with short bars, as all points count alike: OLS.",
-    "reciprocal weights": "It strays furthest from the points with short bars: the reciprocal weights.",
-}
-COUNT = 12
-# From left to right, "|" is a noisy measurement and "." a precise one.
-LAYOUTS = (".|.|.|.|.|.|", "..||..||..||", "|||......|||", "...||||||...", "...|.|.||.||", "||.||.|.|...")
+from ._repeats import repeats_form
+
+TEXT = qg.Messages(
+    title="Weighted or ordinary least squares",
+    noise=r"""Each measurement $y_i$ of a linear relation has independent Gaussian noise with a known standard deviation
+        $s_i$, drawn as a bar from $y_i - s_i$ to $y_i + s_i$. Weighted least squares (WLS) minimises
+        $$\sum_i {{ error }},$$ with the weights $\beta_i$ that make it the maximum-likelihood fit.""",
+    fits={
+        2: "Each panel has its own data. One line was fitted by WLS, and the other by ordinary least squares (OLS).",
+        3: """Each panel has its own data. One line was fitted by WLS, one by ordinary least squares (OLS), and one
+            with the reciprocals of the WLS weights.""",
+    },
+    hint="Write down the log-likelihood of one point. What multiplies its squared residual?",
+    alt="Straight lines through measurements that have long or short error bars.",
+    ask={
+        "WLS": "Which panel shows the **WLS** fit?",
+        "OLS": "Which panel shows the **OLS** fit?",
+        "match": "Match each fit to its panel.",
+    },
+    method={"WLS": "WLS", "OLS": "OLS", "reciprocal": "Reciprocal weights"},
+    likelihood=r"""The negative log-likelihood is $\sum_i r_i^2 / (2 s_i^2)$ plus a constant, where $r_i$ is a residual.
+        So the WLS weights are proportional to $1/s_i^2$.""",
+    look="In each panel, compare how far the line is from the points with short bars and from those with long bars.",
+    seen={
+        "WLS": "In panel {{ panel }} the line follows the points with short bars, so they weigh most: WLS.",
+        "OLS": "In panel {{ panel }} the line misses both kinds about equally, so all points weigh the same: OLS.",
+        "reciprocal": "In panel {{ panel }} the line follows the points with long bars: the reciprocal weights.",
+    },
+    why={
+        "WLS": "Its line favours the precise points, which takes weights that fall with $s_i$.",
+        "OLS": "Its line runs about midway between the precise and the noisy points, which takes equal weights.",
+        "reciprocal": "Its line favours the noisy points, which takes weights that grow with $s_i$.",
+    },
+    weight={
+        "ask": """The WLS weights are fixed only up to a common factor. If a point with $s_i = {{ known }}$ has the
+            weight {{ weight }}, what is the weight of a point with $s_i = {{ other }}$?""",
+        "working": r"""The weights are proportional to $1/s_i^2$, so it is
+            ${{ weight }} \cdot ({{ known }} / {{ other }})^2 = {{ answer }}$.""",
+        "unsquared": r"Uses the weights $1/s_i$: ${{ weight }} \cdot {{ known }} / {{ other }} = {{ answer }}$.",
+        "variance": r"Uses the weights $s_i^2$: ${{ weight }} \cdot ({{ other }} / {{ known }})^2 = {{ answer }}$.",
+        "twice": r"""Multiplies each residual by $1/s_i^2$ before squaring it:
+            ${{ weight }} \cdot ({{ known }} / {{ other }})^4 = {{ answer }}$.""",
+    },
+    precise="precise measurement",
+    heading={"panel": "Panel", "fit": "Fit"},
+)
+# The power of s by which each method weights.
+POWERS = {"WLS": -2, "OLS": 0, "reciprocal": 2}
+VIEW = qg.View((-5.6, 5.6), (-8, 8), (50, 52), labels=marks.CURVE_AXES)
+# From left to right, "|" is a noisy measurement and "." a precise one. Both kinds spread alike, so OLS runs about midway.
+LAYOUTS = (
+    ".||..||.",
+    "|..||..|",
+    ".|.||.|.",
+    "|.|..|.|",
+    ".||..||..||.",
+    "|..||..||..|",
+    ".|.|.||.|.|.",
+    "|.|.|..|.|.|",
+)
 
 
 def measurements(draw: qg.Draw) -> tuple[Floats, Floats]:
-    """Points and their standard deviations. Of several samples, the one whose noise tilts or lifts a line most."""
-    x = np.round(np.linspace(-5, 5, COUNT) + draw.rng.uniform(-0.15, 0.15, COUNT), 2)
-    noisy = np.array(list(draw.key(LAYOUTS))) == "|"
-    spreads = np.round(np.where(noisy, draw.rng.uniform(1.4, 2, COUNT), draw.rng.uniform(0.3, 0.4, COUNT)), 1)
-    samples = spreads * draw.rng.standard_normal((40, COUNT)).clip(-1.9, 1.9)
-    trends = np.vander(x, 2) @ np.polyfit(x, samples.T, 1)
-    noise = samples[np.abs(trends[~noisy]).mean(axis=0).argmax()]
-    slope = draw.key([1, -1]) * draw.rng.uniform(0.15, 0.4)
-    return np.round(np.column_stack([x, slope * x + noise]), 2), spreads
+    """Points and their standard deviations. The noisy ones all err to one side, or the methods would agree."""
+    is_noisy = np.array(list(draw.pick(LAYOUTS))) == "|"
+    count = len(is_noisy)
+    x = np.linspace(-4.7, 4.7, count) + draw.rng.uniform(-0.15, 0.15, count)
+    spreads = np.where(is_noisy, draw.rng.uniform(1.9, 2.3, count), draw.rng.uniform(0.6, 0.7, count))
+    side = draw.pick([1, -1])
+    errors = np.where(is_noisy, side * draw.rng.uniform(1.1, 1.6, count), draw.rng.uniform(-0.5, 0.5, count))
+    truth = draw.rng.uniform(-0.4, 0.4) * x
+    return np.column_stack([x, truth + errors * spreads]).round(2), spreads.round(2)
 
 
-@qg.question_type(
-    "wls.versus-ols",
-    title="Weighted or ordinary least squares",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Write down the log-likelihood of one point. What multiplies its squared residual?",
-    minutes=3,
-)
-def versus_ols(draw: qg.Draw, *, ask: Literal["WLS", "OLS", "match"], panels: Literal[2, 3] = 3) -> qg.Draft:
-    methods = dict(zip("ABC", draw.shuffled(list(POWERS)[:panels]), strict=False))
+def picture(draw: qg.Draw, method: str) -> qg.Panel:
+    """On shared data OLS would always lie between the other two, and could be told by that alone."""
     points, spreads = measurements(draw)
-    bars = np.array([[(x, y - s), (x, y + s)] for (x, y), s in zip(points, spreads, strict=True)])
-    view = qg.View.around(bars, (80, 55) if panels == 2 else (55, 55), equal=False, pad=0.05)
-    data: list[qg.Mark] = [qg.Lines(bars, "thin"), qg.Points(points)]
-    lines = {method: least_squares.fit(points, spreads ** POWERS[method]) for method in methods.values()}
-    drawn = [
-        qg.Panel(view, [*data, _regression.across(view, lines[method])], letter, note=method)
-        for letter, method in methods.items()
+    weights = spreads ** POWERS[method]
+    # The line's height is drawn alike for all methods, or that of OLS would be the most central.
+    points[:, 1] += round(draw.rng.uniform(-2.5, 2.5) - np.average(points[:, 1], weights=weights), 2)
+    bars = np.array([[(x, y - spread), (x, y + spread)] for (x, y), spread in zip(points, spreads, strict=True)])
+    qg.require(np.abs(bars[..., 1]).max() < VIEW.ylim[1], "a bar leaves its panel")
+    line = regression.fit(points, weights)
+    drawn: list[qg.Mark] = [
+        qg.Lines(bars, "thin"),
+        qg.Points(points),
+        marks.regression_line(VIEW, *line),
+        qg.Points(points[spreads < spreads.mean()], "ring", legend=TEXT.precise, reveal=True),
     ]
-    letters = {method: letter for letter, method in methods.items()}
+    return qg.Panel(VIEW, drawn, note=TEXT.method[method])
+
+
+def panel_part(letters: qg.Candidates, ask: str) -> qg.Ask:
+    methods = list(letters.letters)
+    is_one_bit = len(methods) == 2
+    method_of_looking = qg.sentences(TEXT.likelihood, TEXT.look)
+    seen = {method: TEXT.seen[method](panel=letters[method]) for method in methods}
     if ask == "match":
-        first = qg.matching("Which panel shows each fit?", {name: letters[name] for name in POWERS if name in letters})
-    else:
-        options = {letter: LOOKS[method] for letter, method in methods.items()}
-        first = qg.choice("Which panel shows **{{ ask }}**?", options, letters[ask])
-
-    precise, weight = draw.pick([0.2, 0.4, 0.5, 0.8, 1]), draw.pick(range(2, 13))
-    known, other = draw.shuffled([precise, round(precise * draw.rng.uniform(1.4, 3.5), 1)])
-    suited = weight * (known / other) ** 2
-    slips = {
-        "Weights by $1/s_i$, although the weight multiplies a squared residual.": weight * known / other,
-        "Weights by the variance $s_i^2$.": weight * (other / known) ** 2,
-        "Weights by $1/s_i^4$.": weight * (known / other) ** 4,
-    }
-    second = qg.numeric(SUITED, suited, tolerance=max(0.02, round(0.015 * suited, 2)), slips=slips, explain=SCALED)
-    x, y = points[spreads < 1].T
-    rows = [[letter, method, np.abs(y - lines[method].at(x)).mean()] for letter, method in methods.items()]
-    return qg.Draft(
-        [first, second],
-        qg.Figure(drawn, "Straight lines through the same points, which have long or short error bars."),
-        given={"known": known, "weight": weight, "other": other},
-        work={"table": [["Panel", "Fit", "Mean distance from the precise points"], *rows], "suited": suited},
-    )
+        key = {TEXT.method[method]: method for method in methods}
+        explain = qg.paragraphs(method_of_looking, qg.sentences(*seen.values()))
+        return letters.match(TEXT.ask.match, key, explain=explain, one_bit=is_one_bit, whole=True, check=by_residuals)
+    why = {method: TEXT.why[method] for method in methods if method != ask}
+    explain = qg.sentences(method_of_looking, seen[ask])
+    return letters.pick_one(TEXT.ask[ask], ask, why, explain=explain, one_bit=is_one_bit, check=by_residuals)
 
 
-@versus_ols.verifier
-def by_the_precise_points(shown: qg.Shown) -> list[qg.Finding]:
-    bars = np.array(shown.panel.paths("thin"))
+def share_missed(panel: qg.Panel) -> float:
+    """Where the line lies, from 0 on the points with short bars to 1 on those with long bars."""
+    bars = np.array(panel.paths("thin"))
     lengths = np.ptp(bars[..., 1], axis=1)
-    precise = bars[lengths < lengths.max() / 2].mean(axis=1)
-    misses = {label: _regression.mean_miss(panel, precise) for label, panel in shown.panels.items()}
-    order = sorted(misses, key=misses.__getitem__)
-    steps = list(pairwise(order))
-    margins = [
-        qg.Margin("mm further from the precise points", min(misses[b] - misses[a] for a, b in steps), 2),
-        qg.Margin("mm between lines", min(_cues.curve_distance(*map(shown.panels.__getitem__, s)) for s in steps), 3),
-    ]
-    found = dict(zip(["WLS", "OLS", "reciprocal weights"], order, strict=False))
-    # What a residual of 1 costs in log-likelihood.
-    known, other = (norm.logpdf(0, scale=shown[s]) - norm.logpdf(1, scale=shown[s]) for s in ("known", "other"))
-    return [
-        qg.Seen(found if shown["ask"] == "match" else found[shown["ask"]], *margins),
-        qg.Computed(shown["weight"] * other / known),
-    ]
+    is_short = lengths < lengths.max() / 2
+    short = cues.mean_miss(panel, bars[is_short].mean(axis=1))
+    long = cues.mean_miss(panel, bars[~is_short].mean(axis=1))
+    return short / (short + long)
+
+
+def by_residuals(shown: qg.Shown) -> qg.Seen:
+    shares = {letter: share_missed(panel) for letter, panel in shown.panels.items()}
+    order = sorted(shares, key=shares.__getitem__)
+    step = min(shares[further] - shares[nearer] for nearer, further in pairwise(order))
+    margin = qg.Margin("share of the way from the precise points to the noisy ones", step, 0.3)
+    found = dict(zip([TEXT.method.WLS, TEXT.method.OLS, TEXT.method.reciprocal], order, strict=False))
+    asked = shown.part.prompt.name
+    return qg.Seen(found if asked == "match" else found[TEXT.method[asked]], margin)
+
+
+def weight_part(draw: qg.Draw) -> qg.Ask:
+    precise = draw.pick([0.2, 0.4, 0.5, 0.8, 1])
+    noisy = round(precise * draw.rng.uniform(1.4, 3.5), 1)
+    known, other = draw.shuffled([precise, noisy])
+    weight = draw.pick(range(2, 13))
+    suited = weight * (other / known) ** POWERS["WLS"]
+    qg.require(round(suited, 2) % 1, "a whole answer is easier than other papers have")
+    values = {"known": known, "other": other, "weight": weight}
+    slips = {
+        TEXT.weight.unsquared(**values): weight * known / other,
+        TEXT.weight.variance(**values): weight * (other / known) ** 2,
+        TEXT.weight.twice(**values): weight * (known / other) ** 4,
+    }
+    # Admits a ratio that was rounded before it was squared.
+    tolerance = max(0.02, round(0.015 * suited, 2))
+    working = TEXT.weight.working(**values)
+    prompt = TEXT.weight.ask(**values)
+    return qg.numeric(prompt, suited, tolerance=tolerance, slips=slips, explain=working, check=by_log_density)
+
+
+def by_log_density(shown: qg.Shown) -> qg.Computed:
+    def cost_of_a_unit_residual(spread: float) -> float:
+        return float(norm.logpdf(0, scale=spread) - norm.logpdf(1, scale=spread))
+
+    ratio = cost_of_a_unit_residual(shown["other"]) / cost_of_a_unit_residual(shown["known"])
+    return qg.Computed(shown["weight"] * ratio)
+
+
+@qg.question_type("wls.versus-ols", TEXT, style="calculation", minutes=4, deep=["slope"])
+def versus_ols(draw: qg.Draw, *, ask: Literal["WLS", "OLS", "match", "slope"], panels: Literal[2, 3] = 3) -> qg.Draft:
+    noise = TEXT.noise(error=regression.WEIGHTED_ERROR)
+    if ask == "slope":
+        return repeats_form(draw, noise, TEXT.likelihood)
+    methods = list(POWERS)[:panels]
+    letters = qg.Candidates(draw, methods)
+    weight = weight_part(draw)
+    pictures = letters.panels({method: picture(draw, method) for method in methods})
+    # For an instructor's own wording.
+    table = [[TEXT.heading.panel, TEXT.heading.fit], *([letters[method], TEXT.method[method]] for method in methods)]
+    return qg.Draft(
+        [panel_part(letters, ask), weight],
+        qg.Figure(pictures, TEXT.alt),
+        work={"table": table, "suited": weight.unrounded},
+        stem=qg.sentences(noise, TEXT.fits[panels]),
+    )

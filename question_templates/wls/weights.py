@@ -1,116 +1,220 @@
-from typing import Literal
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from scipy.optimize import brentq
 
 import quizgen as qg
-from question_templates import _regression
-from question_templates._ml import least_squares
-from quizgen.kit import cues as _cues
-from quizgen.numerics import geometry
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, cues, marks, regression
+from quizgen.kit.conventions import GAUSSIAN
 
-STEM = (
-    f"Weighted least squares minimises {_regression.WEIGHTED_COST}. "
-    + r"""Each panel shows the fit to the same data
-under one of these settings of the weights $\beta_i$.
-{{ [["Setting", 1, 2, 3, 4][:panels + 1], ["Each ringed point"] + ringed, ["Each other point"] + others] | table }}
-"""
+from ._balance import balance_part
+
+TEXT = qg.Messages(
+    title="How weights move a least-squares line",
+    stem=r"""
+        Weighted least squares minimises $$\sum_i {{ error }}.$$ Each panel shows the fit to the same data under one of
+        these settings of the weights $\beta_i$.
+
+        {{ [[heading] + range(1, panels + 1) | list, [of_ringed] + ringed, [of_others] + others] | table }}
+    """,
+    own_data="""Each panel shows a straight line fitted to data of its own, with {{ ringed_count }} ringed points and
+        {{ other_count }} others. Each line was found by a different one of the methods below.""",
+    hint="Which weight does a ringed point get, as a multiple of the weight of any other point?",
+    alt="Straight lines through data in which some points are ringed.",
+    heading={"setting": "Setting", "ringed": "Each ringed point", "others": "Each other point", "panel": "Panel"},
+    ratio=r"Ratio $\rho$ of the weights",
+    note=r"$\rho = {{ ratio }}$",
+    setting="Setting {{ number }}",
+    ask={
+        "match": "Match each setting to its panel.",
+        "line": "Which panel shows the fit under **setting 1**?",
+        "methods": "Match each method to its panel.",
+    },
+    look=r"""
+        Multiplying all weights by one number does not move the minimum, so only the ratio $\rho$ of a ringed point's
+        weight to another point's weight matters. Look at where each line runs between the two groups: the larger
+        $\rho$, the nearer it comes to the ringed points.
+    """,
+    table="{{ table | table }}",
+    why={
+        "higher": r"Its line is nearer to the ringed points than that of panel {{ key }}, so its $\rho$ is larger.",
+        "lower": r"Its line is further from the ringed points than that of panel {{ key }}, so its $\rho$ is smaller.",
+    },
+    method={
+        "copies": "Ordinary least squares, with each ringed point entered {{ factor }} times",
+        "residual": "Least squares, with each ringed point's residual first multiplied by {{ factor }}",
+        "deviation": """Maximum likelihood, assuming Gaussian noise whose standard deviation at the ringed points is
+            {{ factor }} times that at the others""",
+        "variance": """Maximum likelihood, assuming Gaussian noise whose variance at the ringed points is {{ factor }}
+            times that at the others""",
+    },
+    as_weights={
+        "copies": r"Panel {{ panel }}: each copy adds the same squared residual again, so $\rho = {{ ratio }}$.",
+        "residual": r"""Panel {{ panel }}: the factor is squared along with the residual, so
+            $\rho = {{ factor }}^2 = {{ ratio }}$.""",
+        "deviation": r"""Panel {{ panel }}: a maximum-likelihood weight is one over the squared standard deviation, so
+            $\rho = 1 / {{ factor }}^2 = {{ ratio }}$.""",
+        "variance": r"""Panel {{ panel }}: a maximum-likelihood weight is one over the variance, so
+            $\rho = 1 / {{ factor }} = {{ ratio }}$.""",
+    },
 )
-SOLUTION = r"""
-Multiplying all weights by one number does not move the minimum, so only the ratio $\rho$ of a ringed point's weight to
-another point's weight matters. The larger it is, the closer the line comes to the ringed points.
-{{ table | table }}
-"""
-BALANCE = r"""
-In another problem, a point of weight {{ known }} has a residual of {{ residual }}. How large a residual makes a point
-of weight {{ other }} add just as much to the cost?
-"""
-BALANCED = r"""
-A weight multiplies the squared residual, so ${{ other }}\, r^2 = {{ known }} \cdot {{ residual }}^2$ and
-$|r| = {{ residual }} \sqrt{ {{ known }} / {{ other }} } = {{ matching | dp }}$.
-"""
-RATIOS = (0.1, 1, 4, 50)
-LADDER = qg.Ladder(
-    "ratio of weights",
-    r"\rho",
-    [qg.Cue("mm from the ringed points", lambda p: _regression.mean_miss(p, p.points("ring")), rises=False, gap=2)],
-    [qg.Contrast("mm between lines", _cues.curve_distance, 3)],
+RINGED, OTHERS = 3, 15
+# With those counts, the line runs a tenth, half, four fifths and nearly all of the way to the ringed points.
+RATIOS = (0.5, 5, 20, 200)
+# For the slider only.
+STOPS = (0.1, 1, 2, 10, 50)
+# The power of its factor that each method makes the ratio of the weights.
+POWERS = {"copies": 1, "residual": 2, "deviation": -2, "variance": -1}
+# By rising ratio. In each series, the third method outweighs the second only once its factor is squared.
+SERIES = (
+    (("variance", 2), ("copies", 5), ("deviation", 0.25), ("residual", 20)),
+    (("deviation", 2), ("copies", 5), ("residual", 4), ("variance", 0.005)),
+    (("deviation", 2), ("variance", 0.2), ("residual", 4), ("copies", 200)),
+    (("residual", 0.5), ("variance", 0.2), ("deviation", 0.25), ("copies", 200)),
 )
+SIZES = {3: (50, 48), 4: (68, 44)}
+# Between the two groups. On paper it is over 20 mm, so that a seventh of it is plain to see.
+GAP = 6
 
 
-def two_groups(draw: qg.Draw) -> tuple[Floats, Floats]:
-    """Six points to be ringed, and twelve others that follow a different line."""
-    mirror, side, slope = draw.key([1, -1]), draw.key([1, -1]), draw.rng.uniform(-0.25, 0.25)
-    start, lift, tilt = draw.key([(-4.5, 4, 0), (-4.5, 3.5, 0.5), (-2, 2, 0.7), (-4.5, 0, 1.1)])
-    groups = []
-    for x, rise in [(np.linspace(start, 4.5, 6), side), (np.linspace(-5, 5, 12), 0)]:
-        x = x + draw.rng.uniform(-0.15, 0.15, len(x))
-        y = slope * x + rise * (lift + tilt * x) + draw.rng.normal(0, 0.25, len(x))
-        groups.append(np.round(np.column_stack([mirror * x, y]), 2))
-    return groups[0], groups[1]
+class Groups(NamedTuple):
+    ringed: Floats
+    others: Floats
 
 
-@qg.question_type(
-    "wls.weights",
-    title="Weighted least squares: the effect of the weights",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="What happens to the best line if every weight is doubled?",
-    difficulty="easy",
-    minutes=3,
-)
-def weights(draw: qg.Draw, *, ask: Literal["match", "line"], panels: Literal[3, 4] = 3) -> qg.Draft:
-    ratios, asked = draw.shuffled(RATIOS)[:panels], draw.key(range(panels))
-    # Drawn apart from the ratios, so that a large weight on the ringed points says nothing by itself.
-    ringed = draw.shuffled([5, 10, 20, 100, 200])[:panels]
+def two_groups(draw: qg.Draw) -> Groups:
+    """On parallel lines and with the same mean x, so that the weights shift the fit and hardly turn it."""
+    slope = draw.rng.uniform(-0.4, 0.4)
+    side = draw.pick([1, -1])
+    level = draw.rng.uniform(-0.8, 0.8)
+
+    def along(count: int, reach: float, height: float) -> Floats:
+        x = np.linspace(-reach, reach, count) + draw.rng.uniform(-0.12, 0.12, count)
+        y = slope * x + level + height + draw.rng.uniform(-0.35, 0.35, count)
+        return np.column_stack([x, y]).round(2)
+
+    return Groups(along(RINGED, 3.8, side * GAP / 2), along(OTHERS, 5, -side * GAP / 2))
+
+
+def picture(groups: Groups, ratio: float, size: tuple[int, int]) -> qg.Panel:
+    view = qg.View((-5.6, 5.6), (-6.2, 6.2), size, labels=marks.CURVE_AXES)
+    points = np.vstack(groups)
+    line = regression.fit(points, np.repeat([ratio, 1], [RINGED, OTHERS]))
+    drawn: list[qg.Mark] = [
+        qg.Points(points),
+        qg.Points(groups.ringed, "ring"),
+        marks.regression_line(view, *line),
+        marks.residuals(groups.ringed, line.at(groups.ringed[:, 0])),
+    ]
+    return qg.Panel(view, drawn, note=TEXT.note(ratio=ratio))
+
+
+def slider(groups: Groups, ratios: Sequence[float]) -> qg.Slider:
+    return qg.Slider(TEXT.ratio, sorted({*ratios, *STOPS}), lambda ratio: picture(groups, ratio, SIZES[3]))
+
+
+def towards_the_rings(shown: qg.Shown) -> tuple[list[str], qg.Margin]:
+    """The panels, from the line that is furthest from its ringed points to the nearest."""
+    misses = {letter: cues.mean_miss(panel, panel.points("ring")) for letter, panel in shown.panels.items()}
+    order = sorted(misses, key=misses.__getitem__, reverse=True)
+    step = min(misses[further] - misses[nearer] for further, nearer in pairwise(order))
+    return order, qg.Margin("mm nearer to the ringed points", step, 2.5)
+
+
+def settings_form(draw: qg.Draw, ask: str, panels: int) -> qg.Draft:
+    ratios = draw.shuffled(RATIOS[:panels])
+    letters = qg.Candidates(draw, ratios)
+    # No setting has the same rank by its ringed points' weight as by its ratio, so that weight alone misleads.
+    rotation = draw.key(range(1, panels))
+    ranked = np.roll(np.sort(draw.rng.choice([10, 20, 40, 60, 100, 200], panels, replace=False)), rotation)
+    ringed = [int(ranked[RATIOS.index(ratio)]) for ratio in ratios]
     others = [round(weight / ratio, 2) for weight, ratio in zip(ringed, ratios, strict=True)]
-    marked, rest = two_groups(draw)
-    points = np.vstack([marked, rest])
-    view = qg.View.around(points, (55, 48) if panels == 3 else (41, 48), equal=False)
-    qg.require(geometry.nearest_distances(view.mm(marked), view.mm(rest)).min() > 2.6, "a ring touches another point")
-    data = [qg.Points(points), qg.Points(marked, "ring")]
-    fits = {}
-    for ratio, *pair in zip(ratios, ringed, others, strict=True):
-        line = least_squares.fit(points, np.repeat(pair, [len(marked), len(rest)]))
-        fits[ratio] = qg.Panel(view, [*data, _regression.across(view, line)])
-    rungs = LADDER.pick(draw, fits, panels)
-    letters = [rungs.order[sorted(ratios).index(ratio)] for ratio in ratios]
-    if ask == "match":
-        pairs = {f"Setting {number}": letter for number, letter in enumerate(letters, start=1)}
-        first = qg.matching("Which panel belongs to each setting?", pairs)
-    else:
-        options = {
-            letter: f"Its line is {'closer to' if ratio > ratios[asked] else 'further from'} the ringed points, "
-            f"which count for {'more' if ratio > ratios[asked] else 'less'} there: setting {number}."
-            for number, (letter, ratio) in enumerate(zip(letters, ratios, strict=True), start=1)
-        }
-        prompt = f"Which panel belongs to **setting {asked + 1}**?"
-        first = qg.choice(prompt, options | {letters[asked]: ""}, letters[asked])
+    balance, wording = balance_part(draw)
+    groups = two_groups(draw)
+    pictures = letters.panels({ratio: picture(groups, ratio, SIZES[panels]) for ratio in ratios})
 
-    known, other = draw.rng.choice([1, 2, 3, 4, 5, 8, 10], 2, replace=False).tolist()
-    residual = draw.pick(range(8, 41)) / 10
-    matching = residual * (known / other) ** 0.5
-    slips = {
-        "Lets the weight multiply the residual instead of its square.": residual * known / other,
-        "Lets the heavier point lie further away.": residual * (other / known) ** 0.5,
-        "Ignores the weights.": residual,
-    }
-    second = qg.numeric(BALANCE, matching, tolerance=0.03, symbol="|r|", slips=slips, explain=BALANCED)
-    table = [["Setting", *range(1, panels + 1)], [r"Ratio $\rho$", *ratios], ["Panel", *letters]]
+    settings: dict[str, Any] = {"explain": qg.paragraphs(TEXT.look, TEXT.table), "one_bit": True, "check": by_ratios}
+    if ask == "match":
+        key = {TEXT.setting(number=number): ratio for number, ratio in enumerate(ratios, start=1)}
+        part = letters.match(TEXT.ask.match, key, **settings)
+    else:
+        right = ratios[0]
+        wrong = [ratio for ratio in ratios if ratio != right]
+        why = {ratio: TEXT.why["higher" if ratio > right else "lower"](key=letters[right]) for ratio in wrong}
+        part = letters.pick_one(TEXT.ask.line, right, why, **settings)
+    table = [
+        [TEXT.heading.setting, *range(1, panels + 1)],
+        [TEXT.ratio, *ratios],
+        [TEXT.heading.panel, *(letters[ratio] for ratio in ratios)],
+    ]
+    headings = {"heading": TEXT.heading.setting, "of_ringed": TEXT.heading.ringed, "of_others": TEXT.heading.others}
     return qg.Draft(
-        [first, second],
-        qg.Figure(rungs.panels, "Straight lines through one dataset, some of whose points are ringed."),
-        given={"ringed": ringed, "others": others, "known": known, "other": other, "residual": residual},
-        work={"table": table, "matching": matching},
+        [part, balance],
+        qg.Figure(pictures, TEXT.alt),
+        given={"ringed": ringed, "others": others},
+        work={"table": table, **wording},
+        explore=[slider(groups, ratios)],
+        stem=TEXT.stem(error=regression.WEIGHTED_ERROR, **headings),
     )
 
 
-@weights.verifier
-def by_distance_from_the_rings(shown: qg.Shown) -> list[qg.Finding]:
-    rising = LADDER.read(shown, "increasing")
-    settings = sorted(range(shown["panels"]), key=lambda index: shown["ringed"][index] / shown["others"][index])
-    found = {f"Setting {index + 1}": letter for index, letter in zip(settings, rising.answer, strict=True)}
-    answer = found if shown["ask"] == "match" else found[f"Setting {shown.numbers(shown.parts[0].prompt)[0]:g}"]
-    cost = shown["known"] * shown["residual"] ** 2
-    return [qg.Seen(answer, *rising.margins), qg.Computed(brentq(lambda r: shown["other"] * r**2 - cost, 0, 100))]
+def by_ratios(shown: qg.Shown) -> qg.Seen:
+    order, margin = towards_the_rings(shown)
+    numbers = np.argsort(np.divide(shown["ringed"], shown["others"])) + 1
+    found = dict(zip(numbers.tolist(), order, strict=True))
+    if shown.part.prompt.name == "line":
+        return qg.Seen(found[1], margin)
+    return qg.Seen({item: found[item.values["number"]] for item in shown.part.items}, margin)
+
+
+def methods_form(draw: qg.Draw, panels: int) -> qg.Draft:
+    factors = dict(draw.per_entry(SERIES)[:panels])
+    ratios = {method: round(factor ** POWERS[method], 4) for method, factor in factors.items()}
+    letters = qg.Candidates(draw, factors)
+    listed = draw.shuffled(factors)
+    balance, wording = balance_part(draw)
+    data = {method: two_groups(draw) for method in factors}
+    pictures = letters.panels({method: picture(data[method], ratios[method], SIZES[panels]) for method in factors})
+
+    reasons = [
+        TEXT.as_weights[method](panel=letters[method], factor=factors[method], ratio=ratios[method])
+        for method in factors
+    ]
+    key = {TEXT.method[method](factor=factors[method]): method for method in listed}
+    explain = qg.paragraphs(TEXT.look, *reasons)
+    part = letters.match(TEXT.ask.methods, key, explain=explain, points=2, whole=True, check=by_carrying_out)
+    return qg.Draft(
+        [part, balance],
+        qg.Figure(pictures, TEXT.alt),
+        work=wording,
+        explore=[slider(data[listed[0]], list(ratios.values()))],
+        stem=TEXT.own_data(ringed_count=RINGED, other_count=OTHERS),
+    )
+
+
+def constant_fitted_by(method: qg.Message) -> float:
+    """Carries the method out, without any weights, on one ringed point at height 1 and one other at height 0."""
+    factor = method.values["factor"]
+    heights = np.linspace(0, 1, 1001)
+    ringed = 1 - heights
+    match method.name:
+        case "copies":
+            cost = (np.tile(ringed, (factor, 1)) ** 2).sum(axis=0) + heights**2
+        case "residual":
+            cost = (factor * ringed) ** 2 + heights**2
+        case _:
+            variance = factor if method.name == "variance" else factor**2
+            cost = -GAUSSIAN(1, heights, variance) * GAUSSIAN(0, heights, 1)
+    return float(heights[cost.argmin()])
+
+
+def by_carrying_out(shown: qg.Shown) -> qg.Seen:
+    order, margin = towards_the_rings(shown)
+    methods = sorted(shown.part.items, key=constant_fitted_by)
+    return qg.Seen(dict(zip(methods, order, strict=True)), margin)
+
+
+@qg.question_type("wls.weights", TEXT, difficulty="easy", minutes=4, deep=["methods"])
+def weights(draw: qg.Draw, *, ask: Literal["match", "line", "methods"], panels: Literal[3, 4] = 3) -> qg.Draft:
+    return methods_form(draw, panels) if ask == "methods" else settings_form(draw, ask, panels)

@@ -7,8 +7,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.linear_model import LinearRegression
 
+from quizgen.engine.formulas import Formula
 from quizgen.numerics.arrays import Floats
 from quizgen.numerics.rounding import exact
+
+# One point's term in the cost of weighted least squares.
+WEIGHTED_ERROR = Formula(
+    r"\beta_i\, (y_i - \weight x_i - \offset)^2",
+    lambda weight, x, y, slope, intercept: weight * (y - slope * x - intercept) ** 2,
+    weight=r"\beta_i",
+    x="x_i",
+    y="y_i",
+    slope=r"\weight",
+    intercept=r"\offset",
+)
 
 
 class Line(NamedTuple):
