@@ -1,129 +1,262 @@
 from functools import cache
 from itertools import combinations
-from math import exp
-from typing import Literal
+from typing import Literal, NamedTuple
 
+import attrs
 import numpy as np
 
 import quizgen as qg
-from question_templates import _regression
-from question_templates._ml import least_squares
-from question_templates._ml.least_squares import Line
-from question_templates.lwr._wording import METHOD
+from quizgen.kit import Floats, marks, regression
+from quizgen.kit.regression import Line, Moments
 
-STEM = (
-    METHOD
-    + r"""
-The table gives the weights for $x_q = {{ query }}$ and $\sigma = {{ sigma }}$, rounded to one decimal.
-{{ [["Point", 1, 2, 3, 4, 5], ["$x_i$"] + xs, ["$y_i$"] + ys, ["$\\beta_i$"] + weights] | table }}
-"""
+from ._local import KERNEL, METHOD
+
+TEXT = qg.Messages(
+    title="Locally weighted regression by hand",
+    data=r"""
+        The table gives the weights for $x_q = {{ query }}$ and $\sigma = {{ sigma }}$. They are rounded; use them as
+        printed.
+
+        {{ [["$i$", 1, 2, 3, 4, 5], ["$x_i$"] + xs, ["$y_i$"] + ys, ["$\\beta_i$"] + weights] | table }}
+    """,
+    hint="Fit a least-squares line as usual, but weight every term of every sum, the means included.",
+    alt="The points of the table on squared paper, with the query marked.",
+    local_line="local line",
+    ask={
+        "prediction": "What is the prediction at $x_q = {{ query }}$?",
+        "slope": r"What is the slope $\weight$ of the local line?",
+    },
+    sums=r"""
+        This is least squares with every sum weighted, so points of weight 0 drop out. The weights add up to
+        {{ total }}, and the line passes through the weighted means
+        $$\bar{x} = \frac{ {{ counted | products(counted_xs) }} }{ {{ total }} } = {{ mean_x }},$$
+        $$\bar{y} = \frac{ {{ counted | products(counted_ys) }} }{ {{ total }} } = {{ mean_y }}.$$
+        Its slope is the ratio of two weighted sums:
+        $$\sum_i \beta_i (x_i - \bar{x})(y_i - \bar{y}) = \sum_i \beta_i x_i y_i - \bar{x} \bar{y} \sum_i \beta_i
+        = {{ raw_xy }} - {{ mean_x }} \cdot {{ mean_y }} \cdot {{ total }} = {{ sum_xy }},$$
+        $$\sum_i \beta_i (x_i - \bar{x})^2 = \sum_i \beta_i x_i^2 - \bar{x}^2 \sum_i \beta_i
+        = {{ raw_xx }} - {{ mean_x }}^2 \cdot {{ total }} = {{ sum_xx }}.$$
+    """,
+    result={
+        "prediction": r"""So the prediction is
+            ${{ y }} + \frac{ {{ xy }} }{ {{ xx }} } \cdot ({{ query }} - {{ x }}) = {{ answer }}$.""",
+        "slope": r"So $\weight = \frac{ {{ xy }} }{ {{ xx }} } = {{ answer }}$.",
+    },
+    slip={
+        "unweighted": "Ignores the weights.",
+        "squared": r"Multiplies the residuals by the weights before squaring, which makes the weights $\beta_i^2$.",
+        "plain_means": "Uses weighted sums, but centres the data on its unweighted means.",
+    },
+    constant=r"""Stops at the weighted mean of $y$, which is a local constant and not a line:
+        $\frac{ {{ counted | products(counted_ys) }} }{ {{ total }} } = {{ answer }}$.""",
+    nudge={
+        "prediction": """If $y_{{ point }}$ were larger by {{ amount }}, by how much would the prediction change? Count
+            a fall as negative.""",
+        "slope": """If $y_{{ point }}$ were larger by {{ amount }}, by how much would the slope change? Count a fall as
+            negative.""",
+    },
+    linear=r"""
+        The weights depend on $x$ alone, so they stay, and so do $\bar{x}$ and the slope's denominator. Its numerator
+        equals $\sum_i \beta_i (x_i - \bar{x})\, y_i$, in which only the term of point {{ point }} changes.
+    """,
+    change={
+        "slope": r"""So the slope changes by
+            $\frac{ {{ beta }} \cdot {{ arm | paren }} \cdot {{ amount }} }{ {{ sum_xx }} } = {{ answer }}$.""",
+        "prediction": r"""The line rises with $\bar{y}$ and turns about $\bar{x}$, so the prediction changes by
+            $$\frac{ {{ beta }} \cdot {{ amount }} }{ {{ total }} }
+            + \frac{ {{ beta }} \cdot {{ arm | paren }} \cdot {{ amount }} }{ {{ sum_xx }} } \cdot ({{ query }} - {{ mean_x }})
+            = {{ answer }}.$$""",
+    },
+    change_slip={
+        "undivided": r"Takes the weight for the point's share: ${{ beta }} \cdot {{ amount }} = {{ answer }}$.",
+        "unturned": r"""Lifts the line, but does not turn it:
+            $\frac{ {{ beta }} \cdot {{ amount }} }{ {{ total }} } = {{ answer }}$.""",
+        "unlifted": r"""Turns the line, but does not lift it:
+            $\frac{ {{ beta }} \cdot {{ arm | paren }} \cdot {{ amount }} }{ {{ sum_xx }} } \cdot ({{ query }} - {{ mean_x }})
+            = {{ answer }}$.""",
+        "unweighted": r"""Leaves out the point's weight:
+            $\frac{ {{ arm }} \cdot {{ amount }} }{ {{ sum_xx }} } = {{ answer }}$.""",
+        "from_query": r"""Measures the point's $x$ from the query, and not from $\bar{x}$:
+            $\frac{ {{ beta }} \cdot ({{ own_x }} - {{ query }}) \cdot {{ amount }} }{ {{ sum_xx }} } = {{ answer }}$.""",
+        "numerator": r"""Gives the change of the numerator:
+            ${{ beta }} \cdot {{ arm | paren }} \cdot {{ amount }} = {{ answer }}$.""",
+    },
 )
-SOLUTION = r"""
-The local line is a least-squares line in which every sum is weighted. The weights add up to {{ total }}, so the
-weighted means are $\bar{x} = {{ m.x * total }} / {{ total }} = {{ m.x }}$ and
-$\bar{y} = {{ m.y * total }} / {{ total }} = {{ m.y }}$. The slope is
-$$w = \frac{\sum_i \beta_i (x_i - \bar{x})(y_i - \bar{y})}{\sum_i \beta_i (x_i - \bar{x})^2}
-= \frac{ {{ m.xy }} }{ {{ m.xx }} } = {{ line.slope | dp(3) }}.$$
-"""
-LOCAL = {
-    "prediction": "With the weights as printed, what is the prediction at $x_q = {{ query }}$?",
-    "slope": "With the weights as printed, what is the slope $w$ of the local line?",
-}
-PREDICTION = r"""
-The line passes through the weighted means, so it predicts
-${{ m.y }} {{ line.slope | signed(3) }} \cdot ({{ query }} - {{ m.x }}) = {{ value | dp }}$.
-"""
-REWEIGH = r"What weight would point {{ point }} get with $x_q = {{ moved }}$ and $\sigma = {{ other }}$ instead?"
-REWEIGHED = r"$\exp(-{{ distance }}^2 / (2 \cdot {{ other }}^2)) = {{ weight | dp }}$"
-LIMITS = (0, 10)
+COUNT = 5
+# The points whose weight does not round to zero. They drive the work.
+COUNTED = 4
+LARGEST = 10
+VIEW = attrs.evolve(qg.View.squared((0, LARGEST), (0, LARGEST), 4.2), labels=marks.CURVE_AXES)
+EASY_TOTALS = (1, 2, 2.5)
+# From the query to the weighted mean of x. With less, the line would predict little else than the weighted mean of y.
+LEAST_LOPSIDEDNESS = 0.2
+# Admits sums that were rounded to two decimals.
+TOLERANCE = 0.02
+
+
+class Problem(NamedTuple):
+    points: Floats
+    weights: Floats
+    query: int
+    ask: str
+
+    @property
+    def sums(self) -> Moments:
+        return regression.moments(self.points, self.weights)
+
+    def asked_of(self, line: Line) -> float:
+        return line.slope if self.ask == "slope" else float(line.at(self.query))
 
 
 @cache
 def layouts(sigma: float) -> list[tuple[int, ...]]:
-    """Offsets from the query at which three or four rounded weights remain and give short weighted means."""
-    found: list[tuple[int, ...]] = []
-    for offsets in combinations(range(-7, 8), 5):
-        weights = np.round(least_squares.local_weights(offsets, 0, sigma), 1)
-        total, counted = round(weights.sum(), 1), np.array(offsets)[weights > 0]
-        friendly = total in (1, 2, 2.5) and len(counted) in (3, 4) and np.ptp(offsets) <= LIMITS[1]
-        # Around the query, but lopsided, or the local line would predict just the weighted mean.
-        if friendly and counted[0] < 0 < counted[-1] and abs(weights @ offsets) >= 0.2 * total:
-            found.append(offsets)
+    """Distances from the query at which `COUNTED` rounded weights remain, on both sides of it and easy to divide by."""
+    found = []
+    for distances in combinations(range(-7, 8), COUNT):
+        if distances[-1] - distances[0] > LARGEST:
+            continue
+        weights = KERNEL(np.array(distances), 0, sigma).round(1)
+        total = round(weights.sum(), 1)
+        near = np.array(distances)[weights > 0]
+        is_easy = total in EASY_TOTALS and len(near) == COUNTED
+        if is_easy and near[0] < 0 < near[-1] and abs(weights @ distances) >= LEAST_LOPSIDEDNESS * total:
+            found.append(distances)
     return found
 
 
-@qg.question_type(
-    "lwr.predict",
-    title="Locally weighted regression by hand",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Fit a least-squares line as usual, but weight every term of every sum, the means included.",
-    style="calculation",
-    minutes=7,
-)
-def predict(draw: qg.Draw, *, ask: Literal["prediction", "slope"]) -> qg.Draft:
-    sigma, bend = draw.key([1.5, 2]), draw.key([1, -1])
-    offsets = np.array(draw.pick(layouts(sigma)))
-    query = int(draw.rng.integers(-offsets[0], LIMITS[1] - offsets[-1] + 1))
-    x = query + offsets
-    y = np.round(5 + bend * 3.5 * np.cos(0.6 * (x - draw.rng.uniform(2, 8))) + draw.rng.normal(0, 1, 5)).clip(*LIMITS)
-    points, weights = np.column_stack([x, y]), np.round(least_squares.local_weights(x, query, sigma), 1)
-    line, m = least_squares.fit(points, weights), least_squares.moments(points, weights)
-    qg.require(LIMITS[0] <= line.at(query) <= LIMITS[1], "the prediction is off the grid")
+def sample(draw: qg.Draw, sigma: float, ask: str) -> Problem:
+    distances = np.array(draw.pick(layouts(sigma)))
+    query = int(draw.rng.integers(-distances[0], LARGEST - distances[-1] + 1))
+    x = query + distances
+    wave = draw.key([1, -1]) * 3.5 * np.cos(0.6 * (x - draw.rng.uniform(2, 8)))
+    y = np.round(LARGEST / 2 + wave + draw.rng.normal(0, 1, COUNT)).clip(0, LARGEST)
+    return Problem(np.column_stack([x, y]), KERNEL(x, query, sigma).round(1), query, ask)
 
-    def asked(candidate: Line) -> float:
-        return candidate.slope if ask == "slope" else float(candidate.at(query))
 
+def about_plain_means(problem: Problem) -> Moments:
+    means = problem.points.mean(axis=0)
+    across, up = (problem.points - means).T
+    sums = problem.weights @ np.column_stack([across**2, across * up, up**2])
+    return Moments(*means, *sums)
+
+
+def line_part(problem: Problem, line: Line) -> qg.Ask:
+    result = TEXT.result[problem.ask]
     mistaken = {
-        "Ignores the weights.": least_squares.fit(points),
-        "Multiplies the residuals by the weights before squaring.": least_squares.fit(points, weights**2),
-        "Leaves out the intercept.": least_squares.fit(points, weights, intercept=False),
+        "unweighted": regression.moments(problem.points, np.ones(COUNT)),
+        "squared": regression.moments(problem.points, problem.weights**2),
+        "plain_means": about_plain_means(problem),
     }
-    if ask == "prediction":
-        mistaken["Takes the weighted mean of $y$, which is a local constant and not a line."] = Line(0, m.y)
-    slips = {why: asked(other) for why, other in mistaken.items()}
-    working = PREDICTION if ask == "prediction" else ""
-    first = qg.numeric(LOCAL[ask], asked(line), tolerance=0.02, slips=slips, explain=working)
-
-    index, other = draw.pick(range(5)), draw.pick(range(12, 31)) / 10
-    distance = round(other * draw.rng.uniform(0.5, 1.8), 1)
-    moved = round(x[index] + distance * (1 if x[index] < 5 else -1), 1)
-    qg.require(other != sigma, "the table may give the weight away")
-    weight = float(least_squares.local_weights(x[index], moved, other))
-    slips = {
-        "Leaves out the factor 2.": weight**2,
-        "Does not square the distance.": weight ** (1 / distance),
-        r"Does not square $\sigma$.": weight**other,
-    }
-    second = qg.numeric(REWEIGH, weight, symbol=r"\beta", slips=slips, explain=REWEIGHED)
-
-    view = _regression.squared_paper(LIMITS, LIMITS, 4.2)
-    marks: list[qg.Mark] = [
-        qg.Points(points),
-        qg.Lines([[(query, end) for end in view.ylim]], "dashed", legend="$x_q$"),
-        _regression.across(view, line, legend="local line", reveal=True),
-        qg.Points([(query, float(line.at(query)))], "query", legend="prediction", reveal=True),
-    ]
-    columns = {"xs": x.tolist(), "ys": y.tolist(), "weights": weights.tolist()}
-    return qg.Draft(
-        [first, second],
-        qg.Figure([qg.Panel(view, marks)], "The points of the table on squared paper, with the query marked."),
-        given=columns | {"query": query, "sigma": sigma, "moved": moved, "other": other, "point": index + 1},
-        work={
-            "m": m,
-            "total": weights.sum(),
-            "line": line,
-            "value": asked(line),
-            "distance": distance,
-            "weight": weight,
-        },
+    slips: dict[str, float] = {}
+    for name, sums in mistaken.items():
+        slope = sums.xy / sums.xx
+        wrong = Line(slope, sums.y - slope * sums.x)
+        slips[qg.sentences(TEXT.slip[name], result(**sums._asdict()))] = problem.asked_of(wrong)
+    if problem.ask == "prediction":
+        slips[TEXT.constant] = problem.sums.y
+    return qg.numeric(
+        TEXT.ask[problem.ask],
+        problem.asked_of(line),
+        tolerance=TOLERANCE,
+        slips=slips,
+        explain=qg.sentences(TEXT.sums, result(**problem.sums._asdict())),
+        points=3,
+        check=by_normal_equations,
     )
 
 
-@predict.verifier
-def by_normal_equations(shown: qg.Shown) -> list[qg.Computed]:
-    # Measured from the query, the local line's intercept is the prediction.
-    offsets = [x - shown["query"] for x in shown["xs"]]
-    slope, prediction = _regression.solve_exactly(offsets, shown["ys"], shown["weights"])
-    weight = exp(-0.5 * ((shown["xs"][shown["point"] - 1] - shown["moved"]) / shown["other"]) ** 2)
-    return [qg.Computed(slope if shown["ask"] == "slope" else prediction), qg.Computed(weight)]
+def solved(shown: qg.Shown, ys: list[float]) -> float:
+    """With x measured from the query, the local line's intercept is the prediction."""
+    distances = [x - shown["query"] for x in shown["xs"]]
+    slope, prediction = regression.solve_exactly(distances, ys, shown["weights"])
+    return slope if shown.part.prompt.name == "slope" else prediction
+
+
+def by_normal_equations(shown: qg.Shown) -> qg.Computed:
+    return qg.Computed(solved(shown, shown["ys"]))
+
+
+def nudge_part(problem: Problem, index: int, amount: float) -> qg.Ask:
+    sums = problem.sums
+    beta = problem.weights[index]
+    own_x = problem.points[index, 0]
+    arm = own_x - sums.x
+    turn = beta * arm * amount / sums.xx
+    lift = beta * amount / problem.weights.sum()
+    if problem.ask == "slope":
+        change = turn
+        mistaken = {
+            "unweighted": turn / beta,
+            "from_query": beta * (own_x - problem.query) * amount / sums.xx,
+            "numerator": turn * sums.xx,
+        }
+    else:
+        swing = turn * (problem.query - sums.x)
+        change = lift + swing
+        mistaken = {"undivided": beta * amount, "unturned": lift, "unlifted": swing}
+    values = {"beta": beta, "arm": arm, "own_x": own_x, "amount": amount}
+    return qg.numeric(
+        TEXT.nudge[problem.ask](point=index + 1, amount=amount),
+        change,
+        tolerance=TOLERANCE,
+        slips={TEXT.change_slip[name](**values): value for name, value in mistaken.items()},
+        explain=qg.sentences(TEXT.linear(point=index + 1), TEXT.change[problem.ask](**values)),
+        points=2,
+        check=by_fitting_twice,
+    )
+
+
+def by_fitting_twice(shown: qg.Shown) -> qg.Computed:
+    nudged = list(shown["ys"])
+    nudged[shown["point"] - 1] += shown["amount"]
+    return qg.Computed(solved(shown, nudged) - solved(shown, shown["ys"]))
+
+
+def figure(problem: Problem, line: Line) -> qg.Figure:
+    query = problem.query
+    drawn: list[qg.Mark] = [
+        qg.Points(problem.points),
+        qg.Lines([[(query, end) for end in VIEW.ylim]], "dashed", legend="$x_q$"),
+        marks.regression_line(VIEW, *line, legend=TEXT.local_line, reveal=True),
+        qg.Points([(query, float(line.at(query)))], "query", legend=marks.LEGENDS.prediction, reveal=True),
+    ]
+    return qg.Figure([qg.Panel(VIEW, drawn)], TEXT.alt)
+
+
+@qg.question_type("lwr.predict", TEXT, style="calculation", minutes=10)
+def predict(draw: qg.Draw, *, ask: Literal["prediction", "slope"]) -> qg.Draft:
+    sigma = draw.key([1.5, 2, 2.5])
+    problem = sample(draw, sigma, ask)
+    points, weights, query, _ = problem
+    index = int(draw.pick(np.flatnonzero((weights > 0) & (weights < 1))))
+    nudge = nudge_part(problem, index, amount=draw.pick(range(21, 70)) / 10)
+    line = regression.fit(points, weights)
+    qg.require(0 <= line.at(query) <= LARGEST, "the prediction is off the grid")
+    parts = [line_part(problem, line), nudge]
+    qg.require(all(round(part.unrounded, 2) % 1 for part in parts), "a whole answer is easier than other papers have")
+
+    x, y = points.T
+    sums = problem.sums
+    counts = weights > 0
+    given = {"xs": x.tolist(), "ys": y.tolist(), "weights": weights.tolist(), "query": query, "sigma": sigma}
+    work = {
+        "total": weights.sum(),
+        "counted": weights[counts],
+        "counted_xs": x[counts],
+        "counted_ys": y[counts],
+        "mean_x": sums.x,
+        "mean_y": sums.y,
+        "raw_xy": weights @ (x * y),
+        "raw_xx": weights @ x**2,
+        "sum_xy": sums.xy,
+        "sum_xx": sums.xx,
+        # For an instructor's own wording.
+        "m": sums,
+        "line": line,
+        "value": parts[0].unrounded,
+        "moved": query,
+        "other": sigma,
+        "distance": abs(x[index] - query),
+        "weight": KERNEL(x[index], query, sigma),
+    }
+    return qg.Draft(parts, figure(problem, line), given=given, work=work, stem=qg.sentences(METHOD, TEXT.data))

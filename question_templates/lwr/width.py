@@ -1,84 +1,172 @@
-from typing import Literal
+from functools import partial
+from typing import NamedTuple
 
+import attrs
 import numpy as np
 
 import quizgen as qg
-from question_templates._asking import Claim, two_claims
-from question_templates._ml import least_squares
-from question_templates.lwr._wording import METHOD
-from quizgen.kit import cues as _cues
-from quizgen.kit import curves
+from quizgen.kit import Floats, cues, curves, marks
 
-STEM = METHOD + r" Each panel shows the predictions for the same data with a different kernel width $\sigma$."
-SOLUTION = r"""
-Only points within about $2\sigma$ of a query have much say in its line. With a narrow kernel these are a handful, so
-the curve follows their noise and bends often. A wide kernel averages over many points, which smooths away first the
-noise and then the shape of the data. The table adds up how far each curve turns, left or right, along its length.
-{{ table }}
-"""
-LADDER = qg.Ladder(
-    "kernel width",
-    r"\sigma",
-    [qg.Cue("total bending", _cues.bending, rises=False, ratio=1.5, gap=55, show="{:.0f}°")],
-    [qg.Contrast("mm between curves", _cues.curve_distance, 2)],
+from ._local import KERNEL, METHOD, smoother
+
+TEXT = qg.Messages(
+    title="Locally weighted regression by its kernel width",
+    same_data=r"Each panel shows the predictions for the same data, with a different kernel width $\sigma$.",
+    hint="How many points have a noticeable weight at one query when the kernel is narrow?",
+    ladder={
+        "own_data": r"""Each panel shows the predictions for a dataset of its own, with a different kernel width
+            $\sigma$. All datasets have the same noise level.""",
+        "alt": "Regression curves through noisy points.",
+        "setting": r"Kernel width $\sigma$",
+        "look": r"""
+            Only points within about $2\sigma$ of a query have much say in its line, so look at the size of the smallest
+            features that each curve follows. In panel {{ lowest }} it follows the noise, which takes
+            a narrow kernel. In panel {{ highest }} it cuts across even the broad shape of the data, which takes a
+            wide one.
+        """,
+        "lower": r"Its curve follows finer detail than that of panel {{ key }}, so its $\sigma$ is smaller.",
+        "higher": r"Its curve smooths away more than that of panel {{ key }}, so its $\sigma$ is larger.",
+    },
+    bending="Bending",
+    kernel=r"weights $\beta_i$ for $x_q = {{ query }}$",
+    trend={
+        "raised": r"""Such a model is fitted again to the same data, with $\sigma$ **raised** by a large factor.
+            Which statements are true?""",
+        "lowered": r"""Such a model is fitted again to the same data, with $\sigma$ **lowered** by a large factor.
+            Which statements are true?""",
+        "explain": r"""A narrow kernel makes a flexible model, and a wide one a stiff model. The numbers below go from
+            the smallest $\sigma$ shown to the largest, on one dataset.""",
+        "error": {
+            "rises": "The training error increases.",
+            "falls": "The training error decreases.",
+            "why": r"""With a larger $\sigma$ a point has less say in its own prediction: the mean squared error goes
+                from {{ low | dp(3) }} to {{ high | dp(3) }}.""",
+        },
+        "bias": {
+            "rises": "The squared bias of the predictions increases.",
+            "falls": "The squared bias of the predictions decreases.",
+            "why": r"""With a larger $\sigma$ one line has to serve a stretch over which the true function bends: the
+                mean squared bias goes from {{ low | dp(4) }} to {{ high | dp(4) }}.""",
+        },
+        "variance": {
+            "rises": "The variance of the predictions increases.",
+            "falls": "The variance of the predictions decreases.",
+            "why": r"""With a larger $\sigma$ each prediction averages the noise of more points: its mean variance over
+                training sets goes from {{ low | dp(3) }} to {{ high | dp(3) }}.""",
+        },
+        "freedom": {
+            "rises": "The effective number of parameters increases.",
+            "falls": "The effective number of parameters decreases.",
+            "why": r"""With a larger $\sigma$ the local lines differ less, and approach one line with two parameters:
+                the number goes from {{ low | dp(1) }} to {{ high | dp(1) }}.""",
+        },
+        "ordinary": {
+            "rises": "The distance to the ordinary least-squares line increases.",
+            "falls": "The distance to the ordinary least-squares line decreases.",
+            "why": r"""A larger $\sigma$ brings all weights closer to 1, as in ordinary least squares: the mean distance
+                goes from {{ low | dp }} to {{ high | dp }}.""",
+        },
+    },
 )
 X = np.linspace(*curves.X_RANGE, 161)
-UP_OR_DOWN = ("rises", "falls")
+NOISE = 0.22
+SWING = 0.8
+# For the slider only.
+STOPS = (0.25, 0.4, 0.7, 1.2, 3, 6)
+MIDDLE = 5
+# The share of the panel's height at which the solution draws the kernel, below the data.
+KERNEL_HEIGHT = 0.12
 
 
-def theory(draw: qg.Draw) -> qg.Ask:
-    change = draw.key(["limit", "raised", "lowered"])
-    variance = Claim.either(
-        "the variance across training sets %s",
-        UP_OR_DOWN,
-        change == "lowered",
-        "The wider the kernel, the more points share each prediction, so the less their noise moves it.",
-    )
-    if change == "limit":
-        limit = Claim(
-            "The curve tends to the ordinary least-squares line",
-            "The curve tends to a constant, the mean of all $y_i$",
-            "All weights tend to 1, so every query gets the ordinary least-squares line, slope included.",
-        )
-        return two_claims(r"What happens as $\sigma$ grows without bound?", limit, variance)
-    error = Claim.either(
-        "The training error %s",
-        UP_OR_DOWN,
-        change == "raised",
-        "The narrower the kernel, the more a training point dominates its own prediction.",
-    )
-    return two_claims(
-        rf"On data like these, what happens when $\sigma$ is {change} by a large factor?", error, variance
-    )
+class Plan(NamedTuple):
+    """`widths` has the choices for each panel. The data lie along a line whose slope is at most `tilt`."""
+
+    widths: tuple[tuple[float, ...], ...]
+    tilt: float
+    ylim: tuple[float, float]
 
 
-@qg.question_type(
-    "lwr.width",
-    title="Locally weighted regression by its kernel width",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="How many points have a noticeable weight at one query when the kernel is narrow?",
-    difficulty="easy",
+# The stiffest curve is the odd picture out in the first, and the most flexible one in the second.
+SAME_DATA = (
+    Plan(((0.12, 0.15), (0.5, 0.6, 0.7), (2.5, 3, 4)), 0, (-2.3, 1.8)),
+    Plan(((0.12, 0.15), (1.4, 1.6), (8, 10)), 0, (-2.3, 1.8)),
 )
-def width(draw: qg.Draw, *, ask: Literal["increasing", "decreasing", "largest", "smallest", "match"]) -> qg.Draft:
-    why = theory(draw)
-    function = curves.curve(draw.rng, draw.key(curves.FAMILIES))
-    points = curves.sample(draw.rng, function, draw.key([45, 55]), draw.key([0.22, 0.3]))
-    view = qg.View.around(points, (55, 48), equal=False, pad=0.06)
-    data = qg.Points(points, "faint", legend="data")
-
-    def fit(sigma: float) -> qg.Panel:
-        curve = np.round(np.column_stack([X, least_squares.local_predictions(points, X, sigma)]), 3)
-        qg.require(view.ylim[0] < curve[:, 1].min() and curve[:, 1].max() < view.ylim[1], "a curve leaves the panel")
-        return qg.Panel(view, [data, qg.Lines([curve], legend="prediction")])
-
-    fits = {sigma: fit(sigma) for sigma in map(draw.pick, [(0.12, 0.15, 0.18), (0.5, 0.6, 0.8), (2.5, 3, 4, 5)])}
-    rungs = LADDER.pick(draw, fits)
-    figure = qg.Figure(rungs.panels, "Three regression curves through the same noisy points.")
-    slider = qg.Slider(r"Kernel width $\sigma$", (0.12, 0.2, 0.3, 0.5, 0.8, 1.2, 2, 4, 10), fit)
-    return qg.Draft([rungs.ask(ask), why], figure, work={"table": rungs.table}, explore=[slider])
+# Steep data and mild wiggles give all curves about the same ink, so that the panels hardly sort themselves.
+OWN_DATA = Plan(((0.18, 0.2), (0.6, 0.7), (2.5, 3)), 0.45, (-3.8, 3.5))
 
 
-@width.verifier
-def by_bending(shown: qg.Shown) -> list[qg.Seen | None]:
-    return [LADDER.read(shown, shown["ask"]), None]
+class Sample(NamedTuple):
+    x: Floats
+    y: Floats
+    truth: Floats
+    view: qg.View
+
+
+class Fit(NamedTuple):
+    data: Sample
+    width: float
+
+    @property
+    def hat(self) -> Floats:
+        """Turns the training y into the predictions at the training x."""
+        return smoother(self.data.x, self.data.x, self.width)
+
+    def distance_from(self, heights: Floats) -> Floats:
+        return np.asarray(np.abs(self.hat @ self.data.y - heights))
+
+
+def sample(draw: qg.Draw, plan: Plan) -> Sample:
+    shape = curves.curve(draw.rng, draw.key(curves.FAMILIES))
+    slope = draw.rng.uniform(-plan.tilt, plan.tilt)
+
+    def function(x: Floats) -> Floats:
+        return SWING * shape(x) + slope * (x - MIDDLE)
+
+    x, y = curves.sample(draw.rng, function, draw.pick(range(45, 61)), NOISE).T
+    view = qg.View((-0.3, 10.3), plan.ylim, (47, 46), "ticks", marks.CURVE_AXES, (2, 1))
+    return Sample(x, y, function(x), view)
+
+
+def picture(data: Sample, fit: Fit) -> qg.Panel | None:
+    curve = smoother(data.x, X, fit.width) @ data.y
+    bottom, top = data.view.ylim
+    bell = bottom + KERNEL_HEIGHT * (top - bottom) * KERNEL(X, MIDDLE, fit.width)
+    drawn: list[qg.Mark] = [
+        qg.Points(np.column_stack([data.x, data.y]), "faint", legend=marks.LEGENDS.data),
+        qg.Lines([np.column_stack([X, curve]).round(3)], legend=marks.LEGENDS.prediction),
+        qg.Lines([np.column_stack([X, bell]).round(3)], "accent", legend=TEXT.kernel(query=MIDDLE), reveal=True),
+    ]
+    return qg.Panel(data.view, drawn) if bottom < curve.min() and curve.max() < top else None
+
+
+def ordinary_line(data: Sample) -> Floats:
+    return np.asarray(np.polyval(np.polyfit(data.x, data.y, 1), data.x))
+
+
+LADDER = qg.Ladder(
+    TEXT.ladder,
+    r"\sigma",
+    [qg.Cue(TEXT.bending, cues.bending, rises=False, ratio=2, gap=55, show="")],
+    [qg.Contrast("mm between curves", cues.curve_distance, 2)],
+)
+TRENDS = qg.Trends(
+    TEXT.trend,
+    rising={
+        "error": lambda fit: np.mean(fit.distance_from(fit.data.y) ** 2),
+        "bias": lambda fit: np.mean((fit.hat @ fit.data.truth - fit.data.truth) ** 2),
+    },
+    falling={
+        "variance": lambda fit: NOISE**2 * (fit.hat**2).sum(axis=1).mean(),
+        "freedom": lambda fit: np.trace(fit.hat),
+        "ordinary": lambda fit: fit.distance_from(ordinary_line(fit.data)).mean(),
+    },
+)
+
+
+@qg.question_type("lwr.width", TEXT, difficulty="easy", deep=["own-data"])
+def width(draw: qg.Draw, *, ask: qg.LadderForm) -> qg.Draft:
+    plan = OWN_DATA if ask == "own-data" else draw.per_entry(SAME_DATA)
+    widths = [draw.pick(choices) for choices in plan.widths]
+    rungs = LADDER.climb(draw, ask, partial(sample, plan=plan), widths, Fit, picture, stops=STOPS)
+    draft = rungs.draft(TRENDS.ask(draw, *rungs.ends))
+    return attrs.evolve(draft, stem=qg.sentences(METHOD, draft.stem or TEXT.same_data))
