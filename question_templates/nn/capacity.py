@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -6,29 +6,68 @@ from scipy.special import logit
 from sklearn.neural_network import MLPClassifier
 
 import quizgen as qg
-from quizgen.kit import contours, datasets
-from quizgen.kit import cues as _cues
-from quizgen.kit import marks as _drawing
-from quizgen.kit.elimination import STRAIGHT, Limit, bends, only_pairing, ruled_out
-from quizgen.numerics import geometry
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import Floats, contours, cues, datasets, geometry, marks
+from quizgen.kit.elimination import Limit, bends, only_pairing, ruled_out
 
-STEM = """
-Three neural networks were trained on the same two-dimensional data; the panels show their decision boundaries. All
-have biases and a single sigmoid output, thresholded at 0.5.
-{% if ask == "activation" %}Each has one hidden layer of four units; only their activation $g$ differs.
-{% else %}They differ in their hidden layers. An identity unit has the activation $g(a) = a$.{% endif %}
-"""
-SOLUTION = """
-Ask what each network **cannot** draw; only one pairing survives.
-{% for line in findings %}
-- {{ line }}{% endfor %}
-"""
-COMPOSED = "Layers of identity units compose to one linear map, whatever their size, so the boundary is straight."
+TEXT = qg.Messages(
+    title="What a network's architecture lets it draw",
+    setting="""Each panel shows the decision boundary of a neural network, trained on a dataset of its own. All three
+        networks are fully connected, with two inputs, biases, and one sigmoid output that is thresholded at 0.5.""",
+    difference={
+        "architecture": "They differ in their hidden layers.",
+        "activation": "Each has one hidden layer of four units, and only the activation of those units differs.",
+    },
+    hint="Counting units is not enough. What can each network **not** draw, whatever its weights?",
+    alt="Three decision boundaries, each on data in which one class surrounds the other.",
+    ask="Match each network to its panel.",
+    layers={
+        "identity": "A hidden layer of {{ units[0] }} units and then one of {{ units[1] }}, with the identity activation",
+        "bottleneck": "A hidden layer of {{ units[0] }} unit and then one of {{ units[1] }}, with the tanh activation",
+        "relu": "One hidden layer of {{ units[0] }} units, with the ReLU activation",
+        "tanh": "One hidden layer of {{ units[0] }} units, with the tanh activation",
+    },
+    activation={"identity": "Identity", "relu": "ReLU", "tanh": "Tanh"},
+    note={
+        "identity": "identity, width {{ units | listing }}",
+        "relu": "ReLU, width {{ units | listing }}",
+        "tanh": "tanh, width {{ units | listing }}",
+    },
+    width="Units in the hidden layer",
+    method="""A flexible network can imitate a simple one, so start with the most limited, and ask what each **cannot**
+        draw.""",
+    because={
+        "identity": "Layers of identity units compose to one linear map, whatever their size, so the boundary is straight.",
+        "bottleneck": """A first layer of one unit passes on a single weighted sum of the inputs. However wide the next
+            layer is, the boundary can only consist of parallel straight lines.""",
+        "two": """Each hidden unit changes across one line only. Two can make a wedge or a strip, but enclosing an area
+            takes at least three.""",
+        "pieces": "Four ReLU units give a boundary of a few straight pieces, and cannot draw a long smooth arc.",
+        "enough": "With three or more nonlinear units side by side, a network can close a loop.",
+        "smooth": "Tanh units can draw a smooth arc.",
+    },
+    verdict={
+        "first": "So this network drew panel {{ panel }}.",
+        "next": "Of the panels that are left, this network can only have drawn panel {{ panel }}.",
+        "last": "This network drew the remaining panel, {{ panel }}.",
+    },
+)
+VIEW = qg.View((-2.9, 2.9), (-2.9, 2.9), (51, 51), labels=marks.AXES)
+# In millimetres. A shorter piece of boundary only clips a corner.
+SHORTEST_PIECE = 6
+# Keeps tanh units from sharpening into steps, which would look like the corners of ReLU units.
+WEIGHT_DECAY = 0.8
+
+
+def off_parallel(panel: qg.Panel) -> float:
+    """The most millimetres by which a piece of the boundary strays from the direction of the longest piece."""
+    paths = cues.on_paper(panel)
+    longest = geometry.resample(max(paths, key=geometry.length), 1.0)
+    across = np.linalg.eigh(np.cov(longest.T))[1][:, 0]
+    return max(float(np.ptp(path @ across)) for path in paths)
 
 
 def loop_width(panel: qg.Panel) -> float:
-    loops = filter(geometry.is_closed, _cues.on_paper(panel))
+    loops = filter(geometry.is_closed, cues.on_paper(panel))
     return max((float(np.ptp(loop, axis=0).min()) for loop in loops), default=0.0)
 
 
@@ -41,99 +80,129 @@ def sharpest_corner(panel: qg.Panel) -> float:
     return max(float(np.abs(turns[1:] + turns[:-1]).max(initial=0)) for turns in bends(panel, 0.75))
 
 
+PARALLEL = Limit("mm by which the boundary is not straight and parallel", off_parallel, 7)
 OPEN = Limit("mm across a closed loop", loop_width, 10)
 POLYGON = Limit("share of the boundary that curves", curved_share, 0.65)
-SMOOTH = Limit("degrees at the sharpest corner", sharpest_corner, 45)
 
 
 class Design(NamedTuple):
-    name: str
+    """`because` names the message that states its `limit`."""
+
     layers: tuple[int, ...]
     activation: str
     limit: Limit | None
     because: str
 
 
-LINEAR = [
-    Design("No hidden layer", (), "identity", STRAIGHT, "This is logistic regression, whose boundary is straight."),
-    Design("One layer of 20 identity units", (20,), "identity", STRAIGHT, COMPOSED),
-    Design("Two layers of 10 identity units", (10, 10), "identity", STRAIGHT, COMPOSED),
-    Design("Three layers of 5 identity units", (5, 5, 5), "identity", STRAIGHT, COMPOSED),
-]
-WEDGE = "Each unit changes across one line only. Two can make a wedge or a strip, but enclosing an area takes three."
-LOOP = "This is the only network of the three that can close a loop."
-NARROW, WIDE = (
+# From the most limited to the most flexible. By their numbers of units they run: most, fewest, middle.
+ARCHITECTURES = (
     [
-        Design(f"One layer of {units} {name} units", (units,), name.lower(), limit, because)
-        for units in counts
-        for name in ("ReLU", "tanh")
-    ]
-    for counts, limit, because in [((2,), OPEN, WEDGE), ((6, 8), None, LOOP)]
+        *(Design(layers, "identity", PARALLEL, "identity") for layers in [(8, 8), (10, 6)]),
+        *(Design(layers, "tanh", PARALLEL, "bottleneck") for layers in [(1, 10), (1, 12)]),
+    ],
+    [Design((2,), activation, OPEN, "two") for activation in ("relu", "tanh")],
+    [Design((units,), activation, None, "enough") for units in (5, 6) for activation in ("relu", "tanh")],
 )
 ACTIVATIONS = [
-    Design("Identity, $g(a) = a$", (4,), "identity", STRAIGHT, COMPOSED),
-    Design(r"ReLU, $g(a) = \max(0, a)$", (4,), "relu", POLYGON, "Four ReLUs give a few straight pieces, never an arc."),
-    Design(r"Tanh, $g(a) = \tanh(a)$", (4,), "tanh", SMOOTH, "Smooth units give a boundary without corners."),
+    Design((4,), "identity", PARALLEL, "identity"),
+    Design((4,), "relu", POLYGON, "pieces"),
+    Design((4,), "tanh", None, "smooth"),
 ]
-LIMITS = {design.name: design.limit for design in (*LINEAR, *NARROW, *WIDE, *ACTIVATIONS)}
 
 
-def surrounded(rng: np.random.Generator, outside: str, stretch: float) -> datasets.Labelled:
+def surrounded(draw: qg.Draw) -> datasets.Labelled:
     """An off-centre core within the other class, so that only a closed boundary separates the two."""
-    core = datasets.disc(rng, 42, (rng.uniform(0.15, 0.3), 0), 0.85)
-    if outside == "ring":
-        rest = datasets.arc(rng, 44, 1.75, (0, 360), 0.13)
-    elif outside == "clumps":
-        rest = np.vstack([datasets.disc(rng, 9, centre, 0.42) for centre in datasets.polygon(rng, 5, 2.1)])
+    rng = draw.rng
+    core = datasets.disc(rng, 42, (rng.uniform(0.2, 0.35), 0), 0.85)
+    if draw.key(["ring", "clumps"]) == "ring":
+        rest = datasets.arc(rng, 44, 1.8, (0, 360), 0.13)
     else:
-        field = datasets.disc(rng, 72, (0, 0), 2.3)
-        rest = field[geometry.nearest_distances(field, core) > 0.55]
-    return datasets.turned(rng, datasets.labelled([core * (stretch, 1), rest * (stretch, 1)]))
+        rest = np.vstack([datasets.disc(rng, 9, centre, 0.42) for centre in datasets.polygon(rng, 5, 2.1)])
+    stretch = (rng.uniform(0.9, 1.1), 1)
+    return datasets.turned(rng, datasets.labelled([core * stretch, rest * stretch]))
 
 
-def trained(design: Design, data: datasets.Labelled, seed: int) -> Callable[[Floats], Floats]:
-    """The network's log-odds. The weight decay keeps tanh units from sharpening into steps."""
-    settings = {"solver": "lbfgs", "alpha": 0.8, "tol": 2e-3, "max_iter": 150, "random_state": seed}
-    model = MLPClassifier(hidden_layer_sizes=design.layers, activation=design.activation, **settings).fit(*data)
-    return lambda rows: logit(model.predict_proba(rows)[:, 1].clip(1e-12, 1 - 1e-12))
+def picture(data: datasets.Labelled, design: Design, seed: int) -> qg.Panel:
+    model = MLPClassifier(
+        hidden_layer_sizes=design.layers,
+        activation=design.activation,
+        solver="lbfgs",
+        alpha=WEIGHT_DECAY,
+        tol=2e-3,
+        max_iter=150,
+        random_state=seed,
+    ).fit(*data)
+
+    def log_odds(rows: Floats) -> Floats:
+        return np.asarray(logit(model.predict_proba(rows)[:, 1].clip(1e-12, 1 - 1e-12)))
+
+    grid = VIEW.grid(100)
+    regions = marks.decision_regions(grid, contours.evaluate(log_odds, grid))
+    note = TEXT.note[design.activation](units=design.layers)
+    panel = qg.Panel(VIEW, [*marks.classes(*data, marks.NUMBERED_CLASSES), *regions], note=note)
+    lengths = [geometry.length(path) for path in cues.on_paper(panel)]
+    qg.require(min(lengths, default=0) > SHORTEST_PIECE, "a boundary is missing, or only clips a corner")
+    return panel
 
 
-@qg.question_type(
-    "nn.capacity",
-    title="What a network's architecture lets it draw",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Counting units is not enough. Which of the networks can bend its boundary at all, and in what way?",
-)
+def slider(data: datasets.Labelled, design: Design, seed: int) -> qg.Slider:
+    return qg.Slider(TEXT.width, range(1, 9), lambda units: picture(data, design._replace(layers=(units,)), seed))
+
+
+def item(design: Design, ask: str) -> qg.Message:
+    if ask == "activation":
+        message: qg.Message = TEXT.activation[design.activation]
+    else:
+        message = TEXT.layers["bottleneck" if design.layers[0] == 1 else design.activation](units=design.layers)
+    return message
+
+
+def findings(designs: Sequence[Design], letters: qg.Candidates, panels: Sequence[qg.Panel]) -> list[str]:
+    found: list[str] = []
+    for design, place in zip(designs, TEXT.verdict, strict=True):
+        verdict = TEXT.verdict[place](panel=letters[design])
+        found.append(qg.sentences(TEXT.because[design.because], ruled_out(design.limit, panels), verdict))
+    return found
+
+
+def by_architecture(shown: qg.Shown) -> qg.Seen:
+    """What limits a network is the number of nonlinear units that see the inputs."""
+    limits = {}
+    for network in shown.part.items:
+        directions = 1 if network.name == "identity" else int(shown.numbers(network)[0])
+        limits[network] = {1: PARALLEL, 2: OPEN}.get(directions)
+    return only_pairing(limits, shown.panels)
+
+
+def by_activation(shown: qg.Shown) -> qg.Seen:
+    """Corners prove nothing, but they are what a student looks for, so they must not mislead."""
+    limits = {network: {"identity": PARALLEL, "relu": POLYGON}.get(network.name) for network in shown.part.items}
+    *_, cornered, curved = sorted(
+        shown.panels.values(), key=lambda panel: (PARALLEL.breach(panel).met, curved_share(panel))
+    )
+    corner = sharpest_corner(cornered)
+    return only_pairing(
+        limits,
+        shown.panels,
+        qg.Margin("degrees at the sharpest corner", corner, 45),
+        qg.Margin("sharpest corner, ratio", corner / max(sharpest_corner(curved), 1), 2),
+    )
+
+
+@qg.question_type("nn.capacity", TEXT, deep=["architecture"])
 def capacity(draw: qg.Draw, *, ask: Literal["architecture", "activation"]) -> qg.Draft:
-    designs = ACTIVATIONS if ask == "activation" else [draw.key(pool) for pool in (LINEAR, NARROW, WIDE)]
-    letters, listed = draw.shuffled("ABC"), draw.shuffled(range(3))
-    data = surrounded(draw.rng, draw.key(["ring", "clumps", "field"]), draw.key([0.85, 1.0, 1.2]))
-    view = qg.View.around(data[0])
-    grid, points, panels = view.grid(100), _drawing.classes(*data, ("class 1", "class 2")), []
-    for design, letter in zip(designs, letters, strict=True):
-        log_odds = contours.evaluate(trained(design, data, int(draw.rng.integers(2**31))), grid)
-        note = design.name.partition(",")[0]
-        panels.append(qg.Panel(view, [*points, *_drawing.decision_regions(grid, log_odds)], letter, note=note))
-        paths = _cues.on_paper(panels[-1])
-        qg.require(paths and min(map(geometry.length, paths)) > 6, "a boundary is missing, or only clips a corner")
-    findings = [
-        f"**{panel.note}: panel {panel.label}.** {design.because} {qg.text('{{ s }}', s=ruled_out(design.limit, panels))}"
-        for design, panel in zip(designs, panels, strict=True)
-    ]
-    part = qg.matching("Which panel belongs to each network?", {designs[i].name: letters[i] for i in listed})
-    figure = qg.Figure(panels, "Three decision boundaries on one dataset.")
-    return qg.Draft([part], figure, work={"findings": findings})
-
-
-@capacity.verifier
-def by_elimination(shown: qg.Shown) -> qg.Seen:
-    margins = []
-    if shown["ask"] == "activation":
-        *_, rounder, sharper = sorted(map(sharpest_corner, shown.panels.values()))
-        margins = [
-            qg.Margin(SMOOTH.feature, sharper, SMOOTH.needed),
-            qg.Margin("sharpest corner, ratio", sharper / max(rounder, 1), 2),
-            max(map(POLYGON.breach, shown.panels.values()), key=lambda margin: margin.measured),
-        ]
-    return only_pairing({item: LIMITS[item] for item in shown.parts[0].items}, shown.panels, *margins)
+    if ask == "activation":
+        designs = ACTIVATIONS
+    else:
+        designs = [draw.per_entry(ARCHITECTURES[0]), *(draw.key(pool) for pool in ARCHITECTURES[1:])]
+    letters = qg.Candidates(draw, designs)
+    key: dict[str, Design] = {item(design, ask): design for design in draw.shuffled(designs)}
+    data = {design: surrounded(draw) for design in designs}
+    seed = int(draw.rng.integers(2**31))
+    panels = letters.panels({design: picture(data[design], design, seed) for design in designs})
+    found = findings(designs, letters, panels)
+    check = by_activation if ask == "activation" else by_architecture
+    part = letters.match(TEXT.ask, key, explain=qg.paragraphs(TEXT.method, *found), whole=True, check=check)
+    explore = slider(data[designs[-1]], designs[-1], seed)
+    stem = qg.sentences(TEXT.setting, TEXT.difference[ask])
+    return qg.Draft([part], qg.Figure(panels, TEXT.alt), work={"findings": found}, explore=[explore], stem=stem)

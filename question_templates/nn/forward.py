@@ -1,95 +1,154 @@
-from itertools import pairwise
+from itertools import pairwise, product
+from math import prod
 from typing import Literal
 
 import numpy as np
 
 import quizgen as qg
-from question_templates._ml.small_networks import Activation, activate, with_whole_numbers
-from question_templates.nn import _diagram
+from quizgen.kit import Floats
 
-STEM = f"""
-The figure shows a neural network. {_diagram.HOW_TO_READ}
-{{% if activation != "relu" %}}{{{{ lookup | table }}}}{{% endif %}}
-"""
-SOLUTION = """
-A forward pass works from left to right, one layer at a time. Each unit has one weight for every unit in the layer
-before it, and one bias.
-"""
-OUTPUT = r"Compute the output $y$ for the input $\mathbf{x} = {{ x | vec }}$."
-OUTPUT_WORKING = r"""
-The hidden units come first:
-{% for a in sums %}{% set j = loop.index0 %}
-$$h_{{ j + 1 }} = g({{ net.w[0, j] }} \cdot {{ x[0] | paren }} {{ net.w[1, j] | signed }} \cdot {{ x[1] | paren }}
-{{ net.b[j] | signed }}) = g({{ a }}) = {{ h[j] }}$$
-{% endfor %}
-$$y = {% for v in net.v %}{{ v if loop.first else v | signed }} \cdot {{ h[loop.index0] | paren }} {% endfor %}
-{{ net.c | signed }} = {{ y | dp(decimals) }}$$
-"""
-COUNT = """
-Another fully connected network has {{ layers[0] }} inputs,
-{% if layers | length == 3 %}one hidden layer of{% else %}two hidden layers of{% endif %} {{ layers[1:-1] | listing }}
-units, and {{ layers[-1] }} outputs. Every hidden and output unit has a bias. How many parameters does it have in all?
-"""
-COUNT_WORKING = r"""
-Layer by layer, weights and biases come to
-${% for before, units in zip(layers, layers[1:]) %}({{ before }} + 1) \cdot {{ units }} {{ "=" if loop.last else "+" }}
-{% endfor %}{{ parameters }}$.
-"""
-ARGUMENTS = np.array([-3, -2, -1, 1, 2, 3])
+from . import _diagram
+from ._network import SMALL_WEIGHTS, Activation, Network, activate, definition, with_sums
 
-
-def count_parameters(layers: list[int]) -> qg.Ask:
-    weights, biases = int(np.dot(layers[:-1], layers[1:])), sum(layers[1:])
-    slips = {
-        "Leaves out the biases.": weights,
-        "Counts one bias per layer, not one per unit.": weights + len(layers) - 1,
-        "Gives the inputs biases too.": weights + sum(layers),
-        "Multiplies all the layer sizes, which counts paths and not arrows.": float(np.prod(layers)) + biases,
-        "Lets a bias unit in each layer receive weights as well.": sum((a + 1) * (b + 1) for a, b in pairwise(layers)),
-    }
-    return qg.numeric(COUNT, weights + biases, decimals=0, slips=slips, explain=COUNT_WORKING)
-
-
-@qg.question_type(
-    "nn.forward",
+TEXT = qg.Messages(
     title="A forward pass through a small network",
-    stem=STEM,
-    solution=SOLUTION,
+    lookup="{{ lookup | table }}",
     hint="For each hidden unit, add up the arrows that enter it and its bias, and only then apply $g$.",
-    style="calculation",
-    difficulty="easy",
-    minutes=4,
+    output={
+        "ask": r"Compute the output $y$ for the input $\mathbf{x} = {{ x | vec }}$.",
+        "method": "Each hidden unit adds its bias to the weighted sum of its inputs, and applies $g$ to the total.",
+        "unit": r"""$$z_{{ number }} = {{ incoming | products(x) }} {{ bias | signed }} = {{ total }}, \qquad
+            h_{{ number }} = g({{ total }}) = {{ value }}$$""",
+        "last": "The output unit does the same with the hidden values, but applies no activation.",
+        "result": "So $y = {{ outgoing | products(hidden) }} {{ bias | signed }} = {{ answer }}$.",
+    },
+    output_slip={
+        "linear": "Leaves out the activation.",
+        "output_bias": "Leaves out the output's bias.",
+        "hidden_biases": "Leaves out the hidden units' biases.",
+        "late_biases": "Adds the hidden units' biases after the activation.",
+    },
+    count={
+        "one": """Another network is fully connected, with {{ layers[0] }} inputs, one hidden layer of {{ layers[1] }}
+            units, and {{ layers[2] }} outputs. Every hidden and output unit has a bias. How many trainable parameters
+            does it have?""",
+        "two": """Another network is fully connected, with {{ layers[0] }} inputs, hidden layers of {{ layers[1] }} and
+            {{ layers[2] }} units, and {{ layers[3] }} outputs. Every hidden and output unit has a bias. How many
+            trainable parameters does it have?""",
+    },
+    count_working="""Each hidden or output unit has one weight for every unit in the layer before it, and one bias. That
+        makes ${{ layers[:-1] | products(layers[1:]) }} = {{ arrows }}$ weights, and
+        ${{ arrows }} + {{ layers[1:] | terms }} = {{ answer }}$ parameters in all.""",
+    count_slip={
+        "no_biases": "Leaves out the biases: ${{ layers[:-1] | products(layers[1:]) }} = {{ answer }}$.",
+        "per_layer": "Counts one bias per layer, not one per unit: ${{ arrows }} + {{ layers | length - 1 }} = {{ answer }}$.",
+        "inputs": "Gives the inputs biases too: ${{ arrows }} + {{ layers | terms }} = {{ answer }}$.",
+        "paths": r"""Multiplies all the layer sizes, which counts paths and not weights, and then adds the biases:
+            ${{ layers | join(" \\cdot ") }} + {{ layers[1:] | terms }} = {{ answer }}$.""",
+        "bias_units": """Adds a bias unit to every layer, and lets it receive weights as well:
+            ${{ padded[:-1] | products(padded[1:]) }} = {{ answer }}$.""",
+    },
 )
+ARGUMENTS = np.array([-3, -2, -1, 1, 2, 3])
+# Admits hidden values that were rounded to two decimals.
+TOLERANCE = 0.04
+
+
+def sample(draw: qg.Draw, x: Floats, units: int, activation: Activation) -> Network:
+    """The hidden units' sums differ, and one of them is negative, so that the activation matters."""
+    largest = 5 if activation == "relu" else ARGUMENTS.max()
+    sizes = draw.rng.choice(np.arange(1, largest + 1), units, replace=False)
+    sums = draw.rng.permutation(sizes * np.resize([1, -1], units))
+    outgoing = draw.rng.choice(SMALL_WEIGHTS, units, replace=False)
+    return with_sums(draw.rng, x, sums, outgoing, activation)
+
+
+def output_part(net: Network, x: Floats) -> qg.Ask:
+    hidden = net.hidden(x).round(3)
+    unbiased = activate(net.activation, x @ net.w).round(3)
+    mistaken = {
+        "linear": (net.sums(x), net.c),
+        "output_bias": (hidden, 0),
+        "hidden_biases": (unbiased, net.c),
+        "late_biases": (unbiased + net.b, net.c),
+    }
+    result = TEXT.output.result(outgoing=net.v)
+    slips: dict[str, float] = {}
+    for name, (values, bias) in mistaken.items():
+        slips[qg.sentences(TEXT.output_slip[name], result(hidden=values, bias=bias))] = float(values @ net.v + bias)
+    units = [
+        TEXT.output.unit(number=unit + 1, incoming=net.w[:, unit], bias=net.b[unit], total=total, value=hidden[unit])
+        for unit, total in enumerate(net.sums(x))
+    ]
+    method = qg.sentences(TEXT.output.method, *units, TEXT.output.last)
+    is_whole = net.activation == "relu"
+    y = float(net.predict(x))
+    qg.require(is_whole or round(y, 2) % 1, "a whole answer is easier than other papers have")
+    return qg.numeric(
+        TEXT.output.ask,
+        y,
+        decimals=0 if is_whole else 2,
+        tolerance=0 if is_whole else TOLERANCE,
+        symbol="y",
+        slips=slips,
+        explain=qg.paragraphs(method, result(hidden=hidden, bias=net.c)),
+        points=2,
+        check=arrow_by_arrow,
+    )
+
+
+def arrow_by_arrow(shown: qg.Shown) -> qg.Computed:
+    return qg.Computed(_diagram.read(shown).value("y", _diagram.printed_inputs(shown)))
+
+
+def count_part(layers: list[int]) -> qg.Ask:
+    arrows = int(np.dot(layers[:-1], layers[1:]))
+    biases = sum(layers[1:])
+    padded = [size + 1 for size in layers]
+    slips = {
+        TEXT.count_slip.no_biases: arrows,
+        TEXT.count_slip.per_layer(arrows=arrows): arrows + len(layers) - 1,
+        TEXT.count_slip.inputs(arrows=arrows): arrows + sum(layers),
+        TEXT.count_slip.paths: prod(layers) + biases,
+        TEXT.count_slip.bias_units(padded=padded): np.dot(padded[:-1], padded[1:]),
+    }
+    prompt = TEXT.count.one if len(layers) == 3 else TEXT.count.two
+    working = TEXT.count_working(arrows=arrows)
+    return qg.numeric(prompt, arrows + biases, decimals=0, slips=slips, explain=working, check=by_listing_them)
+
+
+def by_listing_them(shown: qg.Shown) -> qg.Computed:
+    parameters: list[tuple[object, int]] = []
+    for before, after in pairwise(shown["layers"]):
+        parameters += product([*range(before), "bias"], range(after))
+    return qg.Computed(len(parameters))
+
+
+@qg.question_type("nn.forward", TEXT, style="calculation", difficulty="easy", minutes=4)
 def forward(draw: qg.Draw, *, activation: Activation, units: Literal[2, 3]) -> qg.Draft:
-    widths = draw.rng.choice(np.arange(4, 13), draw.key([1, 2]), replace=False).tolist()
+    widths = draw.rng.choice(np.arange(4, 13), draw.per_entry([1, 2]), replace=False).tolist()
     layers = [draw.pick([3, 4, 5, 6, 8, 10, 16, 20]), *widths, draw.pick([2, 3, 4, 5])]
     x = draw.rng.choice([-2.0, -1.0, 1.0, 2.0, 3.0], 2, replace=False)
-    net = with_whole_numbers(draw.rng, x, units, activation)
-    y, sums, decimals = net.predict(x[None])[0], x @ net.w + net.b, 0 if activation == "relu" else 2
-    slips = {
-        "Leaves out the activation.": sums @ net.v + net.c,
-        "Leaves out the output's bias.": y - net.c,
-        "Leaves out the hidden units' biases.": activate(activation, x @ net.w) @ net.v + net.c,
-        "Adds the hidden units' biases after the activation.": (activate(activation, x @ net.w) + net.b) @ net.v
-        + net.c,
+    net = sample(draw, x, units, activation)
+    output = output_part(net, x)
+    count = count_part(layers)
+
+    given: dict[str, object] = {"x": x, "layers": layers}
+    stem = qg.sentences(_diagram.introduction(activation), definition(activation))
+    if activation != "relu":
+        given["lookup"] = [
+            ["$z$", *ARGUMENTS],
+            ["$g(z)$", *(f"{value:.3f}" for value in activate(activation, ARGUMENTS))],
+        ]
+        stem = qg.paragraphs(stem, TEXT.lookup)
+    # For an instructor's own wording.
+    work = {
+        "net": net,
+        "sums": net.sums(x),
+        "h": net.hidden(x),
+        "y": output.unrounded,
+        "decimals": 0 if activation == "relu" else 2,
+        "parameters": count.unrounded,
     }
-    tolerance = 0.04 if decimals else 0  # admits hidden values rounded to two decimals
-    output = qg.numeric(
-        OUTPUT, y, decimals=decimals, tolerance=tolerance, symbol="y", slips=slips, explain=OUTPUT_WORKING
-    )
-    count = count_parameters(layers)
-    lookup = [["$a$", *ARGUMENTS], ["$g(a)$", *(f"{value:.3f}" for value in activate(activation, ARGUMENTS))]]
-    work = {"net": net, "sums": sums, "h": net.hidden(x), "y": y, "decimals": decimals}
-    return qg.Draft(
-        [output, count],
-        qg.Figure([_diagram.diagram(net)], _diagram.described(net)),
-        given={"x": x, "layers": layers} | ({"lookup": lookup} if decimals else {}),
-        work=work | {"parameters": count.unrounded},
-    )
-
-
-@forward.verifier
-def arrow_by_arrow(shown: qg.Shown) -> list[qg.Computed]:
-    y = _diagram.read(shown).value("y", dict(zip(("x_1", "x_2"), shown["x"].tolist(), strict=True)))
-    per_unit = [before + 1 for before, units in pairwise(shown["layers"]) for _ in range(units)]
-    return [qg.Computed(y), qg.Computed(sum(per_unit))]
+    figure = qg.Figure([_diagram.diagram(net)], _diagram.described(net))
+    return qg.Draft([output, count], figure, given=given, work=work, stem=stem)

@@ -1,120 +1,196 @@
-from typing import Literal
+from math import prod
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 import quizgen as qg
-from question_templates._ml.small_networks import Activation, with_whole_numbers
-from question_templates.nn import _diagram
+from quizgen.kit import Floats
 
-STEM = (
-    f"The figure shows a neural network. {_diagram.HOW_TO_READ}"
-    + r"""
+from . import _diagram
+from ._network import Activation, Network, with_sums
 
-For the input $\mathbf{x} = {{ x | vec }}$, the forward pass gives $h_1 = {{ h[0] }}$, $h_2 = {{ h[1] }}$ and
-$y = {{ y }}$. The target is $t = {{ target }}$ and the loss is $E = \frac{1}{2}(y - t)^2$.
-{%- if ask == "update" %} All weights take one step of gradient descent together, with the learning rate
-$\eta = {{ rate }}$.{% endif %}
-{% if activation != "relu" %}Recall that $g' = {{ "g\\,(1 - g)" if activation == "sigmoid" else "1 - g^2" }}$, and keep
-three decimals as you work.{% endif %}
-"""
-)
-SOLUTION = r"""
-Backpropagation is the chain rule. The error at the output is $\partial E / \partial y = y - t = {{ error }}$. On its
-way back, it is multiplied by each weight and each activation's slope that it passes. A weight's gradient is the error
-that reaches the head of its arrow, times the value at the tail.
-"""
-PROMPTS = {
-    "gradient": r"Compute $\partial E / \partial %(symbol)s$, where $%(symbol)s$ is the weight from %(arrow)s.",
-    "update": "What is the weight $%(symbol)s$ from %(arrow)s after the step?",
-}
-OUTER = r"""
-$\partial E / \partial v = (y - t)\, h_{{ outer }} = {{ error }} \cdot {{ h[outer - 1] | paren }} = {{ gradients.v }}$.
-"""
-INNER = r"""
-The slope of $h_{{ inner }}$ is $g' = {{ slope }}$, and its weight to the output is ${{ onward }}$. So
-$\partial E / \partial w = {{ error }} \cdot {{ onward | paren }} \cdot {{ slope }} \cdot {{ x[source - 1] | paren }}
-{{ "=" if activation == "relu" else "\\approx" }} {{ gradients.w }}$.
-"""
-STEP = r"""{%% if ask == "update" %%}The step gives
-${{ before.%(s)s }} - {{ rate }} \cdot {{ gradients.%(s)s | paren }} = {{ after.%(s)s | dp }}$.{%% endif %%}"""
-ARROWS = {"v": "$h_{{ outer }}$ to $y$", "w": "$x_{{ source }}$ to $h_{{ inner }}$"}
-TOLERANCE = 0.04  # admits a slope that was rounded to three decimals
-
-
-def ask_about(symbol: str, ask: str, weight: float, rate: float, gradient: float, slips: dict[str, float]) -> qg.Ask:
-    """`slips` are wrong gradients; for an update, they are carried through the step."""
-    prompt = PROMPTS[ask] % {"symbol": symbol, "arrow": ARROWS[symbol]}
-    value = gradient
-    if ask == "update":
-        value, slips = weight - rate * gradient, {why: weight - rate * slip for why, slip in slips.items()}
-        slips["Steps up the gradient instead of down."] = weight + rate * gradient
-        slips["Leaves out the learning rate."] = weight - gradient
-    else:
-        slips = slips | {"Uses $t - y$, which reverses the sign.": -gradient}
-    explain = (OUTER if symbol == "v" else INNER) + STEP % {"s": symbol}
-    return qg.numeric(prompt, value, slips=slips, tolerance=TOLERANCE, explain=explain)
-
-
-@qg.question_type(
-    "nn.gradient-step",
+TEXT = qg.Messages(
     title="One step of backpropagation",
-    stem=STEM,
-    solution=SOLUTION,
+    forward=r"""For the input $\mathbf{x} = {{ x | vec }}$, the forward pass gives $h_1 = {{ h[0] }}$, $h_2 = {{ h[1] }}$
+        and $y = {{ y }}$. The target is $t = {{ target }}$, and the loss is $E = {{ loss }}$.""",
+    descent=r"All weights take one step of gradient descent together, with the learning rate $\rate = {{ rate }}$.",
+    derivative="Recall that $g' = {{ formula }}$.",
     hint="Follow the path from the weight to the loss, and multiply the derivatives along it.",
-    style="calculation",
-    minutes=5,
+    outer={
+        "gradient": r"Compute $\partial E / \partial v$, where $v$ is the weight from $h_{{ outer }}$ to $y$.",
+        "update": "What is the weight $v$ from $h_{{ outer }}$ to $y$ after the step?",
+    },
+    inner={
+        "gradient": r"""Compute $\partial E / \partial \weight$, where $\weight$ is the weight from $x_{{ source }}$ to
+            $h_{{ inner }}$.""",
+        "update": r"What is the weight $\weight$ from $x_{{ source }}$ to $h_{{ inner }}$ after the step?",
+    },
+    outer_chain=r"""The error at the output is $\partial E / \partial y = y - t = {{ y }} - {{ target | paren }} = {{ error }}$.
+        The weight $v$ multiplies $h_{{ outer }}$, so by the chain rule
+        $\partial E / \partial v = (y - t)\, h_{{ outer }}$.""",
+    inner_chain=r"""On its way back to $\weight$, the error $y - t$ is multiplied by the weight from $h_{{ inner }}$ to
+        $y$, by the slope $g'$ of that unit, and by the input $x_{{ source }}$. The product is the gradient.""",
+    slope={
+        "relu": "The unit is active, so $g' = 1$.",
+        "sigmoid": r"Here $g' = {{ value }} \cdot (1 - {{ value }}) = {{ slope }}$.",
+        "tanh": "Here $g' = 1 - {{ value | paren }}^2 = {{ slope }}$.",
+    },
+    downhill=r"Gradient descent subtracts $\rate$ times this gradient from the weight.",
+    result={
+        "gradient": r"""That gives ${{ factors | map("paren") | join(" \\cdot ") }} = {{ answer }}$.""",
+        "update": r"""The step then gives
+            ${{ start }} - {{ factors | map("paren") | join(" \\cdot ") }} = {{ answer }}$.""",
+    },
+    slip={
+        "doubled": r"Forgets that the $\frac{1}{2}$ in the loss cancels the 2.",
+        "own_weight": "Multiplies by the weight itself, not by the value that it carries.",
+        "no_input": "Leaves out the input.",
+        "no_onward": "Leaves out the weight from the hidden unit to the output.",
+        "no_slope": "Leaves out the slope of the activation.",
+        "sign": "Takes $t - y$ for the error, which reverses the sign.",
+        "no_rate": "Leaves out the learning rate.",
+    },
 )
-def gradient_step(draw: qg.Draw, *, ask: Literal["gradient", "update"], activation: Activation) -> qg.Draft:
-    i, rate = draw.key([0, 1]), draw.pick([0.1, 0.2] if activation == "relu" else [0.2, 0.4, 0.5])
-    x = draw.rng.choice([-2.0, -1.0, 1.0, 2.0, 3.0], 2, replace=False)
-    x[i] = draw.pick([-3, -2, 2, 3])
-    net = with_whole_numbers(draw.rng, x, 2, activation)
-    h, y = net.hidden(x), net.predict(x[None])[0]
-    slopes = {"relu": 1.0 * (h > 0), "sigmoid": h * (1 - h), "tanh": 1 - h**2}[activation]
-    # The steeper unit passes most of the gradient back; of two ReLUs, only one is active.
-    j, outer = int(slopes.argmax()), int(np.abs(h).argmax())
-    target = round(y) + draw.pick([-3, -2, 2, 3])
-    stepped, error = net.stepped(x, target, rate), y - target
-    before, after = {"v": net.v[outer], "w": net.w[i, j]}, {"v": stepped.v[outer], "w": stepped.w[i, j]}
-    gradients = {symbol: (before[symbol] - after[symbol]) / rate for symbol in "vw"}
+LOSS = qg.Formula(r"\tfrac{1}{2}(y - t)^2", lambda y, target: (y - target) ** 2 / 2, y="y", target="t")
+# In terms of the unit's value.
+SLOPES = {
+    "sigmoid": qg.Formula(r"g\,(1 - g)", lambda g: g * (1 - g), g="g"),
+    "tanh": qg.Formula("1 - g^2", lambda g: 1 - g**2, g="g"),
+}
+# A factor of ±1 could be left out unnoticed.
+FACTORS = (-3.0, -2.0, 2.0, 3.0)
+# With fewer in the forward pass, the product of four factors would not be right to two.
+DECIMALS = 4
+# Admits a slope that was rounded to three decimals.
+TOLERANCE = 0.04
+NUDGE = 1e-5
 
-    doubled = r"Forgets that the $\frac{1}{2}$ in the loss cancels the 2."
-    slips = {
-        "v": {
-            doubled: 2 * gradients["v"],
-            "Multiplies by the weight, not by the value it carries.": error * before["v"],
-        },
-        "w": {doubled: 2 * gradients["w"], "Leaves out the input.": gradients["w"] / x[i]},
-    }
-    if net.v[j] != 1:
-        slips["w"]["Leaves out the weight from the hidden unit to the output."] = gradients["w"] / net.v[j]
-    if activation != "relu":
-        slips["w"]["Leaves out the activation's slope."] = gradients["w"] / slopes[j]
-    given = {"x": x, "h": h.round(3), "y": round(y, 3), "target": target}
-    given |= {"outer": outer + 1, "inner": j + 1, "source": i + 1} | ({"rate": rate} if ask == "update" else {})
-    work = {"error": error, "slope": slopes[j], "onward": net.v[j], "before": before, "after": after}
-    return qg.Draft(
-        [ask_about(symbol, ask, before[symbol], rate, gradients[symbol], slips[symbol]) for symbol in "vw"],
-        qg.Figure([_diagram.diagram(net)], _diagram.described(net)),
-        given=given,
-        work=work | {"gradients": {symbol: round(gradient, 2) for symbol, gradient in gradients.items()}},
+
+class Chain(NamedTuple):
+    """A weight, and the factors of its gradient, of which the first is the error. `mistaken` has others by name."""
+
+    weight: float
+    factors: list[float]
+    mistaken: dict[str, list[float]]
+
+    @property
+    def gradient(self) -> float:
+        return prod(self.factors)
+
+
+def sample(draw: qg.Draw, x: Floats, inner: int, activation: Activation) -> Network:
+    """The unit `inner` passes a gradient back: it is the active ReLU, or else far from saturation."""
+    if activation == "relu":
+        own = draw.pick(range(2, 7))
+        other = -draw.pick(range(1, 6))
+    else:
+        own = draw.pick([-1, 1])
+        other = draw.pick([-2, 1, 2] if own < 0 else [-2, 2])
+    sums = np.roll([own, other], inner)
+    return with_sums(draw.rng, x, sums, draw.rng.choice(FACTORS, 2, replace=False), activation)
+
+
+def part(prompt: str, method: str, chain: Chain, rate: float | None, is_exact: bool, points: int) -> qg.Ask:
+    """Asks for the gradient, or with a `rate` for the weight after the step. `is_exact` if nothing is rounded."""
+    error, *rest = chain.factors
+    mistaken = chain.mistaken | {"doubled": [2, error, *rest], "sign": [-error, *rest]}
+    right = chain.factors
+    result = TEXT.result.gradient
+    if rate:
+        mistaken = {name: [rate, *factors] for name, factors in mistaken.items()} | {"no_rate": right}
+        right = [rate, *right]
+        method = qg.sentences(method, TEXT.downhill)
+        result = TEXT.result.update(start=chain.weight)
+
+    def outcome(factors: list[float]) -> float:
+        return float(chain.weight - prod(factors) if rate else prod(factors))
+
+    slips: dict[str, float] = {}
+    for name, factors in mistaken.items():
+        printed = np.round(factors, DECIMALS).tolist()
+        slips[qg.sentences(TEXT.slip[name], result(factors=printed))] = outcome(printed)
+    is_whole = is_exact and not rate
+    qg.require(is_whole or round(outcome(right), 2) % 1, "a whole answer is easier than other papers have")
+    return qg.numeric(
+        prompt,
+        outcome(right),
+        decimals=0 if is_whole else 2,
+        tolerance=None if is_exact else TOLERANCE,
+        slips=slips,
+        explain=qg.paragraphs(method, result(factors=np.round(right, DECIMALS).tolist())),
+        points=points,
+        check=by_nudging_the_weight,
     )
 
 
-@gradient_step.verifier
-def by_nudging_the_weight(shown: qg.Shown) -> list[qg.Computed]:
-    net, inputs = _diagram.read(shown), dict(zip(("x_1", "x_2"), shown["x"].tolist(), strict=True))
+def by_nudging_the_weight(shown: qg.Shown) -> qg.Computed:
+    net = _diagram.read(shown)
+    inputs = _diagram.printed_inputs(shown)
     printed = {"h_1": shown["h"][0], "h_2": shown["h"][1], "y": shown["y"]}
-    if any(abs(net.value(unit, inputs) - value) > 0.001 for unit, value in printed.items()):
+    if any(abs(net.value(unit, inputs) - value) > 10**-DECIMALS for unit, value in printed.items()):
         raise ValueError("the printed forward pass is not that of the drawn network")
+    if shown.part.prompt in (TEXT.outer.gradient, TEXT.outer.update):
+        arrow = (f"h_{shown['outer']}", "y")
+    else:
+        arrow = (f"x_{shown['source']}", f"h_{shown['inner']}")
 
-    def loss(arrow: tuple[str, str], nudge: float) -> float:
+    def loss(nudge: float) -> float:
         nudged = net._replace(weights=net.weights | {arrow: net.weights[arrow] + nudge})
-        return float((nudged.value("y", inputs) - shown["target"]) ** 2 / 2)
+        return float(LOSS(nudged.value("y", inputs), shown["target"]))
 
-    findings = []
-    for arrow in (f"h_{shown['outer']}", "y"), (f"x_{shown['source']}", f"h_{shown['inner']}"):
-        gradient = (loss(arrow, 1e-5) - loss(arrow, -1e-5)) / 2e-5
-        answer = gradient if shown["ask"] == "gradient" else net.weights[arrow] - shown["rate"] * gradient
-        findings.append(qg.Computed(answer))
-    return findings
+    gradient = (loss(NUDGE) - loss(-NUDGE)) / (2 * NUDGE)
+    if shown.part.prompt.name == "gradient":
+        return qg.Computed(gradient)
+    return qg.Computed(net.weights[arrow] - shown["rate"] * gradient)
+
+
+@qg.question_type("nn.gradient-step", TEXT, style="calculation", minutes=5)
+def gradient_step(draw: qg.Draw, *, ask: Literal["gradient", "update"], activation: Activation) -> qg.Draft:
+    is_relu = activation == "relu"
+    source = draw.key([0, 1])
+    inner = draw.key([0, 1])
+    # An inactive ReLU would make the first answer a plain zero.
+    outer = inner if is_relu else 1 - inner
+    rate = draw.pick([0.1, 0.2] if is_relu else [0.3, 0.4]) if ask == "update" else None
+    x = draw.rng.choice([-2.0, -1.0, 1.0, 2.0, 3.0], 2)
+    x[source] = draw.pick(FACTORS)
+    net = sample(draw, x, inner, activation)
+    h = net.hidden(x)
+    y = float(net.predict(x))
+    target = round(y) + draw.pick([-4, -3, -2, 2, 3, 4])
+    error = y - target
+    slope = 1.0 if is_relu else float(SLOPES[activation](h[inner]))
+    onward = net.v[inner]
+
+    last = Chain(net.v[outer], [error, h[outer]], {"own_weight": [error, net.v[outer]]})
+    omissions = {"no_input": [error, onward, slope], "no_onward": [error, slope, x[source]]}
+    if not is_relu:
+        omissions["no_slope"] = [error, onward, x[source]]
+    first = Chain(net.w[source, inner], [error, onward, slope, x[source]], omissions)
+    inner_method = qg.sentences(TEXT.inner_chain, TEXT.slope[activation](value=h[inner].round(DECIMALS)))
+    parts = [
+        part(TEXT.outer[ask], TEXT.outer_chain, last, rate, is_relu, points=1),
+        part(TEXT.inner[ask], inner_method, first, rate, is_relu, points=2),
+    ]
+
+    recall = "" if is_relu else qg.reminder(TEXT.derivative(formula=SLOPES[activation]))
+    stem = qg.paragraphs(
+        qg.sentences(_diagram.introduction(activation), recall),
+        qg.sentences(TEXT.forward(loss=LOSS), TEXT.descent if rate else ""),
+    )
+    given = {"x": x, "h": h.round(DECIMALS), "y": round(y, DECIMALS), "target": target}
+    given |= {"outer": outer + 1, "inner": inner + 1, "source": source + 1}
+    if rate:
+        given["rate"] = rate
+    chains = {"v": last, "w": first}
+    work = {
+        "error": round(error, DECIMALS),
+        "slope": round(slope, DECIMALS),
+        # For an instructor's own wording.
+        "onward": onward,
+        "before": {symbol: chain.weight for symbol, chain in chains.items()},
+        "after": {symbol: chain.weight - (rate or 0) * chain.gradient for symbol, chain in chains.items()},
+        "gradients": {symbol: round(chain.gradient, 2) for symbol, chain in chains.items()},
+    }
+    figure = qg.Figure([_diagram.diagram(net)], _diagram.described(net))
+    return qg.Draft(parts, figure, given=given, work=work, stem=stem)

@@ -1,113 +1,187 @@
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Literal
 
+import attrs
 import numpy as np
 
 import quizgen as qg
-from question_templates._ml.small_networks import Activation, Network
-from question_templates.nn import _diagram
-from quizgen.kit import contours
-from quizgen.numerics.arrays import Floats
+from quizgen.kit import contours, marks
 
-STEM = rf"""
-{{% if ask == "curve" %}}The diagram shows a neural network with one input $x$. {_diagram.HOW_TO_READ}
-{{% else %}}The plot shows the output of a neural network with one input and two hidden units,
-$$y = v_1\, g(w_1 x + b_1) + v_2\, g(w_2 x + b_2) {{{{ c | signed }}}},$$ whose activation is {_diagram.ACTIVATION}.
-{{% endif %}}
-"""
-SOLUTION = r"""
-A hidden unit $g(w x + b)$ {{ "switches on" if activation == "relu" else "is halfway between 0 and 1" }} at $x = -b/w$.
-It is active to the right of that point if $w > 0$, and to the left if $w < 0$. Its weight to the output scales it.
-{% for j in (0, 1) %}
-- Unit {{ j + 1 }} is active to the {{ "right" if net.w[0, j] > 0 else "left" }} of $x = {{ -net.b[j] / net.w[0, j] }}$,
-  where {% if activation == "relu" %}it adds ${{ net.v[j] * net.w[0, j] }}$ to the slope{% else %}its contribution
-  tends to ${{ net.v[j] }}${% endif %}.
-{%- endfor %}
+from . import _diagram, _network
+from ._network import Activation, Network
 
-With the output's bias of ${{ net.c }}$, that gives:
-{{ table | table }}
-"""
-OPTION = r"$\mathbf{w} = {{ net.w[0] | vec }}$, $\mathbf{b} = {{ net.b | vec }}$, $\mathbf{v} = {{ net.v | vec }}$"
+TEXT = qg.Messages(
+    title="A network's weights and its output curve",
+    plot=r"""The plot shows the output $y$ of a neural network with one input $x$ and two hidden units. The vectors
+        $\weights$, $\mathbf{\offset}$ and $\mathbf{v}$ hold the hidden units' input weights, biases and output weights.
+        The output's bias is ${{ c }}$.""",
+    hint="Find where each hidden unit's weighted sum is zero, and on which side of that point it is positive.",
+    alt={"curve": "Four curves follow.", "weights": "A network's output against its input."},
+    ask={"curve": "Which panel shows the network's output?", "weights": "Which parameters does the network have?"},
+    option=r"$\weights = {{ w | vec }}$, $\mathbf{\offset} = {{ b | vec }}$, $\mathbf{v} = {{ v | vec }}$",
+    method={
+        "relu": r"""A ReLU unit puts a kink where its sum $\weight x + \offset$ is zero. On the side where the sum is
+            positive, it adds $\weight$ times its output weight to the slope.
+            So look at where the kinks are, and at the slope of each piece.""",
+        "sigmoid": r"""A sigmoid unit puts a smooth step where its sum $\weight x + \offset$ is zero. Well to the side
+            where the sum is positive, it adds about its output weight to $y$. So look at where the steps are, and at the
+            height of each plateau.""",
+    },
+    relu={
+        "right": "Unit {{ number }} adds ${{ effect }}$ to the slope to the right of $x = {{ switch }}$.",
+        "left": "Unit {{ number }} adds ${{ effect }}$ to the slope to the left of $x = {{ switch }}$.",
+    },
+    sigmoid={
+        "right": "Unit {{ number }} adds ${{ effect }}$ to the output to the right of $x = {{ switch }}$.",
+        "left": "Unit {{ number }} adds ${{ effect }}$ to the output to the left of $x = {{ switch }}$.",
+    },
+    values="""
+        With the output's bias of ${{ bias }}$, that gives these values, to one decimal.
+
+        {{ table | table }}
+    """,
+    mix_up={
+        "mirrored": "The units switch at the mirror images of the right places.",
+        "side": "Unit 1 is active on the wrong side.",
+        "sign": "Unit 2 enters the output with the wrong sign.",
+    },
+    miss="At $x = {{ at }}$ that gives ${{ wrong }}$, not ${{ right }}$.",
+    switch="where a unit switches",
+)
 # Each undoes itself, so any of the four networks made from two of them could as well be the key.
 MIX_UPS: dict[str, Callable[[Network], Network]] = {
-    "the switching points are mirrored about $x = 0$": lambda net: net._replace(b=-net.b),
-    "unit 1 is active on the wrong side": lambda net: net._replace(w=net.w * (-1, 1), b=net.b * (-1, 1)),
-    "unit 2 enters the output with the wrong sign": lambda net: net._replace(v=net.v * (1, -1)),
+    "mirrored": lambda net: net._replace(b=-net.b + 0.0),
+    "side": lambda net: net._replace(w=net.w * (-1, 1), b=net.b * (-1, 1) + 0.0),
+    "sign": lambda net: net._replace(v=net.v * (1, -1)),
 }
 WHOLE_X = np.arange(-4.0, 5.0)
 X = np.linspace(-4, 4, 81)
+# Far enough apart to be seen as two, and not their own mirror image.
+SWITCHES = [(one, other) for one in range(-2, 3) for other in range(-2, 3) if abs(one - other) >= 2 and one != -other]
+# In units of y. With more, the grid is too fine to read.
 TALLEST = 16
+STEEPEST_RELU = 2
+# In millimetres: the width of the line.
+ON_THE_CURVE = 0.3
+
+Rivals = dict[tuple[str, ...], Network]
 
 
-def sample_network(draw: qg.Draw, activation: Activation) -> Network:
-    switches = draw.pick([(a, b) for a in range(-2, 3) for b in range(-2, 3) if abs(a - b) >= 2 and a != -b])
-    w_sizes, v_sizes = ([1, 2], [0.5, 1, 1, 2]) if activation == "relu" else ([3, 4, 5], [1, 2, 3])
-    w, v = (draw.rng.choice(sizes, 2) * draw.rng.choice([-1.0, 1.0], 2) for sizes in (w_sizes, v_sizes))
+def sample(draw: qg.Draw, activation: Activation) -> Network:
+    switches = draw.pick(SWITCHES)
     if activation == "relu":
-        v = np.sign(v) * np.minimum(np.abs(v), 2 / np.abs(w))
+        incoming = draw.rng.choice([1, 2], 2)
+        outgoing = np.minimum(draw.rng.choice([0.5, 1, 1, 2], 2), STEEPEST_RELU / incoming)
+    else:
+        incoming = draw.rng.choice([3, 4, 5], 2)
+        outgoing = draw.rng.choice([1, 2, 3], 2)
+    w = incoming * draw.rng.choice([-1.0, 1.0], 2)
+    v = outgoing * draw.rng.choice([-1.0, 1.0], 2)
     return Network(w[None], -w * switches + 0.0, v, draw.pick([-2.0, -1.0, 1.0, 2.0]), activation)
 
 
-def plots(curves: list[Floats], size: tuple[float, float]) -> list[qg.Panel]:
-    low, high = np.floor(np.min(curves)), np.ceil(np.max(curves))
+def mixed_up(net: Network, first: str, second: str) -> Rivals:
+    """The four networks by the mix-ups that they have, of which the key has none."""
+    one = MIX_UPS[first](net)
+    return {(): net, (first,): one, (second,): MIX_UPS[second](net), (first, second): MIX_UPS[second](one)}
+
+
+def view_of(networks: list[Network], size: tuple[float, float]) -> qg.View:
+    heights = [net.predict(X[:, None]) for net in networks]
+    low = np.floor(np.min(heights))
+    high = np.ceil(np.max(heights))
     qg.require(high - low <= TALLEST, "the curves are too steep to read")
-    view = qg.View((-4, 4), (low - 0.5, high + 0.5), size, "grid", ("$x$", "$y$"), (1, 1))
-    paths = (contours.thinned(np.column_stack([X, curve]), view.grid(2)) for curve in curves)
-    return [qg.Panel(view, [qg.Lines([path])]) for path in paths]
+    return qg.View((-4, 4), (low - 0.5, high + 0.5), size, "grid", marks.CURVE_AXES, (1, 1))
 
 
-@qg.question_type(
-    "nn.weights",
-    title="A network's weights and its output curve",
-    stem=STEM,
-    solution=SOLUTION,
-    hint="Find where each hidden unit's weighted sum is zero, and on which side of that point it is positive.",
-    style="calculation",
-    minutes=4,
-)
-def weights(draw: qg.Draw, *, ask: Literal["curve", "weights"], activation: Literal["relu", "sigmoid"]) -> qg.Draft:
-    letters, (first, second, _) = draw.shuffled("ABCD"), draw.shuffled(MIX_UPS)
-    net = sample_network(draw, activation)
-    rivals = {first: MIX_UPS[first](net), second: MIX_UPS[second](net)}
-    rivals[f"{first}, and {second}"] = MIX_UPS[second](rivals[first])
-    curves = [network.predict(X[:, None]) for network in (net, *rivals.values())]
-    right, *wrong = (curve[np.isin(X.round(6), WHOLE_X)].round(1) + 0.0 for curve in curves)
-    reasons = [""]
-    for mix_up, values in zip(rivals, wrong, strict=True):
-        at = np.abs(values - right).argmax()
-        reasons.append(f"Here {mix_up}. At $x = {WHOLE_X[at]:g}$ it gives ${values[at]:g}$, not ${right[at]:g}$.")
-
-    if ask == "curve":
-        part = qg.choice("Which panel shows the network's output?", zip(letters, reasons, strict=True), letters[0])
-        drawn = dict(zip(letters, plots(curves, (46, 42)), strict=True))
-        panels = [qg.Panel(drawn[letter].view, drawn[letter].marks, letter) for letter in sorted(letters)]
-        figure = qg.Figure([_diagram.diagram(net, 56), *panels], f"{_diagram.described(net)} Four curves follow.")
-    else:
-        texts = [qg.text(OPTION, net=network) for network in (net, *rivals.values())]
-        part = qg.choice("Which weights does it have?", zip(texts, reasons, strict=True), texts[0])
-        # The rivals pass the same test as the key, or the gentlest weights would be the best guess.
-        qg.require(np.ptp(curves, axis=1).max() <= TALLEST, "the curves are too steep to read")
-        figure = qg.Figure(plots(curves[:1], (56, 50)), "A network's output against its input.")
-    work = {"net": net, "table": [["$x$", *WHOLE_X], ["$y$", *right]]}
-    return qg.Draft([part], figure, given={"c": net.c} if ask == "weights" else {}, work=work)
+def plot(net: Network, view: qg.View, is_key: bool) -> qg.Panel:
+    curve = contours.thinned(np.column_stack([X, net.predict(X[:, None])]), view.grid(2))
+    drawn: list[qg.Mark] = [qg.Lines([curve])]
+    if is_key:
+        switches = (-net.b / net.w).T
+        drawn.append(
+            qg.Points(np.column_stack([switches, net.predict(switches)]), "ring", legend=TEXT.switch, reveal=True)
+        )
+    return qg.Panel(view, drawn)
 
 
-def misfit(net: _diagram.Reading, plot: qg.Panel) -> float:
+def tabulated(net: Network) -> list[float]:
+    return list(net.predict(WHOLE_X[:, None]).round(1) + 0.0)
+
+
+def reason(mix_ups: tuple[str, ...], rival: Network, net: Network) -> str:
+    wrong = tabulated(rival)
+    right = tabulated(net)
+    worst = int(np.abs(np.subtract(wrong, right)).argmax())
+    miss = TEXT.miss(at=WHOLE_X[worst], wrong=wrong[worst], right=right[worst])
+    return qg.sentences(*(TEXT.mix_up[name] for name in mix_ups), miss)
+
+
+def working(net: Network) -> str:
+    units = []
+    for number, (w, b, v) in enumerate(zip(net.w[0], net.b, net.v, strict=True), start=1):
+        effect = v * w if net.activation == "relu" else v
+        sentence = TEXT[net.activation]["right" if w > 0 else "left"]
+        units.append(sentence(number=number, effect=effect, switch=-b / w + 0.0))
+    return qg.paragraphs(TEXT.method[net.activation], qg.sentences(*units, TEXT.values(bias=net.c)))
+
+
+def misfit(net: _diagram.Reading, panel: qg.Panel) -> float:
     """The most millimetres by which the curve misses the network's output at a whole x."""
-    (curve,) = plot.paths()
-    return max(abs(net.value("y", {"x": x}) - np.interp(x, *curve.T)) for x in WHOLE_X) * float(plot.view.scale[1])
+    [curve] = panel.paths()
+    misses = [abs(net.value("y", {"x": x}) - np.interp(x, *curve.T)) for x in WHOLE_X]
+    return float(max(misses) * panel.view.scale[1])
 
 
-@weights.verifier
-def by_trying_inputs(shown: qg.Shown) -> qg.Seen:
-    if shown["ask"] == "curve":
-        misfits = {label: misfit(_diagram.read(shown), plot) for label, plot in shown.panels.items()}
-    else:
-        misfits = {}
-        for option in shown.parts[0].options:
-            w1, w2, b1, b2, v1, v2 = shown.numbers(option)
-            arrows = {("x", "h_1"): w1, ("x", "h_2"): w2, ("h_1", "y"): v1, ("h_2", "y"): v2}
-            net = _diagram.Reading(arrows, {"h_1": b1, "h_2": b2, "y": shown["c"]}, shown["activation"])
-            misfits[option] = misfit(net, shown.panel)
+def only_fit(misfits: Mapping[str, float]) -> qg.Seen:
     best, rival, *_ = sorted(misfits, key=misfits.__getitem__)
-    return qg.Seen(best if misfits[best] < 0.3 else "", qg.Margin("mm by which a rival misses", misfits[rival], 4))
+    margin = qg.Margin("mm by which a rival misses", misfits[rival], 8, most=24)
+    return qg.Seen(best if misfits[best] < ON_THE_CURVE else "", margin)
+
+
+def curve_form(draw: qg.Draw, rivals: Rivals, why: Mapping[tuple[str, ...], str]) -> qg.Draft:
+    net = rivals[()]
+    letters = qg.Candidates(draw, rivals)
+    view = view_of(list(rivals.values()), (46, 42))
+    panels = letters.panels({mix_ups: plot(rival, view, is_key=not mix_ups) for mix_ups, rival in rivals.items()})
+    part = letters.pick_one(TEXT.ask.curve, (), why, explain=working(net), points=2, check=by_trying_each_curve)
+    figure = qg.Figure([_diagram.diagram(net, 56), *panels], qg.sentences(_diagram.described(net), TEXT.alt.curve))
+    stem = qg.sentences(_diagram.introduction(net.activation), _network.definition(net.activation))
+    return qg.Draft([part], figure, stem=stem)
+
+
+def by_trying_each_curve(shown: qg.Shown) -> qg.Seen:
+    net = _diagram.read(shown)
+    return only_fit({letter: misfit(net, panel) for letter, panel in shown.panels.items()})
+
+
+def weights_form(rivals: Rivals, why: Mapping[tuple[str, ...], str]) -> qg.Draft:
+    net = rivals[()]
+    # Any of the four must be fit to draw, or the gentlest weights would be the best guess.
+    views = {mix_ups: view_of([rival], (56, 50)) for mix_ups, rival in rivals.items()}
+    texts = {mix_ups: TEXT.option(w=rival.w[0], b=rival.b, v=rival.v) for mix_ups, rival in rivals.items()}
+    options = {text: why.get(mix_ups, "") for mix_ups, text in texts.items()}
+    part = qg.choice(TEXT.ask.weights, options, texts[()], explain=working(net), points=2, check=by_trying_each_option)
+    figure = qg.Figure([plot(net, views[()], is_key=True)], TEXT.alt.weights)
+    stem = qg.sentences(TEXT.plot, _network.TEXT.activation[net.activation], _network.definition(net.activation))
+    return qg.Draft([part], figure, given={"c": net.c}, stem=stem)
+
+
+def by_trying_each_option(shown: qg.Shown) -> qg.Seen:
+    misfits = {}
+    for option in shown.part.options:
+        w1, w2, b1, b2, v1, v2 = shown.numbers(option)
+        arrows = {("x", "h_1"): w1, ("x", "h_2"): w2, ("h_1", "y"): v1, ("h_2", "y"): v2}
+        net = _diagram.Reading(arrows, {"h_1": b1, "h_2": b2, "y": shown["c"]}, shown["activation"])
+        misfits[option] = misfit(net, shown.panel)
+    return only_fit(misfits)
+
+
+@qg.question_type("nn.weights", TEXT, style="calculation", minutes=4)
+def weights(draw: qg.Draw, *, ask: Literal["curve", "weights"], activation: Literal["relu", "sigmoid"]) -> qg.Draft:
+    first, second, _ = draw.shuffled(MIX_UPS)
+    net = sample(draw, activation)
+    rivals = mixed_up(net, first, second)
+    why = {mix_ups: reason(mix_ups, rival, net) for mix_ups, rival in rivals.items() if mix_ups}
+    draft = curve_form(draw, rivals, why) if ask == "curve" else weights_form(rivals, why)
+    return attrs.evolve(draft, work={"net": net, "table": [["$x$", *WHOLE_X], ["$y$", *tabulated(net)]]})
