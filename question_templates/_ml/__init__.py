@@ -1,1 +1,0 @@
-"""Algorithms and samplers that belong beside the one topic that uses them."""
