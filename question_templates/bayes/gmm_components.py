@@ -95,8 +95,8 @@ LADDER = qg.Ladder(
 
 
 def size_part(draw: qg.Draw) -> qg.Ask:
-    components = draw.pick(range(3, 10))
-    features = draw.pick(range(3, 13))
+    components = draw.pick(range(3, 16))
+    features = draw.pick(range(3, 26))
     triangle = features * (features + 1) // 2
     each = features + triangle
     # The number of classes, the parameters of each component, and the free weights of a class.

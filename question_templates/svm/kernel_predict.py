@@ -153,7 +153,7 @@ def trained(draw: qg.Draw, kernel: Kernel) -> Model:
     support = datasets.lattice(draw.rng, support_count, LIMITS, LIMITS)
     labels = draw.pick([1, -1]) * np.resize([1, -1], support_count)
     gram = kernel.matrix(support, support)
-    fit = SVC(kernel="precomputed", C=1e3, tol=1e-8).fit(gram, labels)
+    fit = SVC(kernel="precomputed", C=1e3, tol=1e-8, max_iter=kernels.MOST_ITERATIONS).fit(gram, labels)
     qg.require(len(fit.support_) == support_count, "a point is no support vector")
     qg.require(np.abs(fit.dual_coef_).max() < LARGEST_MULTIPLIER, "a multiplier is unwieldy")
     weights = kernels.rounded_multipliers(fit, DECIMALS[kernel.name])

@@ -124,7 +124,10 @@ def sample(draw: qg.Draw, shape: Shape) -> datasets.Labelled:
 
 def polynomial_values(data: datasets.Labelled, degree: int, grid: contours.Grid) -> Floats:
     constant = int(degree > 1)
-    model = SVC(kernel="poly", degree=degree, gamma=1, coef0=constant, C=PENALTY, tol=1e-3).fit(*data)
+    model = SVC(
+        kernel="poly", degree=degree, gamma=1, coef0=constant, C=PENALTY, tol=1e-3, max_iter=kernels.MOST_ITERATIONS
+    )
+    model.fit(*data)
 
     def decision(points: Floats) -> Floats:
         values = (constant + points @ model.support_vectors_.T) ** degree

@@ -1,10 +1,8 @@
 from functools import partial
 from typing import Any, Literal
 
-from sklearn.svm import SVC
-
 import quizgen as qg
-from quizgen.kit import cues, datasets
+from quizgen.kit import classifiers, cues, datasets
 from quizgen.kit.conventions import SoftMargin
 
 from ._soft_margin import TRENDS, gauge, overlapping_classes, picture
@@ -38,7 +36,7 @@ def order_c(draw: qg.Draw, *, ask: qg.LadderForm, panels: Literal[3, 4] = 3, pen
     count = draw.per_entry([40, 50])
 
     def fit(data: datasets.Labelled, c: float) -> Any:
-        return SVC(kernel="linear", C=penalty.price(c, count), tol=1e-6).fit(*data)
+        return classifiers.svm(*data, penalty.price(c, count))
 
     penalties = [penalty.printed_c(price, count) for price in PRICES]
     rungs = LADDER.climb(draw, ask, partial(overlapping_classes, count=count), penalties, fit, picture, count=panels)

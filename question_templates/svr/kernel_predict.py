@@ -233,7 +233,8 @@ def by_training_again(shown: qg.Shown) -> qg.Computed:
     for option in shown.part.options:
         wanted = np.array(shown.numbers(option))
         targets = gram @ wanted + shown["epsilon"] * np.sign(wanted)
-        fit = SVR(kernel="precomputed", C=price, epsilon=shown["epsilon"], tol=1e-7).fit(gram, targets)
+        model = SVR(kernel="precomputed", C=price, epsilon=shown["epsilon"], tol=1e-7, max_iter=kernels.MOST_ITERATIONS)
+        fit = model.fit(gram, targets)
         if np.allclose(kernels.signed_multipliers(fit), wanted, atol=0.03):
             attained.append(option)
     return qg.Computed(attained)

@@ -207,7 +207,8 @@ def tube(draw: qg.Draw, *, ask: Literal["loss", "objective"], draw_tube: bool = 
     unit = draw.key(UNITS[ask])
     problem = sample(draw, unit)
     x, y = problem.points.T
-    model = SVR(kernel="linear", C=problem.price, epsilon=problem.epsilon, tol=1e-9).fit(x[:, None], y)
+    model = SVR(kernel="linear", C=problem.price, epsilon=problem.epsilon, tol=1e-9, max_iter=kernels.MOST_ITERATIONS)
+    model.fit(x[:, None], y)
     multipliers = kernels.signed_multipliers(model)
     parts = [support_part(problem, names, multipliers), cost_part(problem, ask, multipliers)]
 

@@ -10,6 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import NearestNeighbors
 from sklearn.svm import SVC
 
+from quizgen.kit.kernels import MOST_ITERATIONS
 from quizgen.numerics.arrays import Floats, Ints
 
 _HARD = 1e6
@@ -57,7 +58,7 @@ def separable(points: Floats, labels: Ints) -> bool:
 
 def svm(points: Floats, labels: Ints, c: float = _HARD) -> Any:
     """A fitted linear `SVC`. The default C gives a hard margin, for which the classes must be separable."""
-    return SVC(kernel="linear", C=c, tol=1e-9).fit(points, labels)
+    return SVC(kernel="linear", C=c, tol=1e-9, max_iter=MOST_ITERATIONS).fit(points, labels)
 
 
 def unpenalised_logistic(tolerance: float, iterations: int) -> Any:

@@ -12,6 +12,9 @@ from quizgen.kit.conventions import RBF
 from quizgen.kit.conventions import gamma as gamma
 from quizgen.numerics.arrays import Floats, Ints
 
+# For every SVM. Without a limit, libsvm can go round for ever; at the limit it warns, which repeats the draw.
+MOST_ITERATIONS = 1_000_000
+
 
 def typical_distance(points: Floats) -> float:
     """The scale against which a width is small or large."""
@@ -24,12 +27,13 @@ def similarities(points: Floats, centres: Floats, width: float) -> Floats:
 
 
 def fit_svc(points: Floats, labels: Ints, c: float, width: float) -> Any:
-    return SVC(kernel="rbf", C=c, gamma=gamma(width), tol=1e-5).fit(points, labels)
+    return SVC(kernel="rbf", C=c, gamma=gamma(width), tol=1e-5, max_iter=MOST_ITERATIONS).fit(points, labels)
 
 
 def fit_svr(points: Floats, c: float, epsilon: float, width: float) -> Any:
     """An `SVR` fitted to (x, y) rows."""
-    return SVR(kernel="rbf", C=c, epsilon=epsilon, gamma=gamma(width), tol=1e-6).fit(points[:, :1], points[:, 1])
+    model = SVR(kernel="rbf", C=c, epsilon=epsilon, gamma=gamma(width), tol=1e-6, max_iter=MOST_ITERATIONS)
+    return model.fit(points[:, :1], points[:, 1])
 
 
 def signed_multipliers(model: Any) -> Floats:

@@ -176,3 +176,9 @@ def test_halving_the_points_makes_the_multipliers_four_times_as_large():
     before, after = (np.abs(fit.dual_coef_[0]) for fit in fits)
     assert before[0] == pytest.approx(0.5, abs=1e-3)
     assert after == pytest.approx(4 * before, abs=1e-3)
+
+
+def test_a_fit_that_would_never_stop_is_given_up(monkeypatch):
+    monkeypatch.setattr("quizgen.kit.classifiers.MOST_ITERATIONS", 1)
+    with pytest.raises(qg.QuizgenError, match="a fit did not converge"):
+        qg.generate("svm.order-c", seed=1)

@@ -9,8 +9,8 @@ from exam_files import build_text
 from support import QUICK_TYPE, ROOT, contents, page_texts
 
 import quizgen as qg
-from quizgen.exam.plan import from_patterns
 from quizgen.exam.file.loading import load_plan
+from quizgen.exam.plan import from_patterns
 from quizgen.exam.scaffolding import ready_made
 from quizgen.writers.lms.settings import time_limit
 
