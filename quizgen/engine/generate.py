@@ -22,7 +22,7 @@ from quizgen.engine.sampling import sampling
 from quizgen.engine.script import printed_values, script_of, stem_of
 from quizgen.engine.statement import check_statement
 from quizgen.engine.verify import CueDisagrees, Misreport, Seen, Shown, WrongKey, check, findings_of, hide_key
-from quizgen.engine.working import check_working
+from quizgen.engine.working import check_working, with_approximations
 from quizgen.errors import QuizgenError
 from quizgen.model.answers import Lettered, Matching, Numeric
 from quizgen.model.exam import Wording
@@ -171,7 +171,7 @@ class Job:
             asks = [self._as_choice(ask, index) for index, ask in enumerate(asks)]
             script = script_of(self.type, self.options, draft, asks, margins)
             question = self._lookup.question(script)
-        return Accepted(draft, script, question)
+        return Accepted(draft, script, with_approximations(question) if self.type.text else question)
 
     def _verified(self, draft: Draft, asks: Sequence[Ask]) -> list[tuple[Margin, ...]]:
         printed = printed_values(self.type, self.options, draft)

@@ -9,6 +9,7 @@ from quizgen.engine.authoring import Draft, QuestionType
 from quizgen.engine.messages import Message, as_message, reminder, sentences
 from quizgen.engine.parts import Ask
 from quizgen.engine.texts import Change, Rewriter
+from quizgen.model.answers import Lettered, Numeric
 from quizgen.model.question import Margin, OptionValue, Part, Question
 
 WORKSPACE_MM_PER_MINUTE = 4.0
@@ -55,13 +56,24 @@ def printed_values(question_type: QuestionType, options: Mapping[str, OptionValu
 def _part(ask: Ask, margins: tuple[Margin, ...]) -> Part:
     return Part(
         prompt=as_message(ask.prompt),
-        answer=ask.answer,
+        answer=_with_reasons_named(ask.answer),
         points=float(ask.points),
         explanation=as_message(ask.explain),
         basis="theory" if ask.theory and not ask.check else "verified",
         margins=margins,
         one_bit=ask.one_bit,
     )
+
+
+def _with_reasons_named(answer: Lettered | Numeric) -> Lettered | Numeric:
+    """By the ids of their messages, so that one misconception is counted as one, whatever its numbers and words."""
+    if isinstance(answer, Numeric):
+        return attrs.evolve(answer, slips=tuple(attrs.evolve(slip, why_id=_ids(slip.why)) for slip in answer.slips))
+    return attrs.evolve(answer, options=tuple(attrs.evolve(each, why_id=_ids(each.why)) for each in answer.options))
+
+
+def _ids(reason: str) -> str:
+    return " ".join(leaf.id for leaf in reason.leaves() if leaf.id) if isinstance(reason, Message) else ""
 
 
 def _placing_in(surroundings: Mapping[str, Any]) -> Change:

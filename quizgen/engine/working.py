@@ -10,12 +10,14 @@ import attrs
 import numpy as np
 
 from quizgen.engine.arithmetic import BRACKETS, NotPlain, Value, evaluate, tokens_of
-from quizgen.engine.texts import collected
+from quizgen.engine.texts import Rewriter, collected
 from quizgen.engine.verify import CueDisagrees
 from quizgen.model.answers import Numeric
 from quizgen.model.question import Part, Question
 
 _FORMULA = re.compile(r"(?<!\\)(\$\$?)([^$]+)\1")
+# A bare number in which a statement ends.
+_RESULT = re.compile(r"= *(-?\d+(?:\.\d+)?(?:(?:\\,)?\\%)?)(?= *(?:[$,;]|\.(?!\d)|\\\\|\\q|\\end))")
 _EQUALS = ("=", r"\approx")
 _ORDERS = {"<": operator.lt, ">": operator.gt, r"\le": operator.le, r"\ge": operator.ge}
 _RELATIONS = (*_EQUALS, *_ORDERS)
@@ -70,6 +72,24 @@ def _check_ending(part: Part, answer: Numeric, results: dict[str, list[Result]],
 
 def _is_printed_as(result: float, wanted: float, answer: Numeric) -> bool:
     return abs(result - wanted) <= 0.5 * 10.0**-answer.decimals + _NOISE
+
+
+def with_approximations(question: Question) -> Question:
+    """Its solution with ≈ in place of = before each rounded result. Only a variant's numbers tell which those are."""
+    return Rewriter(str, _approximated).question(question)
+
+
+def _approximated(text: str) -> str:
+    return _FORMULA.sub(lambda formula: _RESULT.sub(_exact_or_not, formula[0]), text)
+
+
+def _exact_or_not(result: re.Match[str]) -> str:
+    before = result.string[: result.start()].lstrip("$")
+    *_, chain = _chains(tokens_of(before))
+    side = chain[-1].value
+    if side and side.is_worked and np.any(abs(side.value - evaluate(tokens_of(result[1])).value) > _NOISE):
+        return rf"\approx {result[1]}"
+    return result[0]
 
 
 def results_in(text: str) -> list[Result]:

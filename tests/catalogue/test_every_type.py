@@ -26,7 +26,7 @@ from quizgen.exam.file import released
 from quizgen.model.answers import Lettered
 from quizgen.model.exam import Wording
 
-TYPE_IDS = sorted(path.stem for path in approved.FOLDER.glob("*.jsonl"))
+TYPE_IDS = list(registry.load().types)
 RELEASED = json.loads((ROOT / "tests/stored/wording-0.1.json").read_text(encoding="utf-8"))
 POINTS_PER_MINUTE = (0.25, 1.0)
 

@@ -2,11 +2,13 @@
 
 import math
 
+import attrs
 import pytest
+from support import EVERY_KIND
 
 import quizgen as qg
 from quizgen.engine.arithmetic import NotPlain, evaluate, tokens_of
-from quizgen.engine.working import WrongWorking, results_in
+from quizgen.engine.working import WrongWorking, results_in, with_approximations
 
 
 @pytest.mark.parametrize(
@@ -105,8 +107,8 @@ def share(working="right", slip="right"):
 
 def test_right_working_is_printed_with_the_key_and_the_slip():
     (part,) = share().parts
-    assert part.explanation.endswith("= 0.38$.")
-    assert part.answer.slips[0].why.endswith("= 0.63$.")
+    assert part.explanation.endswith(r"\approx 0.38$.")
+    assert part.answer.slips[0].why.endswith(r"\approx 0.63$.")
 
 
 @pytest.mark.parametrize(
@@ -121,3 +123,16 @@ def test_right_working_is_printed_with_the_key_and_the_slip():
 def test_wrong_working_gives_no_question(fault, complaint):
     with pytest.raises(qg.QuizgenError, match=complaint):
         share(**fault)
+
+
+@pytest.mark.parametrize(
+    ("written", "printed"),
+    [
+        (r"So $p = \frac{1}{3} = 0.33$.", r"So $p = \frac{1}{3} \approx 0.33$."),
+        (r"$$1/4 = 0.25, \quad 5/8 = 0.63.$$", r"$$1/4 = 0.25, \quad 5/8 \approx 0.63.$$"),
+        (r"$1/8 = 12.5\%$ and $1/3 = 33.3\%$", r"$1/8 = 12.5\%$ and $1/3 \approx 33.3\%$"),
+        (r"$x = 0.33$ and $1/3 = 2/6$", r"$x = 0.33$ and $1/3 = 2/6$"),
+    ],
+)
+def test_a_rounded_result_is_not_called_equal(written, printed):
+    assert with_approximations(attrs.evolve(EVERY_KIND, solution=written)).solution == printed
