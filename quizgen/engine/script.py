@@ -9,7 +9,7 @@ from quizgen.engine.authoring import Draft, QuestionType
 from quizgen.engine.messages import Message, as_message, reminder, sentences
 from quizgen.engine.parts import Ask
 from quizgen.engine.texts import Change, Rewriter
-from quizgen.model.answers import Lettered, Numeric
+from quizgen.model.answers import Closed, Numeric
 from quizgen.model.question import Margin, OptionValue, Part, Question
 
 WORKSPACE_MM_PER_MINUTE = 4.0
@@ -65,7 +65,7 @@ def _part(ask: Ask, margins: tuple[Margin, ...]) -> Part:
     )
 
 
-def _with_reasons_named(answer: Lettered | Numeric) -> Lettered | Numeric:
+def _with_reasons_named(answer: Closed) -> Closed:
     """By the ids of their messages, so that one misconception is counted as one, whatever its numbers and words."""
     if isinstance(answer, Numeric):
         return attrs.evolve(answer, slips=tuple(attrs.evolve(slip, why_id=_ids(slip.why)) for slip in answer.slips))

@@ -50,7 +50,7 @@ class Labels(FigureLabels):
     partial: str = (
         "Unless a part says otherwise, ordering and matching earn a share of the points for each letter in the right "
         "place. "
-        "Where several options may be ticked, right ticks add a share and wrong ticks take one away."
+        "Where several options may be ticked, each right tick adds a share and each wrong one costs a share."
     )
     all_or_nothing: str = "A part earns its points only if it is entirely right."
     no_penalty: str = "No part scores below zero."
