@@ -22,6 +22,11 @@ TEXT = qg.Messages(
         Compare the widths of the two ellipses along the line through the means, and across it. Far away in any
         direction, the class that is wider in that direction wins, wherever its mean lies. Now look at panel {{ key }}.
     """,
+    equal_method=r"""
+        First see whether the two ellipses are copies of each other. Equal covariances $\boldsymbol{\Sigma}$ give a
+        boundary whose normal is $\boldsymbol{\Sigma}^{-1} (\boldsymbol{\mu}_1 - \boldsymbol{\mu}_2)$, which need not
+        point along the line through the means. Now look at panel {{ key }}.
+    """,
     cause={
         "round": "The two ellipses are equal circles.",
         "slanted": "The two ellipses are equal, and slanted to the line through the means.",
@@ -49,6 +54,7 @@ TEXT = qg.Messages(
     },
     own_boundary="boundary of these classes",
     axis="line through the means",
+    tangent="tangent",
     correct="correct",
 )
 VIEW = qg.View((-5.3, 5.3), (-5.3, 5.3), (58, 58))
@@ -60,6 +66,7 @@ EQUAL = 1.02
 UNEQUAL = 1.8
 # With closer means, the wrong boundaries would give themselves away by cutting through an ellipse.
 FROM_MIDDLE = (1.9, 2.0)
+TANGENT_REACH = 2.2
 
 
 def all_cases(draw: qg.Draw, tight: int) -> dict[str, Mixture]:
@@ -88,6 +95,17 @@ def all_cases(draw: qg.Draw, tight: int) -> dict[str, Mixture]:
 def boundary_of(classes: Mixture) -> list[Floats]:
     grid = VIEW.grid(60)
     return contours.level(grid, contours.evaluate(classes.log_odds, grid))
+
+
+def tangents(classes: Mixture) -> qg.Lines:
+    """To two equal ellipses, where the segment between the means crosses them."""
+    ellipse = next(mark for mark in _classes.densities(classes) if isinstance(mark, qg.Ellipse))
+    first, second = classes.means
+    normal = np.linalg.solve(ellipse.covariance, second - first)
+    radius = ellipse.sigmas * (second - first) / np.sqrt(normal @ (second - first))
+    reach = TANGENT_REACH * np.array([-normal[1], normal[0]]) / np.linalg.norm(normal)
+    strokes = [[touch - reach, touch + reach] for touch in (first + radius, second - radius)]
+    return qg.Lines(strokes, "thin", legend=TEXT.tangent, reveal=True)
 
 
 def crossing(path: Floats, means: Floats) -> Floats:
@@ -173,14 +191,14 @@ def boundary(draw: qg.Draw, *, ask: Literal["boundary", "covariances"]) -> qg.Dr
         paths = boundaries[case if ask == "boundary" else true]
         drawn = [*_classes.densities(classes), qg.Lines(paths, legend=marks.LEGENDS.boundary)]
         if case == true:
-            drawn.append(axis)
+            drawn += [axis, tangents(classes)] if true == "slanted" else [axis]
         elif ask == "boundary":
             why[case] = TEXT.needs[case]
         else:
             drawn.append(qg.Lines(boundaries[case], "dotted", legend=TEXT.own_boundary, reveal=True))
             why[case] = qg.sentences(causes[case], TEXT.effect[case])
         pictures[case] = qg.Panel(VIEW, drawn, note=TEXT.correct if case == true else "")
-    explain = qg.sentences(TEXT.method, causes[true], TEXT.effect[true])
+    explain = qg.sentences(TEXT.equal_method if true == "slanted" else TEXT.method, causes[true], TEXT.effect[true])
     return qg.Draft(
         [letters.pick_one(TEXT.ask[ask], true, why, explain=explain, check=by_widths)],
         qg.Figure(letters.panels(pictures), TEXT.alt),

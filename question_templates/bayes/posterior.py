@@ -18,7 +18,7 @@ TEXT = qg.Messages(
         $$\pi_1 = {{ weights[0] }},\quad \mu_1 = {{ means[0] }},\quad \sigma_1^2 = {{ variances[0] }}, \qquad
         \pi_2 = {{ weights[1] }},\quad \mu_2 = {{ means[1] }},\quad \sigma_2^2 = {{ variances[1] }}.$$
     """,
-    density=r"A Gaussian has this density, in which $\pi$ is the usual constant: $$p(x) = {{ density }}.$$",
+    density=r"A Gaussian has this density, with $\pi \approx 3.14$: $$p(x) = {{ density }}.$$",
     hint="Compare prior times density. For the thresholds, set the two products equal and take logarithms.",
     posterior="Find the posterior probability of class {{ k }} at $x = {{ x }}$.",
     threshold={

@@ -35,38 +35,50 @@ TEXT = qg.Messages(
         "lowered": r"""Class 1 is the positive class. A classifier with these densities is scored twice on one large test
             set. In between, its prior $\pi_1$ is **lowered** from {{ ends[1] }} to {{ ends[0] }}. Which statements are true?""",
         "explain": r"""
-            With a larger $\pi_1$, the doubtful points near the boundary are called positive. The numbers below go from
-            $\pi_1 = {{ ends[0] }}$ to $\pi_1 = {{ ends[1] }}$, for a test set with classes of equal size.
+            The doubtful points near the boundary go to the class whose prior grows. The numbers below are for a test
+            set with classes of equal size.
         """,
         "recall": {
             "rises": "The recall increases.",
             "falls": "The recall decreases.",
             "why": r"A larger $\pi_1$ finds more of the positives: from {{ low | dp }} to {{ high | dp }}.",
+            "why_lowered": r"""A smaller $\pi_1$ finds fewer of the positives:
+                from {{ high | dp }} to {{ low | dp }}.""",
         },
         "precision": {
             "rises": "The precision for class 1 increases.",
             "falls": "The precision for class 1 decreases.",
             "why": r"A larger $\pi_1$ calls a point positive on weaker evidence: from {{ low | dp }} to {{ high | dp }}.",
+            "why_lowered": r"""A smaller $\pi_1$ calls a point positive only on stronger evidence:
+                from {{ high | dp }} to {{ low | dp }}.""",
         },
         "negative_precision": {
             "rises": "The precision for class 2 increases.",
             "falls": "The precision for class 2 decreases.",
             "why": r"A larger $\pi_1$ predicts class 2 only on stronger evidence: from {{ low | dp }} to {{ high | dp }}.",
+            "why_lowered": r"""A smaller $\pi_1$ predicts class 2 on weaker evidence:
+                from {{ high | dp }} to {{ low | dp }}.""",
         },
         "specificity": {
             "rises": "The specificity increases.",
             "falls": "The specificity decreases.",
             "why": r"A larger $\pi_1$ recognises fewer of the negatives: from {{ low | dp }} to {{ high | dp }}.",
+            "why_lowered": r"""A smaller $\pi_1$ recognises more of the negatives:
+                from {{ high | dp }} to {{ low | dp }}.""",
         },
         "false_alarms": {
             "rises": "The false positive rate increases.",
             "falls": "The false positive rate decreases.",
             "why": r"A larger $\pi_1$ calls more of the negatives positive: from {{ low | dp }} to {{ high | dp }}.",
+            "why_lowered": r"""A smaller $\pi_1$ calls fewer of the negatives positive:
+                from {{ high | dp }} to {{ low | dp }}.""",
         },
         "misses": {
             "rises": "The false negative rate increases.",
             "falls": "The false negative rate decreases.",
             "why": r"A larger $\pi_1$ misses fewer of the positives: from {{ low | dp }} to {{ high | dp }}.",
+            "why_lowered": r"""A smaller $\pi_1$ misses more of the positives:
+                from {{ high | dp }} to {{ low | dp }}.""",
         },
     },
 )

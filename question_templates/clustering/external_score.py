@@ -53,7 +53,7 @@ RADIUS = 1.3
 TOLERANCE = 0.006
 # The numbers of labelled points. With a multiple of three, 2/3 would be a good guess.
 TOTALS = {"figure": (16, 17, 19), "table": (26, 28, 29, 31)}
-POINTS = {"f1": 2, "purity": 1, "rand": 3}
+POINTS = {"f1": 2, "purity": 1, "rand": 2}
 
 
 def telling_counts(draw: qg.Draw, ask: str, data: str) -> Ints:

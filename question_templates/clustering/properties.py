@@ -15,8 +15,8 @@ TEXT = qg.Messages(
 
         {{ needs | table }}
 
-        For each project, choose the **first** method in the list that can do the job when well
-        tuned, with no further step such as a threshold on a density. The Gaussian mixture model (GMM) has full covariances.
+        The methods are tried in the order k-means, soft k-means, GMM, DBSCAN. Each is well tuned, and gets no further
+        step such as a threshold on a density. The Gaussian mixture model (GMM) has full covariances.
     """,
     hint="Strike out methods by what they must be told, by what they return, and by the shapes they can express.",
     solution=r"""
@@ -32,17 +32,21 @@ TEXT = qg.Messages(
     heading={"project": "Project", "count": "Number of clusters", "output": "Wanted for each point"},
     count={"known": "known", "unknown": "to be found in one run"},
     output={
-        "label": "its cluster",
+        "label": "one cluster label",
         "weights": "the responsibility of every cluster",
-        "outliers": "its cluster, or the label “outlier”",
+        "outliers": "one cluster label, or “outlier”",
     },
-    ask={1: "Which method suits project 1?", 2: "Which method suits project 2?", 3: "Which method suits project 3?"},
+    ask={
+        1: "Which is the **first** method in this order that can do the job for project 1?",
+        2: "Which is the **first** method in this order that can do the job for project 2?",
+        3: "Which is the **first** method in this order that can do the job for project 3?",
+    },
     cannot={
         "unknown": "It must be told the number of clusters.",
         "weights": "It puts each point wholly into one cluster.",
         "outliers": "It shares out every point among the clusters, and has no label for outliers.",
     },
-    later="An earlier method in the list already does the job.",
+    later="An earlier method already does the job.",
     meets={
         "kmeans": "k-means is told the number of clusters, and gives each point one of them.",
         "soft": "Soft k-means gives each point a responsibility for every cluster, and has the borders of k-means.",

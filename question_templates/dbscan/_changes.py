@@ -51,7 +51,7 @@ TEXT = qg.Messages(
         "more_noise": "A point that was within reach of a core point remains so.",
         "fewer_noise": "A noise point can come within reach of a core point, or become one.",
         "merge": "The points between two clusters can become a chain of core points.",
-        "split": "Every chain of core points remains one.",
+        "split": "Core points stay core points and keep their neighbours, so no link between them can break.",
         "promoted": "It needs only enough neighbours, which it can now have.",
         "demoted": "A core point had enough neighbours, and this change cannot leave it short of them.",
     },
@@ -75,6 +75,8 @@ IMPOSSIBLE = {
     "looser": ("fewer_core", "more_noise", "split", "demoted"),
     "stricter": ("more_core", "fewer_noise", "merge", "promoted"),
 }
+# Possible, yet against the usual trend. One is always on offer, so that the panels do not answer the part.
+SURPRISING = {"looser": ("more_clusters", "fewer_border"), "stricter": ("fewer_clusters", "more_border")}
 # Three groups on a line, of which two are joined by a thin neck and the third is small.
 POSITIONS = (0, 0.1, 0.2, 0.3, 0.4, 1, 1.6, 2.2, 2.8, 3.4, 3.5, 3.6, 3.7, 3.8, 7, 7.3, 7.6, 7.9)
 WITNESS = np.array([(x, 0) for x in POSITIONS])
@@ -122,7 +124,8 @@ def observed(change: str) -> frozenset[str]:
 def change_part(draw: qg.Draw) -> qg.Ask:
     change = draw.key(EFFECTS)
     true_count = draw.per_entry([2, 3])
-    events = draw.shuffled(TEXT.event)
+    surprise = draw.key(SURPRISING[EFFECTS[change]])
+    events = [surprise, *draw.shuffled(event for event in TEXT.event if event != surprise)]
     key = [event for event in events if event in observed(change)][:true_count]
     wrong = [event for event in events if event not in observed(change)][: 4 - true_count]
     options = {TEXT.event[event]: TEXT[EFFECTS[change]][event] for event in [*key, *wrong]}

@@ -19,8 +19,8 @@ TEXT = qg.Messages(
     # The two groups are alike in length and share no words, so that only their meaning sorts them.
     rigid={
         "rotation": "Rotating by 30°",
-        "mirror": "Reflecting in any chosen line",
-        "principal": "Applying PCA, dropping nothing",
+        "mirror": "Reflecting in an arbitrary line",
+        "principal": "Applying PCA with all axes kept",
     },
     scaling={
         "stretch": "Quadrupling $x_1$",

@@ -48,7 +48,7 @@ TEXT = qg.Messages(
     """,
     looks={
         "spherical": "It draws circles round clouds that are stretched, so its two variances must be forced to be equal.",
-        "diagonal": "Its ellipses are stretched, but do not tilt with their clouds: two variances and no correlation.",
+        "diagonal": "At least one of its ellipses is stretched, but none is tilted: two variances and no correlation.",
         "full": "It has a tilted ellipse, which takes an entry off the diagonal.",
     },
 )

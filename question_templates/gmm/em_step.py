@@ -18,7 +18,7 @@ TEXT = qg.Messages(
 
         {{ table | table }}
     """,
-    density=r"""A Gaussian with mean $\mu$ and variance $\sigma^2$ has this density, in which $\pi$ is the usual constant:
+    density=r"""A Gaussian with mean $\mu$ and variance $\sigma^2$ has this density, with $\pi \approx 3.14$:
         $$p(x) = {{ density }}.$$""",
     hint="A responsibility is a posterior. In the M-step, each point counts as much as its responsibility.",
     responsibility="With the current parameters, what responsibility would component {{ k }} take for a point at $x = {{ x }}$?",

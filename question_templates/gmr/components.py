@@ -188,7 +188,7 @@ def far_part(mixture: Mixture) -> qg.Ask:
     """Both ends are asked about, since at one of them the nearest component may be right too."""
     places = [TEXT.place[name] for name in TEXT.place]
     key = {TEXT.end.left: places[followed(mixture, -FAR_AWAY)], TEXT.end.right: places[followed(mixture, FAR_AWAY)]}
-    return qg.matching(TEXT.far, key, places, shuffle=False, explain=TEXT.far_explain, check=by_width)
+    return qg.matching(TEXT.far, key, places, shuffle=False, first_letter="P", explain=TEXT.far_explain, check=by_width)
 
 
 def by_width(shown: qg.Shown) -> qg.Seen:

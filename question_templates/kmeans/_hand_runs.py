@@ -47,7 +47,9 @@ def on_grid(rng: np.random.Generator, count: int, movers: int, moved: int, score
     changes = runs.labels[:, 0] != runs.labels[:, 1]
     # The point nearest to a border is the obvious guess, so it stays where it is.
     has_decoy = depths.min(axis=1) < np.where(changes, depths, np.inf).min(axis=1)
-    return _first_clear(runs, has_decoy, movers, assignments=2)
+    # The cluster that is averaged is about to change, so it is not the group that the eye would pick out.
+    is_in_flux = (changes & (runs.labels == moved).any(axis=1)).any(axis=1)
+    return _first_clear(runs, has_decoy & is_in_flux, movers, assignments=2)
 
 
 def on_line(rng: np.random.Generator, count: int, movers: int, moved: int, scored: int) -> Run:

@@ -83,7 +83,7 @@ def valid_partition(draw: qg.Draw, *, ask: Literal["possible", "impossible"], pa
     if ask == "possible":
         kinds = ["stable", "natural", "cut", "cut"][:panels]
     else:
-        kinds = [draw.key(["natural", "cut"]), "stable", "stable", "stable"][:panels]
+        kinds = [draw.key(["natural", "natural", "cut"]), "stable", "stable", "stable"][:panels]
     sampler, count = draw.key(FAMILIES[kinds.count("stable")])
     candidates = qg.Candidates(draw, range(panels))
     points, groups = sampler(draw.rng, COUNT)

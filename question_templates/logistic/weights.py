@@ -55,8 +55,8 @@ TEXT = qg.Messages(
         "working": r"""
             On the boundary $z = 0$, and on the dashed line $z$ is the logarithm of the odds,
             $\ln({{ level }} / {{ 1 - level }})$. Along the $x_{{ axis }}$ axis only the term
-            $\weight_{{ axis }} x_{{ axis }}$ changes. The boundary cuts that axis at ${{ start }}$ and the dashed line
-            at ${{ end }}$, so the weight is
+            $\weight_{{ axis }} x_{{ axis }}$ changes. The boundary cuts that axis at ${{ start }}$, and the dashed
+            line cuts it at ${{ end }}$, so the weight is
             $$\frac{\ln({{ level }} / {{ 1 - level }})}{ {{ end }} - {{ start | paren }} } = {{ answer }}.$$
         """,
         "linear": r"Takes the change in $p$ for that in $z$: $({{ level }} - 0.5) / {{ step | paren }} = {{ answer }}$.",

@@ -59,30 +59,36 @@ TEXT = qg.Messages(
         "Which statements are true?",
         "explain": r"""
             As $\beta$ grows, soft k-means turns into k-means. As it shrinks, the centres share every point more and more
-            evenly, and move towards the mean of all the data. The numbers below go from the smallest $\beta$ shown to the
-            largest.
+            evenly, and move towards the mean of all the data.
         """,
         "spread": {
             "rises": "The centres' average distance from the mean of the data increases.",
             "falls": "The centres' average distance from the mean of the data decreases.",
             "why": r"With a larger $\beta$, other groups pull a centre inwards less: from {{ low | dp }} to {{ high | dp }}.",
+            "why_lowered": r"""With a smaller $\beta$, other groups pull a centre inwards more:
+                from {{ high | dp }} to {{ low | dp }}.""",
         },
         "entropy": {
             "rises": "The average entropy of a point's responsibilities increases.",
             "falls": "The average entropy of a point's responsibilities decreases.",
             "why": r"A larger $\beta$ drives them towards 0 and 1: from {{ low | dp }} to {{ high | dp }} nats.",
+            "why_lowered": r"""A smaller $\beta$ evens them out: from {{ high | dp }} to {{ low | dp }} nats.""",
         },
         "objective": {
             "rises": "The k-means objective, evaluated at the centres, increases.",
             "falls": "The k-means objective, evaluated at the centres, decreases.",
             "why": r"""A larger $\beta$ brings the centres closer to those of k-means, which minimise it: from
                 {{ low | dp(0) }} to {{ high | dp(0) }}.""",
+            "why_lowered": r"""A smaller $\beta$ draws the centres away from those of k-means, which minimise it:
+                from {{ high | dp(0) }} to {{ low | dp(0) }}.""",
         },
         "pull": {
             "rises": "The weight of a point in the update of its farthest centre increases.",
             "falls": "The weight of a point in the update of its farthest centre decreases.",
             "why": r"""That weight is its smallest responsibility, which a larger $\beta$ drives to 0: on average from
                 {{ low | dp }} to {{ high | dp }}.""",
+            "why_lowered": r"""That weight is its smallest responsibility, which a smaller $\beta$ lifts towards
+                $1/\clusters$: on average from {{ high | dp }} to {{ low | dp }}.""",
         },
     },
 )
@@ -174,7 +180,8 @@ def beta(draw: qg.Draw, *, ask: Form, clusters: Literal[2, 3, 4], distance: Dist
         rungs = LADDER.climb(draw, ask, lambda _: data, [low, middle, round(10 * middle, 4)], fit, picture_if_apart)
         first = rescaled_part(rungs.values, outcome, distance)
     else:
-        first = rungs.ask(ask)
+        # Without the ladder's table, which would only repeat the notes on the panels.
+        first = rungs.ask(ask, explain=TEXT.ladder.look(lowest=rungs.order[0], highest=rungs.order[-1]))
     # The slider also goes where the centres merge, which no panel may show.
     stops = {*rungs.values.values(), *rounding.geometric(0.6 * critical, 7 * critical, 6)}
     slider = qg.Slider(TEXT.ladder.setting, sorted(stops), lambda beta: picture(data, fit(data, beta)))

@@ -29,10 +29,11 @@ class Kind(NamedTuple):
 _SUPPORTS = slice(len(SUPPORTS))
 _OTHERS = slice(len(SUPPORTS), None)
 _RETREAT = Kind(2, 5, slice(DECOY, DECOY + 1))
+_ON_THE_LINE = Kind(1, 1, _OTHERS)
 # By the effect that they aim at. Most are changes of which common sense expects another effect.
 KINDS = {
     "same": (
-        Kind(1, 1.45, slice(DECOY + 1, None)),  # comes close to the other class
+        Kind(1.05, 1.5, slice(DECOY + 1, None)),  # comes close to the other class
         _RETREAT,  # was close to the other class
     ),
     "narrower": (
@@ -61,8 +62,8 @@ class Change(NamedTuple):
 
 
 def kinds_of(aim: str, is_move: bool) -> list[Kind]:
-    """Adding a point deep in its own class would surprise no one."""
-    return [kind for kind in KINDS[aim] if is_move or kind is not _RETREAT]
+    """Adding a point deep in its own class would surprise no one, so it is added on its margin line instead."""
+    return [_ON_THE_LINE if kind is _RETREAT and not is_move else kind for kind in KINDS[aim]]
 
 
 def effect(layout: Layout, points: Floats, labels: Ints) -> str:

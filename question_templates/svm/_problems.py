@@ -40,6 +40,8 @@ TEXT = qg.Messages(
     },
     wrong={
         "label": "The score has the sign that belongs to the other class.",
+        "inputs": r"The terms in $\weight_1$ and $\weight_2$ have the sign that belongs to the other class.",
+        "bias": r"The term in $\offset$ has the sign that belongs to the other class.",
         "level": r"The 1 has the wrong sign: $y_i f$ must reach $+1$, whatever the class.",
         "slack": "The slack has the wrong sign: it must relax the constraint, not tighten it.",
         "cross_sign": r"The term in $\alpha_i \alpha_j$ has the wrong sign, which depends on both labels.",
@@ -66,6 +68,8 @@ COORDINATES = (-4, -3, -2, 2, 3, 4)
 # What each mistake multiplies the coefficients of w1, w2, b, 1 and ξ by.
 MISTAKES = {
     "label": (-1, -1, -1, 1, 1),
+    "inputs": (-1, -1, 1, 1, 1),
+    "bias": (1, 1, -1, 1, 1),
     "level": (1, 1, 1, -1, 1),
     "slack": (1, 1, 1, 1, -1),
 }
@@ -89,7 +93,8 @@ def constraint_part(draw: qg.Draw, ask: str, is_soft: bool) -> qg.Ask:
     y = draw.key([-1, 1])
     side = draw.key([-1, 1])
     # Always the label, or the signs of the 1 and the slack, which never change, would settle it without the point.
-    names = ["label", draw.key(["level", "slack"] if is_soft else ["level"])]
+    # In half the draws all four options have those two signs right, so that knowing them is no halfway answer.
+    names = draw.key([["label", draw.key(["level", "slack"] if is_soft else ["level"])], ["inputs", "bias"]])
     x = draw.rng.choice(COORDINATES, 2, replace=False)
     violation = np.array([*(-y * x), -y, 1, -int(is_soft)], dtype=float)
     terms = side * violation

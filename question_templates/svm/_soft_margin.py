@@ -11,33 +11,42 @@ TEXT = qg.Messages(
     "soft_margin",
     gauge="margin width",
     trend={
-        "raised": """Such a model is trained again on the same data, with $C$ **raised** by a large factor.
-            Which statements about the optimum are true?""",
-        "lowered": """Such a model is trained again on the same data, with $C$ **lowered** by a large factor.
-            Which statements about the optimum are true?""",
+        "raised": r"""On the data of one panel, $C$ is **raised** from the smallest of the panels' values to the
+            largest. Which statements about the optimum are true?""",
+        "lowered": r"""On the data of one panel, $C$ is **lowered** from the largest of the panels' values to the
+            smallest. Which statements about the optimum are true?""",
         "explain": r"""
             The objective trades a short $\weights$ against little slack, and $C$ is the rate of exchange. The numbers
-            below go from the smallest $C$ shown to the largest, on one dataset.
+            below are for the data of panel {{ source }}.
         """,
         "norm": {
             "rises": r"$\|\weights\|$ increases.",
             "falls": r"$\|\weights\|$ decreases.",
-            "why": r"A larger $C$ buys less slack with a longer $\weights$: from {{ low | dp }} to {{ high | dp }}.",
+            "why": r"""A larger $C$ makes slack dearer, so a longer $\weights$ is worth its cost: from {{ low | dp }} to
+                {{ high | dp }}.""",
+            "why_lowered": r"""A smaller $C$ makes slack cheaper, so $\weights$ can be shorter: from {{ high | dp }} to
+                {{ low | dp }}.""",
         },
         "slack": {
             "rises": r"The total slack $\sum_i \xi_i$ increases.",
             "falls": r"The total slack $\sum_i \xi_i$ decreases.",
-            "why": "A larger $C$ accepts less slack: from {{ low | dp(1) }} to {{ high | dp(1) }}.",
+            "why": """At the smallest $C$ many points have slack, and the largest accepts less of it: from
+                {{ low | dp(1) }} to {{ high | dp(1) }}.""",
+            "why_lowered": r"""At the smallest $C$ slack is cheap, so more of it is accepted: from {{ high | dp(1) }} to
+                {{ low | dp(1) }}.""",
         },
         "support": {
             "rises": "The number of support vectors increases.",
             "falls": "The number of support vectors decreases.",
-            "why": "A larger $C$ leaves fewer points on or inside the margin: from {{ low }} to {{ high }}.",
+            "why": "The margin narrows, so fewer points lie on or inside it: from {{ low }} to {{ high }}.",
+            "why_lowered": r"""The margin widens, so more points lie on or inside it: from {{ high }} to {{ low }}.""",
         },
         "multiplier": {
             "rises": r"The maximum multiplier $\alpha_i$ increases.",
             "falls": r"The maximum multiplier $\alpha_i$ decreases.",
             "why": r"A larger $C$ raises the bound on every $\alpha_i$: the maximum goes from {{ low }} to {{ high }}.",
+            "why_lowered": r"""A smaller $C$ lowers the bound on every $\alpha_i$: the maximum goes from {{ high }} to
+                {{ low }}.""",
         },
     },
 )

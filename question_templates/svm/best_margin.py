@@ -34,8 +34,9 @@ TEXT = qg.Messages(
         "largest": "largest margin",
         "smallest": "smallest margin",
         "working": """
-            The fraction is the distance from a point to the line, so the margin is the distance to the nearest point,
-            of either class. Room on the other side does not help. Widen each line into a band, equally on both sides,
+            The fraction is a point's distance from the line, with a minus sign if it is on the wrong side. Every line
+            here separates the classes, so the margin is the distance to the nearest point, of either class.
+            Room on the other side does not help. Widen each line into a band, equally on both sides,
             until it touches a point. The band is widest in panel {{ order[0] }}, and narrowest in panel {{ order[-1] }}.
         """,
     },

@@ -7,7 +7,7 @@ import quizgen as qg
 from quizgen.kit import Floats, classifiers, marks, rounding
 
 from . import _exact, _grid
-from ._grid import DECOY, LONE, PAIR, SUPPORTS, Band, Layout
+from ._grid import DECOY, PAIR, SUPPORTS, Band, Layout
 
 TEXT = qg.Messages(
     title="Lagrange multipliers and the KKT conditions",
@@ -56,16 +56,22 @@ TEXT = qg.Messages(
     },
     missing={
         "stem": r"""
-            The optimum has $\weights = {{ w | vec }}$ and these multipliers, of which one is missing.
+            The optimum has $\weights = {{ w | vec }}$ and these multipliers, of which two are missing.
 
             {{ table | table }}
         """,
         "ask": "Find the multiplier of point {{ point }}.",
         "working": r"""
-            Setting the Lagrangian's derivative in $\offset$ to zero gives $\sum_i \alpha_i y_i = 0$, so the multipliers
-            of the two classes have equal sums. That leaves ${{ known | terms }} = {{ answer }}$.
+            Setting the Lagrangian's derivatives to zero gives $\weights = \sum_i \alpha_i y_i \mathbf{x}_i$ and
+            $\sum_i \alpha_i y_i = 0$. By the second equation, the first still holds if every point is measured from
+            {{ origin }}, and then the multiplier of {{ origin }} drops out. Along $x_{{ axis }}$, the products of label
+            and coordinate are then ${{ known_step }}$ for {{ known }} and ${{ step }}$ for {{ point }}. So
+            ${{ weight }} = {{ alpha }} \cdot {{ known_step | paren }} + \alpha \cdot {{ step | paren }}$, and
+            $$\alpha = \frac{ {{ weight }} - {{ alpha }} \cdot {{ known_step | paren }} }{ {{ step }} } = {{ answer }}.$$
         """,
-        "wrong_class": r"Counts one point with the wrong class: ${{ known | terms }} = {{ answer }}$.",
+        "balance_only": "Balances the multiplier of {{ known }} alone, as if that of {{ origin }} were 0.",
+        "reversed": r"""Swaps the two labels:
+            $({{ weight }} - {{ alpha }} \cdot {{ (-known_step) | paren }}) / {{ (-step) | paren }} = {{ answer }}$.""",
     },
     bias={
         "ask": r"Find the bias $\offset$.",
@@ -179,23 +185,31 @@ def weight_by_primal(shown: qg.Shown) -> qg.Computed:
 
 
 def find_bias(draw: qg.Draw, problem: Problem) -> Form:
-    hidden = draw.key(SUPPORTS)
-    entries = ["?" if index == hidden else alpha for index, alpha in enumerate(problem.alphas)]
+    """With only one multiplier missing, the sum or the difference of the other two would be an easy guess."""
+    asked, other, known = draw.shuffled(SUPPORTS)
+    entries = ["?" if index in (asked, other) else alpha for index, alpha in enumerate(problem.alphas)]
     given = {"w": problem.layout.f.w, "table": problem.table(_grid.TEXT.point, {r"$\alpha_i$": entries})}
-    used = PAIR[0] if hidden == LONE else LONE
-    return Form(TEXT.missing.stem, [missing_part(problem, hidden), bias_part(problem, used)], given)
+    return Form(TEXT.missing.stem, [missing_part(problem, asked, other, known), bias_part(problem, known)], given)
 
 
-def missing_part(problem: Problem, hidden: int) -> qg.Ask:
-    others = [index for index in SUPPORTS if index != hidden]
-    larger, smaller = sorted(problem.alphas[others], reverse=True)
-    sign = 1 if hidden == LONE else -1
-    slips = {TEXT.missing.wrong_class(known=[larger, -sign * smaller]): larger - sign * smaller}
-    prompt = TEXT.missing.ask(point=problem.names[hidden])
-    working = TEXT.missing.working(known=[larger, sign * smaller])
-    alpha = problem.alphas[hidden]
+def missing_part(problem: Problem, asked: int, other: int, known: int) -> qg.Ask:
+    layout, alphas, names = problem
+    steps = layout.signs[:, None] * (layout.points - layout.points[other]) + 0.0
+    axis = int(np.abs(steps[asked]).argmax())
+    weight = layout.f.w[axis]
+    step = steps[asked, axis]
+    known_step = steps[known, axis]
+    numbers = {"weight": weight, "alpha": alphas[known], "step": step, "known_step": known_step}
+    named = {"point": names[asked], "known": names[known], "origin": names[other]}
+    slips = {
+        TEXT.missing.balance_only(**named): alphas[known],
+        TEXT.missing.reversed(**numbers): (weight + alphas[known] * known_step) / -step,
+    }
+    prompt = TEXT.missing.ask(point=names[asked])
+    working = TEXT.missing.working(axis=axis + 1, **numbers, **named)
+    alpha = alphas[asked]
     _grid.require_fraction(alpha)
-    return qg.numeric(prompt, alpha, decimals=3, slips=slips, explain=working, check=multiplier_by_primal)
+    return qg.numeric(prompt, alpha, decimals=3, slips=slips, explain=working, points=2, check=multiplier_by_primal)
 
 
 def multiplier_by_primal(shown: qg.Shown) -> qg.Computed:

@@ -1,3 +1,4 @@
+from functools import partial, reduce
 from math import dist
 from statistics import NormalDist
 from typing import Any, Literal, NamedTuple
@@ -42,8 +43,8 @@ TEXT = qg.Messages(
     },
     similarities=r"""Count squares to get the squared distance $d^2$ to each landmark. With
         $2\sigma^2 = {{ 2 * width**2 }}$, each similarity is $\exp(-d^2 / {{ 2 * width**2 }})$.""",
-    reach=r"""A weight acts only near its own landmark. The nearest landmark therefore need not decide: its term has to
-        outweigh the constant ${{ theta[0] }}$ and the other two terms.""",
+    reach=r"""Each term fades with the distance from its landmark, but the constant ${{ theta[0] }}$ does not. So the
+        nearest landmark need not decide: the constant and the other two terms can outweigh it.""",
     table="{{ table | table(3) }}",
     sum="$$s = {{ weights | products(values) }} {{ constant | signed }} = {{ answer }}$$",
     slip={
@@ -60,6 +61,8 @@ INNER = LATTICE[~np.isin(LATTICE, LIMITS).any(axis=1)]
 WIDTHS = {"score": (1.5, 1.6, 1.7, 1.8, 1.9, 2.0), "classes": (1.0, 1.1, 1.2, 1.3, 1.4, 1.5)}
 CANDIDATES = "ABCD"
 CLEAR_SCORE = 0.25
+# How often the candidates are placed in search of a set for which the weights have to be compared.
+PLACINGS = 8
 # A smaller similarity hardly moves a score.
 NOTICEABLE = 0.1
 # In grid cells: between two landmarks, and between any two named points, which leaves room for their names.
@@ -112,10 +115,23 @@ def add_candidates(draw: qg.Draw, model: Classifier, taken: Floats) -> Floats:
     similarities = model.similarities(LATTICE)
     is_against_nearest = model.theta[1:][similarities.argmax(axis=1)] * scores < 0
     is_within_reach = similarities.max(axis=1) > NOTICEABLE / 2
-    for sign, is_misleading in zip(np.where(is_positive, 1, -1), misleads, strict=True):
-        suits = (sign * scores > CLEAR_SCORE) & (is_against_nearest == is_misleading) & is_within_reach
-        taken = add_spot(draw, taken, LATTICE[suits])
-    return taken
+    zones = [
+        LATTICE[(sign * scores > CLEAR_SCORE) & (is_against_nearest == is_misleading) & is_within_reach]
+        for sign, is_misleading in zip(np.where(is_positive, 1, -1), misleads, strict=True)
+    ]
+    for _ in range(PLACINGS):
+        placed = reduce(partial(add_spot, draw), zones, taken)
+        if not is_told_by_distance(model, placed[len(taken) :]):
+            break
+    return placed
+
+
+def is_told_by_distance(model: Classifier, points: Floats) -> bool:
+    """Whether the points that overturn the constant are simply those nearest to a landmark that pulls against it."""
+    opposing = model.centres[model.theta[1:] * model.theta[0] < 0]
+    distances = geometry.nearest_distances(points, opposing)
+    overturns = model.scores(points) * model.theta[0] < 0
+    return bool(distances[overturns].max() < distances[~overturns].min())
 
 
 def width_part(draw: qg.Draw, model: Classifier, point: Floats, landmark: int) -> qg.Ask:

@@ -40,4 +40,5 @@ def order_c(draw: qg.Draw, *, ask: qg.LadderForm, panels: Literal[3, 4] = 3, pen
 
     penalties = [penalty.printed_c(price, count) for price in PRICES]
     rungs = LADDER.climb(draw, ask, partial(overlapping_classes, count=count), penalties, fit, picture, count=panels)
-    return rungs.draft(TRENDS.ask(draw, *rungs.ends), given={"count": count})
+    trends = TRENDS.ask(draw, *rungs.ends, first_letter="W")  # no option C beside the penalty C
+    return rungs.draft(trends, given={"count": count}, work={"source": rungs.order[0]})

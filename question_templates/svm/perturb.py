@@ -26,8 +26,8 @@ TEXT = qg.Messages(
         "moved": r"Point {{ point }} moves to ${{ target | vec }}$.",
         "method": r"""
             Work out $y f$ at the new position. If it is at least 1, the old margin is still allowed, and it stays the
-            best unless a support vector has left. If it is below 1, the margin must give way. A solution then exists
-            as long as the convex hulls of the two classes do not meet.
+            best unless a support vector has left. If it is below 1 while all the support vectors stay in place, the
+            margin must narrow. A solution then exists as long as the convex hulls of the two classes do not meet.
         """,
     },
     effect={
@@ -87,10 +87,11 @@ TEXT = qg.Messages(
     },
 )
 COUNT = 10
+# None of these bands is among `_grid.BANDS`, whose weights other types ask for and this one would print.
 # Those with room for a point inside the margin, and for both hulls outside it.
-ROOMY_BANDS = (Band((1, 2), 5), Band((1, 3), 8), Band((2, 3), 8), Band((2, 3), 10))
+ROOMY_BANDS = (Band((1, 1), 4), Band((1, 1), 5), Band((1, 2), 4), Band((1, 4), 8), Band((3, 4), 10))
 # Those whose margin lines pass through many lattice points, none of them exactly opposite one on the other line.
-CROWDED_BANDS = (Band((1, 1), 5), Band((1, 2), 4), Band((1, 2), 8))
+CROWDED_BANDS = (Band((1, 1), 5), Band((1, 2), 4))
 # Relative to the width. It admits a norm that was rounded to two decimals.
 WIDTH_TOLERANCE = 0.01
 
@@ -101,7 +102,7 @@ def given_of(layout: Layout) -> dict[str, Any]:
 
 def single_changes(draw: qg.Draw, is_move: bool) -> qg.Draft:
     effects = [name for name in TEXT.effect if is_move or name != "wider"]
-    kinds = [draw.key(_changes.kinds_of(aim, is_move)) for aim in draw.shuffled(effects * 2)[:3]]
+    kinds = draw.shuffled(kind for aim in effects for kind in _changes.kinds_of(aim, is_move))[:3]
     layout = _grid.lay_out(draw, ROOMY_BANDS, COUNT)
     taken = layout.points
     names: dict[int, str] = {}
@@ -221,7 +222,7 @@ def multiplier_part(draw: qg.Draw, f: Score) -> qg.Ask:
 
 def rescalings(draw: qg.Draw) -> qg.Draft:
     factor = draw.pick([0.4, 1.5, 2.5, 3, 4])
-    layout = _grid.lay_out(draw, _grid.BANDS, COUNT)
+    layout = _grid.lay_out(draw, ROOMY_BANDS, COUNT)
     shift = draw.rng.choice([-3, -2, -1, 1, 2, 3, 4], 2)
     points, labels, f = layout
 
@@ -258,7 +259,7 @@ def exact_multiplier(shown: qg.Shown) -> qg.Computed:
     return qg.Computed(float(alpha))
 
 
-@qg.question_type("svm.perturb", TEXT, style="calculation", minutes=4)
+@qg.question_type("svm.perturb", TEXT, style="calculation", minutes=4, deep=["remove", "rescale"])
 def perturb(draw: qg.Draw, *, ask: Literal["move", "add", "remove", "rescale"]) -> qg.Draft:
     if ask == "remove":
         return removals(draw)

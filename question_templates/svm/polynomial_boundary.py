@@ -1,6 +1,6 @@
 from itertools import product
 from math import gcd
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from sklearn.preprocessing import PolynomialFeatures
@@ -61,7 +61,10 @@ TEXT = qg.Messages(
             multiplier $\alpha = 0$?""",
         "working": r"""Here $f = {{ f }}$. The region ends at the margin of this class, $f = {{ y }}$, which is the curve
             ${{ curve }} = {{ height }}$.""",
-        "side": "It has the right curve, but shades the wrong side.",
+        "side": r"""It has the right curve, but the wrong side: it shades ${{ point | vec }}$, where
+            $y f = {{ product }}$.""",
+        "test": r"""To find the side, test a point: at ${{ point | vec }}$, $y f = {{ product }}$, so the region holds that
+            point.""",
         "level": "Its curve is $f = {{ level }}$, which is not the margin of this class.",
     },
     condition={
@@ -246,6 +249,14 @@ def match(models: list[Model]) -> qg.Ask:
     return qg.matching(TEXT.prompt.match, key, explain=explain, check=by_test_points, points=2)
 
 
+def tested(theta: Floats, y: int, side: int) -> dict[str, Any]:
+    """The simplest point that is clearly on this side of the margin f = y, and its y f."""
+    is_clear = np.all([side * (evaluate(list(theta), TEST_POINTS + nudge) - y) > 0 for nudge in NUDGES], axis=0)
+    qg.require(is_clear.any(), "no point is clearly on one side of the margin")
+    point = TEST_POINTS[is_clear][0]
+    return {"point": point, "product": round(float(y * evaluate(list(theta), point[None])[0]), 4) + 0.0}
+
+
 def by_margin(draw: qg.Draw) -> qg.Draft:
     """The four panels shade either side of the margin, and of another level of f.
 
@@ -265,11 +276,10 @@ def by_margin(draw: qg.Draw) -> qg.Draft:
     letters = qg.Candidates(draw, regions)
     pictures = {(level, side): shaded(list(side * (theta - level * constant)), cell=3.4) for level, side in regions}
     key = (y, -y if asked == "slack" else y)
-    why = {
-        region: TEXT.soft["side" if region[0] == y else "level"](level=region[0]) for region in regions if region != key
-    }
+    why = {(level, side): TEXT.soft.level(level=level) for level, side in regions if level != y}
+    why[y, -key[1]] = TEXT.soft.side(**tested(theta, y, -key[1]))
     working = TEXT.soft.working(f=equation(theta), y=y, curve=equation(quadratic), height=height)
-    explain = qg.sentences(TEXT.condition[asked], working)
+    explain = qg.sentences(TEXT.condition[asked], working, TEXT.soft.test(**tested(theta, *key)))
     part = letters.pick_one(TEXT.soft[asked](y=y), key, why, explain=explain, check=by_hinge_loss)
     stem = TEXT.soft.stem(weights=TEXT.weights(theta=theta))
     return qg.Draft([part], qg.Figure(letters.panels(pictures), TEXT.alt), stem=stem)

@@ -187,7 +187,7 @@ def multiplier_part(layout: Layout, price: float, names: qg.Candidates, wanted: 
     alphas[model.support_] = np.abs(model.dual_coef_[0])
     kinds = np.select([np.isclose(alphas, 0, atol=1e-6), np.isclose(alphas, price)], ["zero", "bound"], "free")
     key = np.flatnonzero(kinds == wanted)
-    why = {index: TEXT.because[kinds[index]](level=layout.levels[index]) for index in np.flatnonzero(kinds != wanted)}
+    why = {index: TEXT.because[kind](level=layout.levels[index]) for index, kind in enumerate(kinds)}
     working = TEXT.conditions(free=sorted(names[index] for index in SUPPORTS))
     return names.pick_all(TEXT.which[wanted], key, why, explain=working, check=by_kkt_conditions)
 

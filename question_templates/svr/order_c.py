@@ -1,4 +1,4 @@
-from typing import Literal
+from typing import Any, Literal
 
 import attrs
 import numpy as np
@@ -6,11 +6,12 @@ import numpy as np
 import quizgen as qg
 from quizgen.kit import Floats, cues, curves, marks, rounding
 from quizgen.kit.conventions import SoftMargin
+from quizgen.kit.rungs import Rungs
 
 from ._tubes import OBJECTIVES, Fit, curve_in_tube, slack_strokes, view_of
 
 TEXT = qg.Messages(
-    title="SVR fits by their penalty C",
+    title="SVR fits by their regularisation",
     stem=r"""Each panel shows support vector regression (SVR) with an RBF kernel, fitted to the same
         $\samples = {{ count }}$ points by minimising $${{ objective }}.$$ Only the penalty $C$ differs.""",
     hint="Which curve would the objective choose if points outside the tube cost almost nothing?",
@@ -30,33 +31,42 @@ TEXT = qg.Messages(
     swing="Rise from trough to peak",
     slack="Mean slack",
     trend={
-        "raised": """Such a model is trained again on the same data, with $C$ **raised** by a large factor.
-            Which statements about the optimum are true?""",
-        "lowered": """Such a model is trained again on the same data, with $C$ **lowered** by a large factor.
-            Which statements about the optimum are true?""",
+        "raised": r"""On the data of one panel, $C$ is **raised** from the smallest of the panels' values to the
+            largest. Which statements about the optimum are true?""",
+        "lowered": r"""On the data of one panel, $C$ is **lowered** from the largest of the panels' values to the
+            smallest. Which statements about the optimum are true?""",
         "explain": r"""The objective trades a short $\weights$ against little slack, and $C$ is the rate of exchange.
-            The numbers below go from the smallest $C$ shown to the largest, on one dataset.""",
+            The numbers below are for the data of panel {{ source }}.""",
         "norm": {
             "rises": r"$\|\weights\|$ increases.",
             "falls": r"$\|\weights\|$ decreases.",
-            "why": r"A larger $C$ buys less slack with a longer $\weights$: from {{ low | dp }} to {{ high | dp }}.",
+            "why": r"""A larger $C$ makes slack dearer, so a longer $\weights$ is worth its cost: from {{ low | dp }} to
+                {{ high | dp }}.""",
+            "why_lowered": r"""A smaller $C$ makes slack cheaper, so $\weights$ can be shorter: from {{ high | dp }} to
+                {{ low | dp }}.""",
         },
         "multiplier": {
             "rises": "The maximum of the multipliers increases.",
             "falls": "The maximum of the multipliers decreases.",
             "why": "A larger $C$ raises the bound on every multiplier: the maximum goes from {{ low }} to {{ high }}.",
+            "why_lowered": r"""A smaller $C$ lowers the bound on every multiplier: the maximum goes from {{ high }} to
+                {{ low }}.""",
         },
         "support": {
             "rises": "The number of support vectors increases.",
             "falls": "The number of support vectors decreases.",
             "why": """Only points on or outside the tube are support vectors, and with a larger $C$ the tube takes in
                 more of the data: from {{ low }} support vectors to {{ high }}.""",
+            "why_lowered": r"""Only points on or outside the tube are support vectors, and at the smallest $C$ the tube
+                misses much of the data: from {{ high }} support vectors to {{ low }}.""",
         },
         "loss": {
             "rises": r"The $\varepsilon$-insensitive loss on the training set increases.",
             "falls": r"The $\varepsilon$-insensitive loss on the training set decreases.",
             "why": """This loss is the total slack, of which a larger $C$ accepts less: from {{ low | dp(1) }} to
                 {{ high | dp(1) }}.""",
+            "why_lowered": r"""This loss is the total slack, of which a smaller $C$ accepts more: from
+                {{ high | dp(1) }} to {{ low | dp(1) }}.""",
         },
     },
     weight={
@@ -71,28 +81,34 @@ TEXT = qg.Messages(
             one lets the curve follow the data up and down, as in panel {{ lowest }}.""",
     },
     weight_trend={
-        "raised": r"""Such a model is trained again on the same data, with $\lambda$ **raised** by a large factor.
-            Which statements about the optimum are true?""",
-        "lowered": r"""Such a model is trained again on the same data, with $\lambda$ **lowered** by a large factor.
-            Which statements about the optimum are true?""",
-        "explain": r"""The objective trades a short $\weights$ against little slack. The numbers below go from the
-            smallest $\lambda$ shown to the largest, on one dataset.""",
+        "raised": r"""On the data of one panel, $\lambda$ is **raised** from the smallest of the panels' values to the
+            largest. Which statements about the optimum are true?""",
+        "lowered": r"""On the data of one panel, $\lambda$ is **lowered** from the largest of the panels' values to the
+            smallest. Which statements about the optimum are true?""",
+        "explain": r"""The objective trades a short $\weights$ against little slack. The numbers below are for
+            the data of panel {{ source }}.""",
         "norm": {
             "rises": r"$\|\weights\|$ increases.",
             "falls": r"$\|\weights\|$ decreases.",
             "why": r"A larger $\lambda$ charges more for a long $\weights$: from {{ low | dp }} to {{ high | dp }}.",
+            "why_lowered": r"""A smaller $\lambda$ charges less for a long $\weights$: from {{ high | dp }} to
+                {{ low | dp }}.""",
         },
         "support": {
             "rises": "The number of support vectors increases.",
             "falls": "The number of support vectors decreases.",
             "why": r"""Only points on or outside the tube are support vectors, and with a larger $\lambda$ the tube
                 misses more of the data: from {{ low }} support vectors to {{ high }}.""",
+            "why_lowered": r"""Only points on or outside the tube are support vectors, and at the smallest $\lambda$ the
+                tube takes in much more of the data: from {{ high }} support vectors to {{ low }}.""",
         },
         "loss": {
             "rises": r"The $\varepsilon$-insensitive loss on the training set increases.",
             "falls": r"The $\varepsilon$-insensitive loss on the training set decreases.",
             "why": r"""This loss is the total slack, of which a larger $\lambda$ accepts more: from {{ low | dp(1) }}
                 to {{ high | dp(1) }}.""",
+            "why_lowered": r"""This loss is the total slack, of which a smaller $\lambda$ accepts less: from
+                {{ high | dp(1) }} to {{ low | dp(1) }}.""",
         },
     },
 )
@@ -153,6 +169,13 @@ def weights_at(prices: tuple[float, ...]) -> list[float]:
     return [rounding.significant(1 / price) for price in prices]
 
 
+def draft(rungs: Rungs, trends: qg.Ask, given: dict[str, Any]) -> qg.Draft:
+    """Without the ladder's table, which would only repeat the notes on the panels."""
+    lowest, *_, highest = rungs.order
+    first = rungs.ask(rungs.form, explain=rungs.ladder.text.look(lowest=lowest, highest=highest))
+    return attrs.evolve(rungs.draft(given=given, work={"source": lowest}), parts=[first, trends])
+
+
 @qg.question_type("svr.order-c", TEXT, difficulty="easy", deep=["lambda"])
 def order_c(
     draw: qg.Draw, *, ask: Literal[qg.LadderForm, "lambda"], panels: Literal[3, 4] = 3, penalty: SoftMargin
@@ -180,9 +203,10 @@ def order_c(
         rungs = WEIGHT_LADDER.climb(
             draw, "own-data", sample, weights, fit_at_weight, picture, count=panels, stops=stops
         )
-        return rungs.draft(WEIGHT_TRENDS.ask(draw, *rungs.ends), given={"count": count, "objective": REGULARISED})
+        return draft(rungs, WEIGHT_TRENDS.ask(draw, *rungs.ends), {"count": count, "objective": REGULARISED})
 
     penalties = [penalty.printed_c(price, count) for price in PRICES]
     stops = [penalty.printed_c(price, count) for price in PRICES_BETWEEN]
     rungs = LADDER.climb(draw, ask, sample, penalties, fit, picture, count=panels, stops=stops)
-    return rungs.draft(TRENDS.ask(draw, *rungs.ends), given={"count": count, "objective": OBJECTIVES[penalty]})
+    trends = TRENDS.ask(draw, *rungs.ends, first_letter="W")  # no option C beside the penalty C
+    return draft(rungs, trends, {"count": count, "objective": OBJECTIVES[penalty]})

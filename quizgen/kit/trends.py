@@ -12,7 +12,7 @@ from quizgen.engine.verify import Seen, Shown
 from quizgen.model.question import Margin
 
 Measures = Mapping[str, Callable[[Any], SupportsFloat]]
-_TEXT = Messages("trends", lowering="Lowering it does the opposite.")
+_TEXT = Messages("trends", raising="Raising the setting does the opposite.")
 _MOST_STATEMENTS = 4
 # Less than this share could be an accident of the sample.
 _CLEAR_CHANGE = 0.1
@@ -24,13 +24,14 @@ class Trends:
 
     `text` has the prompts `raised` and `lowered`, and `explain`. Under each name it has the statements `rises`
     and `falls`, and `why`, which tells what raising does, and can print the measure at the `low` and `high` setting.
+    `why_lowered` does the same for lowering. Without it, the reason says what lowering does, and then gives `why`.
     """
 
     text: Messages
     rising: Measures
     falling: Measures
 
-    def ask(self, draw: Draw, low: Any, high: Any) -> parts.Ask:
+    def ask(self, draw: Draw, low: Any, high: Any, *, first_letter: str = "A") -> parts.Ask:
         """`low` and `high` are the models that were fitted at a low and at a high value of the setting."""
         measures = {**self.rising, **self.falling}
         direction = draw.key(["raised", "lowered"])
@@ -46,15 +47,25 @@ class Trends:
             rises = (at_high > at_low) == (direction == "raised")
             is_true = place < true_count
             statement = self.text[name]["rises" if rises == is_true else "falls"]
-            on_raising = self.text[name].why(low=at_low, high=at_high)
-            options[statement] = on_raising if direction == "raised" else sentences(on_raising, _TEXT.lowering)
+            options[statement] = _reason(self.text[name], direction, at_low, at_high)
             if is_true:
                 key.append(statement)
-        prompt = self.text[direction]
-        return parts.multiple(prompt, options, key, explain=self.text.explain, theory=True, check=self._by_theory)
+        settings = parts.Settings(
+            explain=self.text.explain, theory=True, check=self._by_theory, first_letter=first_letter
+        )
+        return parts.multiple(self.text[direction], options, key, **settings)
 
     def _by_theory(self, shown: Shown) -> Seen:
         up, down = ("rises", "falls") if shown.part.prompt.name == "raised" else ("falls", "rises")
         holding = [*(self.text[name][up] for name in self.rising), *(self.text[name][down] for name in self.falling)]
         offered = shown.part.options
         return Seen([statement for statement in offered if statement in holding], Margin("statements", len(offered), 3))
+
+
+def _reason(text: Messages, direction: str, low: float, high: float) -> str:
+    """It opens with what happens in the direction that was asked."""
+    if direction == "raised":
+        return str(text.why(low=low, high=high))
+    if "why_lowered" in text:
+        return str(text.why_lowered(low=low, high=high))
+    return sentences(text.falls if high > low else text.rises, _TEXT.raising, text.why(low=low, high=high))

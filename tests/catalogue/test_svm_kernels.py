@@ -9,11 +9,11 @@ from sklearn.svm import SVC
 import quizgen as qg
 from question_templates.svm import (
     _reach,
+    _remedy,
     c_and_width,
     feature_map,
     kernel_predict,
     kernel_type,
-    kernel_width,
     landmarks,
     polynomial_boundary,
 )
@@ -201,6 +201,6 @@ def test_a_trained_svm_reaches_the_shapes_that_its_kernel_is_said_to(kernel, sha
 
 def test_scaling_the_inputs_up_is_the_same_as_narrowing_the_kernel():
     data = datasets.moons(np.random.default_rng(0), 40, noise=0.4)
-    scaled, narrowed = (kernel_width.slack_after(data, 3, setting, "tighter") for setting in ("scale", "width"))
+    scaled, narrowed = (_remedy.slack_after(data, 3, setting, "tighter") for setting in ("scale", "width"))
     assert scaled == pytest.approx(narrowed, abs=0.01)
-    assert scaled < kernel_width.total_slack(data, 3) - 1
+    assert scaled < _remedy.total_slack(data, 3) - 1

@@ -10,7 +10,7 @@ from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier
 from sklearn.svm import SVC
 
 import quizgen as qg
-from question_templates.svm import _exact, _hulls
+from question_templates.svm import _exact, _grid, _hulls, dual, perturb
 from question_templates.svm._exact import Example, Separator
 from quizgen.engine import registry
 from quizgen.engine.generate import Job
@@ -182,3 +182,10 @@ def test_a_fit_that_would_never_stop_is_given_up(monkeypatch):
     monkeypatch.setattr("quizgen.kit.classifiers.MOST_ITERATIONS", 1)
     with pytest.raises(qg.QuizgenError, match="a fit did not converge"):
         qg.generate("svm.order-c", seed=1)
+
+
+def test_perturb_never_prints_weights_that_another_type_asks_for():
+    def sizes(bands):
+        return {tuple(2 * entry / band.gap for entry in band.normal) for band in bands}
+
+    assert not sizes([*perturb.ROOMY_BANDS, *perturb.CROWDED_BANDS]) & sizes([*_grid.BANDS, *dual.BANDS])

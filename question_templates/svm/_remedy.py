@@ -1,0 +1,109 @@
+"""A question that shows an RBF SVM which overfits or underfits, and asks which changes would help."""
+
+import numpy as np
+
+import quizgen as qg
+from quizgen.kit import classifiers, cues, datasets, kernels
+from quizgen.kit.conventions import RBF
+
+from ._rbf_fits import FAMILIES, PENALTY, WIDTHS, WIDTHS_BETWEEN, fit, picture, tight_bends, widths
+
+TEXT = qg.Messages(
+    "rbf_remedy",
+    stem=r"""
+        The figure shows a soft-margin SVM with its training data. It has the usual parameter $C$, and the RBF kernel
+        $$k(\mathbf{x}, \mathbf{x}') = {{ kernel }}.$$
+    """,
+    alt="The decision regions of an RBF SVM on data with two classes.",
+    ask="The model either overfits or underfits. Which changes, each on its own, would reduce the problem?",
+    setting=r"Kernel width $\sigma$",
+    fault={
+        "overfits": """The boundary curls around single points, and so follows the noise: the model overfits. It has to
+            become less flexible.""",
+        "underfits": """The boundary is nearly straight, and misses whole groups of training points: the model
+            underfits. It has to become more flexible.""",
+    },
+    tighter={
+        "width": r"Decrease $\sigma$.",
+        "penalty": "Increase $C$.",
+        "scale": r"Multiply all inputs by 5, and keep $\sigma$.",
+    },
+    looser={
+        "width": r"Increase $\sigma$.",
+        "penalty": "Decrease $C$.",
+        "scale": r"Divide all inputs by 5, and keep $\sigma$.",
+    },
+    effect={
+        "tighter": {
+            "width": "Narrower bumps allow tighter bends, so the model becomes more flexible.",
+            "penalty": "Slack costs more, so the model bends more readily to the training points.",
+            "scale": r"All distances grow, which acts like a smaller $\sigma$: the model becomes more flexible.",
+        },
+        "looser": {
+            "width": "Wider bumps smooth the boundary, so the model becomes less flexible.",
+            "penalty": "Slack costs less, so the model bends less readily to single training points.",
+            "scale": r"All distances shrink, which acts like a larger $\sigma$: the model becomes less flexible.",
+        },
+    },
+)
+# For each fault, the width as a multiple of the median distance, and the families in which it is plain to see.
+FAULTS = {"overfits": (0.08, (FAMILIES[0], FAMILIES[3])), "underfits": (2.5, FAMILIES[1:3])}
+# In degrees. An underfitting boundary bends by less than the first, and an overfitting one by more than the second.
+NEARLY_STRAIGHT, CURLY = 90, 900
+# A change in the total slack by less than this is no remedy.
+CLEAR_SLACK = 1
+
+
+def total_slack(data: datasets.Labelled, width: float, c: float = PENALTY) -> float:
+    scores = kernels.fit_svc(*data, c, width).decision_function(data[0])
+    return float(np.maximum(0, 1 - classifiers.signs(data[1]) * scores).sum())
+
+
+def slack_after(data: datasets.Labelled, width: float, setting: str, direction: str) -> float:
+    power = 1 if direction == "tighter" else -1
+    if setting == "width":
+        return total_slack(data, width / 5**power)
+    if setting == "penalty":
+        return total_slack(data, width, PENALTY * 100.0**power)
+    return total_slack((data[0] * 5.0**power, data[1]), width)
+
+
+def remedies(draw: qg.Draw) -> qg.Draft:
+    """A change acts against overfitting if the new fit keeps less closely to the training data, and conversely."""
+    fault = draw.key(FAULTS)
+    multiple, families = FAULTS[fault]
+    cure, harm = ("looser", "tighter") if fault == "overfits" else ("tighter", "looser")
+    cures = draw.per_entry([1, 2])
+    changes = dict(zip(draw.shuffled(TEXT.tighter), [cure] * cures + [harm] * (3 - cures), strict=True))
+    data = draw.key(families)(draw.rng, 64)
+    (width,) = widths(data, (multiple,))
+    panel = picture(data, fit(data, width))
+    qg.require(panel, "the model predicts one class everywhere")
+    assert panel
+
+    before = total_slack(data, width)
+    options = {}
+    key = []
+    for setting, direction in changes.items():
+        options[TEXT[direction][setting]] = TEXT.effect[direction][setting]
+        rise = slack_after(data, width, setting, direction) - before
+        qg.require(direction == harm or abs(rise) > CLEAR_SLACK, "a change hardly matters")
+        if (rise if fault == "overfits" else -rise) > CLEAR_SLACK:
+            key.append(TEXT[direction][setting])
+    part = qg.multiple(TEXT.ask, options, key, explain=TEXT.fault[fault], first_letter="P", check=by_diagnosis)
+
+    stops = sorted({width, *widths(data, (*WIDTHS[3], *WIDTHS_BETWEEN))})
+    slider = qg.Slider(TEXT.setting, stops, lambda stop: picture(data, fit(data, stop)))
+    figure = qg.Figure([qg.Panel(panel.view, [*panel.marks, *tight_bends(panel)])], TEXT.alt)
+    return qg.Draft([part], figure, given={"kernel": RBF}, explore=[slider], stem=TEXT.stem)
+
+
+def by_diagnosis(shown: qg.Shown) -> qg.Seen:
+    bending = cues.bending(shown.panel)
+    if bending > NEARLY_STRAIGHT:
+        cures = TEXT.looser
+        margin = qg.Margin("degrees by which the boundary bends", bending, CURLY)
+    else:
+        cures = TEXT.tighter
+        margin = qg.Margin("training errors", cues.training_errors(shown.panel), 10)
+    return qg.Seen([option for option in shown.part.options if option == cures[option.name]], margin)
