@@ -69,7 +69,7 @@ TEXT = qg.Messages(
             ${{ weight }} = {{ alpha }} \cdot {{ known_step | paren }} + \alpha \cdot {{ step | paren }}$, and
             $$\alpha = \frac{ {{ weight }} - {{ alpha }} \cdot {{ known_step | paren }} }{ {{ step }} } = {{ answer }}.$$
         """,
-        "balance_only": "Balances the multiplier of {{ known }} alone, as if that of {{ origin }} were 0.",
+        "balance_only": "Copies the multiplier of {{ known }}, as if there were only two support vectors.",
         "reversed": r"""Swaps the two labels:
             $({{ weight }} - {{ alpha }} \cdot {{ (-known_step) | paren }}) / {{ (-step) | paren }} = {{ answer }}$.""",
     },
