@@ -43,7 +43,7 @@ def _scores(method: str, points: Floats, labels: Ints, grid: contours.Grid) -> F
 def boundary(draw: qg.Draw, method: str, size: tuple[int, int]) -> qg.Panel:
     """A few labels are flipped, which only the nearest-neighbour rule will follow."""
     points, labels = datasets.mislabelled(draw.rng, draw.pick(FAMILIES)(draw.rng, 60), 3)
-    view = qg.View.around(points, size)
+    view = qg.View.around(points, size, labels=marks.AXES)
     grid = view.grid()
     regions = marks.decision_regions(grid, _scores(method, points, labels, grid))
     panel = qg.Panel(view, [*marks.classes(points, labels, marks.NUMBERED_CLASSES), *regions])

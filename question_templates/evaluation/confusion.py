@@ -1,3 +1,4 @@
+from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ TEXT = qg.Messages(
     stem="""A classifier predicts “positive” in the shaded region and “negative” elsewhere. The markers show the
         actual classes of {{ count }} test points.""",
     hint="Write down TP, FP, FN and TN first. Which of them make up each denominator?",
-    solution=r"""The actual positives divide into detections, $\mathrm{TP} = {{ tp }}$, and misses,
+    counts=r"""The actual positives divide into detections, $\mathrm{TP} = {{ tp }}$, and misses,
         $\mathrm{FN} = {{ fn }}$. The actual negatives divide into correct rejections, $\mathrm{TN} = {{ tn }}$, and
         false alarms, $\mathrm{FP} = {{ fp }}$.""",
     matrix="{{ table | table }}",
@@ -53,6 +54,7 @@ TEXT = qg.Messages(
         "recall": "Find the recall, as a number from 0 to 1.",
         "error": "Find the error rate, as a number from 0 to 1.",
         "f1": "Find the F1 score, as a number from 0 to 1.",
+        "specificity": "Find the specificity, as a number from 0 to 1.",
         "tpr": "Find the true positive rate, as a number from 0 to 1.",
         "fpr": "Find the false positive rate, as a number from 0 to 1.",
     },
@@ -66,6 +68,8 @@ TEXT = qg.Messages(
         "f1": r"""The F1 score is the harmonic mean of precision and recall, which comes to
             $$\frac{2\,\mathrm{TP}}{2\,\mathrm{TP} + \mathrm{FP} + \mathrm{FN}}
             = \frac{2 \cdot {{ tp }} }{2 \cdot {{ tp }} + {{ fp }} + {{ fn }} } = {{ answer }}.$$""",
+        "specificity": r"""Specificity is the share of the actual negatives that are rejected:
+            $$\frac{\mathrm{TN}}{\mathrm{TN} + \mathrm{FP}} = \frac{ {{ tn }} }{ {{ tn }} + {{ fp }} } = {{ answer }}.$$""",
         "tpr": r"""The true positive rate is the share of the actual positives that are detected:
             $$\frac{\mathrm{TP}}{\mathrm{TP} + \mathrm{FN}} = \frac{ {{ tp }} }{ {{ tp }} + {{ fn }} } = {{ answer }}.$$""",
         "fpr": r"""The false positive rate is the share of the actual negatives that are false alarms:
@@ -78,11 +82,19 @@ TEXT = qg.Messages(
         "other_class": "Takes the other class as the positive one: ${{ top }}/{{ bottom }} = {{ answer }}$.",
         "accuracy": "Gives the accuracy: ${{ top }}/{{ bottom }} = {{ answer }}$.",
         "alarms_only": "Counts only the false positives: ${{ top }}/{{ bottom }} = {{ answer }}$.",
+        "by_rejections": "Divides by the negative predictions: ${{ top }}/{{ bottom }} = {{ answer }}$.",
+        "precision": "Gives the precision: ${{ top }}/{{ bottom }} = {{ answer }}$.",
+        "sensitivity": "Gives the sensitivity: ${{ top }}/{{ bottom }} = {{ answer }}$.",
         "halved": "Leaves out the factor 2 in the numerator: ${{ top }}/{{ bottom }} = {{ answer }}$.",
         "specificity": "Gives the true negative rate: ${{ top }}/{{ bottom }} = {{ answer }}$.",
     },
 )
-ASKED = {"precision-recall": ("precision", "recall"), "error-f1": ("error", "f1"), "rates": ("tpr", "fpr")}
+ASKED = {
+    "precision-recall": ("precision", "recall"),
+    "error-f1": ("error", "f1"),
+    "rates": ("tpr", "fpr"),
+    "specificity-f1": ("specificity", "f1"),
+}
 # The chances of TP, FP, FN and TN: a classifier that is useful, but errs in both ways.
 CHANCES = {"figure": (0.34, 0.16, 0.16, 0.34), "table": (0.25, 0.1, 0.1, 0.55)}
 # The lower this is, the more those chances vary from paper to paper.
@@ -110,6 +122,9 @@ class Counts(NamedTuple):
             case "fpr":
                 slips = {"by_predictions": (fp, tp + fp), "by_all": (fp, total), "specificity": (tn, tn + fp)}
                 return (fp, fp + tn), slips
+            case "specificity":
+                slips = {"by_rejections": (tn, tn + fn), "sensitivity": (tp, tp + fn), "precision": (tp, tp + fp)}
+                return (tn, tn + fp), slips
             case "error":
                 return (fp + fn, total), {"accuracy": (tp + tn, total), "alarms_only": (fp, total)}
             case _:
@@ -121,11 +136,13 @@ class Counts(NamedTuple):
         return np.repeat([1, 0, 1, 0], self), np.repeat([1, 1, 0, 0], self)
 
 
-def measure_part(counts: Counts, measure: str) -> qg.Ask:
+def measure_part(counts: Counts, measure: str, is_first: bool) -> qg.Ask:
     (numerator, denominator), mistaken = counts.fractions(measure)
     slips = {TEXT.slip[name](top=top, bottom=bottom): top / bottom for name, (top, bottom) in mistaken.items()}
+    qg.require(Fraction(100 * numerator, denominator).denominator != 2, "the answer is half-way between two roundings")
     value = numerator / denominator
-    return qg.numeric(TEXT.ask[measure], value, slips=slips, explain=TEXT.working[measure], check=by_scikit_learn)
+    working = qg.paragraphs(TEXT.counts if is_first else "", TEXT.working[measure])
+    return qg.numeric(TEXT.ask[measure], value, slips=slips, explain=working, check=by_scikit_learn)
 
 
 def cases_in_table(table: list[list[Any]]) -> list[tuple[int, int]]:
@@ -164,6 +181,7 @@ def by_scikit_learn(shown: qg.Shown) -> qg.Computed:
         "recall": recalls[1],
         "tpr": recalls[1],
         "fpr": 1 - recalls[0],
+        "specificity": recalls[0],
         "error": np.mean(actual != predicted),
         "f1": f1_scores[1],
     }
@@ -179,15 +197,25 @@ def matrix(draw: qg.Draw, counts: Counts, task: qg.Messages) -> list[list[Any]]:
     return rows if draw.key([True, False]) else [list(column) for column in zip(*rows, strict=True)]
 
 
-@qg.question_type("evaluation.confusion", TEXT, style="calculation", difficulty="easy", minutes=3)
+@qg.question_type(
+    "evaluation.confusion",
+    TEXT,
+    style="calculation",
+    difficulty="easy",
+    minutes=3,
+    deep=["precision-recall", "rates", "specificity-f1"],
+)
 def confusion(
-    draw: qg.Draw, *, ask: Literal["precision-recall", "error-f1", "rates"], data: Literal["figure", "table"]
+    draw: qg.Draw,
+    *,
+    ask: Literal["precision-recall", "error-f1", "rates", "specificity-f1"],
+    data: Literal["figure", "table"],
 ) -> qg.Draft:
     count = draw.per_entry([20, 22, 24] if data == "figure" else [150, 200, 250])
     chances = draw.rng.dirichlet(CONCENTRATION * np.array(CHANCES[data]))
     counts = Counts(*(1 + draw.rng.multinomial(count - 4, chances)).tolist())
     qg.require(counts.tp * counts.tn > 2 * counts.fp * counts.fn, "the classifier is hardly better than chance")
-    parts = [measure_part(counts, measure) for measure in ASKED[ask]]
+    parts = [measure_part(counts, measure, is_first=place == 0) for place, measure in enumerate(ASKED[ask])]
     if data == "figure":
         figure = _test_points.figure(draw, *counts.cases())
         return qg.Draft(parts, figure, given={"count": count}, work=counts._asdict())

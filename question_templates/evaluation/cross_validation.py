@@ -5,7 +5,7 @@ from typing import Any, Literal
 import numpy as np
 
 import quizgen as qg
-from quizgen.kit import Ints
+from quizgen.kit import Floats, Ints
 
 TEXT = qg.Messages(
     title="Choosing a hyper-parameter by cross-validation",
@@ -73,8 +73,8 @@ TEXT = qg.Messages(
         "no_refit": "Forgets the refit: ${{ sum }} = {{ answer }}$.",
     },
 )
-COUNT = 120
-TESTED = 60
+COUNT = 600
+TESTED = 300
 VALUES: dict[str, list[tuple[float, ...]]] = {
     "neighbours": [(3, 7, 15, 31), (1, 5, 11, 21), (3, 5, 9, 15), (5, 9, 17, 25)],
     "width": [(0.1, 0.3, 1, 3), (0.2, 1, 5, 25), (0.05, 0.2, 1, 5), (0.5, 2, 8, 32)],
@@ -82,28 +82,51 @@ VALUES: dict[str, list[tuple[float, ...]]] = {
 # In errors: enough to survive a recount, and too few to be seen without adding up.
 LEAST_LEAD = 2
 MOST_LEAD = 5
-# How much the true error rate rises with each step away from the best value.
-RATE_STEP = 0.025
-TABLES_TRIED = 300
+# The true error rate is a parabola in the row's number. This is the range of its rise at one row from the optimum.
+CURVATURE = (0.006, 0.012)
+# Standard deviations, in errors. All rows are scored on the same samples, so most of the luck is shared by a column.
+SHARED_LUCK = 2.5
+OWN_LUCK = 1.5
+# The most by which a row's test error rate differs from its cross-validation error rate.
+LARGEST_SURPRISE = 0.02
+TABLES_TRIED = 600
+
+
+def simulated(rng: np.random.Generator, expected: Floats, columns: int) -> Ints:
+    """Error counts, indexed [try, row, column]."""
+    shared = rng.normal(0, SHARED_LUCK, (TABLES_TRIED, 1, columns))
+    own = rng.normal(0, OWN_LUCK, (TABLES_TRIED, len(expected), columns))
+    return np.asarray(np.round(expected[:, None] + shared + own).clip(min=0), dtype=int)
+
+
+def is_valley(curves: Ints, bottom: int) -> Any:
+    """For each curve, whether it falls all the way to `bottom`, and rises all the way from there."""
+    steps = np.diff(curves, axis=1)
+    return (steps[:, :bottom] < 0).all(axis=1) & (steps[:, bottom:] > 0).all(axis=1)
 
 
 def error_counts(draw: qg.Draw, winner: int, lure: int, folds: int) -> tuple[Ints, Ints]:
-    """Simulated errors on the folds and on the test set, on which `lure` happens to do best."""
-    rates = draw.rng.uniform(0.14, 0.24) + RATE_STEP * np.abs(np.arange(4) - winner)
-    tables = draw.rng.binomial(COUNT // folds, rates[:, None], (TABLES_TRIED, 4, folds))
+    """Errors on the folds and on the test set. The true optimum lies between `winner` and its neighbour `lure`."""
+    from_optimum = np.arange(4) - (winner + lure) / 2
+    rates = draw.rng.uniform(0.08, 0.16) + draw.rng.uniform(*CURVATURE) * from_optimum**2
+    tables = simulated(draw.rng, rates * COUNT / folds, folds)
     rivals = np.delete(tables, winner, axis=1)
     leads = rivals.sum(axis=2).min(axis=1) - tables[:, winner].sum(axis=1)
     has_best_fold = tables[:, winner].min(axis=1) <= rivals.min(axis=(1, 2))
     folds_won = (tables[:, winner] < rivals.min(axis=1)).sum(axis=1)
-    usable = tables[(leads >= LEAST_LEAD) & (leads <= MOST_LEAD) & ~has_best_fold & (2 * folds_won <= folds)]
+    takes_adding_up = (leads >= LEAST_LEAD) & (leads <= MOST_LEAD) & ~has_best_fold & (2 * folds_won <= folds)
+    usable = tables[takes_adding_up & is_valley(tables.sum(axis=2), winner)]
     qg.require(len(usable), "no table has a winner that takes adding up")
     errors = usable[0]
+    totals = errors.sum(axis=1)
 
-    tests = draw.rng.binomial(TESTED, rates, (TABLES_TRIED, 4))
-    is_lure_best = tests[:, lure] < np.delete(tests, lure, axis=1).min(axis=1)
-    is_row_sum_wrong = (tests + errors.sum(axis=1)).argmin(axis=1) != winner
-    qg.require((is_lure_best & is_row_sum_wrong).any(), "counting the test set does no harm")
-    return errors, tests[is_lure_best & is_row_sum_wrong][0]
+    tests = simulated(draw.rng, rates * TESTED, 1)[..., 0]
+    is_near = np.abs(tests / TESTED - totals / COUNT).max(axis=1) <= LARGEST_SURPRISE
+    is_row_sum_wrong = (tests + totals)[:, lure] < (tests + totals)[:, winner]
+    is_winner_second = (tests < tests[:, [winner]]).sum(axis=1) == 1
+    fitting = tests[is_valley(tests, lure) & is_near & is_row_sum_wrong & is_winner_second]
+    qg.require(len(fitting), "counting the test set does no harm")
+    return errors, fitting[0]
 
 
 def choice_part(names: list[qg.Message], errors: Ints, tests: Ints) -> qg.Ask:
@@ -113,7 +136,7 @@ def choice_part(names: list[qg.Message], errors: Ints, tests: Ints) -> qg.Ask:
     for name, row, on_test in zip(names, errors, tests, strict=True):
         options[name] = qg.sentences(
             TEXT.choose.test if on_test == tests.min() else "",
-            TEXT.choose.fold if row.min() == errors.min() else "",
+            TEXT.choose.fold if (errors.min(axis=1) <= row.min()).sum() == 1 else "",
             TEXT.choose.more(total=row.sum(), least=totals.min()),
         )
     working = TEXT.choose.working
@@ -171,7 +194,8 @@ def by_listing_the_fits(shown: qg.Shown) -> qg.Computed:
 def cross_validation(
     draw: qg.Draw, *, ask: Literal["grid", "leave-one-out", "nested"], folds: Literal[3, 4, 5] = 4
 ) -> qg.Draft:
-    winner, lure, *_ = draw.shuffled(range(4))
+    winner = draw.key(range(4))
+    lure = draw.key([row for row in range(4) if abs(row - winner) == 1])
     setting = draw.key(VALUES)
     values = draw.key(VALUES[setting])
     study = TEXT.study[setting]

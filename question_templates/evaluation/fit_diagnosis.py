@@ -8,10 +8,10 @@ TEXT = qg.Messages(
     title="Underfitting and overfitting",
     stem="Each panel shows a polynomial that was fitted to its own noisy samples of a smooth function.",
     stems={
-        "learning-curves": """Each panel shows the expected errors of a polynomial on a regression task of its own.
-            Judge each model at the largest training set size.""",
+        "learning-curves": """Each panel shows the expected errors of a polynomial model. Each model is fitted to a
+            different regression task. Judge each model at the largest training set size.""",
         "validation-curve": """The plot shows the expected errors of a polynomial regression as one hyper-parameter
-            varies. Three settings are marked A, B and C.""",
+            varies. The letters mark three of the resulting models.""",
     },
     hint="Ask two things of each model: does it fit its training data, and would it do as well on new data?",
     alt={
@@ -26,8 +26,8 @@ TEXT = qg.Messages(
             misses a real pattern: it underfits, which is high bias. In panel {{ unsteady }} the curve chases single points,
             so other noise would give another curve: it overfits, which is high variance. In panel {{ sound }} the points
             scatter irregularly around the curve, as noise does.""",
-        "learning-curves": """Compare the right-hand ends with the noise variance, which no model's validation error
-            can beat. In panel {{ biased }} even the training error stays well above it: the model underfits, which is
+        "learning-curves": """Compare the right-hand ends with the noise variance, below which no model's expected
+            validation error can lie. In panel {{ biased }} even the training error stays well above it: the model underfits, which is
             high bias. In panel {{ unsteady }} a wide gap remains between the errors: it overfits, which is high variance.
             In panel {{ sound }} both errors are near the noise variance, which is as good as that task allows.""",
         "validation-curve": """Compare the two errors at each mark. At {{ biased }} even the training error is high: the

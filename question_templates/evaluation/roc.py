@@ -52,8 +52,13 @@ TEXT = qg.Messages(
     },
     share="${{ value }}$",
     other_rate={"TPR": "That is the FPR.", "FPR": "That is the TPR."},
-    complement="That is the share of the class that stays below the threshold.",
-    miscounted="The number of that class's scores that reach the threshold is {{ called }}, not {{ claimed }}.",
+    complement={
+        "TPR": "That is the share of the positive samples that stay below the threshold.",
+        "FPR": "That is the share of the negative samples that stay below the threshold.",
+    },
+    strict="That leaves out the sample whose score equals the threshold.",
+    too_few="That would take a threshold above {{ score | dp }}.",
+    too_many="That would take a threshold of {{ score | dp }} or less.",
 )
 SIGNS = ("$-$", "$+$")
 CLEAR_MM = 4
@@ -138,12 +143,19 @@ def rate_part(draw: qg.Draw, labels: Ints, g: Floats) -> tuple[qg.Ask, dict[str,
     qg.require(len(fitting), "no threshold gives that rate, and another for the other class")
     chosen = draw.pick(fitting)
 
-    reasons = {half - called: TEXT.complement, other[chosen]: TEXT.other_rate[rate], called: ""}
-    options = {TEXT.share(value=count / half): reasons.get(count, TEXT.miscounted(claimed=count)) for count in counts}
+    own = sorted(g[labels == (rate == "TPR")], reverse=True)
+    reasons = {count: [TEXT.too_few(score=own[count])] for count in range(called)}
+    reasons |= {count: [TEXT.too_many(score=own[count - 1])] for count in range(called + 1, half + 1)}
+    mistaken = [(half - called, TEXT.complement[rate]), (other[chosen], TEXT.other_rate[rate])]
+    if thresholds[chosen] in own:
+        mistaken.append((called - 1, TEXT.strict))
+    options = {}
+    for count in counts:
+        slips = [why for result, why in mistaken if result == count]
+        options[TEXT.share(value=count / half)] = "" if count == called else qg.sentences(*(slips or reasons[count]))
     prompt = TEXT.at_threshold[rate](threshold=thresholds[chosen])
     key = TEXT.share(value=called / half)
     part = qg.choice(prompt, options, key, shuffle=False, explain=TEXT.rate_working[rate], check=by_counting)
-    own = sorted(g[labels == (rate == "TPR")], reverse=True)
     # `rate` is for an instructor's own wording.
     return part, {"own": own, "called": called, "rate": TEXT.axis[rate]}
 
@@ -154,7 +166,7 @@ def by_counting(shown: qg.Shown) -> qg.Computed:
     return qg.Computed(TEXT.share(value=sum(score >= shown["threshold"] for score in scores) / len(scores)))
 
 
-@qg.question_type("evaluation.roc", TEXT, style="calculation", minutes=5)
+@qg.question_type("evaluation.roc", TEXT, style="calculation", minutes=5, deep=["area"])
 def roc(draw: qg.Draw, *, ask: Literal["area", "rate"], samples: Literal[8, 10] = 8) -> qg.Draft:
     half = samples // 2
     pairs = half**2

@@ -25,9 +25,9 @@ TEXT = qg.Messages(
     },
     end={"largest": r"largest $\kappa$", "smallest": r"smallest $\kappa$"},
     look=r"""
-        Look at the tails, and not at the height or the number of the peaks. Values far beyond $\pm 2$ dominate the
-        fourth power, and raise $\kappa$. A Gaussian has $\kappa = 0$. The more nearly all values lie at the same distance
-        from the mean, the lower $\kappa$ is, down to $-2$ when all are at $\pm 1$.
+        Ask how much the distance from the mean varies. If all values lie at the same distance, at $\pm 1$, then
+        $\kappa$ has its minimum of $-2$. It rises as values move from there both towards the centre and outwards. A
+        Gaussian has $\kappa = 0$, and values far beyond $\pm 2$, where there are any, dominate the fourth power.
 
         {{ rows | table }}
     """,
@@ -56,8 +56,9 @@ TEXT = qg.Messages(
     tails=r"$y = \pm 2$",
     table="{{ rows | table }}",
     seek={
-        "ask": """Four projections of another centred dataset have the moments below. ICA is run with kurtosis as its
-            criterion. Rank them from the one that it favours most to the one that it favours least.
+        "ask": """Four projections of another centred dataset have the moments below. ICA measures
+            non-Gaussianity by kurtosis. Rank the projections from the one that it favours most to the one that it
+            favours least.
 
             {{ moments | table }}""",
         "most": "most favoured",

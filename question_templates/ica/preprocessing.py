@@ -36,8 +36,8 @@ TEXT = qg.Messages(
             has no long axis, and is lined up with the axes.""",
     },
     claims="Which statements are true of the data in panel {{ panel }}?",
-    claims_working="""Correlation shows as a cloud that is stretched along a slant. Independence asks for more: the
-        distribution of one coordinate must be the same wherever the other lies.""",
+    claims_working="""Correlation shows as a long axis that is neither horizontal nor vertical. Independence
+        asks for more: the distribution of one coordinate must be the same wherever the other lies.""",
     claim={
         "uncorrelated": {
             "holds": "The covariance matrix is diagonal.",
@@ -54,12 +54,13 @@ TEXT = qg.Messages(
     },
     why={
         "uncorrelated": {
-            "holds": "The cloud is not stretched along a slant, so the covariance of its coordinates is zero.",
-            "fails": "The cloud is stretched along a slant, so the covariance of its coordinates is not zero.",
+            "holds": "Neither coordinate rises or falls on average with the other, so their covariance is zero.",
+            "fails": "The cloud has a slanted long axis, so the covariance of its coordinates is not zero.",
         },
         "independent": {
             "holds": "The pattern of points is lined up with the axes, so each coordinate is one source.",
-            "fails": "The pattern of points is tilted against the axes, so one coordinate tells where the other can lie.",
+            "fails": """Slide a narrow vertical strip across the cloud. The heights at which it holds points change, so
+                one coordinate tells where the other can lie.""",
         },
         "white": {
             "holds": r"The data are white, and a rotation $\mathbf{R}$ keeps them so: $\mathbf{R}\mathbf{I}\mathbf{R}^\top = \mathbf{I}$.",

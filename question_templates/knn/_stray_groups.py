@@ -23,7 +23,7 @@ TEXT = qg.Messages(
         At the centre of a stray group of $g$ points, these cast the first $g$ votes and the other class casts the
         rest. So the group wins a patch if $g > \neighbours/2$. Here a group of size {{ winning }} has a patch, so
         $\neighbours < {{ 2 * winning }}$. One of size {{ winning - 1 }} has none, so
-        $\neighbours > {{ 2 * winning - 2 }}$.
+        $\neighbours \ge {{ 2 * winning - 2 }}$. Of the options, only $\neighbours = {{ 2 * winning - 1 }}$ meets both conditions.
     """,
     too_small="A group of size {{ size }} would then win the vote at its own centre, and have a patch.",
     too_large="A group of size {{ size }} would then be outvoted at its own centre, and have no patch.",
@@ -40,6 +40,9 @@ SITES = np.array([(-21, -17), (-21, 17), (21, -17), (21, 17)])
 # Markers in a group are this far apart, so that they can be counted.
 GROUP_SPACING = 2.3
 CLEARING = 6
+# Each group's caption in the solution stands this far above it, in a gap of this half-width and half-height.
+CAPTION_RISE = 8
+CAPTION_ROOM = (6, 3)
 # Farther apart than this, two markers are not of one group.
 LINK = 3.2
 
@@ -53,10 +56,12 @@ def _sample(rng: np.random.Generator, sizes: list[int]) -> tuple[datasets.Labell
     centres = SITES + rng.uniform(-2.5, 2.5, SITES.shape)
     background = SPACING * (datasets.crossings((0, 9)) - 4.5) + rng.uniform(-1.5, 1.5, (100, 2))
     background = background[geometry.nearest_distances(background, centres) > CLEARING]
+    turn = geometry.rotation(90 * int(rng.integers(4)))
+    from_captions = np.abs((background @ turn)[:, None] - (centres @ turn + (0, CAPTION_RISE)))
+    background = background[(from_captions > CAPTION_ROOM).any(axis=2).all(axis=1)]
     border = 4 * np.sin(background[:, 1] / 12 + rng.uniform(0, 2 * np.pi))
     points = np.vstack([background, *map(partial(_group, rng), centres, sizes)])
     is_second = np.concatenate([background[:, 0] > border, np.repeat(centres[:, 0] < 0, sizes)])
-    turn = geometry.rotation(90 * int(rng.integers(4)))
     return (np.round(points @ turn, 2), is_second.astype(int)), centres @ turn
 
 
@@ -100,7 +105,8 @@ def draft(draw: qg.Draw, setting: str) -> qg.Draft:
     panel = refit(k)
     assert panel, "each class has a side of its own"
     captions = [
-        qg.Label((x, y + 10), TEXT.size(size=size), reveal=True) for (x, y), size in zip(centres, sizes, strict=True)
+        qg.Label((x, y + CAPTION_RISE), TEXT.size(size=size), reveal=True)
+        for (x, y), size in zip(centres, sizes, strict=True)
     ]
     options = {}
     for value in KS:

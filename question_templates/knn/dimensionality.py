@@ -24,7 +24,7 @@ TEXT = qg.Messages(
             Compare the widths of the histograms. A squared distance is a sum of $\dimensions$ independent terms, so
             its mean grows like $\dimensions$, but its standard deviation only like $\sqrt{\dimensions}$. With few
             features some pairs are far closer than others, as in panel {{ lowest }}. With many, all distances crowd
-            around their mean, as in panel {{ highest }}, and the nearest neighbour is hardly nearer than any other point.
+            around their mean, as in panel {{ highest }}, and the nearest neighbours stand out far less from the rest.
         """,
         "lower": r"Its histogram is wider than that of panel {{ key }}, so its $\dimensions$ is smaller.",
         "higher": r"Its histogram is narrower than that of panel {{ key }}, so its $\dimensions$ is larger.",

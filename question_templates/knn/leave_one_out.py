@@ -18,7 +18,7 @@ TEXT = qg.Messages(
         "manhattan": "The classifier takes an unweighted vote, and uses the Manhattan distance.",
     },
     hint="Find each point's nearest other points once. The two errors differ in whether the point itself votes.",
-    solution="""
+    nearest="""
         Both parts need each point's nearest other points. The table gives them with their distances, in bold where
         they are of the opposite class.
 
@@ -39,18 +39,25 @@ TEXT = qg.Messages(
         1: "Its nearest other point, {{ voters[0] }}, is of its own class.",
         3: "Most of its voters, {{ voters | listing }}, are of its own class.",
     },
+    lost={
+        1: "Its nearest other point, {{ voters[0] }}, is of the opposite class.",
+        3: "Most of its voters, {{ voters | listing }}, are of the opposite class.",
+    },
     training={
         "ask": r"What is the **training** error rate with $\neighbours = 3$?",
         "option": "${{ count }}/{{ points }}$",
         "working": """Here a point stays in the training set, so it is its own nearest neighbour and has one of the
             three votes. It loses only if both of its two nearest other points are of the opposite class.""",
-        "nobody": "That holds for no point.",
         "outvoted": "That holds for {{ outvoted | listing }}.",
-        "never": r"A point's own vote is sure to win only with $\neighbours = 1$.",
-        "miscounted": """In the table, the number of rows whose first two neighbours are both bold is
-            {{ outvoted | length }}, not {{ claimed }}.""",
+        "too_few": r"""A point's own vote is sure to win only with $\neighbours = 1$. Here, two votes to one go against
+            {{ outvoted | listing }}.""",
+        "too_many": """A ringed point need not be a training error. Its own vote and that of one neighbour save
+            {{ saved | listing }}.""",
     },
 )
+# Never none, which those who think that k-NN always fits its training set would get right.
+# Always fewer than the leave-one-out errors, or confusing the two would cost nothing.
+TRAINING_ERRORS = (1, 2, 3)
 
 
 def lay_out(draw: qg.Draw, count: int, ranks: Sequence[int], metric: str) -> Floats:
@@ -85,8 +92,9 @@ def rankings(shown: qg.Shown) -> list[list[grid.Neighbour]]:
 
 
 def left_out_part(voters: dict[str, list[str]], missed: list[str], k: int) -> qg.Ask:
-    options = {name: "" if name in missed else TEXT.kept[k](voters=near) for name, near in voters.items()}
-    return qg.multiple(TEXT.left_out.ask, options, missed, explain=TEXT.left_out[k], points=2, check=by_leaving_out)
+    options = {name: (TEXT.lost if name in missed else TEXT.kept)[k](voters=near) for name, near in voters.items()}
+    working = qg.paragraphs(TEXT.nearest, TEXT.left_out[k])
+    return qg.multiple(TEXT.left_out.ask, options, missed, explain=working, points=2, check=by_leaving_out)
 
 
 def by_leaving_out(shown: qg.Shown) -> qg.Computed:
@@ -96,13 +104,14 @@ def by_leaving_out(shown: qg.Shown) -> qg.Computed:
     return qg.Computed(missed, grid.no_tie(*((others, k) for _, *others in ranked)))
 
 
-def training_part(outvoted: list[str], choices: int) -> qg.Ask:
+def training_part(outvoted: list[str], missed: list[str]) -> qg.Ask:
     text = TEXT.training
     options = {}
-    for count in range(choices):
-        why = text.miscounted(claimed=count) if count else text.never
+    saved = [name for name in missed if name not in outvoted]
+    for count in TRAINING_ERRORS:
+        why = text.too_few if count < len(outvoted) else text.too_many(saved=saved)
         options[text.option(count=count)] = "" if count == len(outvoted) else why
-    working = qg.sentences(text.working, text.outvoted if outvoted else text.nobody)
+    working = qg.sentences(text.working, text.outvoted)
     key = text.option(count=len(outvoted))
     # The first letters name points.
     return qg.choice(
@@ -132,10 +141,8 @@ def neighbour_table(names: Sequence[str], labels: Ints, others: Ints, distances:
 def leave_one_out(
     draw: qg.Draw, *, neighbours: Literal[1, 3], metric: grid.Metric, points: Literal[7, 8, 9] = 8
 ) -> qg.Draft:
-    # Four errors among seven points seldom leave the training error at zero.
-    ticks = draw.per_entry([3] if points == 7 else [3, 4])
-    # Fewer than the leave-one-out errors, or confusing the two would cost nothing.
-    training_errors = draw.key(range(ticks))
+    ticks = draw.per_entry([4] if points == 7 else [4, 5])
+    training_errors = draw.key(TRAINING_ERRORS)
     names = draw.shuffled(ascii_uppercase[:points])
     xy = lay_out(draw, points, (neighbours + 1, 3), metric)
     distances = grid.distances(xy, xy, metric)
@@ -150,7 +157,7 @@ def leave_one_out(
     voters = {name: [names[other] for other in near[:neighbours]] for name, near in zip(names, others, strict=True)}
     drawn = [*marks.classes(xy, labels, names=names), qg.Points(xy[is_missed], "ring", legend=TEXT.ringed, reveal=True)]
     return qg.Draft(
-        [left_out_part(voters, missed, neighbours), training_part(outvoted, ticks)],
+        [left_out_part(voters, missed, neighbours), training_part(outvoted, missed)],
         qg.Figure([qg.Panel(qg.View.squared(grid.LIMITS, grid.LIMITS), drawn)], TEXT.alt),
         work={"table": neighbour_table(names, labels, others, distances), "missed": missed, "outvoted": outvoted},
         stem=qg.sentences(TEXT.stem, TEXT.uses[metric], grid.definition(metric)),

@@ -40,11 +40,16 @@ TEXT = qg.Messages(
             $x_2$ turns them towards the horizontal. This is why features are standardised for k-NN.""",
     },
     test="""
-        The table gives the distances from the stars to the nearest circle and the nearest triangle, with the smaller
-        in bold. Only one row puts $P = {{ probes[0] | vec }}$ in the region that panel {{ letters[0] }} shows, and only
-        one does so for $Q = {{ probes[1] | vec }}$ in panel {{ letters[1] }}. That leaves panel {{ letters[2] }}.
+        Test $P = {{ probes[0] | vec }}$ in panel {{ letters[0] }}. The table gives its distances to that panel's nearest
+        circle and nearest triangle, with the smaller in bold. Only the first classifier predicts the class of the region
+        around P.
 
-        {{ table | table }}
+        {{ tables[0] | table }}
+
+        Test $Q = {{ probes[1] | vec }}$ in panel {{ letters[1] }} likewise. Only the second classifier predicts the
+        class of the region around Q, which leaves panel {{ letters[2] }} for the third.
+
+        {{ tables[1] | table }}
     """,
     heading={
         "rule": "Classifier",
@@ -167,18 +172,18 @@ def metric(draw: qg.Draw, *, ask: Literal["norm", "scaling"], points: Literal[3,
     panels = {rule: attrs.evolve(picture(rule, data), note=TEXT.rule[rule.name]) for rule, data in layouts.items()}
 
     probes = []
-    header = [TEXT.heading.rule]
-    rows: list[list[Any]] = [[TEXT.rule[rule.name]] for rule in compared]
+    tables: list[list[list[Any]]] = []
     for place, name in enumerate("PQ"):
         own = compared[place]
         probe = clearest(panels[own], CROSSINGS[singled_out(compared, layouts[own])[place]])
         star = qg.Points([probe], "query", names=name, legend=TEXT.probe, reveal=True)
         panels[own] = attrs.evolve(panels[own], marks=[*panels[own].marks, star])
         probes.append(probe)
-        header += [TEXT.heading[shape](name=name) for shape in grid.SHAPES]
-        for row, rule in zip(rows, compared, strict=True):
-            row += distance_cells(rule, layouts[own], probe)
-    table = [[*header, TEXT.heading.panel], *([*row, letters[rule]] for row, rule in zip(rows, compared, strict=True))]
+        header = [TEXT.heading.rule, *(TEXT.heading[shape](name=name) for shape in grid.SHAPES)]
+        rows = [[TEXT.rule[rule.name], *distance_cells(rule, layouts[own], probe)] for rule in compared]
+        tables.append([header, *rows])
+    # For an instructor's own wording.
+    table = [[TEXT.heading.rule, TEXT.heading.panel], *([TEXT.rule[rule.name], letters[rule]] for rule in compared)]
 
     working = qg.paragraphs(TEXT.look[ask], TEXT.test(letters=[letters[rule] for rule in compared]))
     key = {TEXT.rule[rule.name]: rule for rule in compared}
@@ -189,7 +194,7 @@ def metric(draw: qg.Draw, *, ask: Literal["norm", "scaling"], points: Literal[3,
         [part],
         qg.Figure(letters.panels(panels), TEXT.alt),
         given={"factor": factor} if ask == "scaling" else {},
-        work={"probes": probes, "table": table},
+        work={"probes": probes, "tables": tables, "table": table},
         stem=TEXT.scaling_stem
         if ask == "scaling"
         else qg.sentences(TEXT.stem, qg.reminder(TEXT.definitions(**grid.FORMULAS))),

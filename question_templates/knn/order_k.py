@@ -34,33 +34,33 @@ TEXT = qg.Messages(
         "lowered": r"""$\neighbours$ is **lowered** from the largest value shown to the smallest. Which statements are
             true?""",
         "explain": r"""
-            A larger $\neighbours$ averages more labels, which come from farther away. The numbers below go from the
-            smallest $\neighbours$ shown to the largest. Bias and variance are those of the estimated class probability
-            at the training points, when the mislabelling is drawn afresh.
+            A larger $\neighbours$ averages more labels, which come from farther away. Bias is how far the
+            estimated class probability is from the true one, on average over training sets. Variance is how much the
+            estimate changes from one training set to another.
         """,
         "errors": {
             "rises": "The training error increases.",
             "falls": "The training error decreases.",
-            "why": r"""With a larger $\neighbours$, a point's own vote can be overruled: from {{ low | dp }} to
-                {{ high | dp }}.""",
+            "why": r"""With $\neighbours = 1$, each training point is its own only voter, so none is misclassified.
+                With a larger $\neighbours$, its vote can be overruled.""",
         },
         "bias": {
             "rises": "The bias increases.",
             "falls": "The bias decreases.",
-            "why": r"""With a larger $\neighbours$, distant voters blur the real shape of the classes: the squared bias
-                goes from {{ low | dp(3) }} to {{ high | dp(3) }}.""",
+            "why": r"""With a larger $\neighbours$, distant voters blur the real shape of the classes, whichever
+                training set is drawn.""",
         },
         "variance": {
             "rises": "The variance increases.",
             "falls": "The variance decreases.",
-            "why": r"""With a larger $\neighbours$, the noise in the labels averages out: from {{ low | dp(3) }} to
-                {{ high | dp(3) }}.""",
+            "why": r"""With $\neighbours = 1$, one wrong label flips the prediction around it. With a larger
+                $\neighbours$, the noise in the labels averages out.""",
         },
         "optimism": {
             "rises": "The gap between the leave-one-out error and the training error increases.",
             "falls": "The gap between the leave-one-out error and the training error decreases.",
-            "why": r"""With a larger $\neighbours$, it matters less whether a point votes for itself: from
-                {{ low | dp }} to {{ high | dp }}.""",
+            "why": r"""The two errors differ only in whether a point votes for itself. That vote decides alone with
+                $\neighbours = 1$, and hardly matters among many.""",
         },
     },
 )
@@ -98,7 +98,7 @@ class Model(NamedTuple):
     sample: Sample
     k: int
 
-    def estimates(self, labels: Ints, left_out: bool = False) -> Floats:
+    def estimates(self, labels: Ints | Floats, left_out: bool = False) -> Floats:
         """The share of class 1 in the vote at each training point, for each row of `labels`."""
         order = np.argsort(cdist(self.sample.points, self.sample.points), axis=1, kind="stable")
         voters = order[:, 1 : self.k + 1] if left_out else order[:, : self.k]
@@ -113,7 +113,7 @@ class Model(NamedTuple):
 
     def squared_bias(self) -> float:
         truth = np.abs(self.sample.clean - MISLABELLED_SHARE)
-        return float(np.mean((self.estimates(self.sample.relabelled).mean(axis=0) - truth) ** 2))
+        return float(np.mean((self.estimates(truth) - truth) ** 2))
 
     def variance(self) -> float:
         return float(self.estimates(self.sample.relabelled).var(axis=0).mean())

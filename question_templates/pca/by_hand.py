@@ -197,6 +197,7 @@ def reconstruction_form(draw: qg.Draw, points: Floats, fit: Principal) -> qg.Dra
     stored = draw.pick(STORED_SCORES)
     # The fitted points all lie near the component, so their errors take too few values to be asked for.
     fresh = np.round(fit.mean) + draw.rng.integers(-6, 7, size=2)
+    qg.require((fresh != points).any(axis=1).all(), "the new point is in the table")
     along = fit.scores(fresh)[0]
     image = fit.rebuilt(np.array([along]))
     parts = [score_part(points[0], fit), rebuild_part(fit, stored, index), error_part(fit, fresh, fresh - image)]

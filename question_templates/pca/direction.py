@@ -24,8 +24,8 @@ TEXT = qg.Messages(
             the distance between them than from their length.""",
         "outliers": """Variance averages squared distances from the mean, so the two distant groups outweigh the
             streak in the middle, although it has more points.""",
-        "bend": """A component is one straight line through the mean of both arms. These arms are equally long, so the
-            points spread most from one end of the bend to the other.""",
+        "bend": """A component is one straight line through the mean of both arms. This bend is symmetric, and much
+            wider than it is deep, so the points spread most from one of its ends to the other.""",
     },
     verdict={
         "first": "The first component is the direction of largest variance: arrow {{ first }}.",
@@ -173,7 +173,7 @@ def picture(draw: qg.Draw, points: Floats, fit: Principal, arrows: qg.Candidates
     return qg.Panel(qg.View.around(corners, (62, 62), pad=0.04, axes="ticks", labels=marks.AXES), drawn)
 
 
-@qg.question_type("pca.direction", TEXT, difficulty="easy", minutes=3)
+@qg.question_type("pca.direction", TEXT, difficulty="easy", minutes=3, deep=["second"])
 def direction(draw: qg.Draw, *, ask: Literal["first", "second", "least-error"]) -> qg.Draft:
     arrows = qg.Candidates(draw, ARROWS)
     shape = draw.per_entry(SHAPES)

@@ -50,11 +50,12 @@ TEXT = qg.Messages(
     },
     error={
         "ask": r"""Each standardised point $\mathbf{x}$ is reconstructed as $\hat{\mathbf{x}}$ from the first {{ k }}
-            principal components. Find the mean of $\|\mathbf{x} - \hat{\mathbf{x}}\|^2$ over the dataset. All variances
-            divide by the number of points.""",
+            principal components. Find the mean of $\|\mathbf{x} - \hat{\mathbf{x}}\|^2$ over the dataset. Variances
+            are computed with the number of points as the divisor.""",
         "working": """The mean squared error is the variance along the components that are dropped, which is the total
             less the {{ k }} largest eigenvalues: ${{ dimensions }} - ({{ counted | terms }}) = {{ answer }}$.""",
         "listed": "Leaves out the eigenvalues that are not listed: ${{ dropped | terms }} = {{ answer }}$.",
+        "fourth": "Leaves out the eigenvalues that are not listed, and gives only the fourth.",
         "kept": "Gives the variance that is kept: ${{ counted | terms }} = {{ answer }}$.",
         "share": "Gives the share of the variance that is lost: ${{ lost }} / {{ dimensions }} = {{ answer }}$.",
         "last": "Subtracts only the eigenvalue of component {{ k }}: ${{ dimensions }} - {{ counted[-1] }} = {{ answer }}$.",
@@ -97,6 +98,8 @@ TEXT = qg.Messages(
 )
 TARGETS = (40, 45, 50, 55, 60, 65, 70, 75, 80, 85, 90, 95, 98)
 COUNTS = (1, 2, 3, 4)
+# Where one component is enough, dividing by the listed eigenvalues alone does no harm, so that case is rare.
+STANDARDISED_COUNTS = (1, 2, 2, 2, 3, 3, 3, 4, 4, 4)
 # In percentage points, so that rounding cannot decide whether the target is reached.
 CLEAR_OF_TARGET = 1
 
@@ -155,7 +158,7 @@ def error_part(ranked: Floats, k: int) -> qg.Ask:
     qg.require(not round(error, 2).is_integer(), "the error is a whole number")
     dropped = ranked[k : len(COUNTS)]
     slips = {
-        TEXT.error.listed(dropped=dropped): dropped.sum(),
+        TEXT.error.listed(dropped=dropped) if len(dropped) > 1 else TEXT.error.fourth: dropped.sum(),
         TEXT.error.kept: ranked[:k].sum(),
         TEXT.error.share(lost=error): error / len(ranked),
         TEXT.error.last: len(ranked) - ranked[k - 1],
@@ -277,7 +280,7 @@ def explained_variance(
     order: Literal["sorted", "shuffled"],
     dimensions: Literal[5, 6, 7],
 ) -> qg.Draft:
-    needed = draw.key(COUNTS)
+    needed = draw.key(STANDARDISED_COUNTS if ask == "standardised" else COUNTS)
     k = draw.per_entry([2, 3])
     if ask == "standardised":
         return standardised_form(draw, order, dimensions, needed, k)

@@ -40,7 +40,7 @@ TEXT = qg.Messages(
     error_working="""A point is reconstructed at the foot of its perpendicular, so its error is its distance from the
         line of the component. Point {{ worst }} has the longest perpendicular.""",
     error_why={
-        "farthest": "It lies farthest from the mean, but distance along the kept component is no error.",
+        "farthest": "It lies far from the mean, but distance along the kept component is no error.",
         "nearer": "Its perpendicular is {{ percent }}% as long as that of {{ worst }}.",
     },
     perpendicular="reconstruction error",

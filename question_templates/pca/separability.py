@@ -20,7 +20,7 @@ TEXT = qg.Messages(
         "all-separable": "In which datasets can one threshold on the projection **separate** the classes?",
     },
     look="""PCA never sees the labels. In each panel, find the long axis of all the points together, and slide every
-        point onto it at a right angle, as the small markers show. A threshold works only if one class ends along that
+        point onto it at a right angle, as the markers along the line show. A threshold works only if one class ends along that
         axis before the other begins. A separation perpendicular to the axis is lost.""",
     why={
         "parallel": {
@@ -44,7 +44,7 @@ TEXT = qg.Messages(
             "mixed": "The V is narrow, so the long axis runs between its arms, which land on each other.",
         },
     },
-    note={"separable": "separable", "mixed": "not separable"},
+    note={"separable": "separable after PCA", "mixed": "mixed after PCA"},
     threshold="threshold",
     heading={"panel": "Panel", "verdict": "After PCA"},
 )
@@ -161,7 +161,7 @@ def by_trying_thresholds(shown: qg.Shown) -> qg.Seen:
     return qg.Seen(found if asked == "all-separable" else "".join(found), roundest, *margins)
 
 
-@qg.question_type("pca.separability", TEXT, minutes=2)
+@qg.question_type("pca.separability", TEXT, minutes=2, deep=["all-separable"])
 def separability(draw: qg.Draw, *, ask: Literal["separable", "mixed", "all-separable"]) -> qg.Draft:
     separable_count = {"separable": 1, "mixed": 3, "all-separable": draw.per_entry([1, 2, 2, 3])}[ask]
     shapes = draw.shuffled(LAYOUTS)[:4]

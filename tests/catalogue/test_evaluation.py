@@ -62,11 +62,21 @@ def test_the_number_of_fits_is_what_a_real_search_makes(ask, monkeypatch):
 
 
 def test_only_adding_up_the_folds_finds_the_winner():
-    tables = list(accepted(partial(cross_validation.error_counts, winner=1, lure=3, folds=4), 20))
+    tables = list(accepted(partial(cross_validation.error_counts, winner=1, lure=2, folds=4), 20))
     assert len(tables) > 10
     for errors, tests in tables:
         assert errors.sum(axis=1).argmin() == 1
         assert 1 not in (tests.argmin(), errors.min(axis=1).argmin(), (errors.sum(axis=1) + tests).argmin())
+
+
+@pytest.mark.parametrize(("winner", "lure"), [(0, 1), (1, 0), (2, 1), (3, 2)])
+def test_the_errors_have_one_valley_and_the_test_set_stays_near_the_folds(winner, lure):
+    tables = list(accepted(partial(cross_validation.error_counts, winner=winner, lure=lure, folds=5), 10))
+    assert tables
+    for errors, tests in tables:
+        rates = np.array([errors.sum(axis=1) / cross_validation.COUNT, tests / cross_validation.TESTED])
+        assert (np.diff(np.sign(np.diff(rates))) >= 0).all()
+        assert np.ptp(rates, axis=0).max() < 0.021
 
 
 def test_refitting_the_intercept_by_hand():

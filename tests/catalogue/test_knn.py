@@ -96,6 +96,7 @@ def test_the_measures_of_a_vote_have_their_known_values():
     model = partial(order_k.Model, data)
     noise = order_k.MISLABELLED_SHARE * (1 - order_k.MISLABELLED_SHARE)
     assert model(1).error() == 0
+    assert model(1).squared_bias() == 0
     assert model(1).variance() == pytest.approx(noise, rel=0.15)
     assert model(9).variance() == pytest.approx(noise / 9, rel=0.25)
     left_out = KNeighborsClassifier(5).fit(data.points, data.labels).predict(None)
