@@ -59,6 +59,11 @@ LATTICE = datasets.crossings(LIMITS).astype(float)
 INNER = LATTICE[~np.isin(LATTICE, LIMITS).any(axis=1)]
 # Classes can be judged with little arithmetic where the bumps are narrow; a score teaches more where they overlap.
 WIDTHS = {"score": (1.5, 1.6, 1.7, 1.8, 1.9, 2.0), "classes": (1.0, 1.1, 1.2, 1.3, 1.4, 1.5)}
+# The constant and the three weights. For classes, one landmark is weak, so that lying beside it need not decide.
+WEIGHTS = {
+    "score": ([-0.5, -1], [2, 3], [1.5, 2], [-2, -1.5, 2.5]),
+    "classes": ([-1, -1.5], [4, 5], [1, 1.5], [-2, -1.5, 2.5]),
+}
 CANDIDATES = "ABCD"
 CLEAR_SCORE = 0.25
 # How often the candidates are placed in search of a set for which the weights have to be compared.
@@ -91,10 +96,11 @@ def add_spot(draw: qg.Draw, taken: Floats, allowed: Floats, apart: float = NAMES
     return np.vstack([taken, draw.pick(free)])
 
 
-def sample(draw: qg.Draw, width: float) -> Classifier:
+def sample(draw: qg.Draw, ask: str) -> Classifier:
     """Two landmarks pull against the constant, and the third may pull either way."""
-    strengths = [draw.pick([2, 3]), draw.pick([1.5, 2]), draw.pick([-2, -1.5, 2.5])]
-    theta = draw.pick([1, -1]) * np.array([-draw.pick([0.5, 1]), *draw.rng.permutation(strengths)])
+    width = draw.key(WIDTHS[ask])
+    constant, *strengths = (draw.pick(sizes) for sizes in WEIGHTS[ask])
+    theta = draw.pick([1, -1]) * np.array([constant, *draw.rng.permutation(strengths)])
     centres = draw.pick(INNER)[None]
     for _ in range(2):
         centres = add_spot(draw, centres, INNER, LANDMARKS_APART)
@@ -248,7 +254,7 @@ def table_of(model: Classifier, points: Floats, names: list[str]) -> list[list[A
 
 @qg.question_type("svm.landmarks", TEXT, style="calculation", minutes=6)
 def landmarks(draw: qg.Draw, *, ask: Literal["score", "classes"]) -> qg.Draft:
-    model = sample(draw, draw.key(WIDTHS[ask]))
+    model = sample(draw, ask)
     landmark = draw.key(range(3))
     taken = (add_query if ask == "score" else add_candidates)(draw, model, model.centres)
     reach = np.linalg.norm(LATTICE - model.centres[landmark], axis=1)

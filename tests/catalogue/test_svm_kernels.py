@@ -169,7 +169,7 @@ def test_the_dimension_of_the_feature_space_is_the_rank_of_the_gram_matrix():
 
 def test_the_nearest_landmark_gives_the_wrong_class_for_half_the_candidates():
     def candidates(draw):
-        model = landmarks.sample(draw, width=1.2)
+        model = landmarks.sample(draw, "classes")
         return model, landmarks.add_candidates(draw, model, model.centres)[3:]
 
     for model, points in accepted(candidates, 80):
