@@ -92,7 +92,7 @@ def by_the_larger_excess(shown: qg.Shown) -> qg.Computed:
     )
 
 
-@qg.question_type("evaluation.fit-diagnosis", TEXT, difficulty="easy", minutes=3)
+@qg.question_type("evaluation.fit-diagnosis", TEXT, difficulty="easy", minutes=3, deep=["validation-curve"])
 def fit_diagnosis(draw: qg.Draw, *, ask: Literal["fits", "validation-curve", "learning-curves"]) -> qg.Draft:
     letters = qg.Candidates(draw, MODELS)
     overfits = draw.key([True, False])

@@ -74,12 +74,15 @@ class Neighbour(NamedTuple):
     name: str
 
 
-def neighbours(panel: qg.Panel, query: Sequence[float], metric: str) -> list[Neighbour]:
+def neighbours(
+    panel: qg.Panel, query: Sequence[float], metric: str, stretch: Sequence[float] = (1, 1)
+) -> list[Neighbour]:
     """The drawn training points, nearest first by the printed formula."""
     found = []
     for mark in panel.find(qg.Points, "data"):
         for (x, y), name in zip(mark.xy.tolist(), mark.names or [""] * len(mark.xy), strict=True):
-            found.append(Neighbour(float(FORMULAS[metric](x - query[0], y - query[1])), mark.group or 0, name))
+            distance = FORMULAS[metric](stretch[0] * (x - query[0]), stretch[1] * (y - query[1]))
+            found.append(Neighbour(float(distance), mark.group or 0, name))
     return sorted(found)
 
 

@@ -1,9 +1,10 @@
 from functools import partial
-from math import sqrt
+from math import exp, lgamma, sqrt
 from typing import Any, Literal
 
 import attrs
 import numpy as np
+from scipy.optimize import brentq
 
 import quizgen as qg
 from quizgen.kit import Floats
@@ -45,9 +46,26 @@ TEXT = qg.Messages(
         "flat": r"Takes the square root, as in the plane: $\sqrt{ {{ k }}/{{ total }} } = {{ answer }}$.",
         "volume": "Gives the cube's volume: ${{ k }}/{{ total }} = {{ answer }}$.",
     },
+    spread={
+        "ask": """In another dataset, with {{ before }} independent uniform features, the standard deviation of the
+            distances is {{ percent | dp(1) }}% of their mean. Estimate this percentage for {{ after }} such features.""",
+        "working": r"""
+            A squared distance adds up $\dimensions$ independent terms, so its mean grows like $\dimensions$ and its
+            standard deviation like $\sqrt{\dimensions}$. Their ratio falls like $1/\sqrt{\dimensions}$. Taking the root
+            about halves a small relative spread, so the distances follow the same law:
+            $${{ percent }} \cdot \sqrt{ {{ before }}/{{ after }} } = {{ answer }}.$$
+        """,
+        "linear": r"Lets the spread fall like $1/\dimensions$: ${{ percent }} \cdot {{ before }}/{{ after }} = {{ answer }}$.",
+        "grows": r"""Lets the standard deviation grow like $\sqrt{\dimensions}$, with the mean unchanged:
+            ${{ percent }} \cdot \sqrt{ {{ after }}/{{ before }} } = {{ answer }}$.""",
+        "unchanged": "Assumes that the standard deviation keeps pace with the mean.",
+    },
 )
 # By the number of panels. One value comes from each band.
 BANDS = {3: [(2, 3), (10, 12), (50, 60, 80)], 4: [(2,), (7, 8), (28, 30), (120, 150)]}
+# The relative spread of the distances is this over the root of the dimension. The squared difference of two uniform
+# values has the mean 1/6 and the variance 7/180, and the root halves the relative spread.
+SPREAD_PERCENT = 100 * sqrt(7 / 180) / (1 / 6) / 2
 STOPS = (2, 3, 5, 8, 20, 35, 50)
 LADDER = qg.Ladder(
     TEXT.ladder,
@@ -81,6 +99,41 @@ def side_by_bisection(shown: qg.Shown) -> qg.Computed:
     return qg.Computed(too_small)
 
 
+def spread_part(draw: qg.Draw) -> tuple[qg.Ask, dict[str, Any]]:
+    # Enough features for the law to hold to the printed decimal.
+    before = draw.pick(range(50, 125, 5))
+    # Not 4, which would put every other answer half-way between two roundings.
+    multiple = draw.pick([3, 5, 6, 8, 9, 10])
+    percent = round(SPREAD_PERCENT / sqrt(before), 1)
+    estimate = percent / sqrt(multiple)
+    qg.require(not round(estimate, 1).is_integer(), "the estimate is a whole number")
+    text = TEXT.spread
+    slips = {text.linear: percent / multiple, text.grows: percent * sqrt(multiple), text.unchanged: percent}
+    values = {"before": before, "after": before * multiple, "percent": percent}
+    part = qg.numeric(
+        text.ask(**values),
+        estimate,
+        decimals=1,
+        tolerance=0.15,
+        unit="%",
+        slips=slips,
+        explain=text.working,
+        check=spread_by_chi,
+    )
+    return part, values
+
+
+def spread_by_chi(shown: qg.Shown) -> qg.Computed:
+    """Fit a chi distribution to the printed percentage, and add degrees of freedom in step with the features."""
+
+    def percent(freedom: float) -> float:
+        mean = sqrt(2) * exp(lgamma((freedom + 1) / 2) - lgamma(freedom / 2))
+        return 100 * sqrt(freedom - mean**2) / mean
+
+    fitted = brentq(lambda freedom: percent(freedom) - shown["percent"], 10, 1000)
+    return qg.Computed(percent(fitted * shown["after"] / shown["before"]))
+
+
 def first_features(points: Floats, count: int) -> Floats:
     return points[:, :count]
 
@@ -95,7 +148,7 @@ def dimensionality(
     count = draw.per_entry([100, 150, 200])
     dimensions = [draw.key(band) for band in BANDS[panels]]
     picture = partial(_distances.histogram, panels=panels)
-    cube, work = cube_part(draw)
+    second, work = spread_part(draw) if ask == "redundant" else cube_part(draw)
     rungs = LADDER.climb(
         draw,
         ask,
@@ -108,7 +161,7 @@ def dimensionality(
     )
     if ask != "redundant":
         # `source` is for an instructor's own wording.
-        return rungs.draft(cube, given={"count": count}, work=work | {"source": TEXT.source})
+        return rungs.draft(second, given={"count": count}, work=work | {"source": TEXT.source})
     draft = _redundant_features.draft(draw, rungs.data, dimensions, picture)
     sliders = [rungs.slider] if rungs.slider else []
-    return attrs.evolve(draft, parts=[*draft.parts, cube], work=work, explore=sliders)
+    return attrs.evolve(draft, parts=[*draft.parts, second], work=work, explore=sliders)

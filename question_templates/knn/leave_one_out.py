@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 from string import ascii_uppercase
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -58,6 +58,7 @@ TEXT = qg.Messages(
 # Never none, which those who think that k-NN always fits its training set would get right.
 # Always fewer than the leave-one-out errors, or confusing the two would cost nothing.
 TRAINING_ERRORS = (1, 2, 3)
+LAYOUTS_TRIED = 10
 
 
 def lay_out(draw: qg.Draw, count: int, ranks: Sequence[int], metric: str) -> Floats:
@@ -75,15 +76,36 @@ def lay_out(draw: qg.Draw, count: int, ranks: Sequence[int], metric: str) -> Flo
     return xy
 
 
-def labels_with(draw: qg.Draw, xy: Floats, others: Ints, k: int, missed: int, outvoted: int) -> Ints:
+def nearest_others(xy: Floats, count: int, metric: str) -> Ints:
+    return np.argsort(grid.distances(xy, xy, metric), axis=1, kind="stable")[:, 1 : 1 + count]
+
+
+def telling_layout(draw: qg.Draw, count: int, k: int, metric: str) -> Floats:
+    """Under the Manhattan distance, it seeks one in which some point's voters are not those that look nearest."""
+    for _ in range(LAYOUTS_TRIED):
+        xy = lay_out(draw, count, (k + 1, 3), metric)
+        voters, by_eye = (np.sort(nearest_others(xy, k, each)) for each in (metric, "euclidean"))
+        if metric == "euclidean" or (voters != by_eye).any():
+            break
+    return xy
+
+
+def is_outnumbered(labellings: Ints, voters: Ints) -> Any:
+    """Indexed [labelling, point]: whether most of the point's `voters` are of the opposite class."""
+    return (labellings[:, voters] != labellings[..., None]).mean(axis=2) > 0.5
+
+
+def labels_with(draw: qg.Draw, xy: Floats, metric: str, k: int, missed: int, outvoted: int) -> Ints:
     """Labels that give these numbers of leave-one-out and of training errors."""
     labellings = grid.likely_labellings(draw.rng, xy)
-    opposed = labellings[:, others] != labellings[..., None]
-    lost_without_own_vote = (opposed[..., :k].mean(axis=2) > 0.5).sum(axis=1)
-    lost_with_own_vote = opposed[..., :2].all(axis=2).sum(axis=1)
-    fitting = labellings[(lost_without_own_vote == missed) & (lost_with_own_vote == outvoted)]
-    qg.require(len(fitting), "no labels give these errors")
-    return np.asarray(fitting[0])
+    is_missed = is_outnumbered(labellings, nearest_others(xy, k, metric))
+    is_outvoted = is_outnumbered(labellings, nearest_others(xy, 2, metric))
+    fits = (is_missed.sum(axis=1) == missed) & (is_outvoted.sum(axis=1) == outvoted)
+    if metric != "euclidean":
+        # Going by the points that look nearest must not give the key.
+        fits &= (is_outnumbered(labellings, nearest_others(xy, k, "euclidean")) != is_missed).any(axis=1)
+    qg.require(fits.any(), "no labels give these errors")
+    return np.asarray(labellings[fits][0])
 
 
 def rankings(shown: qg.Shown) -> list[list[grid.Neighbour]]:
@@ -144,10 +166,10 @@ def leave_one_out(
     ticks = draw.per_entry([4] if points == 7 else [4, 5])
     training_errors = draw.key(TRAINING_ERRORS)
     names = draw.shuffled(ascii_uppercase[:points])
-    xy = lay_out(draw, points, (neighbours + 1, 3), metric)
+    xy = telling_layout(draw, points, neighbours, metric)
     distances = grid.distances(xy, xy, metric)
-    others = np.argsort(distances, axis=1, kind="stable")[:, 1 : 1 + max(neighbours, 2)]
-    labels = labels_with(draw, xy, others, neighbours, ticks, training_errors)
+    others = nearest_others(xy, max(neighbours, 2), metric)
+    labels = labels_with(draw, xy, metric, neighbours, ticks, training_errors)
 
     # Given no queries, scikit-learn leaves each training point out of its own vote.
     is_missed = grid.classifier(xy, labels, neighbours, metric).predict(None) != labels

@@ -162,7 +162,7 @@ def by_testing_points(shown: qg.Shown) -> qg.Seen:
     return only_pairing(limits, shown.panels)
 
 
-@qg.question_type("knn.metric", TEXT, style="calculation", minutes=4)
+@qg.question_type("knn.metric", TEXT, style="calculation", minutes=4, deep=["scaling"])
 def metric(draw: qg.Draw, *, ask: Literal["norm", "scaling"], points: Literal[3, 4, 5] = 4) -> qg.Draft:
     factor = draw.per_entry([3, 4, 5])
     compared = rules(ask, factor)

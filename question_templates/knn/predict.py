@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from itertools import product
 from typing import Any, Literal, NamedTuple
 
@@ -12,6 +13,14 @@ TEXT = qg.Messages(
     title="k-NN predictions by hand",
     stem="""The figure shows the training set of a k-NN classifier, whose classes are the circles and the triangles,
         and two query points, P and Q. All coordinates are integers, and no tie affects an answer.""",
+    excerpt="""The figure shows two query points, P and Q, and all the training points of a k-NN classifier that are
+        near enough to matter. The classes are the circles and the triangles. All coordinates are integers, and no tie
+        affects an answer.""",
+    standardised="""It standardises the features first, but the figure is in the original units. Over the whole
+        training set, $x_1$ has the variance {{ variances[0] }} and $x_2$ has the variance {{ variances[1] }}.""",
+    rescaling=r"""Standardising divides each feature by its standard deviation: $x_1$ by {{ deviations[0] }}, and $x_2$
+        by {{ deviations[1] }}. The means cancel in a difference, and a common factor changes no ranking. So it is
+        enough to count each step along $x_{{ doubled }}$ twice, as the distances $d$ below do.""",
     uses={
         "euclidean": "The classifier uses the Euclidean distance.",
         "manhattan": "The classifier uses the Manhattan distance.",
@@ -40,13 +49,15 @@ TEXT = qg.Messages(
     },
     fraction="${{ votes }}/{{ k }}$",
     probability_working="""
-        The estimate is the class's share of the {{ k }} nearest neighbours, which lie inside the dashed outline. It
-        has {{ votes }} of them.
+        The estimate is the class's share of the {{ k }} nearest neighbours, which lie inside the dashed outline. The
+        class has {{ votes }} of these {{ k }} votes.
 
         {{ tables[1] | table }}
     """,
     other_class="That is the share of the other class.",
-    miscounted="The dashed outline holds {{ votes }} of that class, not {{ claimed }}.",
+    by_eye="That counts the {{ k }} points that look nearest on the page.",
+    too_few="That misses at least one of the class's voters: {{ backers | listing }}.",
+    too_many="Of the points inside the dashed outline, these vote for the other class: {{ opponents | listing }}.",
     weighted={
         "circle": r"""Now take $\neighbours = {{ k }}$, and weight each neighbour by ${{ weight }}$. What is the
             estimated probability that Q is a **circle**?""",
@@ -72,11 +83,36 @@ KS = (1, 3, 5)
 # If all K agreed, the nearest point alone would give the answer.
 VERDICTS = [verdicts for verdicts in product((0, 1), repeat=len(KS)) if len(set(verdicts)) > 1]
 INNER = datasets.crossings((2, 6)).astype(float)
+KS_AT_Q = {"probability": [5, 7], "weighted": [3], "standardised": [5]}
+# Even, so that the other feature's, which is half as large, is a whole number too.
+LARGER_DEVIATIONS = (6, 8, 10)
+LAYOUTS_TRIED = 20
 # Each is the reciprocal of a whole number under its metric.
 WEIGHTS = {
     "euclidean": qg.Formula("1/d^2", lambda distance: 1 / distance**2, distance="d"),
     "manhattan": qg.Formula("1/d", lambda distance: 1 / distance, distance="d"),
 }
+
+
+class Ruler(NamedTuple):
+    """How distances are measured: under `metric`, after each feature is multiplied by its `stretch`."""
+
+    metric: str = "euclidean"
+    stretch: tuple[int, int] = (1, 1)
+
+    def distances(self, queries: Floats, xy: Floats) -> Floats:
+        return grid.distances(queries * self.stretch, xy * self.stretch, self.metric)
+
+    def is_untied(self, queries: Floats, xy: Floats, ks: Sequence[int]) -> Any:
+        return grid.gaps_after(queries * self.stretch, xy * self.stretch, ks, self.metric) > grid.CLEAR_GAP
+
+    def shares(self, xy: Floats, labels: Ints, query: Floats, k: int, weights: Any = "uniform") -> Floats:
+        """Of each class in the vote."""
+        classifier = grid.classifier(xy * self.stretch, labels, k, self.metric, weights)
+        return np.asarray(classifier.predict_proba([query * self.stretch])[0])
+
+
+BY_EYE = Ruler()
 
 
 class Query(NamedTuple):
@@ -87,18 +123,21 @@ class Query(NamedTuple):
     ranked: Floats
 
     @classmethod
-    def at(cls, position: Floats, xy: Floats, metric: str) -> "Query":
-        distances = grid.distances(position[None], xy, metric)[0]
+    def at(cls, position: Floats, xy: Floats, ruler: Ruler) -> "Query":
+        distances = ruler.distances(position[None], xy)[0]
         return cls(position, np.argsort(distances, kind="stable"), np.sort(distances))
+
+    def votes(self, labellings: Ints, k: int, wanted: int) -> Ints:
+        return np.asarray((labellings[..., self.order[:k]] == wanted).sum(axis=-1))
 
     def verdicts(self, labellings: Ints) -> Ints:
         """Indexed [labelling, K]."""
         return np.column_stack([labellings[:, self.order[:k]].mean(axis=1) > 0.5 for k in KS]).astype(int)
 
-    def outline(self, k: int, metric: str) -> Floats:
-        """The circle or diamond that passes between the last voter and the next point."""
-        angles = range(0, 361, 10 if metric == "euclidean" else 90)
-        corners = np.array([geometry.direction(angle) for angle in angles])
+    def outline(self, k: int, ruler: Ruler) -> Floats:
+        """The ellipse or diamond that passes between the last voter and the next point."""
+        angles = range(0, 361, 10 if ruler.metric == "euclidean" else 90)
+        corners = np.array([geometry.direction(angle) for angle in angles]) / ruler.stretch
         return np.asarray(self.position + self.ranked[k - 1 : k + 1].mean() * corners).round(2)
 
     def table(self, k: int, xy: Floats, labels: Ints) -> list[list[str]]:
@@ -110,26 +149,71 @@ class Query(NamedTuple):
         ]
 
 
-def place_queries(draw: qg.Draw, xy: Floats, k: int, metric: str) -> list[Query]:
+def spots(xy: Floats, ks: Sequence[int], ruler: Ruler, misleading: bool) -> Floats:
+    """Where a query has no tie. If `misleading`, its voters are not those that look nearest, for some K."""
     free = INNER[geometry.nearest_distances(INNER, xy) > 0]
-    for_p = free[grid.gaps_after(free, xy, KS, metric) > grid.CLEAR_GAP]
-    for_q = free[grid.gaps_after(free, xy, [k], metric) > grid.CLEAR_GAP]
+    untied = free[ruler.is_untied(free, xy, ks)]
+    if not misleading:
+        return np.asarray(untied)
+    order = np.argsort(ruler.distances(untied, xy), axis=1)
+    on_paper = np.take_along_axis(BY_EYE.distances(untied, xy), order, axis=1)
+    has_nearer_outsider = [on_paper[:, k:].min(axis=1) < on_paper[:, :k].max(axis=1) for k in ks]
+    return np.asarray(untied[np.any(has_nearer_outsider, axis=0)])
+
+
+def place_queries(draw: qg.Draw, xy: Floats, for_p: Floats, for_q: Floats, ruler: Ruler) -> list[Query]:
     pairs = [(p, q) for p in for_p for q in for_q if np.abs(p - q).sum() >= 4]
     qg.require(pairs, "no two queries without a tie")
-    return [Query.at(position, xy, metric) for position in draw.pick(pairs)]
+    return [Query.at(position, xy, ruler) for position in draw.pick(pairs)]
 
 
-def classes_part(xy: Floats, labels: Ints, p: Query, metric: str) -> qg.Ask:
+class Layout(NamedTuple):
+    xy: Floats
+    labels: Ints
+    p: Query
+    q: Query
+
+
+def lay_out(
+    draw: qg.Draw, count: int, ruler: Ruler, verdicts: Sequence[int], k: int, wanted: int, votes: int
+) -> Layout:
+    """Gives `verdicts` at P, and `votes` for the wanted class at Q.
+
+    Unless the ruler is the eye's own, going by eye fails at P. With standardising, it fails at Q too.
+    """
+    misleads_at_p = ruler != BY_EYE
+    misleads_at_q = ruler.stretch != BY_EYE.stretch
+    for _ in range(LAYOUTS_TRIED):
+        xy = datasets.lattice(draw.rng, count, grid.LIMITS, grid.LIMITS)
+        for_p = spots(xy, KS, ruler, misleads_at_p)
+        if len(for_p):
+            break
+    p, q = place_queries(draw, xy, for_p, spots(xy, [k], ruler, misleads_at_q), ruler)
+    labellings = grid.likely_labellings(draw.rng, xy)
+    fits = (p.verdicts(labellings) == verdicts).all(axis=1) & (q.votes(labellings, k, wanted) == votes)
+    if misleads_at_p:
+        fits &= (Query.at(p.position, xy, BY_EYE).verdicts(labellings) != verdicts).any(axis=1)
+    if misleads_at_q:
+        fits &= Query.at(q.position, xy, BY_EYE).votes(labellings, k, wanted) != votes
+    qg.require(fits.any(), "no labels give these votes")
+    return Layout(xy, labellings[fits][0], p, q)
+
+
+def classes_part(layout: Layout, ruler: Ruler, preamble: str) -> qg.Ask:
     key = {}
     for k in KS:
-        (label,) = grid.classifier(xy, labels, k, metric).predict([p.position])
+        label = ruler.shares(layout.xy, layout.labels, layout.p.position, k).argmax()
         key[TEXT.classes.item(k=k)] = grid.CLASSES[label]
-    return qg.matching(TEXT.classes.ask, key, explain=TEXT.classes.working, check=classes_by_counting)
+    working = qg.paragraphs(preamble, TEXT.classes.working)
+    return qg.matching(TEXT.classes.ask, key, explain=working, check=classes_by_counting)
 
 
 def ranking_of(shown: qg.Shown, name: str) -> list[grid.Neighbour]:
     (stars,) = shown.panel.find(qg.Points, "query")
-    return grid.neighbours(shown.panel, stars.xy[stars.names.index(name)], shown["metric"])
+    deviations = np.sqrt(shown["variances"] if shown["ask"] == "standardised" else [1, 1])
+    # A common factor keeps the margin in grid units.
+    stretch = deviations.max() / deviations
+    return grid.neighbours(shown.panel, stars.xy[stars.names.index(name)], shown["metric"], stretch)
 
 
 def classes_by_counting(shown: qg.Shown) -> qg.Computed:
@@ -139,12 +223,17 @@ def classes_by_counting(shown: qg.Shown) -> qg.Computed:
     return qg.Computed(verdicts, grid.no_tie(*((ranked, k) for k in ks.values())))
 
 
-def probability_part(share: float, k: int, wanted: int, counts: range) -> qg.Ask:
+def probability_part(layout: Layout, share: float, k: int, wanted: int, counts: range) -> qg.Ask:
+    xy, labels, _, q = layout
     votes = round(share * k)
+    voters = q.order[:k]
+    backers = [TEXT.position(position=xy[voter]) for voter in voters if labels[voter] == wanted]
+    opponents = [TEXT.position(position=xy[voter]) for voter in voters if labels[voter] != wanted]
+    slips = {k - votes: TEXT.other_class, int(Query.at(q.position, xy, BY_EYE).votes(labels, k, wanted)): TEXT.by_eye}
     options = {}
     for count in counts:
-        why = TEXT.other_class if count == k - votes else TEXT.miscounted(claimed=count)
-        options[TEXT.fraction(votes=count, k=k)] = "" if count == votes else why
+        miscounted = TEXT.too_few(backers=backers) if count < votes else TEXT.too_many(opponents=opponents)
+        options[TEXT.fraction(votes=count, k=k)] = "" if count == votes else slips.get(count, miscounted)
     prompt = TEXT.probability[grid.SHAPES[wanted]](k=k)
     key = TEXT.fraction(votes=votes, k=k)
     return qg.choice(prompt, options, key, shuffle=False, explain=TEXT.probability_working, check=share_by_counting)
@@ -181,41 +270,48 @@ def share_by_weighing(shown: qg.Shown) -> qg.Computed:
     return qg.Computed(totals[shown.part.prompt.name] / sum(totals.values()), grid.no_tie((ranked, shown["k"])))
 
 
-def figure(xy: Floats, labels: Ints, p: Query, q: Query, k: int, metric: str) -> qg.Figure:
+def figure(layout: Layout, k: int, ruler: Ruler) -> qg.Figure:
+    xy, labels, p, q = layout
     drawn: list[qg.Mark] = [
         *marks.classes(xy, labels),
         qg.Points([p.position, q.position], "query", names="PQ", legend=TEXT.query),
-        qg.Lines([p.outline(each, metric) for each in KS], "accent", legend=TEXT.around.P, reveal=True),
-        qg.Lines([q.outline(k, metric)], "dashed", legend=TEXT.around.Q, reveal=True),
+        qg.Lines([p.outline(each, ruler) for each in KS], "accent", legend=TEXT.around.P, reveal=True),
+        qg.Lines([q.outline(k, ruler)], "dashed", legend=TEXT.around.Q, reveal=True),
     ]
     return qg.Figure([qg.Panel(qg.View.squared(grid.LIMITS, grid.LIMITS), drawn)], TEXT.alt)
 
 
-@qg.question_type("knn.predict", TEXT, style="calculation", difficulty="easy", minutes=4)
+@qg.question_type("knn.predict", TEXT, style="calculation", difficulty="easy", minutes=5, deep=["standardised"])
 def predict(
-    draw: qg.Draw, *, ask: Literal["probability", "weighted"], metric: grid.Metric, points: Literal[10, 12, 14] = 12
+    draw: qg.Draw,
+    *,
+    ask: Literal["probability", "weighted", "standardised"],
+    metric: grid.Metric,
+    points: Literal[10, 12, 14] = 12,
 ) -> qg.Draft:
     verdicts = draw.key(VERDICTS)
     wanted = draw.key([0, 1])
-    k = draw.per_entry([5, 7]) if ask == "probability" else 3
+    k = draw.per_entry(KS_AT_Q[ask])
     counts = range(max(1, k // 2 - 1), min(k, k // 2 + 3))
     votes = draw.key(counts)
-    xy = datasets.lattice(draw.rng, points, grid.LIMITS, grid.LIMITS)
-    p, q = place_queries(draw, xy, k, metric)
-    labellings = grid.likely_labellings(draw.rng, xy)
-    has_verdicts = (p.verdicts(labellings) == verdicts).all(axis=1)
-    has_votes = (labellings[:, q.order[:k]] == wanted).sum(axis=1) == votes
-    qg.require((has_verdicts & has_votes).any(), "no labels give these votes")
-    labels = labellings[has_verdicts & has_votes][0]
+    ruler = Ruler(metric)
+    stem = qg.sentences(TEXT.stem, TEXT.uses[metric], grid.definition(metric))
+    preamble = ""
+    if ask == "standardised":
+        ruler = Ruler(metric, draw.key([(2, 1), (1, 2)]))
+        deviations = draw.pick(LARGER_DEVIATIONS) // np.array(ruler.stretch)
+        stem = qg.sentences(TEXT.excerpt, TEXT.uses[metric], TEXT.standardised(variances=deviations**2))
+        preamble = TEXT.rescaling(deviations=deviations, doubled=ruler.stretch.index(2) + 1)
+    layout = lay_out(draw, points, ruler, verdicts, k, wanted, votes)
+    xy, labels, p, q = layout
 
-    weights = "uniform" if ask == "probability" else WEIGHTS[metric]
-    share = grid.classifier(xy, labels, k, metric, weights).predict_proba([q.position])[0, wanted]
+    share = ruler.shares(xy, labels, q.position, k, WEIGHTS[metric] if ask == "weighted" else "uniform")[wanted]
     agree = labels[q.order[:k]] == wanted
     denominators = np.round(1 / WEIGHTS[metric](q.ranked[:k])).astype(int)
-    if ask == "probability":
-        second = probability_part(share, k, wanted, counts)
-    else:
+    if ask == "weighted":
         second = weighted_part(share, denominators, agree, wanted, metric)
+    else:
+        second = probability_part(layout, share, k, wanted, counts)
     work = {
         "tables": [p.table(KS[-1], xy, labels), q.table(k, xy, labels)],
         "triangles": [labels[p.order[:each]].sum() for each in KS],
@@ -227,6 +323,4 @@ def predict(
         "share": share,
         "wanted": grid.CLASSES[wanted],
     }
-    stem = qg.sentences(TEXT.stem, TEXT.uses[metric], grid.definition(metric))
-    parts = [classes_part(xy, labels, p, metric), second]
-    return qg.Draft(parts, figure(xy, labels, p, q, k, metric), work=work, stem=stem)
+    return qg.Draft([classes_part(layout, ruler, preamble), second], figure(layout, k, ruler), work=work, stem=stem)

@@ -4,10 +4,11 @@ from functools import partial
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 from sklearn.neighbors import KNeighborsClassifier
 
 import quizgen as qg
-from question_templates.knn import _distances, _redundant_features, _stray_groups, order_k, predict
+from question_templates.knn import _distances, _redundant_features, _stray_groups, dimensionality, order_k, predict
 from question_templates.knn import _on_the_grid as grid
 from quizgen.engine import registry
 from quizgen.engine.draw import Draw
@@ -57,6 +58,26 @@ def test_the_slips_of_a_weighted_vote_are_the_mistakes_that_they_name():
     part = predict.weighted_part(20 / 29, np.array([1, 4, 5]), np.array([True, False, False]), 0, "euclidean")
     slips = {slip.why_id.partition(".")[2]: slip.value for slip in part.answer.slips}
     assert slips == {"unweighted": 0.33, "other_class": 0.31, "inverted": 0.1}
+
+
+@pytest.mark.parametrize(
+    ("ask", "metric"), [("standardised", "euclidean"), ("standardised", "manhattan"), ("probability", "manhattan")]
+)
+@pytest.mark.parametrize("seed", range(3))
+def test_the_points_that_look_nearest_give_other_classes(ask, metric, seed):
+    question = qg.generate("knn.predict", seed=seed, ask=ask, metric=metric)
+    (panel,) = question.figure.panels
+    ranked = grid.neighbours(panel, panel.points("query")[0], "euclidean")
+    answer = question.parts[0].answer
+    keyed = [answer.options["AB".index(letter)].text for letter in answer.key]
+    assert keyed != [grid.SHAPES[grid.majority(ranked, k)] for k in predict.KS]
+
+
+@pytest.mark.parametrize("features", [50, 400])
+def test_the_relative_spread_of_distances_falls_with_the_root_of_the_dimension(features):
+    distances = pdist(np.random.default_rng(0).random((600, features)))
+    expected = dimensionality.SPREAD_PERCENT / np.sqrt(features)
+    assert 100 * distances.std() / distances.mean() == pytest.approx(expected, rel=0.03)
 
 
 def test_all_students_have_as_many_points_to_tick():
