@@ -144,15 +144,13 @@ def rate_part(draw: qg.Draw, labels: Ints, g: Floats) -> tuple[qg.Ask, dict[str,
     chosen = draw.pick(fitting)
 
     own = sorted(g[labels == (rate == "TPR")], reverse=True)
-    reasons = {count: [TEXT.too_few(score=own[count])] for count in range(called)}
-    reasons |= {count: [TEXT.too_many(score=own[count - 1])] for count in range(called + 1, half + 1)}
-    mistaken = [(half - called, TEXT.complement[rate]), (other[chosen], TEXT.other_rate[rate])]
+    reasons = {count: TEXT.too_few(score=own[count]) for count in range(called)}
+    reasons |= {count: TEXT.too_many(score=own[count - 1]) for count in range(called + 1, half + 1)}
+    # Where two mistakes give one option, the later and likelier one is named.
+    reasons |= {half - called: TEXT.complement[rate], int(other[chosen]): TEXT.other_rate[rate]}
     if thresholds[chosen] in own:
-        mistaken.append((called - 1, TEXT.strict))
-    options = {}
-    for count in counts:
-        slips = [why for result, why in mistaken if result == count]
-        options[TEXT.share(value=count / half)] = "" if count == called else qg.sentences(*(slips or reasons[count]))
+        reasons[called - 1] = TEXT.strict
+    options = {TEXT.share(value=count / half): "" if count == called else reasons[count] for count in counts}
     prompt = TEXT.at_threshold[rate](threshold=thresholds[chosen])
     key = TEXT.share(value=called / half)
     part = qg.choice(prompt, options, key, shuffle=False, explain=TEXT.rate_working[rate], check=by_counting)

@@ -127,6 +127,16 @@ class Query(NamedTuple):
         distances = ruler.distances(position[None], xy)[0]
         return cls(position, np.argsort(distances, kind="stable"), np.sort(distances))
 
+    def vote_range(self, labellings: Ints, k: int, wanted: int) -> tuple[Ints, Ints]:
+        """The fewest and the most votes for the wanted class, over the ways of breaking a tie for the last place."""
+        is_wanted = labellings[:, self.order] == wanted
+        is_tied = np.isclose(self.ranked, self.ranked[k - 1])
+        sure = int(is_tied.argmax())
+        certain = is_wanted[:, :sure].sum(axis=1)
+        tied_for = is_wanted[:, is_tied].sum(axis=1)
+        tied_against = is_tied.sum() - tied_for
+        return certain + np.maximum(k - sure - tied_against, 0), certain + np.minimum(tied_for, k - sure)
+
     def votes(self, labellings: Ints, k: int, wanted: int) -> Ints:
         return np.asarray((labellings[..., self.order[:k]] == wanted).sum(axis=-1))
 
@@ -192,9 +202,12 @@ def lay_out(
     labellings = grid.likely_labellings(draw.rng, xy)
     fits = (p.verdicts(labellings) == verdicts).all(axis=1) & (q.votes(labellings, k, wanted) == votes)
     if misleads_at_p:
-        fits &= (Query.at(p.position, xy, BY_EYE).verdicts(labellings) != verdicts).any(axis=1)
+        by_eye = Query.at(p.position, xy, BY_EYE)
+        most = [by_eye.vote_range(labellings, each, label)[1] / each for each, label in zip(KS, verdicts, strict=True)]
+        fits &= np.min(most, axis=0) < 0.5
     if misleads_at_q:
-        fits &= Query.at(q.position, xy, BY_EYE).votes(labellings, k, wanted) != votes
+        fewest_at_q, most_at_q = Query.at(q.position, xy, BY_EYE).vote_range(labellings, k, wanted)
+        fits &= (votes < fewest_at_q) | (votes > most_at_q)
     qg.require(fits.any(), "no labels give these votes")
     return Layout(xy, labellings[fits][0], p, q)
 
