@@ -56,6 +56,12 @@ MANY = (10, 12, 15)
 STOPS = (1, 2, 3, 4, 6, 8, 10, 15)
 COUNT = 120
 SWAPPED = 5
+# Numbers of components and features. One pair is kept for each count of parameters, so that no answer is common.
+SIZES = {
+    components * (features + 1) * (features + 2): (components, features)
+    for features in range(3, 31)
+    for components in range(3, 21)
+}
 
 
 def chequered(rng: np.random.Generator, count: int) -> datasets.Labelled:
@@ -95,8 +101,7 @@ LADDER = qg.Ladder(
 
 
 def size_part(draw: qg.Draw) -> qg.Ask:
-    components = draw.pick(range(3, 16))
-    features = draw.pick(range(3, 26))
+    components, features = draw.pick(list(SIZES.values()))
     triangle = features * (features + 1) // 2
     each = features + triangle
     # The number of classes, the parameters of each component, and the free weights of a class.

@@ -43,13 +43,13 @@ TEXT = qg.Messages(
             "why": "GMR's joint density can be conditioned on either variable. SVR learns only a function of $x$.",
         },
         "removal": {
-            "GMR": "Training points strictly inside the band have an influence on the prediction.",
-            "SVR": "Training points strictly inside the band have no influence on the prediction.",
+            "GMR": "Training points strictly inside the band have an influence on the fit.",
+            "SVR": "Training points strictly inside the band have no influence on the fit.",
             "why": "Every point enters GMR's means. In SVR, a point inside the tube costs nothing and has no multiplier.",
         },
         "size": {
-            "GMR": "For fixed hyperparameters, the model's size is independent of the training points.",
-            "SVR": "For fixed hyperparameters, the model's size varies with the training points.",
+            "GMR": "For fixed hyperparameters, the model's size is the same for every training set.",
+            "SVR": "For fixed hyperparameters, the model's size can differ between training sets.",
             "why": "GMR stores its components, whose number is a hyperparameter. SVR stores its support vectors, which training finds.",
         },
         "far": {
