@@ -31,7 +31,10 @@ TEXT = qg.Messages(
         {{ total }}, and the line passes through the weighted means
         $$\bar{x} = \frac{ {{ counted | products(counted_xs) }} }{ {{ total }} } = {{ mean_x }},$$
         $$\bar{y} = \frac{ {{ counted | products(counted_ys) }} }{ {{ total }} } = {{ mean_y }}.$$
-        Its slope is the ratio of two weighted sums:
+        For its slope, first add up
+        $$\sum_i \beta_i x_i y_i = {{ counted | products(counted_xys) }} = {{ raw_xy }},$$
+        $$\sum_i \beta_i x_i^2 = {{ counted | products(counted_xxs) }} = {{ raw_xx }}.$$
+        The slope is the ratio of the same two sums for the centred data:
         $$\sum_i \beta_i (x_i - \bar{x})(y_i - \bar{y}) = \sum_i \beta_i x_i y_i - \bar{x} \bar{y} \sum_i \beta_i
         = {{ raw_xy }} - {{ mean_x }} \cdot {{ mean_y }} \cdot {{ total }} = {{ sum_xy }},$$
         $$\sum_i \beta_i (x_i - \bar{x})^2 = \sum_i \beta_i x_i^2 - \bar{x}^2 \sum_i \beta_i
@@ -50,19 +53,23 @@ TEXT = qg.Messages(
     constant=r"""Stops at the weighted mean of $y$, which is a local constant and not a line:
         $\frac{ {{ counted | products(counted_ys) }} }{ {{ total }} } = {{ answer }}$.""",
     nudge={
-        "prediction": """If $y_{{ point }}$ were larger by {{ amount }}, by how much would the prediction change? Count
-            a fall as negative.""",
-        "slope": """If $y_{{ point }}$ were larger by {{ amount }}, by how much would the slope change? Count a fall as
-            negative.""",
+        "prediction": """If $y_{{ point }}$ were larger by {{ amount }}, by how much would the prediction change? Give
+            a decrease as a negative number.""",
+        "slope": """If $y_{{ point }}$ were larger by {{ amount }}, by how much would the slope change? Give
+            a decrease as a negative number.""",
     },
     linear=r"""
-        The weights depend on $x$ alone, so they stay, and so do $\bar{x}$ and the slope's denominator. Its numerator
-        equals $\sum_i \beta_i (x_i - \bar{x})\, y_i$, in which only the term of point {{ point }} changes.
+        The weights depend on $x$ alone, so they stay, and so do $\bar{x}$ and the slope's denominator. Since
+        $\sum_i \beta_i (x_i - \bar{x}) = 0$, the mean $\bar{y}$ drops out of the numerator, which leaves
+        $\sum_i \beta_i (x_i - \bar{x})\, y_i$. Only the term of point {{ point }} changes, by
+        $\beta_{{ point }} (x_{{ point }} - \bar{x})\, \Delta y$, where
+        $x_{{ point }} - \bar{x} = {{ own_x }} - {{ mean_x }} = {{ arm }}$. The denominator is {{ sum_xx }}, as in the first part.
     """,
     change={
         "slope": r"""So the slope changes by
             $\frac{ {{ beta }} \cdot {{ arm | paren }} \cdot {{ amount }} }{ {{ sum_xx }} } = {{ answer }}$.""",
-        "prediction": r"""The line rises with $\bar{y}$ and turns about $\bar{x}$, so the prediction changes by
+        "prediction": r"""The prediction is $\bar{y} + \weight (x_q - \bar{x})$, and $\bar{y}$ changes by the point's weight
+            times $\Delta y$, over the total weight. So the prediction changes by
             $$\frac{ {{ beta }} \cdot {{ amount }} }{ {{ total }} }
             + \frac{ {{ beta }} \cdot {{ arm | paren }} \cdot {{ amount }} }{ {{ sum_xx }} } \cdot ({{ query }} - {{ mean_x }})
             = {{ answer }}.$$""",
@@ -200,7 +207,7 @@ def nudge_part(problem: Problem, index: int, amount: float) -> qg.Ask:
         change,
         tolerance=TOLERANCE,
         slips={TEXT.change_slip[name](**values): value for name, value in mistaken.items()},
-        explain=qg.sentences(TEXT.linear(point=index + 1), TEXT.change[problem.ask](**values)),
+        explain=qg.sentences(TEXT.linear(point=index + 1, **values), TEXT.change[problem.ask](**values)),
         points=2,
         check=by_fitting_twice,
     )
@@ -235,6 +242,9 @@ def predict(draw: qg.Draw, *, ask: Literal["prediction", "slope"]) -> qg.Draft:
     parts = [line_part(problem, line), nudge]
     qg.require(all(round(part.unrounded, 2) % 1 for part in parts), "a whole answer is easier than other papers have")
 
+    answer = parts[0].unrounded
+    qg.require(abs(answer - round(answer, 1)) > TOLERANCE + 0.005, "an estimate from the plot would be accepted")
+
     x, y = points.T
     sums = problem.sums
     counts = weights > 0
@@ -244,6 +254,8 @@ def predict(draw: qg.Draw, *, ask: Literal["prediction", "slope"]) -> qg.Draft:
         "counted": weights[counts],
         "counted_xs": x[counts],
         "counted_ys": y[counts],
+        "counted_xys": (x * y)[counts],
+        "counted_xxs": (x**2)[counts],
         "mean_x": sums.x,
         "mean_y": sums.y,
         "raw_xy": weights @ (x * y),

@@ -14,14 +14,14 @@ TEXT = qg.Messages(
     same_data=r"Each panel shows the predictions for the same data, with a different kernel width $\sigma$.",
     hint="How many points have a noticeable weight at one query when the kernel is narrow?",
     ladder={
-        "own_data": r"""Each panel shows the predictions for a dataset of its own, with a different kernel width
+        "own_data": r"""Each panel shows the predictions for a different dataset, with a different kernel width
             $\sigma$. All datasets have the same noise level.""",
         "alt": "Regression curves through noisy points.",
         "setting": r"Kernel width $\sigma$",
         "look": r"""
             Only points within about $2\sigma$ of a query have much say in its line, so look at the size of the smallest
-            features that each curve follows. In panel {{ lowest }} it follows the noise, which takes
-            a narrow kernel. In panel {{ highest }} it cuts across even the broad shape of the data, which takes a
+            features that each curve follows. In panel {{ lowest }} it follows the noise, which requires
+            a narrow kernel. In panel {{ highest }} it cuts across even the broad shape of the data, which requires a
             wide one.
         """,
         "lower": r"Its curve follows finer detail than that of panel {{ key }}, so its $\sigma$ is smaller.",
@@ -30,41 +30,43 @@ TEXT = qg.Messages(
     bending="Bending",
     kernel=r"weights $\beta_i$ for $x_q = {{ query }}$",
     trend={
-        "raised": r"""Such a model is fitted again to the same data, with $\sigma$ **raised** by a large factor.
+        "raised": r"""One of these models is fitted again to its training data, with $\sigma$ **raised** by a large factor.
             Which statements are true?""",
-        "lowered": r"""Such a model is fitted again to the same data, with $\sigma$ **lowered** by a large factor.
+        "lowered": r"""One of these models is fitted again to its training data, with $\sigma$ **lowered** by a large factor.
             Which statements are true?""",
-        "explain": r"""A narrow kernel makes a flexible model, and a wide one a stiff model. The numbers below go from
-            the smallest $\sigma$ shown to the largest, on one dataset.""",
+        "explain": r"""A narrow kernel makes a flexible model, and a wide one a stiff model. The numbers below compare
+            two fits to a single dataset, with the smallest and the largest $\sigma$ shown.""",
         "error": {
             "rises": "The training error increases.",
             "falls": "The training error decreases.",
-            "why": r"""With a larger $\sigma$ a point has less say in its own prediction: the mean squared error goes
-                from {{ low | dp(3) }} to {{ high | dp(3) }}.""",
+            "why": r"""The narrower the kernel, the more say a point has in its own prediction. The mean squared error
+                is {{ low | dp(3) }} for the narrow kernel and {{ high | dp(3) }} for the wide one.""",
         },
         "bias": {
             "rises": "The squared bias of the predictions increases.",
             "falls": "The squared bias of the predictions decreases.",
-            "why": r"""With a larger $\sigma$ one line has to serve a stretch over which the true function bends: the
-                mean squared bias goes from {{ low | dp(4) }} to {{ high | dp(4) }}.""",
+            "why": r"""The narrower the kernel, the less the true function bends within the reach of one line. The mean
+                squared bias is below {{ (low + 0.001) | dp(3) }} for the narrow kernel, and {{ high | dp(3) }} for the
+                wide one.""",
         },
         "variance": {
             "rises": "The variance of the predictions increases.",
             "falls": "The variance of the predictions decreases.",
-            "why": r"""With a larger $\sigma$ each prediction averages the noise of more points: its mean variance over
-                training sets goes from {{ low | dp(3) }} to {{ high | dp(3) }}.""",
+            "why": r"""The narrower the kernel, the less a prediction averages out the noise. Its variance over
+                training sets averages {{ low | dp(3) }} for the narrow kernel and {{ high | dp(3) }} for the wide one.""",
         },
         "freedom": {
-            "rises": "The effective number of parameters increases.",
-            "falls": "The effective number of parameters decreases.",
-            "why": r"""With a larger $\sigma$ the local lines differ less, and approach one line with two parameters:
-                the number goes from {{ low | dp(1) }} to {{ high | dp(1) }}.""",
+            "rises": "The model's flexibility (effective number of parameters) increases.",
+            "falls": "The model's flexibility (effective number of parameters) decreases.",
+            "why": r"""The narrower the kernel, the more freely the local lines differ. The number adds up each point's
+                share in its own prediction, and is 2 for a single line. It is {{ low | dp(1) }} for the narrow kernel
+                and {{ high | dp(1) }} for the wide one.""",
         },
         "ordinary": {
-            "rises": "The distance to the ordinary least-squares line increases.",
-            "falls": "The distance to the ordinary least-squares line decreases.",
-            "why": r"""A larger $\sigma$ brings all weights closer to 1, as in ordinary least squares: the mean distance
-                goes from {{ low | dp }} to {{ high | dp }}.""",
+            "rises": "The mean vertical gap between the curve and the ordinary least-squares line increases.",
+            "falls": "The mean vertical gap between the curve and the ordinary least-squares line decreases.",
+            "why": r"""The narrower the kernel, the further the weights are from being equal, as they are in ordinary
+                least squares. The gap is {{ low | dp(3) }} for the narrow kernel and {{ high | dp(3) }} for the wide one.""",
         },
     },
 )

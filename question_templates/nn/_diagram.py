@@ -15,8 +15,8 @@ from ._network import Activation, Network
 
 TEXT = qg.Messages(
     "nn_diagram",
-    setting=r"The diagram shows a neural network, with its weights on the arrows and each unit's bias $\offset$.",
-    bias=r"$\offset = { {{ value }} }$",
+    setting="The diagram shows a neural network, with its weights on the arrows and each bias beside its unit.",
+    bias=r"$\offset_{{ unit }} = { {{ value }} }$",
     alt="A network diagram.",
     alt_unit="""Hidden unit {{ number }} has the bias {{ bias }}, receives the input with weight {{ incoming | listing }},
         and feeds the output with weight {{ outgoing }}.""",
@@ -56,8 +56,11 @@ def diagram(network: Network, width: float = 72) -> qg.Panel:
         drawn += _edge(inputs[source], hidden[unit], network.w[source, unit], along)
     for position, weight in zip(hidden, network.v, strict=True):
         drawn += _edge(position, output, weight, 0.45)
-    for (x, y), bias in zip([*hidden, output], [*network.b, network.c], strict=True):
-        drawn.append(qg.Label((x + 1, y - BIAS_ABOVE if y < 0 else y + BIAS_ABOVE), TEXT.bias(value=bias)))
+    subscripts = [*range(1, units + 1), "y"]
+    for (x, y), subscript, bias in zip([*hidden, output], subscripts, [*network.b, network.c], strict=True):
+        drawn.append(
+            qg.Label((x + 1, y - BIAS_ABOVE if y < 0 else y + BIAS_ABOVE), TEXT.bias(unit=subscript, value=bias))
+        )
     top = half + BIAS_ABOVE + 2.5
     return qg.Panel(qg.View((0, width), (-top, top), (width, 2 * top), "none"), drawn)
 
@@ -103,7 +106,7 @@ def read(shown: qg.Shown) -> Reading:
 
     reading = Reading({}, {}, shown["activation"])
     for label in shown.panel.find(qg.Label):
-        [number] = shown.numbers(label.text)
+        number = shown.numbers(label.text)[-1]
         if label.text.startswith(("$+", "$-")):
             [arrow] = [arrow for arrow in shown.panel.find(qg.Arrow) if _sits_on(label.xy, arrow)]
             reading.weights[unit_at(arrow.start), unit_at(arrow.end)] = number

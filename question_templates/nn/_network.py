@@ -18,7 +18,7 @@ TEXT = qg.Messages(
         "sigmoid": "The hidden units have the logistic sigmoid activation $g$, and the output unit is linear.",
         "tanh": "The hidden units have the tanh activation $g$, and the output unit is linear.",
     },
-    definition="Recall that $g(z) = {{ formula }}$.",
+    definition="The activation is $g(z) = {{ formula }}$.",
 )
 FORMULAS = {
     "relu": qg.Formula(r"\max(0, z)", lambda z: np.maximum(0, z), z="z"),
@@ -35,8 +35,8 @@ def activate(activation: Activation, z: ArrayLike) -> Floats:
 
 
 def definition(activation: Activation) -> str:
-    """For an open-book exam. The name of tanh is its formula already."""
-    return "" if activation == "tanh" else qg.reminder(TEXT.definition(formula=FORMULAS[activation]))
+    """For the solution. In the question, it would leave nothing to know."""
+    return TEXT.definition(formula=FORMULAS[activation])
 
 
 class Network(NamedTuple):

@@ -11,7 +11,7 @@ from quizgen.kit.elimination import Limit, bends, only_pairing, ruled_out
 
 TEXT = qg.Messages(
     title="What a network's architecture lets it draw",
-    setting="""Each panel shows the decision boundary of a neural network, trained on a dataset of its own. All three
+    setting="""Each panel shows the decision boundary of a neural network, trained on a different dataset. All three
         networks are fully connected, with two inputs, biases, and one sigmoid output that is thresholded at 0.5.""",
     difference={
         "architecture": "They differ in their hidden layers.",
@@ -21,12 +21,12 @@ TEXT = qg.Messages(
     alt="Three decision boundaries, each on data in which one class surrounds the other.",
     ask="Match each network to its panel.",
     layers={
-        "identity": "A hidden layer of {{ units[0] }} units and then one of {{ units[1] }}, with the identity activation",
-        "bottleneck": "A hidden layer of {{ units[0] }} unit and then one of {{ units[1] }}, with the tanh activation",
+        "identity": "Two hidden layers, of {{ units[0] }} and {{ units[1] }} units, with the identity activation",
+        "bottleneck": "Two hidden layers, the first of {{ units[0] }} unit and the second of {{ units[1] }}, with the tanh activation",
         "relu": "One hidden layer of {{ units[0] }} units, with the ReLU activation",
         "tanh": "One hidden layer of {{ units[0] }} units, with the tanh activation",
     },
-    activation={"identity": "Identity", "relu": "ReLU", "tanh": "Tanh"},
+    activation={"identity": "Identity network", "relu": "ReLU network", "tanh": "Tanh network"},
     note={
         "identity": "identity, width {{ units | listing }}",
         "relu": "ReLU, width {{ units | listing }}",
@@ -39,16 +39,21 @@ TEXT = qg.Messages(
         "identity": "Layers of identity units compose to one linear map, whatever their size, so the boundary is straight.",
         "bottleneck": """A first layer of one unit passes on a single weighted sum of the inputs. However wide the next
             layer is, the boundary can only consist of parallel straight lines.""",
-        "two": """Each hidden unit changes across one line only. Two can make a wedge or a strip, but enclosing an area
-            takes at least three.""",
-        "pieces": "Four ReLU units give a boundary of a few straight pieces, and cannot draw a long smooth arc.",
+        "two": """Each hidden unit responds to one direction of the input only. A layer of two can make a wedge or a
+            strip, but enclosing an area requires at least three.""",
+        "pieces": """A ReLU unit is linear on either side of one line. Four such lines cut the plane into a few regions,
+            and within each the boundary is straight. It has a corner wherever it crosses a line, which it can do more
+            than once, but it cannot form a long smooth arc.""",
         "enough": "With three or more nonlinear units side by side, a network can close a loop.",
-        "smooth": "Tanh units can draw a smooth arc.",
+        "smooth": "Tanh is smooth and nonlinear, so a weighted sum of tanh units can bend gradually, without corners.",
     },
     verdict={
-        "first": "So this network drew panel {{ panel }}.",
-        "next": "Of the panels that are left, this network can only have drawn panel {{ panel }}.",
-        "last": "This network drew the remaining panel, {{ panel }}.",
+        "identity": "So the identity network drew panel {{ panel }}.",
+        "bottleneck": "So the network that starts with one unit drew panel {{ panel }}.",
+        "two": "Of the panels that are left, the network with two hidden units can only have drawn panel {{ panel }}.",
+        "pieces": "Of the panels that are left, the ReLU network can only have drawn panel {{ panel }}.",
+        "enough": "The network with {{ units }} hidden units drew the remaining panel, {{ panel }}.",
+        "smooth": "The tanh network drew the remaining panel, {{ panel }}.",
     },
 )
 VIEW = qg.View((-2.9, 2.9), (-2.9, 2.9), (51, 51), labels=marks.AXES)
@@ -159,8 +164,8 @@ def item(design: Design, ask: str) -> qg.Message:
 
 def findings(designs: Sequence[Design], letters: qg.Candidates, panels: Sequence[qg.Panel]) -> list[str]:
     found: list[str] = []
-    for design, place in zip(designs, TEXT.verdict, strict=True):
-        verdict = TEXT.verdict[place](panel=letters[design])
+    for design in designs:
+        verdict = TEXT.verdict[design.because](panel=letters[design], units=design.layers[0])
         found.append(qg.sentences(TEXT.because[design.because], ruled_out(design.limit, panels), verdict))
     return found
 

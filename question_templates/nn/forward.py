@@ -13,6 +13,10 @@ from ._network import SMALL_WEIGHTS, Activation, Network, activate, definition, 
 TEXT = qg.Messages(
     title="A forward pass through a small network",
     lookup="{{ lookup | table }}",
+    symmetry={
+        "sigmoid": "For a negative sum, use the table with $g(-z) = 1 - g(z)$.",
+        "tanh": "For a negative sum, use the table with $g(-z) = -g(z)$.",
+    },
     hint="For each hidden unit, add up the arrows that enter it and its bias, and only then apply $g$.",
     output={
         "ask": r"Compute the output $y$ for the input $\mathbf{x} = {{ x | vec }}$.",
@@ -29,18 +33,21 @@ TEXT = qg.Messages(
         "late_biases": "Adds the hidden units' biases after the activation.",
     },
     count={
-        "one": """Another network is fully connected, with {{ layers[0] }} inputs, one hidden layer of {{ layers[1] }}
-            units, and {{ layers[2] }} outputs. Every hidden and output unit has a bias. How many trainable parameters
-            does it have?""",
-        "two": """Another network is fully connected, with {{ layers[0] }} inputs, hidden layers of {{ layers[1] }} and
-            {{ layers[2] }} units, and {{ layers[3] }} outputs. Every hidden and output unit has a bias. How many
-            trainable parameters does it have?""",
+        "one": """Another network is a standard multilayer perceptron with biases, and has one hidden layer of
+            {{ layers[1] }} units. It sorts points in {{ layers[0] }} dimensions into {{ layers[2] }} classes, using a
+            softmax output. How many trainable parameters does it have?""",
+        "two": """Another network is a standard multilayer perceptron with biases, and has hidden layers of
+            {{ layers[1] }} and {{ layers[2] }} units, in that order. It sorts points in {{ layers[0] }} dimensions into
+            {{ layers[3] }} classes, using a softmax output. How many trainable parameters does it have?""",
     },
-    count_working="""Each hidden or output unit has one weight for every unit in the layer before it, and one bias. That
+    count_working="""There is one input per dimension and one output unit per class, and the softmax itself has no
+        parameters. Each hidden or output unit has one weight for every unit in the layer before it, and one bias. That
         makes ${{ layers[:-1] | products(layers[1:]) }} = {{ arrows }}$ weights, and
         ${{ arrows }} + {{ layers[1:] | terms }} = {{ answer }}$ parameters in all.""",
     count_slip={
         "no_biases": "Leaves out the biases: ${{ layers[:-1] | products(layers[1:]) }} = {{ answer }}$.",
+        "one_output": """Uses a single output unit:
+            ${{ narrowed[:-1] | products(narrowed[1:]) }} + {{ narrowed[1:] | terms }} = {{ answer }}$.""",
         "per_layer": "Counts one bias per layer, not one per unit: ${{ arrows }} + {{ layers | length - 1 }} = {{ answer }}$.",
         "inputs": "Gives the inputs biases too: ${{ arrows }} + {{ layers | terms }} = {{ answer }}$.",
         "paths": r"""Multiplies all the layer sizes, which counts paths and not weights, and then adds the biases:
@@ -49,7 +56,8 @@ TEXT = qg.Messages(
             ${{ padded[:-1] | products(padded[1:]) }} = {{ answer }}$.""",
     },
 )
-ARGUMENTS = np.array([-3, -2, -1, 1, 2, 3])
+# Only positive ones, so that a negative sum needs the shape of the activation.
+ARGUMENTS = np.array([1, 2, 3])
 # Admits hidden values that were rounded to two decimals.
 TOLERANCE = 0.04
 
@@ -80,7 +88,8 @@ def output_part(net: Network, x: Floats) -> qg.Ask:
         TEXT.output.unit(number=unit + 1, incoming=net.w[:, unit], bias=net.b[unit], total=total, value=hidden[unit])
         for unit, total in enumerate(net.sums(x))
     ]
-    method = qg.sentences(TEXT.output.method, *units, TEXT.output.last)
+    symmetry = TEXT.symmetry.get(net.activation, "")
+    method = qg.sentences(TEXT.output.method, definition(net.activation), symmetry, *units, TEXT.output.last)
     is_whole = net.activation == "relu"
     y = float(net.predict(x))
     qg.require(is_whole or round(y, 2) % 1, "a whole answer is easier than other papers have")
@@ -105,8 +114,10 @@ def count_part(layers: list[int]) -> qg.Ask:
     arrows = int(np.dot(layers[:-1], layers[1:]))
     biases = sum(layers[1:])
     padded = [size + 1 for size in layers]
+    narrowed = [*layers[:-1], 1]
     slips = {
         TEXT.count_slip.no_biases: arrows,
+        TEXT.count_slip.one_output(narrowed=narrowed): np.dot(narrowed[:-1], narrowed[1:]) + sum(narrowed[1:]),
         TEXT.count_slip.per_layer(arrows=arrows): arrows + len(layers) - 1,
         TEXT.count_slip.inputs(arrows=arrows): arrows + sum(layers),
         TEXT.count_slip.paths: prod(layers) + biases,
@@ -127,14 +138,14 @@ def by_listing_them(shown: qg.Shown) -> qg.Computed:
 @qg.question_type("nn.forward", TEXT, style="calculation", difficulty="easy", minutes=4)
 def forward(draw: qg.Draw, *, activation: Activation, units: Literal[2, 3]) -> qg.Draft:
     widths = draw.rng.choice(np.arange(4, 13), draw.per_entry([1, 2]), replace=False).tolist()
-    layers = [draw.pick([3, 4, 5, 6, 8, 10, 16, 20]), *widths, draw.pick([2, 3, 4, 5])]
+    layers = [draw.pick([3, 4, 5, 6, 8, 10, 16, 20]), *widths, draw.pick([3, 4, 5, 6])]
     x = draw.rng.choice([-2.0, -1.0, 1.0, 2.0, 3.0], 2, replace=False)
     net = sample(draw, x, units, activation)
     output = output_part(net, x)
     count = count_part(layers)
 
     given: dict[str, object] = {"x": x, "layers": layers}
-    stem = qg.sentences(_diagram.introduction(activation), definition(activation))
+    stem = _diagram.introduction(activation)
     if activation != "relu":
         given["lookup"] = [
             ["$z$", *ARGUMENTS],

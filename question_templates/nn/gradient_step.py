@@ -13,7 +13,7 @@ TEXT = qg.Messages(
     title="One step of backpropagation",
     forward=r"""For the input $\mathbf{x} = {{ x | vec }}$, the forward pass gives $h_1 = {{ h[0] }}$, $h_2 = {{ h[1] }}$
         and $y = {{ y }}$. The target is $t = {{ target }}$, and the loss is $E = {{ loss }}$.""",
-    descent=r"All weights take one step of gradient descent together, with the learning rate $\rate = {{ rate }}$.",
+    descent=r"One step of gradient descent updates all weights at once, with learning rate $\rate = {{ rate }}$.",
     derivative="Recall that $g' = {{ formula }}$.",
     hint="Follow the path from the weight to the loss, and multiply the derivatives along it.",
     outer={
@@ -28,14 +28,18 @@ TEXT = qg.Messages(
     outer_chain=r"""The error at the output is $\partial E / \partial y = y - t = {{ y }} - {{ target | paren }} = {{ error }}$.
         The weight $v$ multiplies $h_{{ outer }}$, so by the chain rule
         $\partial E / \partial v = (y - t)\, h_{{ outer }}$.""",
-    inner_chain=r"""On its way back to $\weight$, the error $y - t$ is multiplied by the weight from $h_{{ inner }}$ to
-        $y$, by the slope $g'$ of that unit, and by the input $x_{{ source }}$. The product is the gradient.""",
+    inner_chain=r"""Let $z$ be the weighted sum that enters $h_{{ inner }}$, and $v_{{ inner }}$ the weight from
+        $h_{{ inner }}$ to $y$. By the chain rule,
+        $$\frac{\partial E}{\partial \weight} = \frac{\partial E}{\partial y} \frac{\partial y}{\partial h_{{ inner }} }
+        \frac{\partial h_{{ inner }} }{\partial z} \frac{\partial z}{\partial \weight}
+        = (y - t)\, v_{{ inner }}\, g'(z)\, x_{{ source }}.$$""",
     slope={
-        "relu": "The unit is active, so $g' = 1$.",
+        "relu": "The unit $h_{{ inner }}$ is active, so $g' = 1$.",
         "sigmoid": r"Here $g' = {{ value }} \cdot (1 - {{ value }}) = {{ slope }}$.",
         "tanh": "Here $g' = 1 - {{ value | paren }}^2 = {{ slope }}$.",
     },
-    downhill=r"Gradient descent subtracts $\rate$ times this gradient from the weight.",
+    downhill=r"""The gradient is therefore ${{ gradient }}$. Gradient descent subtracts $\rate$ times the gradient
+        from the weight.""",
     result={
         "gradient": r"""That gives ${{ factors | map("paren") | join(" \\cdot ") }} = {{ answer }}$.""",
         "update": r"""The step then gives
@@ -99,7 +103,7 @@ def part(prompt: str, method: str, chain: Chain, rate: float | None, is_exact: b
     if rate:
         mistaken = {name: [rate, *factors] for name, factors in mistaken.items()} | {"no_rate": right}
         right = [rate, *right]
-        method = qg.sentences(method, TEXT.downhill)
+        method = qg.sentences(method, TEXT.downhill(gradient=round(chain.gradient, 3)))
         result = TEXT.result.update(start=chain.weight)
 
     def outcome(factors: list[float]) -> float:

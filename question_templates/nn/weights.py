@@ -14,7 +14,7 @@ TEXT = qg.Messages(
     title="A network's weights and its output curve",
     plot=r"""The plot shows the output $y$ of a neural network with one input $x$ and two hidden units. The vectors
         $\weights$, $\mathbf{\offset}$ and $\mathbf{v}$ hold the hidden units' input weights, biases and output weights.
-        The output's bias is ${{ c }}$.""",
+        The output unit has bias $\offset_y = { {{ c }} }$.""",
     hint="Find where each hidden unit's weighted sum is zero, and on which side of that point it is positive.",
     alt={"curve": "Four curves follow.", "weights": "A network's output against its input."},
     ask={"curve": "Which panel shows the network's output?", "weights": "Which parameters does the network have?"},
@@ -22,10 +22,10 @@ TEXT = qg.Messages(
     method={
         "relu": r"""A ReLU unit puts a kink where its sum $\weight x + \offset$ is zero. On the side where the sum is
             positive, it adds $\weight$ times its output weight to the slope.
-            So look at where the kinks are, and at the slope of each piece.""",
+            So work out the slope of each piece: on the far left, between the two kinks, and on the far right.""",
         "sigmoid": r"""A sigmoid unit puts a smooth step where its sum $\weight x + \offset$ is zero. Well to the side
-            where the sum is positive, it adds about its output weight to $y$. So look at where the steps are, and at the
-            height of each plateau.""",
+            where the sum is positive, it adds about its output weight to $y$. So work out the height of each plateau:
+            on the far left, between the two steps, and on the far right.""",
     },
     relu={
         "right": "Unit {{ number }} adds ${{ effect }}$ to the slope to the right of $x = {{ switch }}$.",
@@ -41,7 +41,7 @@ TEXT = qg.Messages(
         {{ table | table }}
     """,
     mix_up={
-        "mirrored": "The units switch at the mirror images of the right places.",
+        "mirrored": "The places where the units switch are reflected in $x = 0$.",
         "side": "Unit 1 is active on the wrong side.",
         "sign": "Unit 2 enters the output with the wrong sign.",
     },
@@ -123,7 +123,8 @@ def working(net: Network) -> str:
         effect = v * w if net.activation == "relu" else v
         sentence = TEXT[net.activation]["right" if w > 0 else "left"]
         units.append(sentence(number=number, effect=effect, switch=-b / w + 0.0))
-    return qg.paragraphs(TEXT.method[net.activation], qg.sentences(*units, TEXT.values(bias=net.c)))
+    method = qg.sentences(_network.definition(net.activation), TEXT.method[net.activation])
+    return qg.paragraphs(method, qg.sentences(*units, TEXT.values(bias=net.c)))
 
 
 def misfit(net: _diagram.Reading, panel: qg.Panel) -> float:
@@ -146,8 +147,7 @@ def curve_form(draw: qg.Draw, rivals: Rivals, why: Mapping[tuple[str, ...], str]
     panels = letters.panels({mix_ups: plot(rival, view, is_key=not mix_ups) for mix_ups, rival in rivals.items()})
     part = letters.pick_one(TEXT.ask.curve, (), why, explain=working(net), points=2, check=by_trying_each_curve)
     figure = qg.Figure([_diagram.diagram(net, 56), *panels], qg.sentences(_diagram.described(net), TEXT.alt.curve))
-    stem = qg.sentences(_diagram.introduction(net.activation), _network.definition(net.activation))
-    return qg.Draft([part], figure, stem=stem)
+    return qg.Draft([part], figure, stem=_diagram.introduction(net.activation))
 
 
 def by_trying_each_curve(shown: qg.Shown) -> qg.Seen:
@@ -163,7 +163,7 @@ def weights_form(rivals: Rivals, why: Mapping[tuple[str, ...], str]) -> qg.Draft
     options = {text: why.get(mix_ups, "") for mix_ups, text in texts.items()}
     part = qg.choice(TEXT.ask.weights, options, texts[()], explain=working(net), points=2, check=by_trying_each_option)
     figure = qg.Figure([plot(net, views[()], is_key=True)], TEXT.alt.weights)
-    stem = qg.sentences(TEXT.plot, _network.TEXT.activation[net.activation], _network.definition(net.activation))
+    stem = qg.sentences(TEXT.plot, _network.TEXT.activation[net.activation])
     return qg.Draft([part], figure, given={"c": net.c}, stem=stem)
 
 

@@ -10,7 +10,7 @@ from quizgen.kit.regression import Line
 
 TEXT = qg.Messages(
     "ols_refit",
-    facts=r"""The fit shown has the slope ${{ slope }}$, and its data have the means $\bar{x} = {{ mean_x }}$ and
+    facts=r"""The fit shown has slope ${{ slope }}$. The means of its data are $\bar{x} = {{ mean_x }}$ and
         $\bar{y} = {{ mean_y }}$.""",
     ask={
         "stretch_x": """Every $x_i$ is multiplied by {{ amount }}, and the line is fitted again. What does it now
@@ -38,12 +38,12 @@ TEXT = qg.Messages(
     },
     newcomer={
         "ask": r"""
-            The line shown is $y = {{ [slope, intercept] | linear(["x", ""]) }}$, and its {{ count }} points have the
-            mean $\bar{x} = {{ mean_x }}$. The point $({{ mean_x }}, {{ height }})$ alone is added to them, and the
+            The line shown is $y = {{ [slope, intercept] | linear(["x", ""]) }}$, and the mean $x$ of its {{ count }}
+            points is $\bar{x} = {{ mean_x }}$. Only the point $({{ mean_x }}, {{ height }})$ is added to them, and the
             line is fitted again. What does it now predict at $x = {{ query }}$?
         """,
         "effect": r"""
-            A point at $\bar{x}$ has no leverage, so the slope stays. The line still passes through the means, and so
+            A point at $\bar{x}$ does not turn the line, so the slope stays. The line still passes through the means, and so
             it shifts as far as $\bar{y}$ does: by the new point's residual, divided by the new number of points.
         """,
         "working": r"""

@@ -12,7 +12,7 @@ from quizgen.kit.regression import Line, Moments
 TEXT = qg.Messages(
     title="A least-squares line by hand",
     stem=r"""
-        The line $f(x) = \weight x + \offset$ is fitted to these $\samples = {{ points }}$ points by ordinary least
+        The line $f(x) = \weight x + \offset$ is fitted to these {{ points }} points by ordinary least
         squares.
 
         {{ [["$i$"] + range(1, points + 1) | list, ["$x_i$"] + xs, ["$y_i$"] + ys] | table }}
@@ -31,8 +31,8 @@ TEXT = qg.Messages(
         {{ table | table }}
 
         The slope is the sum of the products over the sum of the squares:
-        $$\frac{\sum_i (x_i - \bar{x})(y_i - \bar{y})}{\sum_i (x_i - \bar{x})^2}
-        = \frac{ {{ products | terms }} }{ {{ squares | terms }} }.$$
+        $$\weight = \frac{\sum_i (x_i - \bar{x})(y_i - \bar{y})}{\sum_i (x_i - \bar{x})^2}
+        = \frac{ {{ products | terms }} }{ {{ squares | terms }} } = {{ fitted_slope }}.$$
     """,
     result={
         "slope": r"So $\weight = \frac{ {{ rise }} }{ {{ run }} } = {{ answer }}$.",
@@ -48,7 +48,7 @@ TEXT = qg.Messages(
         "uncentred": r"Does not centre the data, and takes $\sum_i x_i y_i / \sum_i x_i^2$ as the slope.",
     },
     origin={
-        "ask": "The model $g(x) = vx$ has no intercept. Find its least-squares slope $v$ on the same points.",
+        "ask": "The model $y = vx$ has no intercept. Find its least-squares slope $v$ on the same points.",
         "working": r"""
             This line passes through the origin, and need not pass through the means, so nothing is centred. The
             derivative of $\sum_i (y_i - v x_i)^2$ is zero at
@@ -65,6 +65,8 @@ VIEW = attrs.evolve(qg.View.squared((0, LARGEST), (0, LARGEST), 4.2), labels=mar
 EASY_DIVISORS = (10, 20, 40, 50)
 # With less, a straight line is no sensible summary of the points.
 LEAST_CORRELATION = 0.6
+# From the answer to the nearest number with one decimal. It exceeds the tolerance.
+BEYOND_THE_EYE = 0.015
 
 
 @cache
@@ -128,7 +130,7 @@ def origin_part(xy: Floats, sums: Moments, slope: float) -> qg.Ask:
         TEXT.origin.means: sums.y / sums.x,
         TEXT.origin.swapped(raw_yy=y @ y): x @ y / (y @ y),
     }
-    return qg.numeric(TEXT.origin.ask, slope, slips=slips, explain=TEXT.origin.working, check=by_mirroring)
+    return qg.numeric(TEXT.origin.ask, slope, slips=slips, explain=TEXT.origin.working, points=2, check=by_mirroring)
 
 
 def by_mirroring(shown: qg.Shown) -> qg.Computed:
@@ -143,7 +145,7 @@ def figure(xy: Floats, line: Line, through_origin: Line) -> qg.Figure:
     drawn: list[qg.Mark] = [
         qg.Points(xy),
         marks.regression_line(VIEW, *line, legend="$f$", reveal=True),
-        marks.regression_line(VIEW, *through_origin, role="dashed", legend="$g$", reveal=True),
+        marks.regression_line(VIEW, *through_origin, role="dashed", legend="$y = vx$", reveal=True),
         marks.residuals(xy, line.at(xy[:, 0])),
         qg.Points([xy.mean(axis=0)], "ring", legend=r"$(\bar{x}, \bar{y})$", reveal=True),
     ]
@@ -163,6 +165,8 @@ def fit(draw: qg.Draw, *, ask: Literal["slope", "intercept", "prediction"], poin
 
     parts = [line_part(xy, sums, line, ask, query), origin_part(xy, sums, through_origin.slope)]
     qg.require(all(round(part.unrounded, 2) % 1 for part in parts), "a whole answer is easier than other papers have")
+    answer = parts[0].unrounded
+    qg.require(abs(answer - round(answer, 1)) > BEYOND_THE_EYE, "an estimate from the plot would be accepted")
     across = x - sums.x
     up = y - sums.y
     given = {"xs": x.tolist(), "ys": y.tolist()}
@@ -170,6 +174,7 @@ def fit(draw: qg.Draw, *, ask: Literal["slope", "intercept", "prediction"], poin
         "mean_x": sums.x,
         "mean_y": sums.y,
         "table": [["$i$", *range(1, points + 1)], [r"$x_i - \bar{x}$", *across], [r"$y_i - \bar{y}$", *up]],
+        "fitted_slope": line.slope,
         "products": across * up,
         "squares": across**2,
         "raw_xy": x @ y,

@@ -1,3 +1,4 @@
+from itertools import combinations
 from typing import Literal
 
 import numpy as np
@@ -12,26 +13,25 @@ TEXT = qg.Messages(
     title="How a least-squares line reacts to changes",
     setting={
         "outside": """The line was fitted to the dots by ordinary least squares. The crosses A to D are not part of the
-            data. Each part starts afresh from this fit.""",
-        "inside": """The line was fitted by ordinary least squares to all the points, A to D included. Each part starts
-            afresh from this fit.""",
+            data. Each part refers to this original fit.""",
+        "inside": """The line was fitted by ordinary least squares to all the points, A to D included. Each part refers to this original fit.""",
     },
-    hint="Think of the line as a lever that pivots on the mean of the data, with each residual pulling on it.",
+    hint="Each residual pulls on the line. The further the point is from the mean of the data, the more it turns it.",
     add={
-        "increase": """One of A to D is added to the data. Which one would **increase** the slope most, that is, turn
-            the line furthest anticlockwise?""",
-        "decrease": """One of A to D is added to the data. Which one would **decrease** the slope most, that is, turn
-            the line furthest clockwise?""",
+        "increase": """One of A to D is added to the data. Which one would **increase** the slope most,
+            taking its sign into account?""",
+        "decrease": """One of A to D is added to the data. Which one would **decrease** the slope most,
+            taking its sign into account?""",
     },
     remove={
         "increase": """One of A to D is removed from the data. Removing which one would **increase** the slope most,
-            that is, turn the line furthest anticlockwise?""",
+            taking its sign into account?""",
         "decrease": """One of A to D is removed from the data. Removing which one would **decrease** the slope most,
-            that is, turn the line furthest clockwise?""",
+            taking its sign into account?""",
     },
     lever=r"""
-        The line is a lever that pivots on the mean of the data. A point turns it roughly in proportion to its
-        residual times $x - \bar{x}$, and a positive product raises the slope.
+        A point shifts the line towards itself, and also turns it. The slope changes roughly in proportion to the
+        point's residual times $x - \bar{x}$, and a positive product raises it.
     """,
     verdict={
         "add": """So look for a point that is both far out and well off the line, and whose product has the right
@@ -41,11 +41,11 @@ TEXT = qg.Messages(
     },
     why={
         "opposite": r"Its residual times $x - \bar{x}$ is large but of the wrong sign, so the line would turn the other way.",
-        "central": r"Its residual is the largest, but so near $\bar{x}$ it shifts the line and hardly turns it.",
+        "central": r"Its residual is the largest, but it lies so near $\bar{x}$ that the product is small.",
         "aligned": "It lies furthest out, but so close to the line that it hardly pulls.",
     },
     table="{{ table | table }}",
-    heading={"point": "Point", "residual": "Residual", "slope": "New slope"},
+    heading={"point": "Point", "residual": "Residual", "product": "Product"},
     refit={"add": "fit with {{ key }}", "remove": "fit without {{ key }}"},
     prediction={
         "raised": """One of A to D is added to the data. For which of them would the refitted line predict a
@@ -53,14 +53,21 @@ TEXT = qg.Messages(
         "lowered": """One of A to D is added to the data. For which of them would the refitted line predict a
             **lower** value at $x = {{ query }}$ (dotted)?""",
     },
-    seesaw="""
+    seesaw=r"""
         A new point shifts the whole line a little towards itself, and also turns it about the mean of the data. On
-        the point's own side of the mean, the two effects add up. Far out on the other side, the turn outweighs the
-        shift, and the line moves the opposite way, like a seesaw.
+        the point's own side of the mean, the two effects add up. On the other side they compete. If the new point
+        has residual $r$ and the data's $x$ have variance $s^2$, the prediction at $x_q$ changes in proportion to
+        $$r \left(1 + \frac{(x - \bar{x})(x_q - \bar{x})}{s^2}\right).$$
+        Here the bracket is zero at about $x = {{ turning_point | dp(1) }}$. For a point beyond that, the turn outweighs
+        the shift, and the prediction moves the opposite way, like the other end of a seesaw.
     """,
     near={
         "above": "It lies above the line, on the same side of the mean as the dotted line, so the prediction rises.",
         "below": "It lies below the line, on the same side of the mean as the dotted line, so the prediction falls.",
+    },
+    central={
+        "above": "It lies above the line, almost at the mean. It lifts the whole line, so the prediction rises.",
+        "below": "It lies below the line, almost at the mean. It lowers the whole line, so the prediction falls.",
     },
     far={
         "above": "It lies above the line, far out on the other side of the mean. That end rises, so the prediction falls.",
@@ -75,9 +82,12 @@ DISTANCES = {
     "central": ((0.4, 0.7), (3.6, 4.2)),
 }
 # Towards the query from the mean. A point about one unit to the far side would leave the prediction as it is.
-ARMS = (-5.4, -3.9, 1.0, 4.0)
+ARMS = (-5.4, -3.9, 0.0, 4.0)
+FAR_ARMS = ARMS[:2]
 # So far out that a point on the other side turns the line there by much more than it shifts it.
 QUERY_ARM = 6
+# In millimetres. A point this near to the mean is seen as lying at it.
+AT_THE_MEAN = 2
 
 
 def slope_form(draw: qg.Draw, ask: str) -> qg.Draft:
@@ -101,9 +111,11 @@ def slope_form(draw: qg.Draw, ask: str) -> qg.Draft:
     choice = letters.pick_one(TEXT[ask][direction], best, TEXT.why, explain=explain, check=by_leverage)
     rescaling, wording = rescaling_part(draw, drawn.data, drawn.line, drawn.mean_x)
 
-    table = [[TEXT.heading.point, TEXT.heading.residual, r"$x - \bar{x}$", TEXT.heading.slope]]
+    table = [[TEXT.heading.point, TEXT.heading.residual, r"$x - \bar{x}$", TEXT.heading.product]]
     for letter, (x, y) in drawn.outliers.items():
-        table.append([letter, f"{y - drawn.line.at(x):.1f}", f"{x - drawn.mean_x:.1f}", f"{refits[letter].slope:.2f}"])
+        residual = y - drawn.line.at(x)
+        arm = x - drawn.mean_x
+        table.append([letter, f"{residual:.1f}", f"{arm:.1f}", f"{residual * arm:.2f}"])
     # For an instructor's own wording.
     wording |= {"w": drawn.line.slope, "b": drawn.line.intercept, "value": round(rescaling.unrounded, 2)}
     new_line = marks.regression_line(
@@ -130,23 +142,27 @@ def prediction_form(draw: qg.Draw) -> qg.Draft:
     wanted = 1 if direction == "raised" else -1
     side = draw.key([1, -1])
     letters = qg.Candidates(draw, ARMS)
-    ticks = draw.per_entry([2, 3])
-    effects = draw.shuffled([wanted] * ticks + [-wanted] * (len(ARMS) - ticks))
+    # Ticking just the far pair, or just the other, would put all crosses on one side of the line, which is a giveaway.
+    choices = [arms for arms in combinations(ARMS, draw.per_entry([2, 3])) if arms not in (FAR_ARMS, ARMS[2:])]
+    planned = draw.key(choices)
     spots = {}
     why = {}
-    for arm, effect in zip(ARMS, effects, strict=True):
-        residual = effect * np.sign(arm) * draw.rng.uniform(2.2, 3.6)
-        spots[letters[arm]] = Spot(side * (arm + draw.rng.uniform(-0.3, 0.3)), residual)
-        why[arm] = TEXT["near" if arm > 0 else "far"]["above" if residual > 0 else "below"]
+    for arm in ARMS:
+        effect = wanted if arm in planned else -wanted
+        residual = (-effect if arm in FAR_ARMS else effect) * draw.rng.uniform(2.2, 3.6)
+        spots[letters[arm]] = Spot(side * (arm + draw.rng.uniform(-0.2, 0.2)), residual)
+        place = TEXT.far if arm in FAR_ARMS else TEXT.near if arm else TEXT.central
+        why[arm] = place["above" if residual > 0 else "below"]
     # With the newcomer of the second part, there are ten to divide by.
     drawn = scene(draw, spots, 9, are_fitted=False)
 
     query = drawn.mean_x + side * QUERY_ARM
     key = [arm for arm in ARMS if wanted * (drawn.refit(letters[arm]).at(query) - drawn.line.at(query)) > 0]
-    ticking = letters.pick_all(TEXT.prediction[direction](query=query), key, why, explain=TEXT.seesaw, check=by_seesaw)
+    seesaw = TEXT.seesaw(turning_point=drawn.mean_x - drawn.data[:, 0].var() / (query - drawn.mean_x))
+    ticking = letters.pick_all(TEXT.prediction[direction](query=query), key, why, explain=seesaw, check=by_seesaw)
     newcomer = newcomer_part(draw, drawn.data, drawn.line, drawn.mean_x)
     dotted = qg.Lines([[(query, end) for end in drawn.view.ylim]], "dotted")
-    farthest = letters[ARMS[0]]
+    farthest = letters[min(planned)]
     refit = drawn.refit(farthest)
     new_line = marks.regression_line(
         drawn.view, *refit, role="dashed", legend=TEXT.refit.add(key=farthest), reveal=True
@@ -160,9 +176,10 @@ def by_seesaw(shown: qg.Shown) -> qg.Seen:
     wanted = 1 if shown.part.prompt.name == "raised" else -1
     side = np.sign(shown["query"] - panel.points()[:, 0].mean())
     spots = spots_on_paper(panel)
-    ticked = [letter for letter, spot in spots.items() if wanted * side * spot.arm * spot.residual > 0]
+    opposed = {letter: -side * spot.arm for letter, spot in spots.items() if side * spot.arm < -AT_THE_MEAN}
+    ticked = [letter for letter, spot in spots.items() if (wanted * spot.residual > 0) != (letter in opposed)]
     off_the_line = min(abs(spot.residual) for spot in spots.values())
-    beyond_the_mean = min(abs(spot.arm) for spot in spots.values() if side * spot.arm < 0)
+    beyond_the_mean = min(opposed.values())
     return qg.Seen(ticked, qg.Margin("mm off the line", off_the_line, 6), qg.Margin("mm of arm", beyond_the_mean, 15))
 
 

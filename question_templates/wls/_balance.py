@@ -10,7 +10,7 @@ TEXT = qg.Messages(
         {{ other }}. What is the mean residual of those {{ rest }} points?""",
     working=r"""
         At the minimum, the derivative of the cost with respect to the intercept is zero, so the weighted residuals add
-        up to zero. The second group must cancel the first, which takes a mean residual of
+        up to zero. The second group must cancel the first, which requires a mean residual of
         $$-\frac{ {{ count }} \cdot {{ known }} \cdot {{ residual | paren }} }{ {{ rest }} \cdot {{ other }} }
         = {{ answer }}.$$
     """,

@@ -10,6 +10,8 @@ import quizgen as qg
 from quizgen.kit import Floats, marks, regression
 from quizgen.kit.conventions import GAUSSIAN
 
+from ._powers import slider
+
 TEXT = qg.Messages(
     "wls_repeats",
     setting="The figure shows all four measurements. Every $x_i$, $y_i$ and $s_i$ is an integer.",
@@ -94,7 +96,9 @@ def repeats_form(draw: qg.Draw, noise: str, likelihood: str) -> qg.Draft:
         marks.regression_line(VIEW, *line, role="dashed", legend=TEXT.fit, reveal=True),
         qg.Points([(pair.x, pair.mean(-2)) for pair in (left, right)], "ring", legend=TEXT.weighted_mean, reveal=True),
     ]
-    return qg.Draft([part], qg.Figure([qg.Panel(VIEW, drawn)], TEXT.alt), stem=qg.sentences(noise, TEXT.setting))
+    figure = qg.Figure([qg.Panel(VIEW, drawn)], TEXT.alt)
+    explore = [slider(VIEW, points, spreads, error_bars(points, spreads))]
+    return qg.Draft([part], figure, explore=explore, stem=qg.sentences(noise, TEXT.setting))
 
 
 def by_climbing_the_likelihood(shown: qg.Shown) -> qg.Computed:

@@ -7,16 +7,19 @@ from scipy.stats import norm
 import quizgen as qg
 from quizgen.kit import Floats, cues, marks, regression
 
+from ._powers import slider
 from ._repeats import repeats_form
 
 TEXT = qg.Messages(
     title="Weighted or ordinary least squares",
-    noise=r"""Each measurement $y_i$ of a linear relation has independent Gaussian noise with a known standard deviation
-        $s_i$, drawn as a bar from $y_i - s_i$ to $y_i + s_i$. Weighted least squares (WLS) minimises
+    noise=r"""Each measurement $y_i$ is modelled as a linear function of $x_i$ plus Gaussian noise of known standard
+        deviation $s_i$, drawn as a bar from $y_i - s_i$ to $y_i + s_i$. Weighted least squares (WLS) minimises
         $$\sum_i {{ error }},$$ with the weights $\beta_i$ that make it the maximum-likelihood fit.""",
     fits={
-        2: "Each panel has its own data. One line was fitted by WLS, and the other by ordinary least squares (OLS).",
-        3: """Each panel has its own data. One line was fitted by WLS, one by ordinary least squares (OLS), and one
+        2: """Each panel shows a different dataset, chosen so that the weights matter.
+            One line was fitted by WLS, and the other by ordinary least squares (OLS).""",
+        3: """Each panel shows a different dataset, chosen so that the weights matter.
+            One line was fitted by WLS, one by ordinary least squares (OLS), and one
             with the reciprocals of the WLS weights.""",
     },
     hint="Write down the log-likelihood of one point. What multiplies its squared residual?",
@@ -36,13 +39,13 @@ TEXT = qg.Messages(
         "reciprocal": "In panel {{ panel }} the line follows the points with long bars: the reciprocal weights.",
     },
     why={
-        "WLS": "Its line favours the precise points, which takes weights that fall with $s_i$.",
-        "OLS": "Its line runs about midway between the precise and the noisy points, which takes equal weights.",
-        "reciprocal": "Its line favours the noisy points, which takes weights that grow with $s_i$.",
+        "WLS": "Its line favours the precise points, which requires weights that fall with $s_i$.",
+        "OLS": "Its line runs about midway between the precise and the noisy points, which requires equal weights.",
+        "reciprocal": "Its line favours the noisy points, which requires weights that grow with $s_i$.",
     },
     weight={
-        "ask": """The WLS weights are fixed only up to a common factor. If a point with $s_i = {{ known }}$ has the
-            weight {{ weight }}, what is the weight of a point with $s_i = {{ other }}$?""",
+        "ask": """The WLS weights are fixed only up to a common factor. A point with standard deviation {{ known }} has
+            weight {{ weight }}. What is the weight of a point with standard deviation {{ other }}?""",
         "working": r"""The weights are proportional to $1/s_i^2$, so it is
             ${{ weight }} \cdot ({{ known }} / {{ other }})^2 = {{ answer }}$.""",
         "unsquared": r"Uses the weights $1/s_i$: ${{ weight }} \cdot {{ known }} / {{ other }} = {{ answer }}$.",
@@ -81,17 +84,25 @@ def measurements(draw: qg.Draw) -> tuple[Floats, Floats]:
     return np.column_stack([x, truth + errors * spreads]).round(2), spreads.round(2)
 
 
-def picture(draw: qg.Draw, method: str) -> qg.Panel:
+def dataset(draw: qg.Draw, method: str) -> tuple[Floats, Floats]:
     """On shared data OLS would always lie between the other two, and could be told by that alone."""
     points, spreads = measurements(draw)
     weights = spreads ** POWERS[method]
     # The line's height is drawn alike for all methods, or that of OLS would be the most central.
     points[:, 1] += round(draw.rng.uniform(-2.5, 2.5) - np.average(points[:, 1], weights=weights), 2)
-    bars = np.array([[(x, y - spread), (x, y + spread)] for (x, y), spread in zip(points, spreads, strict=True)])
-    qg.require(np.abs(bars[..., 1]).max() < VIEW.ylim[1], "a bar leaves its panel")
-    line = regression.fit(points, weights)
+    qg.require((np.abs(points[:, 1]) + spreads).max() < VIEW.ylim[1], "a bar leaves its panel")
+    return points, spreads
+
+
+def bars_of(points: Floats, spreads: Floats) -> qg.Lines:
+    bars = [[(x, y - spread), (x, y + spread)] for (x, y), spread in zip(points, spreads, strict=True)]
+    return qg.Lines(bars, "thin")
+
+
+def picture(points: Floats, spreads: Floats, method: str) -> qg.Panel:
+    line = regression.fit(points, spreads ** POWERS[method])
     drawn: list[qg.Mark] = [
-        qg.Lines(bars, "thin"),
+        bars_of(points, spreads),
         qg.Points(points),
         marks.regression_line(VIEW, *line),
         qg.Points(points[spreads < spreads.mean()], "ring", legend=TEXT.precise, reveal=True),
@@ -169,12 +180,14 @@ def versus_ols(draw: qg.Draw, *, ask: Literal["WLS", "OLS", "match", "slope"], p
     methods = list(POWERS)[:panels]
     letters = qg.Candidates(draw, methods)
     weight = weight_part(draw)
-    pictures = letters.panels({method: picture(draw, method) for method in methods})
+    data = {method: dataset(draw, method) for method in methods}
+    pictures = letters.panels({method: picture(*data[method], method) for method in methods})
     # For an instructor's own wording.
     table = [[TEXT.heading.panel, TEXT.heading.fit], *([letters[method], TEXT.method[method]] for method in methods)]
     return qg.Draft(
         [panel_part(letters, ask), weight],
         qg.Figure(pictures, TEXT.alt),
         work={"table": table, "suited": weight.unrounded},
+        explore=[slider(VIEW, *data["WLS"], bars_of(*data["WLS"]))],
         stem=qg.sentences(noise, TEXT.fits[panels]),
     )

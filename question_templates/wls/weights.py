@@ -18,8 +18,8 @@ TEXT = qg.Messages(
 
         {{ [[heading] + range(1, panels + 1) | list, [of_ringed] + ringed, [of_others] + others] | table }}
     """,
-    own_data="""Each panel shows a straight line fitted to data of its own, with {{ ringed_count }} ringed points and
-        {{ other_count }} others. Each line was found by a different one of the methods below.""",
+    own_data="""Each panel shows a straight line fitted to a different dataset, with {{ ringed_count }} ringed points and
+        {{ other_count }} others. Each of the methods below produced one of the lines.""",
     hint="Which weight does a ringed point get, as a multiple of the weight of any other point?",
     alt="Straight lines through data in which some points are ringed.",
     heading={"setting": "Setting", "ringed": "Each ringed point", "others": "Each other point", "panel": "Panel"},
@@ -44,18 +44,20 @@ TEXT = qg.Messages(
     method={
         "copies": "Ordinary least squares, with each ringed point entered {{ factor }} times",
         "residual": "Least squares, with each ringed point's residual first multiplied by {{ factor }}",
-        "deviation": """Maximum likelihood, assuming Gaussian noise whose standard deviation at the ringed points is
-            {{ factor }} times that at the others""",
-        "variance": """Maximum likelihood, assuming Gaussian noise whose variance at the ringed points is {{ factor }}
-            times that at the others""",
+        "deviation": """Maximum likelihood, with Gaussian noise of standard deviation {{ factor }} for the ringed points
+            and 1 for the others""",
+        "variance": """Maximum likelihood, with Gaussian noise of variance {{ factor }} for the ringed points and 1 for
+            the others""",
     },
+    ranking=r"""In order of increasing $\rho$, these methods therefore give panels {{ order | listing }}, whose lines
+        come ever nearer to the ringed points.""",
     as_weights={
-        "copies": r"Panel {{ panel }}: each copy adds the same squared residual again, so $\rho = {{ ratio }}$.",
-        "residual": r"""Panel {{ panel }}: the factor is squared along with the residual, so
+        "copies": r"Each of the {{ factor }} copies adds the same squared residual, so $\rho = {{ ratio }}$.",
+        "residual": r"""A factor of {{ factor }} on a residual is squared along with it, so
             $\rho = {{ factor }}^2 = {{ ratio }}$.""",
-        "deviation": r"""Panel {{ panel }}: a maximum-likelihood weight is one over the squared standard deviation, so
+        "deviation": r"""A maximum-likelihood weight is one over the variance, so a standard deviation of {{ factor }} gives
             $\rho = 1 / {{ factor }}^2 = {{ ratio }}$.""",
-        "variance": r"""Panel {{ panel }}: a maximum-likelihood weight is one over the variance, so
+        "variance": r"""A maximum-likelihood weight is one over the variance, so a variance of {{ factor }} gives
             $\rho = 1 / {{ factor }} = {{ ratio }}$.""",
     },
 )
@@ -177,12 +179,10 @@ def methods_form(draw: qg.Draw, panels: int) -> qg.Draft:
     data = {method: two_groups(draw) for method in factors}
     pictures = letters.panels({method: picture(data[method], ratios[method], SIZES[panels]) for method in factors})
 
-    reasons = [
-        TEXT.as_weights[method](panel=letters[method], factor=factors[method], ratio=ratios[method])
-        for method in factors
-    ]
+    reasons = [TEXT.as_weights[method](factor=factors[method], ratio=ratios[method]) for method in factors]
+    ranking = TEXT.ranking(order=[letters[method] for method in factors])
     key = {TEXT.method[method](factor=factors[method]): method for method in listed}
-    explain = qg.paragraphs(TEXT.look, *reasons)
+    explain = qg.paragraphs(TEXT.look, *reasons, ranking)
     part = letters.match(TEXT.ask.methods, key, explain=explain, points=2, whole=True, check=by_carrying_out)
     return qg.Draft(
         [part, balance],
