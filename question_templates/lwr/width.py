@@ -1,5 +1,5 @@
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import attrs
 import numpy as np
@@ -8,6 +8,7 @@ import quizgen as qg
 from quizgen.kit import Floats, cues, curves, marks
 
 from ._local import KERNEL, METHOD, smoother
+from ._remedy import remedies
 
 TEXT = qg.Messages(
     title="Locally weighted regression by its kernel width",
@@ -30,43 +31,52 @@ TEXT = qg.Messages(
     bending="Bending",
     kernel=r"weights $\beta_i$ for $x_q = {{ query }}$",
     trend={
-        "raised": r"""One of these models is fitted again to its training data, with $\sigma$ **raised** by a large factor.
-            Which statements are true?""",
-        "lowered": r"""One of these models is fitted again to its training data, with $\sigma$ **lowered** by a large factor.
-            Which statements are true?""",
-        "explain": r"""A narrow kernel makes a flexible model, and a wide one a stiff model. The numbers below compare
-            two fits to a single dataset, with the smallest and the largest $\sigma$ shown.""",
+        "raised": r"""On the data of one panel, $\sigma$ is **raised** from the smallest of the panels' values to the
+            largest. Which statements are true?""",
+        "lowered": r"""On the data of one panel, $\sigma$ is **lowered** from the largest of the panels' values to the
+            smallest. Which statements are true?""",
+        "explain": """A narrow kernel makes a flexible model, and a wide one a stiff model. The numbers below are for
+            the data of panel {{ source }}.""",
         "error": {
             "rises": "The training error increases.",
             "falls": "The training error decreases.",
-            "why": r"""The narrower the kernel, the more say a point has in its own prediction. The mean squared error
-                is {{ low | dp(3) }} for the narrow kernel and {{ high | dp(3) }} for the wide one.""",
+            "why": r"""With a larger $\sigma$ a point has less say in its own prediction: the mean squared error goes
+                from {{ low | dp(3) }} to {{ high | dp(3) }}.""",
+            "why_lowered": r"""With a smaller $\sigma$ a point has more say in its own prediction: the mean squared
+                error goes from {{ high | dp(3) }} to {{ low | dp(3) }}.""",
         },
         "bias": {
             "rises": "The squared bias of the predictions increases.",
             "falls": "The squared bias of the predictions decreases.",
-            "why": r"""The narrower the kernel, the less the true function bends within the reach of one line. The mean
-                squared bias is below {{ (low + 0.001) | dp(3) }} for the narrow kernel, and {{ high | dp(3) }} for the
-                wide one.""",
+            "why": r"""With a larger $\sigma$ one line has to serve a stretch over which the true function bends: the
+                mean squared bias goes from below {{ (low + 0.001) | dp(3) }} to {{ high | dp(3) }}.""",
+            "why_lowered": r"""With a smaller $\sigma$ each line serves a stretch over which the true function is nearly
+                straight: the mean squared bias goes from {{ high | dp(3) }} to below {{ (low + 0.001) | dp(3) }}.""",
         },
         "variance": {
             "rises": "The variance of the predictions increases.",
             "falls": "The variance of the predictions decreases.",
-            "why": r"""The narrower the kernel, the less a prediction averages out the noise. Its variance over
-                training sets averages {{ low | dp(3) }} for the narrow kernel and {{ high | dp(3) }} for the wide one.""",
+            "why": r"""With a larger $\sigma$ each prediction averages the noise of more points: its mean variance over
+                training sets goes from {{ low | dp(3) }} to {{ high | dp(3) }}.""",
+            "why_lowered": r"""With a smaller $\sigma$ each prediction averages the noise of fewer points: its mean
+                variance over training sets goes from {{ high | dp(3) }} to {{ low | dp(3) }}.""",
         },
         "freedom": {
-            "rises": "The model's flexibility (effective number of parameters) increases.",
-            "falls": "The model's flexibility (effective number of parameters) decreases.",
-            "why": r"""The narrower the kernel, the more freely the local lines differ. The number adds up each point's
-                share in its own prediction, and is 2 for a single line. It is {{ low | dp(1) }} for the narrow kernel
-                and {{ high | dp(1) }} for the wide one.""",
+            "rises": "The model's complexity (effective number of parameters) increases.",
+            "falls": "The model's complexity (effective number of parameters) decreases.",
+            "why": r"""With a larger $\sigma$ the local lines differ less. The number adds up each point's share in its
+                own prediction, and is 2 for a single line. It goes from {{ low | dp(1) }} to {{ high | dp(1) }}.""",
+            "why_lowered": r"""With a smaller $\sigma$ the local lines differ more. The number adds up each point's
+                share in its own prediction, and is 2 for a single line. It goes from {{ high | dp(1) }} to
+                {{ low | dp(1) }}.""",
         },
         "ordinary": {
             "rises": "The mean vertical gap between the curve and the ordinary least-squares line increases.",
             "falls": "The mean vertical gap between the curve and the ordinary least-squares line decreases.",
-            "why": r"""The narrower the kernel, the further the weights are from being equal, as they are in ordinary
-                least squares. The gap is {{ low | dp(3) }} for the narrow kernel and {{ high | dp(3) }} for the wide one.""",
+            "why": r"""A larger $\sigma$ brings all weights closer to 1, as in ordinary least squares: the gap goes from
+                {{ low | dp(3) }} to {{ high | dp(3) }}.""",
+            "why_lowered": r"""A smaller $\sigma$ takes the weights further from the equal ones of ordinary least
+                squares: the gap goes from {{ high | dp(3) }} to {{ low | dp(3) }}.""",
         },
     },
 )
@@ -165,10 +175,12 @@ TRENDS = qg.Trends(
 )
 
 
-@qg.question_type("lwr.width", TEXT, difficulty="easy", deep=["own-data"])
-def width(draw: qg.Draw, *, ask: qg.LadderForm) -> qg.Draft:
+@qg.question_type("lwr.width", TEXT, difficulty="easy", deep=["remedy"])
+def width(draw: qg.Draw, *, ask: Literal[qg.LadderForm, "remedy"]) -> qg.Draft:
+    if ask == "remedy":
+        return remedies(draw)
     plan = OWN_DATA if ask == "own-data" else draw.per_entry(SAME_DATA)
     widths = [draw.pick(choices) for choices in plan.widths]
     rungs = LADDER.climb(draw, ask, partial(sample, plan=plan), widths, Fit, picture, stops=STOPS)
-    draft = rungs.draft(TRENDS.ask(draw, *rungs.ends))
+    draft = rungs.draft(TRENDS.ask(draw, *rungs.ends, first_letter="P"), work={"source": rungs.order[0]})
     return attrs.evolve(draft, stem=qg.sentences(METHOD, draft.stem or TEXT.same_data))

@@ -61,6 +61,8 @@ VIEW = qg.View((-2.9, 2.9), (-2.9, 2.9), (51, 51), labels=marks.AXES)
 SHORTEST_PIECE = 6
 # Keeps tanh units from sharpening into steps, which would look like the corners of ReLU units.
 WEIGHT_DECAY = 0.8
+# Lets the layer after a bottleneck turn its single input into a strip.
+BOTTLENECK_DECAY = 0.1
 
 
 def off_parallel(panel: qg.Panel) -> float:
@@ -128,11 +130,12 @@ def surrounded(draw: qg.Draw) -> datasets.Labelled:
 
 
 def picture(data: datasets.Labelled, design: Design, seed: int) -> qg.Panel:
+    is_bottleneck = design.because == "bottleneck"
     model = MLPClassifier(
         hidden_layer_sizes=design.layers,
         activation=design.activation,
         solver="lbfgs",
-        alpha=WEIGHT_DECAY,
+        alpha=BOTTLENECK_DECAY if is_bottleneck else WEIGHT_DECAY,
         tol=2e-3,
         max_iter=150,
         random_state=seed,
@@ -147,6 +150,7 @@ def picture(data: datasets.Labelled, design: Design, seed: int) -> qg.Panel:
     panel = qg.Panel(VIEW, [*marks.classes(*data, marks.NUMBERED_CLASSES), *regions], note=note)
     lengths = [geometry.length(path) for path in cues.on_paper(panel)]
     qg.require(min(lengths, default=0) > SHORTEST_PIECE, "a boundary is missing, or only clips a corner")
+    qg.require(not is_bottleneck or len(lengths) > 1, "one unit and one line can be matched by counting")
     return panel
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import quizgen as qg
-from question_templates.lwr import predict, width
+from question_templates.lwr import _remedy, predict, width
 from question_templates.lwr._local import KERNEL, smoother
 from quizgen.engine.draw import Draw
 from quizgen.kit import curves, regression
@@ -55,3 +55,13 @@ def test_a_nudge_worked_by_hand():
     points = np.array([(1, 8), (4, 5), (5, 2), (7, 1), (9, 7)], dtype=float)
     problem = predict.Problem(points, np.array([0.1, 1, 0.8, 0.1, 0]), query=4, ask="slope")
     assert predict.nudge_part(problem, index=2, amount=6).answer.value == 1.26
+
+
+@pytest.mark.parametrize("degree", [1, 2])
+def test_a_remedy_is_judged_by_the_errors_of_many_training_sets(degree):
+    x = np.linspace(*curves.X_RANGE, _remedy.COUNT)
+    noisy = np.sin(x)[:, None] + np.random.default_rng(2).normal(0, _remedy.NOISE, (len(x), 2000))
+    predictions = np.array([np.polyfit(x - at, noisy, degree, w=KERNEL(x, at, 1.5) ** 0.5)[-1] for at in x])
+    errors = _remedy.Model(width=3, scale=2, degree=degree).errors(np.sin)
+    assert errors["bias"] == pytest.approx(np.mean((predictions.mean(axis=1) - np.sin(x)) ** 2), rel=0.05)
+    assert errors["variance"] == pytest.approx(predictions.var(axis=1).mean(), rel=0.05)
