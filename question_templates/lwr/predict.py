@@ -53,16 +53,16 @@ TEXT = qg.Messages(
     constant=r"""Stops at the weighted mean of $y$, which is a local constant and not a line:
         $\frac{ {{ counted | products(counted_ys) }} }{ {{ total }} } = {{ answer }}$.""",
     nudge={
-        "prediction": """If $y_{{ point }}$ were larger by {{ amount }}, by how much would the prediction change? Give
-            a decrease as a negative number.""",
-        "slope": """If $y_{{ point }}$ were larger by {{ amount }}, by how much would the slope change? Give
-            a decrease as a negative number.""",
+        "prediction": """If $y_{{ point }}$ were larger by {{ amount }}, by how much would the prediction change? A
+            decrease counts as negative.""",
+        "slope": """If $y_{{ point }}$ were larger by {{ amount }}, by how much would the slope change? A
+            decrease counts as negative.""",
     },
     linear=r"""
         The weights depend on $x$ alone, so they stay, and so do $\bar{x}$ and the slope's denominator. Since
         $\sum_i \beta_i (x_i - \bar{x}) = 0$, the mean $\bar{y}$ drops out of the numerator, which leaves
         $\sum_i \beta_i (x_i - \bar{x})\, y_i$. Only the term of point {{ point }} changes, by
-        $\beta_{{ point }} (x_{{ point }} - \bar{x})\, \Delta y$, where
+        $\beta_{{ point }} (x_{{ point }} - \bar{x})\, \Delta y$, where $\Delta y = {{ amount }}$ and
         $x_{{ point }} - \bar{x} = {{ own_x }} - {{ mean_x }} = {{ arm }}$. The denominator is {{ sum_xx }}, as in the first part.
     """,
     change={

@@ -38,7 +38,7 @@ TEXT = qg.Messages(
         "sigmoid": r"Here $g' = {{ value }} \cdot (1 - {{ value }}) = {{ slope }}$.",
         "tanh": "Here $g' = 1 - {{ value | paren }}^2 = {{ slope }}$.",
     },
-    downhill=r"""The gradient is therefore ${{ gradient }}$. Gradient descent subtracts $\rate$ times the gradient
+    downhill=r"""To three decimals, the gradient is ${{ gradient | dp(3) }}$. Gradient descent subtracts $\rate$ times the gradient
         from the weight.""",
     result={
         "gradient": r"""That gives ${{ factors | map("paren") | join(" \\cdot ") }} = {{ answer }}$.""",
