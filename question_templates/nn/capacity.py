@@ -63,6 +63,8 @@ SHORTEST_PIECE = 6
 WEIGHT_DECAY = 0.8
 # Lets the layer after a bottleneck turn its single input into a strip.
 BOTTLENECK_DECAY = 0.1
+# For each network. About one run in three gives such a strip.
+TRIES = 8
 
 
 def off_parallel(panel: qg.Panel) -> float:
@@ -101,6 +103,12 @@ class Design(NamedTuple):
     because: str
 
 
+class Run(NamedTuple):
+    data: datasets.Labelled
+    seed: int
+    panel: qg.Panel
+
+
 # From the most limited to the most flexible. By their numbers of units they run: most, fewest, middle.
 ARCHITECTURES = (
     [
@@ -117,11 +125,11 @@ ACTIVATIONS = [
 ]
 
 
-def surrounded(draw: qg.Draw) -> datasets.Labelled:
+def surrounded(draw: qg.Draw, shape: str) -> datasets.Labelled:
     """An off-centre core within the other class, so that only a closed boundary separates the two."""
     rng = draw.rng
     core = datasets.disc(rng, 42, (rng.uniform(0.2, 0.35), 0), 0.85)
-    if draw.key(["ring", "clumps"]) == "ring":
+    if shape == "ring":
         rest = datasets.arc(rng, 44, 1.8, (0, 360), 0.13)
     else:
         rest = np.vstack([datasets.disc(rng, 9, centre, 0.42) for centre in datasets.polygon(rng, 5, 2.1)])
@@ -130,12 +138,11 @@ def surrounded(draw: qg.Draw) -> datasets.Labelled:
 
 
 def picture(data: datasets.Labelled, design: Design, seed: int) -> qg.Panel:
-    is_bottleneck = design.because == "bottleneck"
     model = MLPClassifier(
         hidden_layer_sizes=design.layers,
         activation=design.activation,
         solver="lbfgs",
-        alpha=BOTTLENECK_DECAY if is_bottleneck else WEIGHT_DECAY,
+        alpha=BOTTLENECK_DECAY if design.because == "bottleneck" else WEIGHT_DECAY,
         tol=2e-3,
         max_iter=150,
         random_state=seed,
@@ -150,8 +157,27 @@ def picture(data: datasets.Labelled, design: Design, seed: int) -> qg.Panel:
     panel = qg.Panel(VIEW, [*marks.classes(*data, marks.NUMBERED_CLASSES), *regions], note=note)
     lengths = [geometry.length(path) for path in cues.on_paper(panel)]
     qg.require(min(lengths, default=0) > SHORTEST_PIECE, "a boundary is missing, or only clips a corner")
-    qg.require(not is_bottleneck or len(lengths) > 1, "one unit and one line can be matched by counting")
     return panel
+
+
+def is_telling(design: Design, panel: qg.Panel) -> bool:
+    """One unit and one line could be matched by counting, and two units must not pass for a bottleneck."""
+    if design.because == "bottleneck":
+        return len(panel.paths()) > 1
+    return design.because != "two" or PARALLEL.breach(panel).met
+
+
+def trained(draw: qg.Draw, design: Design) -> Run:
+    """Repeats this network alone, which is cheaper than drawing all three again."""
+    shape = draw.key(["ring", "clumps"])
+    for _ in range(TRIES):
+        data = surrounded(draw, shape)
+        seed = int(draw.rng.integers(2**31))
+        panel = picture(data, design, seed)
+        if is_telling(design, panel):
+            break
+    qg.require(is_telling(design, panel), "a boundary does not show what its network can do")
+    return Run(data, seed, panel)
 
 
 def slider(data: datasets.Labelled, design: Design, seed: int) -> qg.Slider:
@@ -206,12 +232,12 @@ def capacity(draw: qg.Draw, *, ask: Literal["architecture", "activation"]) -> qg
         designs = [draw.per_entry(ARCHITECTURES[0]), *(draw.key(pool) for pool in ARCHITECTURES[1:])]
     letters = qg.Candidates(draw, designs)
     key: dict[str, Design] = {item(design, ask): design for design in draw.shuffled(designs)}
-    data = {design: surrounded(draw) for design in designs}
-    seed = int(draw.rng.integers(2**31))
-    panels = letters.panels({design: picture(data[design], design, seed) for design in designs})
+    runs = {design: trained(draw, design) for design in designs}
+    panels = letters.panels({design: run.panel for design, run in runs.items()})
     found = findings(designs, letters, panels)
     check = by_activation if ask == "activation" else by_architecture
     part = letters.match(TEXT.ask, key, explain=qg.paragraphs(TEXT.method, *found), whole=True, check=check)
-    explore = slider(data[designs[-1]], designs[-1], seed)
+    widest = runs[designs[-1]]
+    explore = slider(widest.data, designs[-1], widest.seed)
     stem = qg.sentences(TEXT.setting, TEXT.difference[ask])
     return qg.Draft([part], qg.Figure(panels, TEXT.alt), work={"findings": found}, explore=[explore], stem=stem)
