@@ -59,16 +59,16 @@ WIGGLY = 600
 
 
 class Model(NamedTuple):
-    """It is trained on `count` evenly spaced x, which are first multiplied by `scale`."""
+    """It is trained on `size` evenly spaced x, which are first multiplied by `scale`."""
 
     width: float
     scale: float = 1
-    count: int = COUNT
+    size: int = COUNT
     degree: int = 1
 
     def errors(self, function: curves.Curve) -> dict[str, float]:
         """The squared bias and the variance, averaged along x."""
-        x = np.linspace(*curves.X_RANGE, self.count)
+        x = np.linspace(*curves.X_RANGE, self.size)
         queries = np.linspace(*curves.X_RANGE, COUNT)
         distances = self.scale * (x - queries[:, None])
         roots = np.sqrt(KERNEL(distances, 0, self.width))
@@ -86,7 +86,7 @@ def changed(width: float) -> dict[str, Model]:
         "narrower": Model(width / 3),
         "squeezed": Model(width, scale=1 / 3),
         "stretched": Model(width, scale=3),
-        "denser": Model(width, count=4 * COUNT),
+        "denser": Model(width, size=4 * COUNT),
         "parabolas": Model(width, degree=2),
     }
 

@@ -36,7 +36,8 @@ def activate(activation: Activation, z: ArrayLike) -> Floats:
 
 def definition(activation: Activation) -> str:
     """For the solution. In the question, it would leave nothing to know."""
-    return TEXT.definition(formula=FORMULAS[activation])
+    message: qg.Message = TEXT.definition(formula=FORMULAS[activation])
+    return message
 
 
 class Network(NamedTuple):
