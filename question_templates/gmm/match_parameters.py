@@ -31,18 +31,16 @@ TEXT = qg.Messages(
     covariances=r"""
         Their covariance matrices differ.
 
-        | Mixture | 1 | 2 | 3 | 4 |
-        |:-:|:-:|:-:|:-:|:-:|
-        | $\boldsymbol{\Sigma}_1$ {% for first, _ in mixtures %} | ${{ first[2] | matrix }}$ {% endfor %} |
-        | $\boldsymbol{\Sigma}_2$ {% for _, second in mixtures %} | ${{ second[2] | matrix }}$ {% endfor %} |
+        | Mixture | $\boldsymbol{\Sigma}_1$ | $\boldsymbol{\Sigma}_2$ |
+        |:-:|:-:|:-:|{% for first, second in mixtures %}
+        | {{ loop.index }} | ${{ first[2] | matrix }}$ | ${{ second[2] | matrix }}$ |{% endfor %}
     """,
     precisions=r"""
         Their precision matrices, the inverses of the covariance matrices, differ.
 
-        | Mixture | A | B | C | D |
-        |:-:|:-:|:-:|:-:|:-:|
-        | $\boldsymbol{\Lambda}_1$ {% for first, _ in mixtures %} | ${{ first[2] | matrix }}$ {% endfor %} |
-        | $\boldsymbol{\Lambda}_2$ {% for _, second in mixtures %} | ${{ second[2] | matrix }}$ {% endfor %} |
+        | Mixture | $\boldsymbol{\Lambda}_1$ | $\boldsymbol{\Lambda}_2$ |
+        |:-:|:-:|:-:|{% for first, second in mixtures %}
+        | {{ loop.cycle("A", "B", "C", "D") }} | ${{ first[2] | matrix }}$ | ${{ second[2] | matrix }}$ |{% endfor %}
     """,
     hint="Use the means to tell the clouds apart. Which entries of a covariance matrix stretch a cloud, and which tilt it?",
     alt="Points that form two clouds, on numbered axes.",

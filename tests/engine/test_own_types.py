@@ -78,7 +78,7 @@ def test_an_error_points_at_the_authors_line(cli, old, new, message):
     path = Path("question_types/tree_depth.py")
     code = path.read_text(encoding="utf-8")
     path.write_text(code.replace(old, new), encoding="utf-8")
-    error = cli("show", "tree.depth", "--type-folder", "question_types", status=1).stderr
+    error = cli("show", "tree.depth", "--type-folder", "question_types", "--set", "ask=smallest", status=1).stderr
     assert f"tree_depth.py, line {code.partition(old)[0].count(chr(10)) + 1}: " in error
     assert message in error
 

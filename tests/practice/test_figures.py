@@ -76,8 +76,17 @@ def tap_panel(page, letter):
     page.tap(f".panel[data-name={letter}]")
 
 
+def each_way_of_asking(question_type):
+    forms = question_type.options.get("ask")
+    return [{"ask": value} for value in forms.values] if forms else [{}]
+
+
 def test_every_type_is_answerable_on_a_phone(device, site):
-    cards = [card(single_job(found, 1, {}).run(), 1, Labels(), False) for found in registry.load().types.values()]
+    cards = [
+        card(single_job(found, 1, options).run(), 1, Labels(), False)
+        for found in registry.load().types.values()
+        for options in each_way_of_asking(found)
+    ]
     page = device(**PHONE)(site)
     page.evaluate("document.fonts.load('1em \"quizgen math\"')")
     faults = page.evaluate(PHONE_FAULTS % SCREEN_WITHOUT_BARS, cards)

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from students import answer, entered, exported, marking_data, press, start_mock, stored, upload, visit
 
+import quizgen as qg
 from quizgen.model.answers import Matching, Option, Ordering
 from quizgen.model.scoring import Scoring
 
@@ -85,13 +86,12 @@ def test_a_running_mock_moves_to_another_device(device, site):
     assert entered(other) == given
 
 
-def test_a_half_filled_part_scores_as_on_paper_when_time_is_up(tab, site):
-    page = tab(f"{site}#/mock")
+def test_a_half_filled_part_scores_as_on_paper_when_time_is_up(tab, tmp_path):
+    folder = qg.build(types="ica.versus-pca", versions=1, seed=1, formats="site", output=tmp_path / "exam")
+    page = tab(f"{(folder / 'site/index.html').as_uri()}#/mock")
     page.clock.install()
     press(page, "20 questions")  # the whole bank
-    with_menus = page.locator("fieldset:has(select)")
-    with_menus.first.wait_for()
-    part = next(each for each in with_menus.all() if not marking_data(each).get("whole"))
+    part = page.locator("fieldset:has(select)").first
     data = marking_data(part)
     for menu, letter in zip(part.locator("select").all(), data["key"][:-1], strict=False):
         menu.select_option(letter)
