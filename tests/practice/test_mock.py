@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from students import answer, entered, exported, marking_data, press, start_mock, stored, upload, visit
 
 import quizgen as qg
-from quizgen.model.answers import Matching, Option, Ordering
+from quizgen.model.answers import Matching, Option
 from quizgen.model.scoring import Scoring
 
 
@@ -87,7 +87,7 @@ def test_a_running_mock_moves_to_another_device(device, site):
 
 
 def test_a_half_filled_part_scores_as_on_paper_when_time_is_up(tab, tmp_path):
-    folder = qg.build(types="ica.versus-pca", versions=1, seed=1, formats="site", output=tmp_path / "exam")
+    folder = qg.build(types="gmr.components", versions=1, seed=1, formats="site", output=tmp_path / "exam")
     page = tab(f"{(folder / 'site/index.html').as_uri()}#/mock")
     page.clock.install()
     press(page, "20 questions")  # the whole bank
@@ -99,9 +99,7 @@ def test_a_half_filled_part_scores_as_on_paper_when_time_is_up(tab, tmp_path):
     expect(page.get_by_text("Time is up")).to_be_visible()
 
     options = tuple(map(Option, data["letters"]))
-    on_paper = (
-        Ordering(options, data["key"]) if data["kind"] == "ordering" else Matching(options, data["key"], data["key"])
-    )
+    on_paper = Matching(options, data["key"], ("left", "right"), first_letter=data["letters"][0])
     points = Scoring().part(on_paper, float(part.get_attribute("data-points")), data["key"][:-1] + "_")
     assert points > 0
     assert float(page.inner_text(".result").split()[1]) == pytest.approx(points, abs=0.005)
