@@ -13,7 +13,7 @@ TEXT = qg.Messages(
     stem=r"""
         k-means was run on two datasets, keeping the lowest residual sum of squares (RSS) for each number of clusters
         $\clusters$. Dataset 2 has $\samples = {{ count }}$ points in $\dimensions = 2$ dimensions. For AIC and BIC,
-        its clusters are modelled as Gaussians of variance 1.
+        use the RSS in place of $-2 \ln L$.
     """,
     definition={
         "AIC": r"For a model with $p$ free parameters, take $\mathrm{AIC} = {{ aic }}$.",
@@ -41,7 +41,7 @@ TEXT = qg.Messages(
     },
     option=r"$\clusters = {{ clusters }}$",
     prices=r"""
-        With variance 1, the RSS is $-2$ times the log-likelihood, up to a constant. Both
+        The RSS stands in for $-2$ times the log-likelihood $\ln L$. Both
         criteria add a charge for the $p$ free parameters: $\mathrm{AIC} = {{ aic }}$ and $\mathrm{BIC} = {{ bic }}$.
         The parameters of k-means are the coordinates of its centres, so $p = \clusters \dimensions$. Each cluster then
         costs $2 \cdot 2 = 4$ under AIC, and $2 \ln {{ count }} \approx {{ price | dp(1) }}$ under BIC.

@@ -22,8 +22,8 @@ TEXT = qg.Messages(
     solution=r"""
         | Method | Suits groups with | Must be told | Gives each point |
         |:-|:-|:-|:-|
-        | k-means | straight borders | $\clusters$ | one cluster |
-        | soft k-means | straight borders | $\clusters$, $\beta$ | a weight for every cluster |
+        | k-means | each point nearest its own mean | $\clusters$ | one cluster |
+        | soft k-means | each point nearest its own mean | $\clusters$, $\beta$ | a weight for every cluster |
         | GMM | elliptical shapes | $\clusters$ | a weight for every cluster |
         | DBSCAN | gaps between them | $\varepsilon$, $\mathrm{minPts}$ | one cluster, or none |
     """,
@@ -43,13 +43,13 @@ TEXT = qg.Messages(
     },
     cannot={
         "unknown": "It must be told the number of clusters.",
-        "weights": "It puts each point wholly into one cluster.",
+        "weights": "It never shares a point among several clusters.",
         "outliers": "It shares out every point among the clusters, and has no label for outliers.",
     },
     later="An earlier method already does the job.",
     meets={
         "kmeans": "k-means is told the number of clusters, and gives each point one of them.",
-        "soft": "Soft k-means gives each point a responsibility for every cluster, and has the borders of k-means.",
+        "soft": "Soft k-means gives each point a responsibility for every cluster, and the nearest centre gets the largest.",
         "gmm": "A GMM gives each point a probability for every cluster, and so also a most likely one.",
         "dbscan": "DBSCAN gives a cluster to each point of a dense region, and finds the number of clusters itself.",
     },

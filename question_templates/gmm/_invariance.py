@@ -13,8 +13,8 @@ TEXT = qg.Messages(
         "diagonal": """A dataset is transformed, and a mixture with **diagonal** covariances is fitted to it again by
             maximum likelihood. Which transformations are sure to leave all responsibilities unchanged?""",
     },
-    explain="""Imagine the ellipses transformed along with the data. If the transformation turns the set of all ellipses
-        that the model can draw into that same set, the best fit moves along with the data, and every point keeps its
+    explain="""Imagine the ellipses transformed along with the data. Suppose that every ellipse which the model can draw
+        turns into one that it can draw, and conversely. Then the best fit moves along with the data, and every point keeps its
         responsibilities. Otherwise the best fit can change.""",
     # The two groups are alike in length and share no words, so that only their meaning sorts them.
     rigid={

@@ -42,14 +42,14 @@ TEXT = qg.Messages(
     """,
     only_full="Only an entry off the diagonal can tilt an ellipse, as in a full matrix (panel {{ panel.full }}).",
     tied_or_full="""
-        A tilt takes an entry off the diagonal. A tied matrix is shared by all
+        A tilt needs a non-zero covariance. A tied matrix is shared by all
         components, so their ellipses are copies of each other (panel {{ panel.tied }}). With full matrices, each
         ellipse has its own shape and tilt (panel {{ panel.full }}).
     """,
     looks={
         "spherical": "It draws circles round clouds that are stretched, so its two variances must be forced to be equal.",
         "diagonal": "At least one of its ellipses is stretched, but none is tilted: two variances and no correlation.",
-        "full": "It has a tilted ellipse, which takes an entry off the diagonal.",
+        "full": "It has a tilted ellipse, which needs a non-zero covariance.",
     },
 )
 COUNT = 120

@@ -58,7 +58,7 @@ TEXT = qg.Messages(
         negative one makes it fall. If that entry is 0, the cloud is stretched along the axis with the larger variance.
     """,
     inverting=r"""
-        First turn each precision matrix into a covariance matrix. Up to a positive factor, inverting a $2 \times 2$
+        First turn each precision matrix into a covariance matrix. Up to a positive factor, inverting such a
         matrix swaps its diagonal entries and changes the sign of the others.
     """,
     look={

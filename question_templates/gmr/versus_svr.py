@@ -45,7 +45,7 @@ TEXT = qg.Messages(
         "removal": {
             "GMR": "Training points strictly inside the band have an influence on the fit.",
             "SVR": "Training points strictly inside the band have no influence on the fit.",
-            "why": "Every point enters GMR's means. In SVR, a point inside the tube costs nothing and has no multiplier.",
+            "why": "Every point enters GMR's means. In SVR, a point inside the tube costs nothing, and its multipliers are zero.",
         },
         "size": {
             "GMR": "For fixed hyperparameters, the model's size is the same for every training set.",

@@ -32,8 +32,8 @@ TEXT = qg.Messages(
             ${{ adjugate[1] | products(a.T[0]) }} = 0$.""",
     },
     why={
-        "mixing": r"This is $\mathbf{A}$, which mixes the sources and does not unmix them.",
-        "transposed": r"This is $\mathbf{A}^\top$: the mixing directions are its rows.",
+        "mixing": r"Its columns are the mixing directions, like those of $\mathbf{A}$. It mixes, and does not unmix.",
+        "transposed": r"Its rows are the mixing directions, like those of $\mathbf{A}^\top$.",
         "unmixing": r"This is a multiple of $\mathbf{A}^{-1}$: its rows are perpendicular to the mixing directions.",
         "both": r"This is a multiple of $(\mathbf{A}^{-1})^\top$: its columns are perpendicular to the mixing directions.",
     },

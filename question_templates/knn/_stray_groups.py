@@ -88,7 +88,10 @@ def _by_the_patches(shown: qg.Shown) -> qg.Seen:
         option for option in shown.part.options if all((2 * size > option.values["k"]) == wins for size, wins in groups)
     ]
     is_settled = qg.Margin("values that fit every group", len(possible), 1, 1)
-    return qg.Seen(next(iter(possible), ""), qg.Margin("stray groups", len(groups), 4, 4), is_settled)
+    # A patch beside a group that has lost would pass for that group's own.
+    winners = sum(wins for _, wins in groups)
+    has_no_other = qg.Margin("patches", cues.islands(shown.panel), winners, winners)
+    return qg.Seen(next(iter(possible), ""), qg.Margin("stray groups", len(groups), 4, 4), is_settled, has_no_other)
 
 
 def draft(draw: qg.Draw, setting: str) -> qg.Draft:

@@ -37,11 +37,11 @@ TEXT = qg.Messages(
     },
     kept={
         1: "Its nearest other point, {{ voters[0] }}, is of its own class.",
-        3: "Most of its voters, {{ voters | listing }}, are of its own class.",
+        3: "Its voters are {{ voters | listing }}. At least two of them are of its own class.",
     },
     lost={
         1: "Its nearest other point, {{ voters[0] }}, is of the opposite class.",
-        3: "Most of its voters, {{ voters | listing }}, are of the opposite class.",
+        3: "Its voters are {{ voters | listing }}. At least two of them are of the opposite class.",
     },
     training={
         "ask": r"What is the **training** error rate with $\neighbours = 3$?",

@@ -35,7 +35,7 @@ TEXT = qg.Messages(
         "norm": """Euclidean boundaries are perpendicular bisectors, which can have any slope. Manhattan and
             Chebyshev boundaries run only along the axes or at 45°. To tell those two apart, test a point that lies
             nearly diagonally from one class and nearly along an axis from the other.""",
-        "scaling": """Unscaled, each piece of a boundary is the perpendicular bisector of a circle and a triangle.
+        "scaling": """Unscaled, each piece of a boundary is equally far from two training points of different classes.
             A scaled feature dominates the distance: scaling $x_1$ turns the pieces towards the vertical, and scaling
             $x_2$ turns them towards the horizontal. This is why features are standardised for k-NN.""",
     },

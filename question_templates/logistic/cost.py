@@ -68,6 +68,7 @@ TEXT = qg.Messages(
         "working": r"$$-\ln {{ own[0] | dp(3) }} = {{ answer }}$$",
         "other_class": r"Uses the probability of the other class: $-\ln {{ (1 - own[0]) | dp(3) }} = {{ answer }}$.",
         "base_ten": r"Takes the logarithm to base 10: $-\log_{10} {{ own[0] | dp(3) }} = {{ answer }}$.",
+        "no_logarithm": "Gives the probability of the other class, and takes no logarithm.",
         "base_two": r"Takes the logarithm to base 2: $-\log_2 {{ own[0] | dp(3) }} = {{ answer }}$.",
     },
     mean={
@@ -149,6 +150,7 @@ def single_loss_part(known: Known) -> qg.Ask:
     (own,) = known.own
     text = TEXT.single
     slips = {text.other_class: -np.log(1 - own), text.base_ten: -np.log10(own), text.base_two: -np.log2(own)}
+    slips[text.no_logarithm] = 1 - own
     working = qg.paragraphs(TEXT.method, text.working)
     tolerance = loss_tolerance(own)
     return qg.numeric(

@@ -166,6 +166,8 @@ def gradient_step(draw: qg.Draw, *, ask: Literal["gradient", "update"], activati
     slope = 1.0 if is_relu else float(SLOPES[activation](h[inner]))
     onward = net.v[inner]
 
+    effect_of_h = abs(error * (1 - abs(h[outer]))) * (rate or 1)
+    qg.require(is_relu or effect_of_h > 2 * TOLERANCE, "leaving out a saturated unit's value gives the key too")
     last = Chain(net.v[outer], [error, h[outer]], {"own_weight": [error, net.v[outer]]})
     omissions = {"no_input": [error, onward, slope], "no_onward": [error, slope, x[source]]}
     if not is_relu:

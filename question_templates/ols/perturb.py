@@ -58,8 +58,8 @@ TEXT = qg.Messages(
         the point's own side of the mean, the two effects add up. On the other side they compete. If the new point
         has residual $r$ and the data's $x$ have variance $s^2$, the change in the prediction at $x_q$ has the sign of
         $$r \left(1 + \frac{(x - \bar{x})(x_q - \bar{x})}{s^2}\right).$$
-        Here the bracket is zero at about $x = {{ turning_point | dp(1) }}$. For a point beyond that, the turn outweighs
-        the shift, and the prediction moves the opposite way, like the other end of a seesaw.
+        Here the bracket is zero at about $x = {{ turning_point | dp(1) }}$. For a point on that side that is even
+        farther from the mean, the turn outweighs the shift, and the prediction moves the opposite way, like the other end of a seesaw.
     """,
     near={
         "above": "It lies above the line, on the same side of the mean as the dotted line, so the prediction rises.",

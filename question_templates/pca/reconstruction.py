@@ -56,7 +56,7 @@ TEXT = qg.Messages(
     storage={
         "ask": """PCA with {{ kept }} components is used to compress {{ images }} such images. How many numbers must be
             stored in all? Count everything that is needed to reconstruct the images.""",
-        "working": r"""Each image has {{ kept }} scores. Each component has 64 pixels, and so has the mean image:
+        "working": r"""Each image has {{ kept }} scores. Each component takes 64 numbers, and the mean image another 64:
             ${{ images }} \cdot {{ kept }} + {{ kept }} \cdot 64 + 64 = {{ answer }}$.""",
         "scores": r"Leaves out the components: ${{ images }} \cdot {{ kept }} + 64 = {{ answer }}$.",
         "no_mean": r"Leaves out the mean image: ${{ images }} \cdot {{ kept }} + {{ kept }} \cdot 64 = {{ answer }}$.",

@@ -95,9 +95,9 @@ TEXT = qg.Messages(
         "working": r"""A dual problem has one multiplier for each of its training points. One-vs-all trains a model for
             each class, on all the points: ${{ count }} \cdot {{ count }} \cdot {{ size }} = {{ answer }}$.""",
         "once": r"Trains each model on its own class alone: ${{ count }} \cdot {{ size }} = {{ answer }}$.",
-        "one_short": r"""Gives the last class no model:
+        "one_short": r"""Counts for one-vs-one, or gives the last class no model:
             ${{ count - 1 }} \cdot {{ count }} \cdot {{ size }} = {{ answer }}$.""",
-        "all_points": r"""Trains a model for each pair of classes:
+        "all_points": r"""Trains a model for each pair of classes, and each on all the examples:
             $\frac{ {{ count }} \cdot {{ count - 1 }} }{2} \cdot {{ count }} \cdot {{ size }} = {{ answer }}$.""",
     },
 )
