@@ -23,7 +23,13 @@ def describe(name, prompts):
 
 
 def main(seeds=200, *patterns):
-    reports = audit_types(patterns, int(seeds), (), Workers(None, None), {}, by_default=True)
+    reports = list(audit_types(patterns, int(seeds), (), Workers(None, None), {}, by_default=True))
+    for report in reports:
+        for problem in report.problems:
+            print(f"{report.id} fails the audit: {problem}")
+    times = {report.id: report.milliseconds for report in reports}
+    slowest = max(times, key=times.get)
+    print(f"CPU ms a question: median {np.median(list(times.values())):.0f}, {slowest} {times[slowest]:.0f}")
     scored = [(report.id, prompt) for report in reports for prompt in report.held_out]
     describe("All lettered parts", [prompt for _, prompt in scored])
     deeper = [(type_id, prompt) for type_id, prompt in scored if not prompt.one_bit]
