@@ -49,13 +49,21 @@ def test_the_wording_is_as_approved(type_id):
     assert page == (approved.FOLDER / f"{type_id}.md").read_text(encoding="utf-8"), approved.__doc__
 
 
-def test_the_shared_wording_is_as_approved_and_can_be_translated():
-    list(registry.load().types.values())
-    names = {path.stem[1:] for path in approved.FOLDER.glob("_*.md")}
+def shared_sets():
+    list(registry.load().types.values())  # which defines them
+    return {path.stem[1:] for path in approved.FOLDER.glob("_*.md")}
+
+
+def test_the_shared_wording_is_as_approved():
+    names = shared_sets()
     used = {id.partition(":")[0] for type_id in TYPE_IDS for id in ids_in(approved.stored(type_id)[1]) if ":" in id}
     assert used <= names
     for name in names:
         assert approved.shared_page(name) == approved.shared_file(name).read_text(encoding="utf-8"), approved.__doc__
+
+
+def test_the_shared_wording_can_be_translated():
+    for name in shared_sets():
         assert [(id, found) for id, each in by_id(SHARED[name]).items() for found in objections(each)] == []
 
 
