@@ -60,18 +60,18 @@ POINTS = [qg.Points([xy], group=group, legend=LEGENDS.get(group, "")) for group,
 FIGURE = qg.Figure([qg.Panel(VIEW, [GROUND, *POINTS, *(mark for mark, _ in STROKES.values())])], "Every mark.")
 
 
-def from_pdf(_):
-    pdf = handout_pdf(*exam_of(attrs.evolve(EVERY_KIND, figure=FIGURE)))
+def from_pdf(_, figure=FIGURE):
+    pdf = handout_pdf(*exam_of(attrs.evolve(EVERY_KIND, figure=figure)))
     with pypdfium2.PdfDocument(pdf) as document:
         return document[0].render(scale=DPI / 72).to_pil().copy()
 
 
-def from_png(_):
-    return PIL.Image.open(BytesIO(to_png(draw_figure(FIGURE), DPI)))
+def from_png(_, figure=FIGURE):
+    return PIL.Image.open(BytesIO(to_png(draw_figure(figure), DPI)))
 
 
-def from_svg(request):
-    drawing = draw_figure(FIGURE)
+def from_svg(request, figure=FIGURE):
+    drawing = draw_figure(figure)
     source = data_url(to_svg(drawing).encode(), "image/svg+xml")
     page = request.getfixturevalue("browser").new_page(viewport={"width": 2400, "height": 1600})
     page.set_content(f'<img src="{source}" width="{round(drawing.width * DPI / 72)}">')
@@ -186,3 +186,15 @@ def test_a_centre_does_not_hide_the_point_under_it():
 
     point = qg.Points([(0.5, 0.5)], group=1)
     assert orange(pixels(point, qg.Points([(0.5, 0.5)], "centre"))) > 0.9 * orange(pixels(point)) > 0
+
+
+@pytest.mark.parametrize("output", [from_pdf, from_png, from_svg])
+def test_an_image_has_its_first_row_on_top_and_its_large_values_dark(output, request):
+    values = np.array([[0.2, 0.4], [0.6, 0.9]])
+    figure = qg.Figure([qg.Panel(qg.View((0, 1), (0, 1), (40, 40)), [qg.Image(values)])], "Four greys.")
+    darkness = 1 - np.asarray(output(request, figure).convert("L"))[::8, ::8] / 255
+    patches = [ndimage.binary_erosion(abs(darkness - value) < 0.03, iterations=5) for value in values.ravel()]
+    assert all(patch.any() for patch in patches)
+    centres = np.array([ndimage.center_of_mass(patch) for patch in patches])
+    rows_and_columns = (centres > centres.mean(axis=0)).astype(int)
+    assert rows_and_columns.tolist() == [[0, 0], [0, 1], [1, 0], [1, 1]]
