@@ -193,7 +193,8 @@ def test_an_image_has_its_first_row_on_top_and_its_large_values_dark(output, req
     values = np.array([[0.2, 0.4], [0.6, 0.9]])
     figure = qg.Figure([qg.Panel(qg.View((0, 1), (0, 1), (40, 40)), [qg.Image(values)])], "Four greys.")
     darkness = 1 - np.asarray(output(request, figure).convert("L"))[::8, ::8] / 255
-    patches = [ndimage.binary_erosion(abs(darkness - value) < 0.03, iterations=5) for value in values.ravel()]
+    # A PNG's palette moves a grey by a few per cent.
+    patches = [ndimage.binary_erosion(abs(darkness - value) < 0.06, iterations=5) for value in values.ravel()]
     assert all(patch.any() for patch in patches)
     centres = np.array([ndimage.center_of_mass(patch) for patch in patches])
     rows_and_columns = (centres > centres.mean(axis=0)).astype(int)
