@@ -114,7 +114,7 @@ def type_index() -> str:
 
 def write_picture() -> None:
     with pypdfium2.PdfDocument(preview(quizgen.generate("svm.kernel-width", seed=4, ask="largest"), "pdf")) as pdf:
-        pdf[0].render(scale=2, crop=(42, 372, 42, 186)).to_pil().save(DOCS / "question.png", optimize=True)
+        pdf[0].render(scale=2, crop=(42, 333, 42, 186)).to_pil().save(DOCS / "question.png", optimize=True)
 
 
 def write_screenshot() -> None:
