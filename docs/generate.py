@@ -43,8 +43,12 @@ What [question types](question-types.md) of several topics share. Import a modul
 """
 WITHOUT_A_SECOND_ROUTE = """## Without a second route
 
-Every other part is [solved twice](verification.md). These have a key that no data can change and no check, and
-their solutions label it as theory. Experiments in the tests back those of their statements that are not definitions.
+The checks of `evaluation.cross-validation`, and of the remedy in `evaluation.fit-diagnosis`, apply nearly the same rule
+as their samplers. The numbers in `evaluation.cross-validation` and `gmm.choose-model` are constructed, and not fitted.
+
+Every other part is [solved twice](verification.md), but for these. They have a key that no data can change and no
+check, and their solutions label it as theory.
+Experiments in the tests back those of their statements that are not definitions.
 """
 APPROVED = DOCS.parent / "tests/catalogue/approved"
 # These are reached through the top-level package, and question-types.md has them.
@@ -114,7 +118,7 @@ def type_index() -> str:
 
 def write_picture() -> None:
     with pypdfium2.PdfDocument(preview(quizgen.generate("svm.kernel-width", seed=4, ask="largest"), "pdf")) as pdf:
-        pdf[0].render(scale=2, crop=(42, 333, 42, 186)).to_pil().save(DOCS / "question.png", optimize=True)
+        pdf[0].render(scale=2, crop=(42, 341, 42, 186)).to_pil().save(DOCS / "question.png", optimize=True)
 
 
 def write_screenshot() -> None:
