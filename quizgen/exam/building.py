@@ -25,7 +25,8 @@ from quizgen.writers.files import File
 from quizgen.writers.lms.pools import Pool, empty_pools
 from quizgen.writers.lms.settings import unread_duration
 from quizgen.writers.lms.variants import Variant, variants_of
-from quizgen.writers.pdf.printing import handout_name, write_print_files
+from quizgen.writers.names import handout_name
+from quizgen.writers.pdf.printing import write_print_files
 from quizgen.writers.tables import KEY_COLUMNS, RESPONSES, blank_responses, key_rows, papers_csv, to_csv
 
 _LIBRARIES = ("quizgen", "numpy", "scipy", "scikit-learn")
@@ -158,7 +159,7 @@ def _gather(stage: Staging, pools: Sequence[Pool], written: _Written) -> None:
 def _restore_handouts(stage: Staging, record: Record) -> None:
     """People move or delete what they have printed, and the print file is joined from it."""
     for listed in record.index.papers:
-        if not record.path(handout_name(listed)).exists():
+        if not record.path(handout_name(listed.seat, listed.code)).exists():
             stage.write(writers.paper_files(record.exam, record.paper(listed), ["pdf"]))
 
 

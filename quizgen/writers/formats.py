@@ -11,7 +11,7 @@ from quizgen.writers.lms.moodle.backup import write_moodle_quiz
 from quizgen.writers.lms.moodle.bank import write_moodle
 from quizgen.writers.lms.plain_json import write_json
 from quizgen.writers.lms.qti21 import write_qti21
-from quizgen.writers.names import paper_name
+from quizgen.writers.names import handout_name, paper_name
 from quizgen.writers.pdf.handout import handout_files
 from quizgen.writers.pdf.solutions import solutions_pdf
 
@@ -47,7 +47,7 @@ def wanted(formats: Sequence[str], among: Iterable[str]) -> list[str]:
 
 def paper_files(exam: Exam, paper: Paper, formats: Sequence[str]) -> list[File]:
     name = paper_name(paper.seat, paper.code)
-    handout = handout_files(exam, paper, f"handout/{name}.pdf") if "pdf" in formats else []
+    handout = handout_files(exam, paper, handout_name(paper.seat, paper.code)) if "pdf" in formats else []
     return handout + [
         (path.format(name), write(exam, paper))
         for path, write in map(PER_PAPER.__getitem__, wanted(formats, PER_PAPER))

@@ -21,3 +21,7 @@ def paper_name(seat: Seat, code: str) -> str:
     """The code keeps names unique even where letter case is ignored."""
     who = [slug(seat.student_id, 24), slug(seat.name, 32)] if seat.student_id else [f"{seat.number:03d}"]
     return "-".join(filter(None, [*who, code]))
+
+
+def handout_name(seat: Seat, code: str) -> str:
+    return f"handout/{paper_name(seat, code)}.pdf"

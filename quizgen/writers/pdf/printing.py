@@ -6,19 +6,15 @@ from pathlib import Path
 
 from pypdf import PdfReader, PdfWriter
 
-from quizgen.model.record import Listed, Record
+from quizgen.model.record import Record
 from quizgen.writers.files import created
-from quizgen.writers.names import paper_name
+from quizgen.writers.names import handout_name
 
 MOST_PAPERS, MOST_BYTES = 500, 40e6
 
 
-def handout_name(listed: Listed) -> str:
-    return f"handout/{paper_name(listed.seat, listed.code)}.pdf"
-
-
 def write_print_files(record: Record, folder: Path) -> None:
-    handouts = (record.path(handout_name(listed)) for listed in record.index.papers)
+    handouts = (record.path(handout_name(listed.seat, listed.code)) for listed in record.index.papers)
     for number, volume in enumerate(_volumes(handouts), start=1):
         if number > 1:
             gc.collect()  # pypdf's objects refer to each other, so the last volume is still in memory
