@@ -58,7 +58,7 @@ def test_key_csv_lists_every_part(tmp_path):
     rows = list(csv.DictReader((tmp_path / "key.csv").read_text().splitlines()))
     assert list(rows[0]) == ["version", "question", "part", "type", "kind", "answer", "tolerance", "points"]
     assert [(row["question"], row["part"], row["tolerance"]) for row in rows] == [
-        ("1", "a", paper.questions[0].parts[0].answer.tolerance_spelling()),
+        ("1", "a", "0.01"),
         ("1", "b", ""),
         ("2", "", ""),
     ]
