@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import brentq
 
 import quizgen as qg
-from quizgen.kit import Floats, mixtures
+from quizgen.kit import Floats, mixtures, posteriors
 from quizgen.kit.conventions import GAUSSIAN
 
 TEXT = qg.Messages(
@@ -129,7 +129,7 @@ def region_form(draw: qg.Draw) -> tuple[Classes, qg.Ask]:
 
 def by_odds(shown: qg.Shown) -> qg.Computed:
     parameters = shown["weights"], shown["means"], shown["variances"]
-    return qg.Computed(mixtures.posterior_from_odds(*parameters, shown["x"], shown["k"] - 1))
+    return qg.Computed(posteriors.posterior_from_odds(*parameters, shown["x"], shown["k"] - 1))
 
 
 def log_odds_of(shown: qg.Shown) -> Callable[[Floats], Floats]:
@@ -159,7 +159,7 @@ def posterior(draw: qg.Draw, *, ask: Literal["threshold", "region"]) -> qg.Draft
     for root in classes.roots:
         places = places[np.abs(places - root) > 0.3]
     pair = mixtures.Mixture.on_a_line(*classes)
-    first, x = mixtures.ask_posterior(draw, TEXT.posterior, pair, places, asked, points=2, check=by_odds)
+    first, x = posteriors.ask_posterior(draw, TEXT.posterior, pair, places, asked, points=2, check=by_odds)
     return qg.Draft(
         [first, second],
         given=classes._asdict() | {"x": x, "k": asked + 1},

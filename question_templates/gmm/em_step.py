@@ -4,7 +4,7 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from quizgen.kit import Floats, mixtures
+from quizgen.kit import Floats, posteriors
 from quizgen.kit.conventions import GAUSSIAN
 from quizgen.kit.mixtures import Mixture
 
@@ -62,12 +62,12 @@ def responsibility_part(draw: qg.Draw, start: Mixture, xs: Floats, shares: Float
     places = np.arange(10 * left - 15, 10 * right + 16) / 10
     misses = np.abs(np.interp(places, xs, shares[asked]) - start.posteriors(places)[:, asked])
     unreadable = places[misses > OFF_THE_TABLE]
-    return mixtures.ask_posterior(draw, TEXT.responsibility, start, unreadable, asked, points=2, check=by_odds)
+    return posteriors.ask_posterior(draw, TEXT.responsibility, start, unreadable, asked, points=2, check=by_odds)
 
 
 def by_odds(shown: qg.Shown) -> qg.Computed:
     parameters = shown["weights"], shown["means"], shown["variances"]
-    return qg.Computed(mixtures.posterior_from_odds(*parameters, shown["x"], shown["k"] - 1))
+    return qg.Computed(posteriors.posterior_from_odds(*parameters, shown["x"], shown["k"] - 1))
 
 
 def weight_part(shares: Floats, asked: int, old_weight: float) -> qg.Ask:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 import quizgen as qg
-from quizgen.kit import Floats, marks, mixtures
+from quizgen.kit import Floats, marks, mixtures, posteriors
 from quizgen.kit.mixtures import Mixture
 
 from ._conditioning import over_x, own_variances, slopes, through_centres
@@ -117,7 +117,7 @@ def weight_part(draw: qg.Draw, mixture: Mixture, printed: float) -> tuple[qg.Ask
     left, right = mixture.means[:, 0]
     places = np.arange(10 * left - 10, 10 * right + 10) / 10
     places = places[np.abs(marginal.posteriors(places)[:, 0] - printed) > OFF_THE_PRINTED_WEIGHT]
-    return mixtures.ask_posterior(
+    return posteriors.ask_posterior(
         draw, TEXT.weight, marginal, places, 0, points=2, explain=TEXT.marginal, check=weight_by_integrating
     )
 

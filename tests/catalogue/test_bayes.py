@@ -8,7 +8,7 @@ from scipy.stats import norm
 import quizgen as qg
 from question_templates.bayes import posterior, prior_shift
 from quizgen.engine.verify import Shown
-from quizgen.kit import mixtures
+from quizgen.kit import posteriors
 from quizgen.kit.mixtures import Mixture
 
 
@@ -17,7 +17,7 @@ def test_bayes_rule_matches_the_berkeley_midterm():
     classes = posterior.Classes([8 / 13, 5 / 13], [28, 20], [10, 10])
     assert classes.roots == pytest.approx([23.41], abs=0.005)
     published = 1 / (1 + exp(-(4 * 25 / 5 - 96 / 5 + log(8 / 5))))
-    assert mixtures.posterior_from_odds(*classes, 25, 0) == pytest.approx(published)
+    assert posteriors.posterior_from_odds(*classes, 25, 0) == pytest.approx(published)
     assert Mixture.on_a_line(*classes).posteriors([25])[0, 0] == pytest.approx(published)
 
 

@@ -5,7 +5,7 @@ from sklearn.mixture import GaussianMixture
 
 import quizgen as qg
 from question_templates.gmm import _invariance, choose_model
-from quizgen.kit import datasets, mixtures
+from quizgen.kit import datasets, mixtures, posteriors
 from quizgen.kit.mixtures import Mixture
 
 # Deisenroth, Faisal and Ong, Mathematics for Machine Learning, chapter 11.
@@ -37,7 +37,7 @@ def test_em_matches_the_book():
 
 
 def test_a_responsibility_from_the_odds_matches_the_book():
-    assert mixtures.posterior_from_odds([1 / 3, 1 / 3], [0, 8], [0.2, 3], 2, 1) == pytest.approx(0.934, abs=1e-3)
+    assert posteriors.posterior_from_odds([1 / 3, 1 / 3], [0, 8], [0.2, 3], 2, 1) == pytest.approx(0.934, abs=1e-3)
 
 
 def test_em_matches_scikit_learn(groups):
