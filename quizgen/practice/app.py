@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path, PurePosixPath
-from threading import Lock
 from typing import Any
 
 import attrs
@@ -15,6 +14,7 @@ from werkzeug.exceptions import BadRequest, HTTPException, NotFound, Unprocessab
 from quizgen.engine import registry
 from quizgen.engine.authoring import JUSTIFY, SKETCH, QuestionType
 from quizgen.engine.generate import single_job
+from quizgen.engine.lock import engine_lock
 from quizgen.engine.translation import own
 from quizgen.engine.translation.catalogues import Translation
 from quizgen.engine.translation.entries import labels_in, message_entries, paper_entries
@@ -33,8 +33,6 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
-# Warning filters, BLAS limits and the font objects belong to the whole process.
-_one_at_a_time = Lock()
 
 
 def practice_app(
@@ -70,7 +68,7 @@ def practice_app(
         types = [found for found in chosen if found.topic == topic]
         if not types:
             raise NotFound("There is no such topic.")
-        with _one_at_a_time:
+        with engine_lock:
             try:
                 return topic_picture(types, known, voice)
             except QuizgenError as error:
@@ -92,7 +90,7 @@ def practice_app(
             job = attrs.evolve(job, voice=voice)
         except QuizgenError as error:
             raise NotFound(str(error)) from error
-        with _one_at_a_time:
+        with engine_lock:
             try:
                 drawn = job.run()
                 if kind == "explore":

@@ -6,13 +6,14 @@ from typing import Any
 
 import attrs
 
+from quizgen.engine.lock import engine_lock
 from quizgen.engine.translation.own import USUAL_FOLDER
 from quizgen.errors import QuizgenError
 from quizgen.exam.file.assets import Assets
 from quizgen.exam.file.loading import plan_of
 from quizgen.exam.file.source import Place, Source
 from quizgen.exam.plan import Plan
-from quizgen.studio.workspace import Workspace, engine_lock
+from quizgen.studio.workspace import Workspace
 
 # For a file without a seed, which gets a fresh one with each build.
 STAND_IN_SEED = 0

@@ -15,6 +15,7 @@ from typing import Any
 import attrs
 import flask
 
+from quizgen.engine.lock import engine_lock
 from quizgen.errors import QuizgenError
 from quizgen.exam import limits, notices
 from quizgen.exam.file.source import Place, Source, SourceError
@@ -25,7 +26,7 @@ from quizgen.studio.pages import changing, seen
 from quizgen.studio.phrasing import sentence, without_paths
 from quizgen.studio.problems import FieldError
 from quizgen.studio.toml_text import TomlText
-from quizgen.studio.workspace import engine_lock, workspace
+from quizgen.studio.workspace import workspace
 
 _BLANK = """format = 1
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from threading import Lock
 
 import attrs
 import flask
@@ -14,8 +13,6 @@ from quizgen.studio.jobs import Jobs
 from quizgen.studio.problems import Conflict
 
 EXAM_FILE = "exam.toml"
-# Warning filters, BLAS limits and the font objects belong to the whole process. Hold this to draw or typeset.
-engine_lock = Lock()
 
 
 def _resolved(path: Path) -> Path:

@@ -8,6 +8,7 @@ from werkzeug.exceptions import NotFound
 
 from quizgen.engine import registry
 from quizgen.engine.authoring import TYPE_ID
+from quizgen.engine.lock import engine_lock
 from quizgen.errors import QuizgenError
 from quizgen.studio import exam_file
 from quizgen.studio.catalogue import browsing, pictures
@@ -20,7 +21,6 @@ from quizgen.studio.composing.shared import asked_number, exam_page, link, shows
 from quizgen.studio.exam_file import Loaded, blaming, editing
 from quizgen.studio.pages import done
 from quizgen.studio.phrasing import sentence
-from quizgen.studio.workspace import engine_lock
 
 blueprint = flask.Blueprint("catalogue", __name__, url_prefix="/catalogue")
 

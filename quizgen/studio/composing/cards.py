@@ -7,13 +7,13 @@ import attrs
 from markupsafe import Markup
 
 from quizgen.engine import registry
+from quizgen.engine.lock import engine_lock
 from quizgen.exam.papers import draw_paper
 from quizgen.exam.plan import Plan
 from quizgen.model.exam import Seat, Slot
 from quizgen.model.question import Question
 from quizgen.studio import exam_file
 from quizgen.studio.exam_file import Loaded
-from quizgen.studio.workspace import engine_lock
 from quizgen.writers import html
 
 _CARD = html.template_in(files("quizgen.studio") / "templates" / "composing" / "card.html")

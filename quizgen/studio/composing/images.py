@@ -6,9 +6,10 @@ from pathlib import Path
 import flask
 from werkzeug.utils import secure_filename
 
+from quizgen.engine.lock import engine_lock
 from quizgen.exam import limits
 from quizgen.studio.problems import FieldError, at_field
-from quizgen.studio.workspace import engine_lock, workspace
+from quizgen.studio.workspace import workspace
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".tif", ".tiff", ".bmp", ".svg", ".pdf")
 _FOLDER = "images"

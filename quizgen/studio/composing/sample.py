@@ -7,6 +7,7 @@ import flask
 import pypdfium2
 
 from quizgen.engine import registry
+from quizgen.engine.lock import engine_lock
 from quizgen.errors import QuizgenError
 from quizgen.exam.papers import draw_paper
 from quizgen.exam.plan import Plan
@@ -18,7 +19,7 @@ from quizgen.studio.composing.shared import asked_number, blueprint, exam_page, 
 from quizgen.studio.exam_file import Loaded
 from quizgen.studio.jobs import Job
 from quizgen.studio.pages import done
-from quizgen.studio.workspace import engine_lock, workspace
+from quizgen.studio.workspace import workspace
 from quizgen.writers.pdf.handout import handout_pdf
 from quizgen.writers.pdf.solutions import solutions_pdf
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import flask
 from markupsafe import Markup
 
+from quizgen.engine.lock import engine_lock
 from quizgen.errors import QuizgenError
 from quizgen.exam.folder import GRADED
 from quizgen.grading.analysis.findings import QuestionFindings, analyse
@@ -18,7 +19,6 @@ from quizgen.studio.grades.standing import Standing
 from quizgen.studio.grades.step import blueprint, current_standing, grades_page
 from quizgen.studio.history import revision_of
 from quizgen.studio.outputs import address, plainly
-from quizgen.studio.workspace import engine_lock
 
 _LONGEST_OPTION = 200  # characters; a ruling's answer may not be much longer
 

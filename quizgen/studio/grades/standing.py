@@ -5,6 +5,7 @@ from pathlib import Path
 
 import attrs
 
+from quizgen.engine.lock import engine_lock
 from quizgen.exam.folder import GRADED
 from quizgen.grading import history
 from quizgen.grading.history import History, Outcome
@@ -16,7 +17,7 @@ from quizgen.grading.rulings.schema import NAME as RULINGS
 from quizgen.model.record import INDEX, Record
 from quizgen.studio.history import revision_of
 from quizgen.studio.pages import seen
-from quizgen.studio.workspace import engine_lock, workspace
+from quizgen.studio.workspace import workspace
 from quizgen.writers.tables import RESPONSES
 
 _INPUTS = {RESPONSES: "answers and marks", RULINGS: "rulings, rubrics or scale", WORKSHEET: "Moodle worksheet"}

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import attrs
 
+from quizgen.engine.lock import engine_lock
 from quizgen.exam.folder import GRADED
 from quizgen.grading.identify import Register
 from quizgen.grading.ledger import Ledger
@@ -22,7 +23,6 @@ from quizgen.model.record import INDEX, Listed, Record
 from quizgen.model.results import Column, Marked, columns
 from quizgen.render.fonts import Typeface
 from quizgen.studio.history import content_of
-from quizgen.studio.workspace import engine_lock
 from quizgen.writers.tables import RESPONSES, blank_responses
 
 T = TypeVar("T")

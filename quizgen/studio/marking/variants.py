@@ -9,11 +9,11 @@ import flask
 import jinja2
 from markupsafe import Markup
 
+from quizgen.engine.lock import engine_lock
 from quizgen.model.question import Question
 from quizgen.render import markdown
 from quizgen.studio.marking.desk import Desk
 from quizgen.studio.marking.scripts import Script
-from quizgen.studio.workspace import engine_lock
 from quizgen.writers.html import render, template_in
 
 _MOST_KEPT = 64

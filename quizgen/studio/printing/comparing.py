@@ -4,13 +4,14 @@ from pathlib import Path
 
 import flask
 
+from quizgen.engine.lock import engine_lock
 from quizgen.errors import QuizgenError
 from quizgen.exam.file.loading import load_plan
 from quizgen.exam.late_papers import is_same_exam
 from quizgen.model.record import INDEX, Record
 from quizgen.studio import exam_file
 from quizgen.studio.history import revision_of
-from quizgen.studio.workspace import engine_lock, workspace
+from quizgen.studio.workspace import workspace
 
 
 def is_as_built(folder: Path, record: Record) -> bool:
