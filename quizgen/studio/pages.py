@@ -1,7 +1,7 @@
 """What every page and every action shares.
 
-A page is rendered whole, and static/studio.js morphs it into the one on screen. An action is a form's POST: it changes
-files through `changing`, and answers with `done`.
+A page is rendered whole, and static/showing.js morphs it into the one on screen. An action is a form's POST: it
+changes files through `changing`, and answers with `done`.
 """
 
 import json

@@ -34,5 +34,5 @@ def status_of(error: Exception) -> int:
 
 
 def refusal(error: Exception, message: str) -> dict[str, str]:
-    """The answer to an action, as static/studio.js reads it."""
+    """The answer to an action, as static/forms.js reads it."""
     return {"message": message, "field": error.field if isinstance(error, FieldError) else ""}

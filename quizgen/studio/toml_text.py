@@ -10,36 +10,12 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-import attrs
 import tomlkit
 
 from quizgen.exam.file.source import Place
+from quizgen.studio.toml_blocks import Block, blocks_of, is_complete
 
-_HEADER = re.compile(r"^[ \t]*\[.*\n", re.MULTILINE)
-_FIRST_KEY = re.compile(r"""\s*(?:[\w-]+|"[^"]*"|'[^']*')\s*\.?""")
 _LISTS_OF_TABLES = ("question", "section", "part")
-
-
-@attrs.define
-class Block:
-    """`above` has the blank lines and the comment above the header. The first block has only a body."""
-
-    above: str
-    header: str
-    body: str
-
-    @property
-    def names(self) -> list[str]:
-        names = []
-        table = tomllib.loads(self.header)
-        while isinstance(table, dict) and table:
-            [(name, table)] = table.items()
-            names.append(name)
-        return names
-
-    @property
-    def is_list_item(self) -> bool:
-        return self.header.lstrip().startswith("[[")
 
 
 class TomlText:
@@ -48,7 +24,7 @@ class TomlText:
     def __init__(self, text: str) -> None:
         self._uses_crlf = text.count("\r\n") == text.count("\n") > 0
         text = text.replace("\r\n", "\n") if self._uses_crlf else text
-        self._blocks = _blocks_of(text if text.endswith("\n") or not text else f"{text}\n")
+        self._blocks = blocks_of(text if text.endswith("\n") or not text else f"{text}\n")
 
     @property
     def text(self) -> str:
@@ -106,7 +82,7 @@ class TomlText:
         blocks = self._cut(place)
         if _names(place) != _names(target):
             for block in blocks:
-                block.header = _renamed(block.header, len(_names(place)) - 1, _names(target)[:-1])
+                block.rename(len(_names(place)) - 1, _names(target)[:-1])
         self._paste(target, blocks)
 
     def _update_list(self, place: Place, tables: list[Mapping[str, Any]]) -> None:
@@ -172,46 +148,6 @@ def _names(place: Place) -> list[str]:
     return [step for step in place if isinstance(step, str)]
 
 
-def _renamed(header: str, dropped: int, added: list[str]) -> str:
-    start = len(header) - len(header.lstrip(" \t["))
-    rest = header[start:]
-    for _ in range(dropped):
-        rest = _FIRST_KEY.sub("", rest, count=1)
-    return header[:start] + "".join(f"{name}." for name in added) + rest
-
-
-def _blocks_of(text: str) -> list[Block]:
-    blocks = [Block("", "", "")]
-    start = 0
-    for header in _HEADER.finditer(text):
-        body = text[start : header.start()]
-        if _is_complete(body):  # or else the bracket stands within a text or a list
-            blocks[-1].body, above = _without_lead_in(body)
-            blocks.append(Block(above, header[0], ""))
-            start = header.end()
-    blocks[-1].body = text[start:]
-    return blocks
-
-
-def _without_lead_in(body: str) -> tuple[str, str]:
-    """The body, and the blank lines and the comment at its end, which belong to the next table."""
-    lines = re.findall(r".*\n", body)
-    end = len(lines)
-    while end and lines[end - 1].lstrip().startswith("#") and _is_complete("".join(lines[: end - 1])):
-        end -= 1
-    while end and not lines[end - 1].strip():
-        end -= 1
-    return "".join(lines[:end]), "".join(lines[end:])
-
-
-def _is_complete(text: str) -> bool:
-    try:
-        tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
-        return False
-    return True
-
-
 def _set_in(table: Any, place: Place, value: Any) -> None:
     key, *rest = place
     if rest and (isinstance(key, int) or key in table):
@@ -239,6 +175,6 @@ def _item(value: Any) -> Any:
     if isinstance(value, str) and re.search(r'[\\"\n]', value):
         quotes = "'''" if re.search("['\n]", value) else "'"
         literal = f"text = {quotes}{value}{quotes}"
-        if _is_complete(literal) and tomllib.loads(literal) == {"text": value}:
+        if is_complete(literal) and tomllib.loads(literal) == {"text": value}:
             return tomlkit.parse(literal).item("text")
     return tomlkit.item(value)

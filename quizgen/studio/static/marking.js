@@ -146,7 +146,7 @@ document.addEventListener("keydown", (event) => {
   if (isHolding || pressKey(event.key, event.timeStamp)) event.preventDefault();
 });
 
-// These come after the listeners of studio.js, which have by then sent the form or followed the link.
+// These come after the listeners of forms.js and showing.js, which have by then sent the form or followed the link.
 document.addEventListener("submit", (event) => {
   clearTimeout(listingTimer);
   if (/** @type {Element} */ (event.target).matches("[data-moves-on], .marks, #undo")) holdKeys();
