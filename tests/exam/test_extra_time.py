@@ -34,6 +34,8 @@ def test_it_is_printed_and_listed_for_those_who_have_it(tmp_path, roster):
     cover, _, first = pages_of(out, "0042")
     assert all("Extra time: 20 minutes. You have 110 minutes in all." in page for page in (cover, first))
     assert "Extra time: 25% (23 minutes). You have 113 minutes in all." in pages_of(out, "S-7")[0]
+    assert "1 h 30" not in cover + first
+    assert "1 h 30" in pages_of(out, "0044")[0]
     assert "Extra time" not in " ".join(pages_of(out, "0044"))
     assert listed(out) == [("0042", "20 min", "110"), ("S.7", "25%", "113"), ("0044", "", "90"), ("", "60 min", "150")]
     qg.export(out, "canvas")
@@ -47,6 +49,7 @@ def test_no_total_is_guessed_from_an_unclear_duration(tmp_path):
     build_text(tmp_path, f"duration = '9 to 11'\n[extra_time]\n1 = '12.5%'\n{QUESTION}", "pdf")
     (page,) = pages_of(tmp_path / "out", "001")
     assert "Extra time: 12.5%." in page
+    assert "9 to 11" in page
     assert "in all" not in page
     assert listed(tmp_path / "out") == [("", "12.5%", "")]
 

@@ -172,7 +172,7 @@ def test_the_same_task_under_a_new_front_and_the_earlier_folder_unchanged(home, 
     seats = [(listed.seat.extra_time, listed.seat.large_print) for listed in second.index.papers]
     assert seats == [(ExtraTime(10), False), (None, True), (ExtraTime(percent=50), False)]
     cover = page_texts(home / "again/print.pdf")[0]
-    assert all(words in cover for words in ("ML Resit 9 June · 60 min", "70 minutes in all", "Signature"))
+    assert all(words in cover for words in ("ML Resit 9 June", "70 minutes in all", "Signature"))
     assert "cannot change, so the resit repeats these: 2." in caplog.text
     assert "and not from this file: scoring." in caplog.text
 

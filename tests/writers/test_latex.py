@@ -257,6 +257,7 @@ def test_the_cover_and_extra_time_are_printed():
     for written in [r"No \textbf{notes}.", "Signature", "Points & 2 & 0.5 & 2.5", r"25\% (15 minutes)"]:
         assert written in cover
     assert "75 minutes in all" in rest
+    assert "1 h" not in source
     assert "Signature" not in flat(asking())
 
 

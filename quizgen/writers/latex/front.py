@@ -16,7 +16,7 @@ _LOGO_WIDTH, _LOGO_HEIGHT = 38 * MM, 18 * MM
 def front_matter(document: Document, prose: Prose) -> str:
     paper = document.paper
     sheet = document.exam.sheet
-    title = _title(sheet, paper, prose)
+    title = _title(document, prose)
     notice = _extra_time(document, prose)
     top = paragraphs(title, _identity(sheet, document.seat, prose), notice)
     if sheet.cover is not None:
@@ -30,8 +30,9 @@ def front_matter(document: Document, prose: Prose) -> str:
     )
 
 
-def _title(sheet: Sheet, paper: Paper, prose: Prose) -> str:
-    facts = [prose.plain(sheet.date), prose.plain(sheet.duration), *_counts(sheet, paper, prose)]
+def _title(document: Document, prose: Prose) -> str:
+    sheet = document.exam.sheet
+    facts = [prose.plain(sheet.date), prose.plain(document.duration), *_counts(sheet, document.paper, prose)]
     body = lines(
         sheet.logo and prose.image(sheet.logo, _LOGO_WIDTH, _LOGO_HEIGHT) + r"\par\smallskip",
         sheet.course and rf"{{\large {prose.plain(sheet.course)}\par}}\smallskip",

@@ -18,6 +18,7 @@ from quizgen.render.boxes import Box, column, row, rule, space, spread, widened
 from quizgen.render.drawing import MM
 from quizgen.render.fonts import ROMAN, Typeface, font
 from quizgen.render.prose import Setter
+from quizgen.writers.lms.settings import minutes_in
 from quizgen.writers.pdf.codes import qr_modules, square_of
 from quizgen.writers.pdf.pages import Block, Page, paginate
 from quizgen.writers.pdf.places import places_on
@@ -60,6 +61,12 @@ class Document:
     def width(self) -> float:
         return TEXT_WIDTH / self.zoom
 
+    @property
+    def duration(self) -> str:
+        """For the title. A paper with extra time states its own total instead, wherever that can be worked out."""
+        usual = self.exam.sheet.duration
+        return "" if self.paper.seat.extra_time and minutes_in(usual) else usual
+
     def title_block(self, subtitle: str = "") -> Box:
         sheet, text, labels = self.exam.sheet, self.text, self.labels
         logo = text.image(sheet.logo, self.width).shrunk_to(self.width * 0.22, 18 * MM) if sheet.logo else space()
@@ -71,7 +78,7 @@ class Document:
         lines = [
             text.but(size=12).plain(sheet.course, room, 0.5),
             text.but(size=18, style="b").plain(title, room, 0.5),
-            text.but(colour=MUTED).plain(" · ".join(filter(None, [sheet.date, sheet.duration, *counts])), room, 0.5),
+            text.but(colour=MUTED).plain(" · ".join(filter(None, [sheet.date, self.duration, *counts])), room, 0.5),
         ]
         centre = column([widened(line, self.width - 2 * logo.width, 0.5) for line in lines if line.height], 1)
         return column([row([logo, centre], align="middle"), rule(self.width, 1.0)], 6)
