@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -104,7 +105,6 @@ def show(
     import secrets
 
     from quizgen.engine import registry
-    from quizgen.exam.folder import unused_name
     from quizgen.exam.previews import message_listing, preview_of_type
 
     if messages:
@@ -117,7 +117,8 @@ def show(
     if file_format == "json" and output is None:
         click.echo(content)
         return
-    _save(output or unused_name(f"{type_id}-seed-{seed}", f".{file_format}"), content)
+    with _destination(output, f"{type_id}-seed-{seed}", f".{file_format}") as path:
+        _save(path, content)
     click.echo(
         f"To reword it, `quizgen show {type_id} --messages` lists its messages and their placeholders.", err=True
     )
@@ -132,15 +133,30 @@ def gallery(patterns: tuple[str, ...], output: Path | None, jobs: int | None, ty
     """Write a web page with three variants of each type."""
     with progress_bar() as progress:
         from quizgen.exam import previews
-        from quizgen.exam.folder import unused_name
         from quizgen.exam.workers import Workers
 
         page = previews.gallery(patterns, type_folders, Workers(jobs, progress))
-    _save((output or unused_name("gallery")) / "index.html", page)
+    with _destination(output, "gallery") as folder:
+        _save(folder / "index.html", page)
+
+
+@contextmanager
+def _destination(output: Path | None, stem: str, suffix: str = "") -> Iterator[Path]:
+    """A name that was reserved under output/ is given back if nothing could be written to it."""
+    from quizgen.exam.folder import unused_name
+
+    path = output or unused_name(stem, suffix)
+    try:
+        yield path
+    except BaseException:
+        if not output:
+            with suppress(OSError):
+                path.unlink() if suffix else path.rmdir()
+        raise
 
 
 def _save(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with click.open_file(str(path), "wb", atomic=True) as file:
-        file.write(content)
+    from quizgen.exam.saving import save_whole
+
+    save_whole({path: content})
     click.echo(f"Open {path}")

@@ -19,13 +19,12 @@ def translate(
     language: str, exam: Path | None, types: tuple[str, ...], output: Path | None, type_folders: tuple[Path, ...]
 ) -> None:
     """Write gettext files for a LANGUAGE such as es, or update them."""
+    from quizgen.exam.saving import save_whole
     from quizgen.exam.translating import catalogues
 
     found = catalogues(language, exam, types, output, type_folders)
+    save_whole({catalogue.path: catalogue.content for catalogue in found})
     for catalogue in found:
-        catalogue.path.parent.mkdir(parents=True, exist_ok=True)
-        with click.open_file(str(catalogue.path), "wb", atomic=True) as file:
-            file.write(catalogue.content)
         click.echo(
             f"{catalogue.path}: {catalogue.missing} missing, {catalogue.outdated} outdated, of {catalogue.texts}"
         )

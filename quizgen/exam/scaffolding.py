@@ -7,6 +7,7 @@ from quizgen.engine import registry
 from quizgen.engine.authoring import TYPE_ID
 from quizgen.errors import QuizgenError, suggestion
 from quizgen.exam.plan import fresh_seed
+from quizgen.exam.saving import save_whole
 
 _STARTERS = files("quizgen.exam") / "starters"
 _EXAMPLE_ID = "tree.depth"
@@ -41,6 +42,5 @@ def write_question_type(type_id: str, folder: Path) -> Path:
 def _create(path: Path, text: str) -> Path:
     if path.exists():
         raise QuizgenError(f"{path} already exists. Rename it, or name another folder.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8")
+    save_whole({path: text.encode()})
     return path

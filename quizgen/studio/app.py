@@ -8,6 +8,7 @@ import flask
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 from quizgen.errors import QuizgenError
+from quizgen.exam.saving import UNWRITABLE_ADVICE
 from quizgen.studio import grades, home, marking, printing
 from quizgen.studio.catalogue import views as catalogue
 from quizgen.studio.composing import step as composing
@@ -78,7 +79,7 @@ def _problem(error: Exception) -> tuple[Any, int]:
         message = error.description or ""
         status = error.code or 500
     elif isinstance(error, OSError):
-        message = f"{error.filename or 'A file'}: {error.strerror}. If another program has it open, close it."
+        message = f"{error.filename or 'A file'}: {error.strerror}. {UNWRITABLE_ADVICE}"
     if flask.request.method == "GET":
         return flask.render_template("problem.html", message=message, revisions=flask.g.get("revisions", {})), status
     return refusal(error, message), status

@@ -9,8 +9,8 @@ from pathlib import Path
 from threading import RLock
 
 import attrs
-import click
 
+from quizgen.exam.saving import save_whole
 from quizgen.studio.problems import Conflict
 
 _MOST_STEPS = 200
@@ -37,25 +37,24 @@ def _revision(content: bytes | None) -> str:
 
 
 def write(path: Path, content: bytes | None) -> None:
-    """All of it or nothing. None removes the file. An action may be slow, so its files are checked again here."""
+    write_all({path: content})
+
+
+def write_all(contents: Contents) -> None:
+    """All of it or nothing. None removes a file. An action may be slow, so its files are checked again here."""
     expected = _expected.get({})
-    if path in expected and content_of(path) != expected[path]:
-        raise Conflict(
-            f"{path.name} was changed in another program while this was being saved. "
-            "Your change was not saved. The page now shows the file as it is."
-        )
-    _replace(path, content)
-    if path in expected:
-        expected[path] = content
-
-
-def _replace(path: Path, content: bytes | None) -> None:
-    if content is None:
-        path.unlink(missing_ok=True)
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with click.open_file(str(path), "wb", atomic=True) as file:
-        file.write(content)
+    watched = [path for path in contents if path in expected]
+    for path in watched:
+        if content_of(path) != expected[path]:
+            raise Conflict(
+                f"{path.name} was changed in another program while this was being saved. "
+                "Your change was not saved. The page now shows the file as it is."
+            )
+    save_whole({path: content for path, content in contents.items() if content is not None})
+    for path, content in contents.items():
+        if content is None:
+            path.unlink(missing_ok=True)
+    expected.update({path: contents[path] for path in watched})
 
 
 @attrs.frozen
@@ -92,7 +91,7 @@ class History:
                 yield
             except BaseException:
                 changed = _changed(before, after)
-                _restore({path: content for path, content in changed.items() if content_of(path) == after[path]})
+                write_all({path: content for path, content in changed.items() if content_of(path) == after[path]})
                 raise
             finally:
                 _expected.reset(token)
@@ -120,13 +119,8 @@ def _changed(before: Contents, after: Contents) -> Contents:
     return {path: content for path, content in before.items() if after[path] != content}
 
 
-def _restore(contents: Contents) -> None:
-    for path, content in contents.items():
-        write(path, content)
-
-
 def _take_back(before: Contents, after: Mapping[Path, str], sequel: Sequel) -> None:
     check_undoable(after)
-    _restore(before)
+    write_all(before)
     if sequel:
         sequel()

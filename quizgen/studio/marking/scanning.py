@@ -17,7 +17,7 @@ from quizgen.grading.scan.readings import Reading
 from quizgen.grading.scan.settling import FORMAT, Decision, Decisions, settle
 from quizgen.model.answer_sheet import STUDENT
 from quizgen.model.serial import to_json
-from quizgen.studio.history import Step, check_undoable, content_of, revision_of, write
+from quizgen.studio.history import Step, check_undoable, content_of, revision_of, write, write_all
 from quizgen.studio.jobs import Job
 from quizgen.studio.marking.desk import Desk, build_folder, editing, file_in_build, open_desk
 from quizgen.studio.marking.step import address, blueprint
@@ -120,9 +120,8 @@ def _offer_undo(space: Workspace, folder: Path, uploaded: list[Path], job: Job) 
         with staging(folder, advice="If responses.csv is open in Excel or another program, close it."):
             check_undoable(scanned.after)
             # The table goes first: it is the file that another program may have locked.
-            write(folder / RESPONSES, scanned.before[folder / RESPONSES])
-            for path, content in (scanned.before | dict.fromkeys(uploaded)).items():
-                write(path, content)
+            table = {folder / RESPONSES: scanned.before[folder / RESPONSES]}
+            write_all({**table, **scanned.before, **dict.fromkeys(uploaded)})
         job.result = None
 
     space.history.add(Step(job.title, undo))

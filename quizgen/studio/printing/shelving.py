@@ -66,10 +66,7 @@ def before_adding_to(folder: Path) -> Callable[[], Callable[[], None]]:
             if changed := sorted(path for path in {*now, *stamps} if now.get(path) != stamps.get(path)):
                 raise Conflict(f"{changed[0].name} has changed in {folder.name} since then, so nothing was undone.")
             with changing(folder):
-                for path, content in contents.items():
-                    history.write(path, content)
-                for path in stamps.keys() - earlier:
-                    path.unlink()
+                history.write_all(contents | dict.fromkeys(stamps.keys() - earlier))
 
         return take_out
 
