@@ -34,8 +34,8 @@ if TYPE_CHECKING:
     from quizgen.engine.verify import Shown as Shown
     from quizgen.errors import QuizgenError as QuizgenError
     from quizgen.exam.api import build as build
-    from quizgen.exam.api import export as export
     from quizgen.exam.api import generate as generate
+    from quizgen.exam.writing import export as export
     from quizgen.grading.grade import grade as grade
     from quizgen.grading.scan.batch import scan as scan
     from quizgen.kit.candidates import Candidates as Candidates
@@ -65,7 +65,8 @@ if TYPE_CHECKING:
 
 _EXPORTS = {
     "errors": "QuizgenError",
-    "exam.api": "build export generate",
+    "exam.api": "build generate",
+    "exam.writing": "export",
     "engine.authoring": "Draft question_type",
     "engine.by_hand": "Sketch",
     "engine.draw": "Draw require",

@@ -62,18 +62,22 @@ CLEAR_SLACK = 1
 NEIGHBOURS = 5
 
 
-def total_slack(data: datasets.Labelled, width: float, c: float = PENALTY) -> float:
-    scores = kernels.fit_svc(*data, c, width).decision_function(data[0])
-    return float(np.maximum(0, 1 - classifiers.signs(data[1]) * scores).sum())
+def total_slack(data: datasets.Labelled, model: Any) -> float:
+    points, labels = data
+    return float(np.maximum(0, 1 - classifiers.signs(labels) * model.decision_function(points)).sum())
 
 
 def slack_after(data: datasets.Labelled, width: float, setting: str, direction: str) -> float:
     power = 1 if direction == "tighter" else -1
+    points, labels = data
+    penalty: float = PENALTY
     if setting == "width":
-        return total_slack(data, width / 5**power)
-    if setting == "penalty":
-        return total_slack(data, width, PENALTY * 100.0**power)
-    return total_slack((data[0] * 5.0**power, data[1]), width)
+        width /= 5**power
+    elif setting == "penalty":
+        penalty *= 100.0**power
+    else:
+        points = points * 5.0**power
+    return total_slack((points, labels), kernels.fit_svc(points, labels, penalty, width))
 
 
 def symptoms(data: datasets.Labelled, model: Any, fault: str) -> list[qg.Mark]:
@@ -100,8 +104,10 @@ def remedies(draw: qg.Draw, rbf: Rbf) -> qg.Draft:
     panel = picture(data, model)
     qg.require(panel, "the model predicts one class everywhere")
     assert panel
+    _, plainness = diagnosis(panel)
+    qg.require(plainness.met, "neither fault is plain to see")  # most draws end here, before the three refits
 
-    before = total_slack(data, rbf.sigma(width))
+    before = total_slack(data, model)
     options = {}
     key = []
     for setting, direction in changes.items():
@@ -118,13 +124,15 @@ def remedies(draw: qg.Draw, rbf: Rbf) -> qg.Draft:
     return qg.Draft([part], figure, given={"kernel": rbf.kernel}, explore=[slider], stem=TEXT.stem)
 
 
-def by_diagnosis(shown: qg.Shown) -> qg.Seen:
-    text = shown["rbf"].text(TEXT, _in_gamma.REMEDY)
-    bending = cues.bending(shown.panel)
+def diagnosis(panel: qg.Panel) -> tuple[str, qg.Margin]:
+    """Whether the picture calls for a looser or a tighter fit, and how plainly."""
+    bending = cues.bending(panel)
     if bending > NEARLY_STRAIGHT:
-        cures = text.looser
-        margin = qg.Margin("degrees by which the boundary bends", bending, *CURLY)
-    else:
-        cures = text.tighter
-        margin = qg.Margin("training errors", cues.training_errors(shown.panel), 10)
+        return "looser", qg.Margin("degrees by which the boundary bends", bending, *CURLY)
+    return "tighter", qg.Margin("training errors", cues.training_errors(panel), 10)
+
+
+def by_diagnosis(shown: qg.Shown) -> qg.Seen:
+    cure, margin = diagnosis(shown.panel)
+    cures = shown["rbf"].text(TEXT, _in_gamma.REMEDY)[cure]
     return qg.Seen([option for option in shown.part.options if option == cures[option.name]], margin)

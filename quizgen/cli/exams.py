@@ -91,9 +91,9 @@ def build(**arguments: Any) -> None:
 def export(folder: Path, formats: tuple[str, ...], jobs: int | None) -> None:
     """Write more formats from the record in DIR."""
     with progress_bar() as progress:
-        from quizgen.exam import api
+        from quizgen.exam import writing
 
-        api.export(folder, formats, jobs=jobs, progress=progress)
+        writing.export(folder, formats, jobs=jobs, progress=progress)
     _summarise(folder)
 
 

@@ -9,7 +9,7 @@ from quizgen.engine.wording import WordingError
 from quizgen.errors import QuizgenError, TextError
 
 
-def blame(error: Exception, file: str, fallback_line: int = 1) -> QuizgenError:
+def blame(error: BaseException, file: str, fallback_line: int = 1) -> QuizgenError:
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
     line = (frames[-1].lineno if frames else None) or fallback_line
     message = f"{type(error).__name__}: {error}"

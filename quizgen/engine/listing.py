@@ -1,6 +1,7 @@
 """Select and summarise types without importing them, which would keep `quizgen list` waiting for scikit-learn."""
 
 import json
+import logging
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
@@ -57,11 +58,28 @@ def unknown(name: str, known: Iterable[str]) -> QuizgenError:
 def installed_folders() -> tuple[tuple[str, Path], ...]:
     folders = []
     for entry in entry_points(group=ENTRY_POINTS):
-        spec = find_spec(entry.module)
-        if spec is None or not spec.submodule_search_locations:
-            raise QuizgenError(f"The {ENTRY_POINTS} entry point {entry.name!r} must name an installed package.")
-        folders += [(entry.module, Path(folder)) for folder in spec.submodule_search_locations]
+        locations = _locations_of(entry.module)
+        if not locations:
+            report_broken(f"The {ENTRY_POINTS} entry point {entry.name!r} must name an installed package.")
+        folders += [(entry.module, Path(folder)) for folder in locations]
     return tuple(folders)
+
+
+def _locations_of(package: str) -> list[str]:
+    try:
+        spec = find_spec(package)
+    except Exception:  # finding a subpackage runs its parents' code
+        return []
+    return list(spec.submodule_search_locations or ()) if spec else []
+
+
+@cache
+def report_broken(problem: str) -> None:
+    """Once, and not again from each worker."""
+    from multiprocessing import parent_process
+
+    if parent_process() is None:
+        logging.getLogger("quizgen.notices").warning("An installed question type is left out. %s", problem)
 
 
 def installed_modules() -> list[str]:

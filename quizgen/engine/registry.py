@@ -1,6 +1,7 @@
 """Find question types in folders and in installed packages."""
 
 import hashlib
+import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
@@ -13,43 +14,85 @@ import attrs
 
 from quizgen.engine.authoring import QuestionType
 from quizgen.engine.blame import blame
-from quizgen.engine.listing import BUILT_IN, installed_folders, matching, type_files, unknown
+from quizgen.engine.listing import BUILT_IN, installed_folders, matching, report_broken, type_files, unknown
 from quizgen.errors import QuizgenError
+
+_DECLARED_ID = re.compile(r"""question_type\(\s*["']([\w.-]+)["']""")
 
 
 @attrs.frozen
 class Registry:
+    """`broken` says, by id, why an installed type did not load. Only asking for that type is an error."""
+
     types: Mapping[str, QuestionType]
+    broken: Mapping[str, str] = attrs.field(factory=dict)
 
     def get(self, type_id: str) -> QuestionType:
+        if type_id in self.broken:
+            raise QuizgenError(f"The installed type {type_id} is broken. {self.broken[type_id]}")
         if type_id not in self.types:
             raise unknown(type_id, self.types)
         return self.types[type_id]
 
     def select(self, patterns: Sequence[str]) -> list[QuestionType]:
-        return [self.types[type_id] for type_id in matching(self.types, patterns)]
+        """A pattern never passes over a broken type, since the same seed would then give another exam."""
+        ids = sorted({*self.types, *self.broken}) if patterns else self.types
+        return [self.get(type_id) for type_id in matching(ids, patterns)]
 
 
 def load(folders: Iterable[str | Path] = ()) -> Registry:
     """The built-in types, those of installed packages and those in `folders`. The last two may take a built-in's id."""
-    return Registry(_OnDemand(own_types(folders), _built_in_modules()))
+    own, broken = _own_and_broken(folders)
+    built_in = {type_id: module for type_id, module in _built_in_modules().items() if type_id not in broken}
+    return Registry(_OnDemand(own, built_in), broken)
 
 
 def own_types(folders: Iterable[str | Path]) -> dict[str, QuestionType]:
     """All but the built-in ones, by id."""
-    roots = [(package, root) for package, root in installed_folders() if package != BUILT_IN]
-    for folder in map(Path, folders):
-        if not folder.is_dir():
-            raise QuizgenError(f"{folder}: no such folder of question types. `quizgen new` makes one.")
-        roots.append((f"quizgen_types_{hashlib.sha256(bytes(folder.resolve())).hexdigest()[:8]}", folder.resolve()))
-        # A package of its own lets the folder's files share code through relative imports.
-        sys.modules.setdefault(roots[-1][0], ModuleType(roots[-1][0])).__path__ = [str(folder.resolve())]
-    types: dict[str, QuestionType] = {}
-    for package, root in roots:
-        for found in _types_in(package, root):
-            if types.setdefault(found.id, found).file != found.file:
-                raise QuizgenError(f"{found.file}: the id {found.id} is taken by {types[found.id].file}. Rename one.")
+    types, _ = _own_and_broken(folders)
     return types
+
+
+def _own_and_broken(folders: Iterable[str | Path]) -> tuple[dict[str, QuestionType], dict[str, str]]:
+    """A folder was asked for by name, so a fault in it is an error."""
+    types, broken = _installed()
+    for folder in map(Path, folders):
+        for name, path in type_files(_package_for(folder), folder.resolve()):
+            for found in _add_types(types, name, path):
+                broken.pop(found.id, None)  # a mended copy stands in for it
+    return types, broken
+
+
+def _installed() -> tuple[dict[str, QuestionType], dict[str, str]]:
+    types: dict[str, QuestionType] = {}
+    broken: dict[str, str] = {}
+    files = [file for package, root in installed_folders() if package != BUILT_IN for file in type_files(package, root)]
+    for name, path in files:
+        try:
+            _add_types(types, name, path)
+        except QuizgenError as error:
+            problem = f"{str(error).rstrip('.')}. Mend or uninstall the package {name.partition('.')[0]}."
+            report_broken(problem)
+            broken |= dict.fromkeys(_DECLARED_ID.findall(path.read_text("utf-8", errors="replace")), problem)
+    return {type_id: found for type_id, found in types.items() if type_id not in broken}, broken
+
+
+def _package_for(folder: Path) -> str:
+    """A package of its own lets the folder's files share code through relative imports."""
+    if not folder.is_dir():
+        raise QuizgenError(f"{folder}: no such folder of question types. `quizgen new` makes one.")
+    name = f"quizgen_types_{hashlib.sha256(bytes(folder.resolve())).hexdigest()[:8]}"
+    sys.modules.setdefault(name, ModuleType(name)).__path__ = [str(folder.resolve())]
+    return name
+
+
+def _add_types(types: dict[str, QuestionType], name: str, path: Path) -> list[QuestionType]:
+    module = _module(name, path, path.stat().st_mtime_ns)
+    added = [value for value in vars(module).values() if isinstance(value, QuestionType)]
+    for found in added:
+        if types.setdefault(found.id, found).file != found.file:
+            raise QuizgenError(f"{found.file}: the id {found.id} is taken by {types[found.id].file}. Rename one.")
+    return added
 
 
 @attrs.frozen
@@ -83,12 +126,6 @@ def _built_in_modules() -> dict[str, str]:
     return {name.removeprefix(f"{BUILT_IN}.").replace("_", "-"): name for name in names}
 
 
-def _types_in(package: str, root: Path) -> Iterator[QuestionType]:
-    for name, path in type_files(package, root):
-        module = _module(name, path, path.stat().st_mtime_ns)
-        yield from (value for value in vars(module).values() if isinstance(value, QuestionType))
-
-
 @cache
 def _module(name: str, path: Path, modified: int) -> ModuleType:
     """`modified` is part of the cache key, so that a notebook sees an edited file."""
@@ -97,7 +134,7 @@ def _module(name: str, path: Path, modified: int) -> ModuleType:
     module = sys.modules[name] = module_from_spec(spec)
     try:
         spec.loader.exec_module(module)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         del sys.modules[name]
         raise blame(error, str(path)) from error
     return module

@@ -10,12 +10,10 @@ from quizgen.engine.authoring import QuestionType
 from quizgen.engine.generate import single_job
 from quizgen.errors import QuizgenError
 from quizgen.exam import limits
-from quizgen.exam.building import add_papers, build_exam, export_exam
-from quizgen.exam.file.loading import load_plan
+from quizgen.exam.building import add_papers, build_exam
 from quizgen.exam.languages import without_a_file
 from quizgen.exam.people.roster import RosterFile
 from quizgen.exam.plan import Plan, fresh_seed, from_patterns
-from quizgen.exam.resit.planning import plan_to_add, resit_plan
 from quizgen.exam.seating import new_seats
 from quizgen.exam.workers import Progress, Workers
 from quizgen.model.exam import Seat
@@ -109,13 +107,21 @@ def build(
         fallback = record.exam.seed if record else fresh_seed()
         recorded = [slot.type for slot in record.exam.slots] if record else []
         file = Path(exam) if exam else None
+        flags_name_an_exam = patterns or questions or language or seed is not None
+        # Only what reads an exam file waits for its schema to load.
         if resit:
+            from quizgen.exam.resit.planning import resit_plan
+
             plan = resit_plan(Path(resit), file, seed, folders, folder)
-        elif record and record.exam.sitting and not (patterns or questions or language or seed is not None):
+        elif record and record.exam.sitting and not flags_name_an_exam:
+            from quizgen.exam.resit.planning import plan_to_add
+
             plan = plan_to_add(record, file, folders)
         elif file:
+            from quizgen.exam.file.loading import load_plan
+
             plan = load_plan(file, seed, fallback, folders, recorded)
-        elif record and not (patterns or questions or language or seed is not None):
+        elif record and not flags_name_an_exam:
             plan = Plan(record.exam, {}, folders)
         else:
             plan = from_patterns(folders, patterns, questions, fallback if seed is None else seed, recorded)
@@ -131,13 +137,6 @@ def build(
         return add_papers(folder, prepare, workers)
     wanted = parse_formats(formats or DEFAULT)
     return build_exam(*prepare(None), wanted, folder, force, workers, versions)
-
-
-def export(
-    folder: str | Path, formats: str | Iterable[str], *, jobs: int | None = None, progress: Progress | None = None
-) -> Path:
-    """Write more formats from a build's record, without drawing any question again."""
-    return export_exam(Path(folder), parse_formats(formats), Workers(jobs, progress))
 
 
 def _paths(folders: Folders) -> tuple[Path, ...]:

@@ -1,36 +1,22 @@
-"""Which files each format consists of."""
+"""Which files each format consists of.
 
-from collections.abc import Iterable, Sequence
+A writer is imported when it is first needed: all of them together take longer to load than a paper takes to make.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 
 from quizgen.errors import QuizgenError, suggestion
 from quizgen.model.exam import Exam, Paper
 from quizgen.writers.files import File
-from quizgen.writers.html import quiz_html
-from quizgen.writers.latex.paper import latex_files
-from quizgen.writers.lms.canvas.quiz import write_canvas
-from quizgen.writers.lms.moodle.backup import write_moodle_quiz
-from quizgen.writers.lms.moodle.bank import write_moodle
-from quizgen.writers.lms.plain_json import write_json
-from quizgen.writers.lms.qti21 import write_qti21
+from quizgen.writers.lms.pools import Pool
 from quizgen.writers.names import handout_name, paper_name
-from quizgen.writers.pdf.handout import handout_files
-from quizgen.writers.pdf.solutions import solutions_pdf
 
 DEFAULT = ("pdf", "solutions", "html")
-PER_PAPER = {
-    "solutions": ("solutions/{}.pdf", solutions_pdf),
-    "html": ("quiz/{}.html", quiz_html),
-}
-POOLED = {
-    "json": write_json,
-    "moodle-quiz": write_moodle_quiz,
-    "moodle": write_moodle,
-    "canvas": write_canvas,
-    "qti21": write_qti21,
-}
+POOLED = ("json", "moodle-quiz", "moodle", "canvas", "qti21")
 TIMED = ("moodle-quiz", "canvas")  # these carry a time limit
 FOR_STUDENTS = ("anki", "site")
-KNOWN = ("pdf", *PER_PAPER, "proof", "latex", *POOLED, *FOR_STUDENTS)
+KNOWN = (*DEFAULT, "proof", "latex", *POOLED, *FOR_STUDENTS)
 
 
 def parse_formats(formats: str | Iterable[str]) -> tuple[str, ...]:
@@ -49,13 +35,39 @@ def wanted(formats: Sequence[str], among: Iterable[str]) -> list[str]:
 def paper_files(exam: Exam, paper: Paper, formats: Sequence[str]) -> list[File]:
     exam = exam.in_language(paper.seat.language)
     name = paper_name(paper.seat, paper.code)
-    handout = handout_files(exam, paper, handout_name(paper.seat, paper.code)) if "pdf" in formats else []
-    sources = latex_files(exam, paper) if "latex" in formats else []
-    return (
-        handout
-        + sources
-        + [
-            (path.format(name), write(exam, paper))
-            for path, write in map(PER_PAPER.__getitem__, wanted(formats, PER_PAPER))
-        ]
-    )
+    files: list[File] = []
+    if "pdf" in formats:
+        from quizgen.writers.pdf.handout import handout_files
+
+        files += handout_files(exam, paper, handout_name(paper.seat, paper.code))
+    if "latex" in formats:
+        from quizgen.writers.latex.paper import latex_files
+
+        files += latex_files(exam, paper)
+    if "solutions" in formats:
+        from quizgen.writers.pdf.solutions import solutions_pdf
+
+        files.append((f"solutions/{name}.pdf", solutions_pdf(exam, paper)))
+    if "html" in formats:
+        from quizgen.writers.html import quiz_html
+
+        files.append((f"quiz/{name}.html", quiz_html(exam, paper)))
+    return files
+
+
+def pool_writer(name: str) -> Callable[[Exam, Sequence[Pool], Path], None]:
+    """For one of the `POOLED` formats."""
+    from quizgen.writers.lms.canvas.quiz import write_canvas
+    from quizgen.writers.lms.moodle.backup import write_moodle_quiz
+    from quizgen.writers.lms.moodle.bank import write_moodle
+    from quizgen.writers.lms.plain_json import write_json
+    from quizgen.writers.lms.qti21 import write_qti21
+
+    by_name = {
+        "json": write_json,
+        "moodle-quiz": write_moodle_quiz,
+        "moodle": write_moodle,
+        "canvas": write_canvas,
+        "qti21": write_qti21,
+    }
+    return by_name[name]

@@ -207,7 +207,7 @@ def test_scaling_the_inputs_up_is_the_same_as_narrowing_the_kernel():
     data = datasets.moons(np.random.default_rng(0), 40, noise=0.4)
     scaled, narrowed = (_remedy.slack_after(data, 3, setting, "tighter") for setting in ("scale", "width"))
     assert scaled == pytest.approx(narrowed, abs=0.01)
-    assert scaled < _remedy.total_slack(data, 3) - 1
+    assert scaled < _remedy.total_slack(data, kernels.fit_svc(*data, _remedy.PENALTY, 3)) - 1
 
 
 def test_a_model_that_training_is_said_to_give_predicts_both_classes():

@@ -1,22 +1,41 @@
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import PIL.Image
 import pytest
-from support import QUICK_TYPE, page_texts
+from support import QUICK_TYPE, ROOT, page_texts
 
 import quizgen as qg
 
 
-@pytest.mark.parametrize("argument", ["--help", "list"])
-def test_help_and_list_import_nothing_heavy(argument):
-    command = [sys.executable, "-X", "importtime", "-m", "quizgen", argument]
+def imported_by(*arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "quizgen", *map(str, arguments)]
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "click" in imported
-    assert not imported & {"sklearn", "matplotlib", "numpy"}
+    return imported
+
+
+@pytest.mark.parametrize("argument", ["--help", "list"])
+def test_help_and_list_import_nothing_heavy(argument):
+    assert not imported_by(argument) & {"sklearn", "matplotlib", "numpy"}
+
+
+def test_what_reads_a_record_imports_no_scikit_learn(tmp_path):
+    folder = shutil.copytree(ROOT / "tests/stored/format-1", tmp_path / "exam")
+    every_format = "pdf,solutions,html,proof,latex,json,moodle-quiz,moodle,canvas,qti21"
+    assert "sklearn" not in imported_by("export", folder, "-f", every_format)
+    assert "sklearn" not in imported_by("scan", folder, folder / "sheet.png")
+    assert "sklearn" not in imported_by("grade", folder)
+
+
+def test_a_small_pdf_loads_no_other_writer(tmp_path):
+    imported = imported_by("build", "-t", QUICK_TYPE, "--versions", 3, "-f", "pdf", "-o", tmp_path / "exam")
+    assert "reportlab" in imported
+    assert not imported & {"pydantic", "openpyxl", "genanki", "matplotlib.text", "quizgen.writers.latex"}
 
 
 def test_every_public_name_loads():

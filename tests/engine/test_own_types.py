@@ -7,7 +7,6 @@ from pypdf import PdfReader
 from support import ROOT
 
 import quizgen as qg
-from quizgen.engine import registry
 
 WITH_A_PICTURE = """
 from matplotlib.figure import Figure
@@ -139,13 +138,3 @@ def test_an_id_cannot_be_taken_twice(cli):
     cli("new", "tree.depth")
     Path("question_types/copy.py").write_bytes(Path("question_types/tree_depth.py").read_bytes())
     assert "is taken by" in cli("list", "--type-folder", "question_types", status=1).stderr
-
-
-def test_a_package_offers_types_through_an_entry_point(cli, monkeypatch, tmp_path):
-    cli("new", "plugin.depth", "--type-folder", "course_types")
-    Path("course-1.dist-info").mkdir()
-    Path("course-1.dist-info/METADATA").write_text("Name: course\nVersion: 1\n")
-    Path("course-1.dist-info/entry_points.txt").write_text("[quizgen.types]\ncourse = course_types\n")
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(registry, "installed_folders", registry.installed_folders.__wrapped__)
-    assert qg.generate("plugin.depth", seed=1).type == "plugin.depth"

@@ -2,15 +2,16 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import attrs
-from sklearn import datasets
 
 from quizgen.engine.own_data import DataKind
 from quizgen.errors import QuizgenError, suggestion
-from quizgen.exam.file.schema import DataTable
 from quizgen.exam.people.sheet import Sheet, squashed
+
+if TYPE_CHECKING:
+    from quizgen.exam.file.schema import DataTable
 
 
 @attrs.frozen
@@ -54,7 +55,7 @@ _DIABETES_NAMES = {
 }
 
 
-def sheet_of(table: DataTable, kind: DataKind) -> tuple[Sheet, DataTable]:
+def sheet_of(table: "DataTable", kind: DataKind) -> tuple[Sheet, "DataTable"]:
     """The table, and the entry's description of it with all that it leaves open filled in."""
     name = next((name for name in BUNDLED if squashed(name) == squashed(table.name)), None)
     if name is None:
@@ -88,6 +89,8 @@ def printed_names() -> list[str]:
 
 
 def _load(name: str) -> Any:
+    from sklearn import datasets
+
     if name == "diabetes":
         return datasets.load_diabetes(scaled=False)
     return getattr(datasets, f"load_{name.replace('-', '_')}")()

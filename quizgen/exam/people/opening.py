@@ -11,8 +11,6 @@ from quizgen.errors import QuizgenError
 from quizgen.exam import limits
 from quizgen.exam.people.delimited import ENCODING_ADVICE, Fit, read_delimited
 from quizgen.exam.people.sheet import Sheet
-from quizgen.exam.people.xls_and_ods import read_ods, read_xls
-from quizgen.exam.people.xlsx import read_xlsx
 
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also any workbook with a password
@@ -51,6 +49,9 @@ def read_sheets(path: Path, fit: Fit, encoding: str | None = None, advice: str =
 
 
 def _read_workbook(path: Path, content: bytes) -> list[Sheet]:
+    from quizgen.exam.people.xls_and_ods import read_ods, read_xls
+    from quizgen.exam.people.xlsx import read_xlsx
+
     if content.startswith(_OLD_OFFICE):
         return read_xls(path, content)
     with ZipFile(BytesIO(content)) as archive:

@@ -6,7 +6,7 @@ from typing import Any
 
 import flask
 
-from quizgen.exam import api
+from quizgen.exam import api, writing
 from quizgen.exam.workers import Progress
 from quizgen.model.record import Record
 from quizgen.studio.history import Step
@@ -51,4 +51,4 @@ def _build(arguments: Mapping[str, Any], progress: Progress) -> Path:
 
 
 def _export(arguments: Mapping[str, Any], progress: Progress) -> Path:
-    return api.export(**arguments, progress=progress)
+    return writing.export(**arguments, progress=progress)

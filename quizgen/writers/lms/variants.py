@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 import attrs
 
@@ -11,7 +12,9 @@ from quizgen.model.figure_labels import FigureLabels
 from quizgen.model.question import Question
 from quizgen.model.serial import digest
 from quizgen.render import markdown
-from quizgen.writers.lms.pictures import Picture, picture_of
+
+if TYPE_CHECKING:
+    from quizgen.writers.lms.pictures import Picture
 
 
 @attrs.frozen
@@ -25,10 +28,10 @@ class Variant:
     question: Question
     name: str
     number: int = 0
-    figure: Picture | None = None
-    solved: Picture | None = None
-    sketch: Picture | None = None
-    solved_sketch: Picture | None = None
+    figure: "Picture | None" = None
+    solved: "Picture | None" = None
+    sketch: "Picture | None" = None
+    solved_sketch: "Picture | None" = None
 
     @property
     def ident(self) -> str:
@@ -53,6 +56,8 @@ def variants_of(exam: Exam, paper: Paper, first: bool, formats: Sequence[str]) -
 def variant_of(
     question: Question, words: FigureLabels, name: str, number: int = 0, *, in_pieces: bool = True, whole: bool = False
 ) -> Variant:
+    from quizgen.writers.lms.pictures import picture_of  # slow to load, and paper needs none
+
     figure = question.figure
     variant = Variant(attrs.evolve(question, figure=None), name, number)
     draw = partial(picture_of, words=words, in_pieces=in_pieces, whole=whole)

@@ -3,7 +3,6 @@
 import numpy as np
 from matplotlib.path import Path
 from numpy.typing import NDArray
-from reportlab.graphics.barcode import qrencoder
 
 from quizgen.render.boxes import Box
 from quizgen.render.drawing import Pen, Shape, rectangle
@@ -13,6 +12,8 @@ _SOLID = Pen(fill="#000000")
 
 def qr_modules(text: str, sturdy: bool) -> NDArray[np.bool_]:
     """A code that is not `sturdy` has less to correct errors with, and so has fewer and larger modules."""
+    from reportlab.graphics.barcode import qrencoder
+
     levels = qrencoder.QRErrorCorrectLevel
     code = qrencoder.QRCode(None, levels.Q if sturdy else levels.M)
     code.addData(text)
