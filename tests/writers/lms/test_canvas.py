@@ -204,3 +204,12 @@ def test_the_note_names_each_difference_in_scoring():
     said = note(export(write_canvas, long, copies=300, scoring=Scoring("all-or-nothing", 0.5)))
     for words in ("different variants", "1/k", "all-or-nothing", "negative marks", "too long", "1,500 questions"):
         assert words in said
+
+
+@pytest.mark.parametrize(("copies", "is_repeated"), [(1, False), (2, True)])
+def test_an_own_part_brings_the_earlier_prompts_if_it_may_come_from_another_variant(copies, is_repeated):
+    first = attrs.evolve(NUMERIC, prompt="With a rate of 0.3, find the step.")
+    own = attrs.evolve(made_of(first, NUMERIC), type="fixed")
+    _, quiz = package(own, copies=copies)
+    last = quiz.xpath("//item")[-1].findtext("presentation/material/mattext")
+    assert ("a rate of 0.3" in last) == is_repeated

@@ -54,7 +54,8 @@ class ItemWriter:
         parts = portion.parts(variant)
         letter, part = parts[0]
         stem = markup.reference(variant) + markup.statement(variant)
-        if not variant.question.is_own:  # an own question has one variant, whose earlier parts stand just above
+        # Of an own question with a single variant, the earlier parts stand just above.
+        if not variant.question.is_own or len(portion.pool.variant_names) > 1:
             stem += markup.earlier_prompts(variant, letter)
         if len(parts) > 1 or is_one_menu(part.answer):
             kind = "multiple_dropdowns_question"
