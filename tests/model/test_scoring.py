@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import EVERY_KIND, ROOT
 
-from quizgen.model.answers import Choice, Matching, Multiple, Numeric, Option, Ordering, Slip, Unreadable
+from quizgen.model.answers import Choice, Matching, Multiple, Numeric, Option, Ordering, Slip, Table, Unreadable
 from quizgen.model.expressions.scalars import STEPS
 from quizgen.model.following import followed
 from quizgen.model.scoring import Scoring
@@ -104,6 +104,18 @@ def test_the_page_scores_the_same_cases_alike(page):
         CASES,
     )
     assert totals == pytest.approx([case["total"] for case in CASES["totals"]])
+
+
+def test_a_right_table_earns_exactly_its_points_on_the_page(page):
+    """The page compares the two to tell "Right" from "Partly right"."""
+    add_scripts(page)
+    table = marking_data(Table((number(1, 0, []),) * 3, width=3))
+    worths = [0.1, 0.7, 0.8, 2]
+    scores = page.evaluate(
+        "([table, worths]) => worths.map(points => scorePart({rule: 'partial'}, table, points, '1;1;1'))",
+        [table, worths],
+    )
+    assert scores == worths
 
 
 @pytest.mark.parametrize("part", EVERY_KIND.parts)

@@ -72,7 +72,8 @@ function scoreTable(scoring, answer, points, response, written) {
   const shares = numbersIn(answer, response).map(([cell, text]) => scorePart(scoring, cell, 1, text, written));
   if (shares.includes(null)) return null;
   if (scoring.rule === "all-or-nothing" && shares.includes(0)) return 0;
-  return (points * sum(shares.map(Number))) / shares.length;
+  const share = sum(shares.map(Number)) / shares.length; // divided first, so that a right table earns exactly its points
+  return points * share;
 }
 
 /**
