@@ -1,7 +1,11 @@
-"""The one error that users are meant to see."""
+"""The one error that users are meant to see, and how its advice suits the command line or the studio."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
+
+_IS_IN_THE_STUDIO = ContextVar("is_in_the_studio", default=False)
 
 
 class QuizgenError(Exception):
@@ -14,6 +18,28 @@ class TextError(QuizgenError):
     def __init__(self, message: str, text: str = "") -> None:
         super().__init__(message)
         self.text = text
+
+
+def phrased(command_line: str, *, studio: str) -> str:
+    """Of two wordings, the one for whoever is reading: a flag is of no use to someone who has only buttons.
+
+    The choice is made as the message is written, so what wraps, lists or logs it later handles plain text.
+    """
+    return studio if is_in_the_studio() else command_line
+
+
+def is_in_the_studio() -> bool:
+    return _IS_IN_THE_STUDIO.get()
+
+
+@contextmanager
+def in_the_studio(is_so: bool = True) -> Iterator[None]:
+    """Messages that this thread writes inside are for the studio's pages."""
+    token = _IS_IN_THE_STUDIO.set(is_so)
+    try:
+        yield
+    finally:
+        _IS_IN_THE_STUDIO.reset(token)
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

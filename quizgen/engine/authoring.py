@@ -19,7 +19,7 @@ from quizgen.engine.own_data import DataKind
 from quizgen.engine.parts import Ask
 from quizgen.engine.tex_letters import is_letter
 from quizgen.engine.verify import Findings, Shown
-from quizgen.errors import QuizgenError, suggestion
+from quizgen.errors import QuizgenError, phrased, suggestion
 from quizgen.model.figure import Figure
 from quizgen.model.question import OptionValue
 from quizgen.model.serial import digest
@@ -138,7 +138,8 @@ class QuestionType:
         """A value for every option: the one chosen, else its default, else one drawn."""
         allowed = dict.fromkeys(COMMON_OPTIONS, TypeOption((False, True))) | self.options
         if chosen.get(SKETCH) and SKETCH not in self.options and not self.has_sketch:
-            raise QuizgenError(f"{self.id} offers no sketch. `quizgen list` marks the types that do.")
+            fix = phrased("`quizgen list` marks the types that do.", studio="Choose another type.")
+            raise QuizgenError(f"{self.id} offers no sketch. {fix}")
         for name, value in chosen.items():
             if name not in allowed:
                 raise QuizgenError(f"{self.id} has no option {name!r}. {suggestion(name, allowed)}")

@@ -11,7 +11,7 @@ from quizgen.engine.messages import SHARED, Message, by_id, messages_in
 from quizgen.engine.replacing import plain_cause
 from quizgen.engine.statement import asking_messages
 from quizgen.engine.texts import all_texts
-from quizgen.errors import QuizgenError, suggestion
+from quizgen.errors import QuizgenError, phrased, suggestion
 from quizgen.model.question import OptionValue
 
 _DRAWS_OF_EACH_FORM = 3
@@ -69,7 +69,8 @@ def check_replacements(question_type: QuestionType, replacements: Mapping[str, s
     known = rarely_used | listed
     for id, template in replacements.items():
         if id not in known:
-            advice = f"{suggestion(id, listed)} `quizgen show {question_type.id} --messages` lists them.".strip()
+            where = phrased(f"`quizgen show {question_type.id} --messages` lists them.", studio="")
+            advice = f"{suggestion(id, listed)} {where}".strip()
             raise QuizgenError(f"{question_type.id} has no message {id!r}. {advice}")
         _check_placeholders(known[id], template)
     texts = {id: " ".join(replacements.get(id, each.template).split()) for id, each in known.items()}

@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from quizgen.errors import QuizgenError, suggestion
+from quizgen.errors import QuizgenError, phrased, suggestion
 from quizgen.model.topics import AREAS, by_area
 
 ENTRY_POINTS = "quizgen.types"
@@ -50,7 +50,7 @@ def _topic(type_id: str) -> str:
 
 
 def unknown(name: str, known: Iterable[str]) -> QuizgenError:
-    where = "`quizgen list` shows those installed; for your own, give --type-folder."
+    where = phrased("`quizgen list` shows those installed; for your own, give --type-folder.", studio="")
     return QuizgenError(" ".join(filter(None, [f"No question type matches {name!r}.", suggestion(name, known), where])))
 
 

@@ -15,7 +15,7 @@ import attrs
 from quizgen.engine.authoring import QuestionType
 from quizgen.engine.blame import blame
 from quizgen.engine.listing import BUILT_IN, installed_folders, matching, report_broken, type_files, unknown
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 
 _DECLARED_ID = re.compile(r"""question_type\(\s*["']([\w.-]+)["']""")
 
@@ -80,7 +80,8 @@ def _installed() -> tuple[dict[str, QuestionType], dict[str, str]]:
 def _package_for(folder: Path) -> str:
     """A package of its own lets the folder's files share code through relative imports."""
     if not folder.is_dir():
-        raise QuizgenError(f"{folder}: no such folder of question types. `quizgen new` makes one.")
+        fix = phrased("`quizgen new` makes one.", studio="Put it back, or take it out of the exam file.")
+        raise QuizgenError(f"{folder}: no such folder of question types. {fix}")
     name = f"quizgen_types_{hashlib.sha256(bytes(folder.resolve())).hexdigest()[:8]}"
     sys.modules.setdefault(name, ModuleType(name)).__path__ = [str(folder.resolve())]
     return name

@@ -8,7 +8,7 @@ from pathlib import Path
 import attrs
 
 from quizgen.engine import registry
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam.folder import Staging, changing, is_unfilled, staging
 from quizgen.exam.late_papers import is_same_exam, precedents
 from quizgen.exam.papers import Precedent, draw_paper
@@ -64,10 +64,11 @@ def add_papers(folder: Path, prepare: Callable[[Record], tuple[Plan, Sequence[Se
     with changing(folder) as (stage, record):
         plan, seats = prepare(record)
         if not is_same_exam(plan.exam, record.exam):
-            raise QuizgenError(
-                f"This is not the exam in {folder}: its questions, wording or seed differ. "
-                "To add papers to the recorded exam, leave out the exam file, -t, -n and --seed."
+            fix = phrased(
+                "To add papers to the recorded exam, leave out the exam file, -t, -n and --seed.",
+                studio="Reload the page, and try again.",
             )
+            raise QuizgenError(f"This is not the exam in {folder}: its questions, wording or seed differ. {fix}")
         if seats:
             _draw_papers(stage, record, attrs.evolve(plan, exam=record.exam), seats, workers)
             stage.merge()

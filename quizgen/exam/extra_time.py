@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import attrs
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam.notices import log, some
 from quizgen.model.exam import Seat
 from quizgen.model.office import ExtraTime
@@ -15,18 +15,31 @@ def with_extra_time(granted: Mapping[str, ExtraTime], seats: Sequence[Seat], sea
     everyone = [*seated, *seats]
     ids = {seat.who for seat in everyone if seat.student_id}
     copies = {seat.who for seat in everyone if not seat.student_id}
+    granting = phrased("[extra_time] names", studio="Extra time is set for")
     if unknown := [who for who in granted if who not in ids | copies]:
-        fix = "Correct the ID, with any zeros." if ids else "Give the students with --roster, or correct the number."
-        raise QuizgenError(f"[extra_time] names {some(list(map(repr, unknown)))}, for whom there is no paper. {fix}")
+        if ids:
+            fix = "Correct the ID, with any zeros."
+        else:
+            fix = phrased(
+                "Give the students with --roster, or correct the number.",
+                studio="Choose a class list, or correct the number.",
+            )
+        raise QuizgenError(f"{granting} {some(list(map(repr, unknown)))}, for whom there is no paper. {fix}")
     if unclear := [who for who in granted if who in ids & copies]:
+        fix = phrased(
+            "Build without --spares, and then add them with --add and no exam file.", studio="Build without spares."
+        )
         raise QuizgenError(
-            f"[extra_time] names {unclear[0]!r}, which is both a student's ID and the number of a spare paper. "
-            "Build without --spares, and then add them with --add and no exam file."
+            f"{granting} {unclear[0]!r}, which is both a student's ID and the number of a spare paper. {fix}"
         )
     if outdated := [seat.who for seat in seated if granted.get(seat.who, seat.extra_time) != seat.extra_time]:
         log.warning(
-            "The papers of %s were made without the extra time that the exam file now gives them, and --add leaves "
-            "them and their rows in papers.csv alone. Tell the invigilators, or build again with the same seed.",
+            "The papers of %s were made without the extra time that the exam file now gives them, and %s",
             some(outdated),
+            phrased(
+                "--add leaves them and their rows in papers.csv alone. "
+                "Tell the invigilators, or build again with the same seed.",
+                studio="they stay as they are. Tell the invigilators.",
+            ),
         )
     return [attrs.evolve(seat, extra_time=granted.get(seat.who, seat.extra_time)) for seat in seats]

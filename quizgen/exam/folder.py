@@ -11,7 +11,7 @@ from pathlib import Path
 import attrs
 from filelock import FileLock, Timeout
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam import swap
 from quizgen.model.record import INDEX, Record
 from quizgen.writers.files import File, save
@@ -37,7 +37,6 @@ _BUILT = (
 # Common names that version 0.1 left alone. They are a build's only if its record has their format.
 _BY_FORMAT = {"latex": "latex", "proof": "proof.pdf"}
 _RESPONSES = ("responses*", "grades*", GRADED)
-_ELSEWHERE = "Choose another folder with -o."
 _SPARED = "spared"
 _LOCK = ".quizgen-lock"
 _STAGING = ".quizgen-new"
@@ -99,13 +98,14 @@ class Staging:
     def check_replaceable(self, force: bool) -> None:
         if not (self.folder / "record").exists():
             if clash := _built_entries(self.folder, self._foreign()):
-                raise QuizgenError(f"{clash[0]} is in the way and is not part of a build. {_ELSEWHERE}")
+                raise QuizgenError(f"{clash[0]} is in the way and is not part of a build. {_elsewhere()}")
         elif responses := [path for path in _matching(self.folder, _RESPONSES) if not is_unfilled(path)]:
-            raise QuizgenError(f"{self.folder} holds {responses[0].name}, so its exam is never replaced. {_ELSEWHERE}")
-        elif not force:
             raise QuizgenError(
-                f"{self.folder} already holds an exam. Choose another folder with -o, or replace it with --force."
+                f"{self.folder} holds {responses[0].name}, so its exam is never replaced. {_elsewhere()}"
             )
+        elif not force:
+            fix = phrased("Choose another folder with -o, or replace it with --force.", studio="Choose another name.")
+            raise QuizgenError(f"{self.folder} already holds an exam. {fix}")
 
     def replace(self) -> None:
         """The record leaves first and arrives last, so its presence tells `_recover` which way to go."""
@@ -125,7 +125,7 @@ class Staging:
 
 
 @contextmanager
-def staging(folder: Path | None, stem: str = "exam", advice: str = _ELSEWHERE) -> Iterator[Staging]:
+def staging(folder: Path | None, stem: str = "exam", advice: str = "") -> Iterator[Staging]:
     """Lock `folder`, or a new one under output/, and clear up after any run that was killed in it.
 
     `advice` is for a folder that cannot be written to.
@@ -143,6 +143,7 @@ def staging(folder: Path | None, stem: str = "exam", advice: str = _ELSEWHERE) -
     except Timeout:
         raise QuizgenError(f"Another quizgen is writing to {folder}. Wait for it to finish.") from None
     except OSError as error:
+        advice = advice or _elsewhere()
         raise QuizgenError(f"Cannot write to {folder or 'output'}: {error.strerror or error}. {advice}") from error
     finally:
         if folder:
@@ -159,6 +160,12 @@ def changing(folder: Path) -> Iterator[tuple[Staging, Record]]:
     advice = "Close its files in other programs, and check its permissions and the free space."
     with staging(folder, advice=advice) as stage:
         yield stage, Record.open(folder)
+
+
+def _elsewhere() -> str:
+    return phrased(
+        "Choose another folder with -o.", studio="Check the folder and the free space, or choose another name."
+    )
 
 
 def _recover(folder: Path) -> None:

@@ -8,7 +8,7 @@ from quizgen.engine.draw import generator, pick
 from quizgen.engine.registry import Registry
 from quizgen.engine.translation.catalogues import Translation
 from quizgen.engine.translation.entries import TITLE
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam.file import rewording
 from quizgen.exam.notices import log, some
 from quizgen.exam.papers import Precedent
@@ -56,9 +56,9 @@ def precedents(record: Record, seats: Sequence[Seat], known: Registry) -> list[P
         types = some(list(dict.fromkeys(record.exam.slots[index].type for index in changed)))
         log.warning(
             "These types have changed since the exam was built: %s. So that everyone faces the same task, "
-            "the new papers reuse their recorded variants from other papers. "
-            "If one of them is your own, you may have left out --type-folder.",
+            "the new papers reuse their recorded variants from other papers.%s",
             types,
+            phrased(" If one of them is your own, you may have left out --type-folder.", studio=""),
         )
     first = next(record.papers())
     points = {

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import attrs
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam import limits
 from quizgen.exam.extra_time import with_extra_time
 from quizgen.exam.people.recognising import id_key, newcomers
@@ -28,9 +28,9 @@ def new_seats(plan: Plan, roster: RosterFile | None, copies: int, seated: Sequen
         return [attrs.evolve(seat, large_print=plan.large_print) for seat in seats]
     wanted = {who.casefold() for who in plan.large_print}
     if roster and (unknown := sorted(wanted - {seat.who for seat in [*seated, *seats]})):
-        raise QuizgenError(
-            f"large_print names {unknown[0]!r}, who is not in {roster.path}. Correct the ID; quotes keep its zeros."
-        )
+        naming = phrased("large_print names", studio="Large print is set for")
+        fix = phrased("Correct the ID; quotes keep its zeros.", studio="Remove that entry.")
+        raise QuizgenError(f"{naming} {unknown[0]!r}, who is not in {roster.path}. {fix}")
     return [attrs.evolve(seat, large_print=seat.who in wanted) for seat in seats]
 
 

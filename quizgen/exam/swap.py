@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 
 SCRATCH = ".quizgen-scratch"
 _ASIDE = ".quizgen-aside"
@@ -44,9 +44,10 @@ def move_aside(old: Path, target: Path) -> None:
         _move(old, target)
     except PermissionError as error:
         what = "a file in it" if old.is_dir() else "it"
+        again = phrased("run the command again", studio="try again")
         raise QuizgenError(
             f"{old} is locked or protected, so nothing was changed. "
-            f"If {what} is open in Excel or another program, close it and run the command again."
+            f"If {what} is open in Excel or another program, close it and {again}."
         ) from error
 
 

@@ -3,12 +3,13 @@
 import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
+from functools import partial
 from typing import Any, TypeVar
 
 import attrs
 import joblib
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, in_the_studio, is_in_the_studio, phrased
 
 T = TypeVar("T")
 
@@ -32,13 +33,21 @@ class Workers:
         parallel = joblib.Parallel(n_jobs=max(1, min(jobs, len(arguments))), return_as="generator")
         report = self.progress or (lambda *_: None)
         report(activity, 0, len(arguments))
+        job = joblib.delayed(partial(_run, is_in_the_studio(), function))
         try:
-            results = parallel(joblib.delayed(_seldom_collecting)(function, *each) for each in arguments)
+            results = parallel(job(*each) for each in arguments)
             for done, result in enumerate(results, start=1):
                 yield result
                 report(activity, done, len(arguments))
         except BrokenExecutor as error:
-            raise QuizgenError("A worker process died, perhaps out of memory. Try again with -j 1.") from error
+            fix = phrased("Try again with -j 1.", studio="Close other programs and try again.")
+            raise QuizgenError(f"A worker process died, perhaps out of memory. {fix}") from error
+
+
+def _run(is_for_the_studio: bool, function: Callable[..., T], *arguments: Any) -> T:
+    """Another process has to be told who will read its messages."""
+    with in_the_studio(is_for_the_studio):
+        return _seldom_collecting(function, *arguments)
 
 
 def _seldom_collecting(function: Callable[..., T], *arguments: Any) -> T:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import attrs
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam.folder import Staging, changing
 from quizgen.exam.notices import log
 from quizgen.exam.people.report import report_unprintable
@@ -45,9 +45,8 @@ def export(
 
 def _export(folder: Path, formats: Sequence[str], workers: Workers) -> Path:
     if for_students := writers.wanted(formats, writers.FOR_STUDENTS):
-        raise QuizgenError(
-            f"{for_students[0]} draws new practice questions, so it comes from `quizgen build -f {for_students[0]}`."
-        )
+        origin = phrased(f"`quizgen build -f {for_students[0]}`", studio="a new build")
+        raise QuizgenError(f"{for_students[0]} draws new practice questions, so it comes from {origin}.")
     with changing(folder) as (stage, record):
         stage.check_room_for(formats)
         warn_of_unprintable(record.exam, [listed.seat for listed in record.index.papers], formats)

@@ -6,13 +6,12 @@ from pathlib import PurePosixPath
 
 import attrs
 
+from quizgen.errors import phrased
 from quizgen.exam.notices import counted, log, some
 from quizgen.grading.identify import Register
 from quizgen.grading.ledger import Entry
 from quizgen.model.results import spelt
 from quizgen.writers.tables import RESPONSES
-
-_HOW_TO_DROP = "  To drop a result, such as one under a wrong ID, grade the whole class's file with --replace."
 
 
 @attrs.frozen
@@ -89,12 +88,14 @@ def report(combined: Combined, batch: Batch, register: Register) -> None:
     for old, new in combined.renamed:
         log.warning(f"The answers on {new.version} now count for {new.student}, and no longer for {old.student}.")
     if corrected := [f"{entry.student} ({_file_name(entry.source)})" for entry in combined.corrections]:
-        log.warning(
-            f"Kept the later correction for {some(corrected)}. "
-            f"To go back to the rows in {file}, name it after the folder."
-        )
+        kept = f"Kept the later correction for {some(corrected)}."
+        log.warning(phrased(f"{kept} To go back to the rows in {file}, name it after the folder.", studio=kept))
     if doubts := _possible_ghosts(combined, batch, register):
-        log.warning("\n".join([*doubts, _HOW_TO_DROP]))
+        fix = phrased(
+            "To drop a result, such as one under a wrong ID, grade the whole class's file with --replace.",
+            studio="To drop a result, such as one under a wrong ID, use “Grade afresh”.",
+        )
+        log.warning("\n".join([*doubts, f"  {fix}"]))
 
 
 def _possible_ghosts(combined: Combined, batch: Batch, register: Register) -> list[str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import attrs
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam.folder import GRADED, Staging, changing
 from quizgen.exam.notices import log, some
 from quizgen.exam.people.report import report_unprintable
@@ -156,9 +156,10 @@ def _stored(folder: Path, replace: bool) -> Ledger | None:
 def _read_batch(folder: Path, named: Path | None, encoding: str | None, marker: Marker, is_needed: bool) -> Batch:
     """Unless answers are needed, the folder's own file may be blank or gone: the earlier ones are graded again."""
     if not named and (others := sorted([*folder.glob("responses.xls*"), *folder.glob("responses.ods")])):
-        raise QuizgenError(
-            f"{folder} holds both {RESPONSES} and {others[0].name}. Name the one to grade after the folder."
+        fix = phrased(
+            "Name the one to grade after the folder.", studio=f"The studio grades {RESPONSES}, so move the other away."
         )
+        raise QuizgenError(f"{folder} holds both {RESPONSES} and {others[0].name}. {fix}")
     path = named or folder / RESPONSES
     source = ledger.source_name(folder, path)
     if not (named or is_needed or path.exists()):

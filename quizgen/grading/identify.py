@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import lru_cache
 
+from quizgen.errors import phrased
 from quizgen.exam.codes import is_well_formed
 from quizgen.model.answers import Unreadable
 from quizgen.model.exam import Seat
@@ -46,7 +47,8 @@ class Register:
         if not code:
             raise Unreadable("the version code is missing. Copy it from the foot of the paper")
         if is_well_formed(_bare(code)):
-            raise Unreadable(f"{code!r} is a version code from another build. Grade it in that build's folder")
+            fix = phrased("Grade it in that build's folder", studio="Choose that built exam, and enter it there")
+            raise Unreadable(f"{code!r} is a version code from another build. {fix}")
         close = get_close_matches(_bare(code)[:20], self.papers, n=1, cutoff=0.7)
         guess = f"; it may be {self.papers[close[0]].code}" if close else ""
         raise Unreadable(f"{code[:20]!r} is mistyped. Copy the code from the foot of the paper{guess}")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import attrs
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam.notices import log
 from quizgen.grading.identify import Register
 from quizgen.grading.ledger import Entry
@@ -95,9 +95,13 @@ class Marker:
         complaints = []
         for entry in entries:
             if entry.version not in self.parts:
+                fix = phrased(
+                    "Give --replace to drop the earlier results.",
+                    studio="Use “Grade afresh” to drop the earlier results.",
+                )
                 raise QuizgenError(
                     f"The earlier result of {entry.student!r} is for {entry.version}, which is not a paper of this "
-                    "exam. Give --replace to drop the earlier results."
+                    f"exam. {fix}"
                 )
             student = self.register.student(entry.student) or Seat(student_id=entry.student)
             marks, problems = self._parts(entry.version, entry.student, entry.answers)
@@ -114,9 +118,8 @@ class Marker:
         for (key, name), adjustment in self.rulings.adjustments.items():
             who = adjustment.entry.student
             if key not in by_student and not self.register.student(who):
-                raise QuizgenError(
-                    f"{adjustment.where}: there is no student {who!r}. Correct the ID; quotes keep its zeros."
-                )
+                fix = phrased("Correct the ID; quotes keep its zeros.", studio="Remove that entry.")
+                raise QuizgenError(f"{adjustment.where}: there is no student {who!r}. {fix}")
             if key not in by_student:
                 log.warning(f"{adjustment.where}: {who!r} has no answers yet, so this has no effect.")
             elif by_student[key].parts[name].ruling != "adjusted":
@@ -200,11 +203,15 @@ class Marker:
         found = self.register.student(typed or owner.student_id)
         student = found or Seat(student_id=typed)
         if student.stream not in self.rulings.allowed:
-            fix = f"Correct the row, or list the ID under `allow` in {NAME}"
+            fix = phrased(
+                f"Correct the row, or list the ID under `allow` in {NAME}",
+                studio="Correct the ID, or tick “Accept anyway”",
+            )
             if owner.student_id and found != owner:
                 raise Unreadable(f"{listed.code} is the paper of {owner.student_id!r}, not of {typed!r}. {fix}")
             if self.register.roster and not found:
-                raise Unreadable(f"{typed!r} is not on the roster. {fix}")
+                roster = phrased("roster", studio="class list")
+                raise Unreadable(f"{typed!r} is not on the {roster}. {fix}")
         return student
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 
 import attrs
 
+from quizgen.errors import phrased
 from quizgen.grading.rulings import schema
 from quizgen.grading.rulings.decided import FurtherKey, Rulings
 from quizgen.grading.rulings.rubric import Rubric
@@ -87,7 +88,8 @@ def _followed_through(mark: Marked, answer: Numeric, written: Written, share: fl
 
 def refuse_doubtful(cell: str) -> None:
     if cell.startswith("?"):
-        raise Unreadable(f"{cell[:30]!r} is still open. Replace it with what the sheet says; see review.html")
+        fix = phrased("Replace it with what the sheet says; see review.html", studio="Settle it under Mark")
+        raise Unreadable(f"{cell[:30]!r} is still open. {fix}")
 
 
 def _closed(answer: Closed, most: float, cell: str, scoring: Scoring, further_keys: list[FurtherKey]) -> Marked:
@@ -145,7 +147,7 @@ def _awarded(cell: str, most: float, rubric: Rubric | None) -> float:
     if rubric:
         advice += ", or codes of its rubric"
     elif any(map(str.isalpha, cell)):
-        advice += f". For codes, add a [[rubric]] to {schema.NAME} in the exam's folder"
+        advice += phrased(f". For codes, add a [[rubric]] to {schema.NAME} in the exam's folder", studio="")
     complaint = Unreadable(advice)
     try:
         points = _POINTS.read(cell)

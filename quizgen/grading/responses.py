@@ -8,9 +8,8 @@ from pathlib import Path
 
 import attrs
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam.notices import log, some
-from quizgen.exam.people.delimited import ENCODING_ADVICE
 from quizgen.exam.people.headings import TOTAL
 from quizgen.exam.people.opening import read_sheets
 from quizgen.exam.people.report import report_encoding
@@ -76,7 +75,7 @@ def read_responses(
     path: Path,
     columns: Sequence[Column],
     encoding: str | None = None,
-    advice: str = ENCODING_ADVICE,
+    advice: str = "",
     is_partial: bool = False,
 ) -> Responses:
     """`advice` is for text that cannot be decoded.
@@ -87,9 +86,8 @@ def read_responses(
     (top, written), *body = sheet.rows[start:]
     headings = _headings(sheet, top, written, [column.name for column in columns])
     if not is_partial and (missing := [column.name for column in columns if column.name not in headings]):
-        raise sheet.error(
-            top, f"the column {missing[0]!r} is missing. Add it, or use `quizgen merge` for a marker's own columns."
-        )
+        fix = phrased("Add it, or use `quizgen merge` for a marker's own columns.", studio="Add it.")
+        raise sheet.error(top, f"the column {missing[0]!r} is missing. {fix}")
     parts = [column.name for column in columns if column.name in headings]
     rows = _rows(sheet, body, written, headings)
     for row in rows:
@@ -127,10 +125,11 @@ def _find_table(path: Path, sheets: Sequence[Sheet], is_partial: bool) -> tuple[
     if not found and is_partial:
         raise QuizgenError(f"{path}: found no row that has the heading 'student' or 'version', and one such as '2b'.")
     if not found:
-        raise QuizgenError(
-            f"{path}: found no row headed 'student' and 'version'. Start from the responses.csv that the build wrote, "
-            "or use `quizgen merge` for a marker's own columns."
+        fix = phrased(
+            "Start from the responses.csv that the build wrote, or use `quizgen merge` for a marker's own columns.",
+            studio="Start from the responses.csv that the build wrote.",
         )
+        raise QuizgenError(f"{path}: found no row headed 'student' and 'version'. {fix}")
     if len(found) > 1:
         raise QuizgenError(f"{path}: {len(found)} sheets hold responses. Keep one, or join them.")
     return found[0]

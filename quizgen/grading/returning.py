@@ -8,7 +8,7 @@ from pathlib import Path
 
 import attrs
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam.folder import Staging
 from quizgen.exam.notices import counted, log, some
 from quizgen.exam.people import headings
@@ -133,10 +133,10 @@ def match_students(worksheet: Worksheet, students: Sequence[Seat]) -> Matches:
             {participant.number: _name_mark(participant.name) for participant in participants},
         )
     if not numbers:
-        raise QuizgenError(
-            f"{worksheet.path} lists none of the graded students, by ID, e-mail address or name. "
-            "Give --moodle-worksheet the worksheet of this course."
+        fix = phrased(
+            "Give --moodle-worksheet the worksheet of this course.", studio="Choose the worksheet of this course."
         )
+        raise QuizgenError(f"{worksheet.path} lists none of the graded students, by ID, e-mail address or name. {fix}")
     return Matches(numbers, [each.student_id for each in students if each.student_id not in numbers], is_by_name)
 
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import attrs
 from pydantic_core import from_json
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.model.exam import Exam, Paper, Seat, Wording
 from quizgen.model.results import Column, columns
 from quizgen.model.serial import from_plain
@@ -51,7 +51,8 @@ class Record:
     @classmethod
     def open(cls, folder: Path) -> "Record":
         if not (folder / INDEX).is_file():
-            raise QuizgenError(f"{folder} holds no {INDEX}. Name a folder that `quizgen build` wrote.")
+            fix = phrased("Name a folder that `quizgen build` wrote.", studio="Choose another built exam.")
+            raise QuizgenError(f"{folder} holds no {INDEX}. {fix}")
         return cls(read_stored(folder / INDEX, Index, FORMAT), (folder,))
 
     @property

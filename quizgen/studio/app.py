@@ -7,7 +7,7 @@ from typing import Any
 import flask
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, in_the_studio
 from quizgen.exam.saving import UNWRITABLE_ADVICE
 from quizgen.studio import grades, home, marking, printing
 from quizgen.studio.catalogue import views as catalogue
@@ -44,7 +44,7 @@ def studio_app(folder: Path, token: str) -> flask.Flask:
     app.after_request(_with_headers)
     for kind in (QuizgenError, HTTPException, OSError):
         app.register_error_handler(kind, _problem)
-    app.wsgi_app = Guard(app.wsgi_app, token)  # type: ignore[method-assign]
+    app.wsgi_app = Guard(in_the_studio()(app.wsgi_app), token)  # type: ignore[method-assign]
     return app
 
 

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import attrs
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, in_the_studio
 from quizgen.exam import notices
 
 _DIED = "It stopped unexpectedly, perhaps out of memory. Nothing was lost, so try again."
@@ -93,6 +93,7 @@ def _follow(job: Job, receiver: "Connection[Any, Any]") -> None:
             job.error = _DIED
 
 
+@in_the_studio()
 def _work(sender: "Connection[Any, Any]", function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
     class Forwarding(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import attrs
 from reportlab.pdfbase.ttfonts import TTFError
 
-from quizgen.errors import QuizgenError, suggestion
+from quizgen.errors import QuizgenError, phrased, suggestion
 from quizgen.exam import limits
 from quizgen.exam.notices import log
 from quizgen.render import markdown
@@ -67,6 +67,10 @@ class Assets:
         if not path.is_file():
             neighbours = [other.name for other in path.parent.glob("*.*")] if path.parent.is_dir() else []
             hint = suggestion(path.name, neighbours)
-            hint = hint if hint.startswith("Did") else "Paths start from the exam file's folder."
+            if not hint.startswith("Did"):
+                hint = phrased(
+                    "Paths start from the exam file's folder.",
+                    studio="Add the image again, or take it out of the text.",
+                )
             raise QuizgenError(f"there is no file {path}. {hint}")
         return limits.read_bytes(path, megabytes)

@@ -18,6 +18,7 @@ from quizgen.engine.notation.usage import Usage
 from quizgen.engine.symbols import SYMBOLS
 from quizgen.engine.tex_letters import letters_in
 from quizgen.engine.voice import Voice
+from quizgen.errors import phrased
 from quizgen.exam.file.source import Place, Source
 from quizgen.exam.file.tables import ShortText, Table, lowered
 from quizgen.model.exam import Wording
@@ -76,7 +77,10 @@ def check_wording(
     templates = [wording.stem, *wording.parts, wording.solution, *wording.messages.values()]
     texts = list(map(without_placeholders, templates))
     if options.get("rbf") == "gamma" and (found := _KERNEL_WIDTH.search(" ".join(texts))):
-        advice = 'Reword it for γ, or give this entry options = { rbf = "sigma" }.'
+        advice = phrased(
+            'Reword it for γ, or give this entry options = { rbf = "sigma" }.',
+            studio="Reword it for γ, or set that question's RBF parameter to σ.",
+        )
         raise source.error(place, f"the text has {found[0]}, but the values and the key are for γ. {advice}")
     letters = Usage.of_texts(texts).letters
     for macro, letter in notation.changed.items():

@@ -7,7 +7,7 @@ import attrs
 
 from quizgen.engine.translation import own
 from quizgen.engine.translation.catalogues import Translation
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam.file.own_texts import catalogue_name, own_entries, with_texts_changed
 from quizgen.exam.file.source import Source
 from quizgen.exam.notices import counted, log, some
@@ -37,9 +37,10 @@ def translated(source: Source, exam: Exam, language: str, folder: Path, load: Ca
     entries = own_entries(source.parse(), source.path)
     translation = own.load(folder, language, entries)
     if left := [_quoted(entry.english) for entry in entries if not translation.find(entry)]:
+        opening = phrased(f"{source.path}: papers in", studio="Papers in")
         log.warning(
-            "%s: papers in %r keep %s of yours untranslated: %s. `quizgen translate %s %s` writes them out.",
-            *(source.path, language, counted(len(left), "text"), some(left, 4), language, source.path),
+            "%s %r keep %s of yours untranslated: %s. `quizgen translate %s %s` writes them out.",
+            *(opening, language, counted(len(left), "text"), some(left, 4), language, source.path),
         )
     other = load(_InAnotherLanguage(source.path, source.text, translation))
     if minutes_in(exam.sheet.duration) and minutes_in(other.sheet.duration) not in (0, minutes_in(exam.sheet.duration)):

@@ -6,7 +6,7 @@ import attrs
 
 from quizgen.engine.authoring import QuestionType
 from quizgen.engine.draw import generator
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam.file.schema import QuestionTable
 from quizgen.exam.file.source import Place, Source
 
@@ -27,8 +27,12 @@ class Pick:
         if len(free) < self.count:
             used = f", and the exam already has {len(self.candidates) - len(free)}" * (len(free) < len(self.candidates))
             raise QuizgenError(
-                f"cannot pick {self.count}: the patterns and filters match {len(self.candidates)} types{used}. "
-                "Pick fewer or add patterns; to repeat a type, use type with count."
+                phrased(
+                    f"cannot pick {self.count}: the patterns and filters match {len(self.candidates)} types{used}. "
+                    "Pick fewer or add patterns; to repeat a type, use type with count.",
+                    studio=f"cannot pick {self.count}: there are {len(self.candidates)} to pick from{used}. "
+                    "Pick fewer, or from more types. A pick never repeats one.",
+                )
             )
         first = sorted(free, key=lambda candidate: generator(*self.stream, redraw, candidate.id).random())
         return [candidate for candidate in free if candidate in first[: self.count]]

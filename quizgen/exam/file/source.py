@@ -10,7 +10,7 @@ from typing import Any
 
 import attrs
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam import limits
 from quizgen.exam.file.complaints import TEX_QUOTES, about_syntax
 from quizgen.exam.notices import log
@@ -39,7 +39,8 @@ class Source:
     @classmethod
     def read(cls, path: Path) -> "Source":
         if not path.is_file():
-            raise QuizgenError(f"{path}: no such exam file. `quizgen init` writes one; to name types, use -t.")
+            fix = phrased("`quizgen init` writes one; to name types, use -t.", studio="Begin one on the Start page.")
+            raise QuizgenError(f"{path}: no such exam file. {fix}")
         return cls(path, limits.read_text(path, limits.MAX_EXAM_FILE_MB, "Save it as UTF-8"))
 
     def parse(self) -> dict[str, Any]:

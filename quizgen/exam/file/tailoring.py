@@ -13,7 +13,7 @@ from quizgen.engine.authoring import QuestionType
 from quizgen.engine.draw import generator, pick
 from quizgen.engine.generate import MAX_ATTEMPTS, Job, NoFairQuestion
 from quizgen.engine.registry import Registry
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam.file.assets import Assets
 from quizgen.exam.file.own_data import MOST_ROWS, read_data
 from quizgen.exam.file.schema import DataTable, QuestionTable
@@ -88,7 +88,10 @@ class Tailor:
             )
             raise self.source.error(
                 (*self.place, "drop" if self.table.drop else "points"),
-                f"its parts depend on its form. Add options = {{ ask = ... }} with one of {forms}.",
+                phrased(
+                    f"its parts depend on its form. Add options = {{ ask = ... }} with one of {forms}.",
+                    studio="its parts depend on what it asks, so choose that first.",
+                ),
             )
 
     def _with_dropped(self, question_type: QuestionType, slot: Slot) -> Slot:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import attrs
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam.people import headings
 from quizgen.exam.people.sheet import squashed
 from quizgen.exam.people.unsettled import Setting, Unsettled
@@ -69,8 +69,11 @@ class Columns:
         found = [column for column in self.all if column.heading == heading.strip()]
         found = found or [column for column in self.all if column.key and column.key == squashed(heading)]
         if not found:
-            advice = f"Give --{setting.replace('_', '-')} one of {self.listing()}."
-            raise self.unsettled(setting, f"no column is headed {heading!r}.", advice)
+            raise self.unsettled(
+                setting,
+                f"no column is headed {heading!r}.",
+                f"Give --{setting.replace('_', '-')} one of {self.listing()}.",
+            )
         return found[0]
 
     def refuse_repeated(self, used: Sequence[Column]) -> None:
@@ -86,8 +89,10 @@ class Columns:
             return f"{', '.join(shown[:_MOST_LISTED])} and {len(shown) - _MOST_LISTED} more"
         return ", ".join(shown)
 
-    def unsettled(self, setting: Setting, doubt: str, advice: str) -> Unsettled:
-        return Unsettled(f"{self.path}: {doubt} {advice}", setting, doubt)
+    def unsettled(self, setting: Setting, doubt: str, flags: str) -> Unsettled:
+        """`flags` says how to settle it on the command line."""
+        fix = phrased(flags, studio="Choose the columns under the class list.")
+        return Unsettled(f"{self.path}: {doubt} {fix}", setting, doubt)
 
     def error(self, message: str) -> QuizgenError:
         return QuizgenError(f"{self.path}: {message}")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import charset_normalizer
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam.people.sheet import HEADER_WITHIN, Sheet, filled_rows
 from quizgen.exam.people.unsettled import Unsettled
 
@@ -18,13 +18,18 @@ from quizgen.exam.people.unsettled import Unsettled
 Fit = Callable[[list[str]], int]
 
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
-ENCODING_ADVICE = "Save it as CSV UTF-8, or name its encoding, as in --encoding cp1250."
 # In order of trust: nearly any bytes are valid Windows-1252. Among more encodings, a short list of names is misjudged.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # Names and codes look like noise to the library, which would otherwise reject the right encoding for that.
 _ANY_NOISE = 100.0
 _DELIMITER_LINE = re.compile(r'\A"?sep=.*', re.IGNORECASE)
 _OPENING_LENGTH = 100_000  # characters; enough for the headings, and under the csv module's limit for one cell
+
+
+def encoding_advice() -> str:
+    return phrased(
+        "Save it as CSV UTF-8, or name its encoding, as in --encoding cp1250.", studio="Save it as CSV UTF-8."
+    )
 
 
 def read_delimited(path: Path, content: bytes, encoding: str | None, fit: Fit, advice: str) -> Sheet:
@@ -51,11 +56,11 @@ def _decoded_as(path: Path, content: bytes, encoding: str) -> tuple[str, str]:
     try:
         text = content.decode(encoding)
     except LookupError as error:
-        raise QuizgenError(
-            f"There is no encoding {encoding!r}. Give --encoding a name such as cp1250, cp1251, mac-roman or gbk."
-        ) from error
+        fix = phrased("Give --encoding a name such as cp1250, cp1251, mac-roman or gbk.", studio="Choose another.")
+        raise QuizgenError(f"There is no encoding {encoding!r}. {fix}") from error
     except UnicodeError as error:
-        raise _undecoded(path, f"is not in {encoding}.", "Leave out --encoding, or name another.") from error
+        fix = phrased("Leave out --encoding, or name another.", studio="Choose another encoding.")
+        raise _undecoded(path, f"is not in {encoding}.", fix) from error
     return text.removeprefix("\ufeff"), codecs.lookup(encoding).name
 
 

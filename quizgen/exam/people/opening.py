@@ -9,7 +9,7 @@ from python_calamine import CalamineError
 
 from quizgen.errors import QuizgenError
 from quizgen.exam import limits
-from quizgen.exam.people.delimited import ENCODING_ADVICE, Fit, read_delimited
+from quizgen.exam.people.delimited import Fit, encoding_advice, read_delimited
 from quizgen.exam.people.sheet import Sheet
 
 _ZIP = b"PK\x03\x04"
@@ -28,7 +28,7 @@ _DAMAGED = (
 )
 
 
-def read_sheets(path: Path, fit: Fit, encoding: str | None = None, advice: str = ENCODING_ADVICE) -> list[Sheet]:
+def read_sheets(path: Path, fit: Fit, encoding: str | None = None, advice: str = "") -> list[Sheet]:
     """A workbook's visible sheets, or the one table of a text file. `advice` is for text that cannot be decoded."""
     if not path.is_file():
         raise QuizgenError(f"{path}: no such file. Give the path of a CSV file or a workbook.")
@@ -39,7 +39,7 @@ def read_sheets(path: Path, fit: Fit, encoding: str | None = None, advice: str =
             f"Cannot read {path}: {error.strerror}. If another program has it open, close it."
         ) from error
     if not content.startswith((_ZIP, _OLD_OFFICE)):
-        return [read_delimited(path, content, encoding, fit, advice)]
+        return [read_delimited(path, content, encoding, fit, advice or encoding_advice())]
     try:
         return _read_workbook(path, content)
     except _DAMAGED as error:

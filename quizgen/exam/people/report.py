@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from quizgen.exam.notices import counted, log, some
 from quizgen.exam.people.columns import counts_rows
-from quizgen.exam.people.delimited import DELIMITERS, ENCODING_ADVICE
+from quizgen.exam.people.delimited import DELIMITERS, encoding_advice
 from quizgen.exam.people.roster import Roster
 from quizgen.exam.people.sheet import Sheet
 from quizgen.model.exam import Exam, Seat
@@ -42,7 +42,7 @@ def report_encoding(sheet: Sheet, texts: Iterable[str]) -> None:
         return
     message = f"{sheet.path} is not Unicode, and was read as {_encoding(sheet)}."
     if accented := [text[:40] for text in dict.fromkeys(texts) if not text.isascii()]:
-        message += f" Check the accents: {some(accented, 5, '; ')}\n  Are they wrong? {ENCODING_ADVICE}"
+        message += f" Check the accents: {some(accented, 5, '; ')}\n  Are they wrong? {encoding_advice()}"
     log.warning(message)
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import attrs
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam import limits
 from quizgen.exam.people import headings
 from quizgen.exam.people.columns import Column, Columns
-from quizgen.exam.people.delimited import ENCODING_ADVICE
+from quizgen.exam.people.delimited import encoding_advice
 from quizgen.exam.people.id_column import choose_id
 from quizgen.exam.people.language_column import languages_of
 from quizgen.exam.people.name_columns import choose_names, named_columns
@@ -124,12 +124,13 @@ def _likeliest_table(path: Path, sheets: Sequence[Sheet], wanted: _Wanted) -> tu
 def _no_known_heading(sheet: Sheet, top: int) -> Unsettled:
     number, cells = sheet.rows[top]
     listing = Columns(sheet.path, [Column(cell, ()) for cell in cells]).listing()
-    message = (
-        f"{sheet.path}, row {number}: found no heading for an ID or a name among {listing}. "
-        "Name the columns with --id-column and --name-columns, or add the headings 'Student ID' and 'Name'."
+    fix = phrased(
+        "Name the columns with --id-column and --name-columns, or add the headings 'Student ID' and 'Name'.",
+        studio="Choose the columns, or add the headings 'Student ID' and 'Name'.",
     )
+    message = f"{sheet.path}, row {number}: found no heading for an ID or a name among {listing}. {fix}"
     if not sheet.is_unicode:
-        message += f" The file is not Unicode. If those letters look wrong: {ENCODING_ADVICE}"
+        message += f" The file is not Unicode. If those letters look wrong: {encoding_advice()}"
     return Unsettled(message, "id_column", "cannot tell which columns hold the students' IDs and names.")
 
 
@@ -179,7 +180,8 @@ def _problem(seat: Seat, id_heading: str) -> str:
         return f"a name or ID is over {_LONGEST_CELL} characters. Look for an unclosed quote."
     if not seat.student_id:
         who = repr(seat.name) if seat.name else "it"
-        return f"{who} has no {id_heading!r}. Fill it in, delete the row, or choose another --id-column."
+        column = phrased("--id-column", studio="column for the ID")
+        return f"{who} has no {id_heading!r}. Fill it in, delete the row, or choose another {column}."
     if not seat.name:
         return f"{seat.student_id!r} has no name. Fill it in, or delete the row."
     if _SPOILT_NUMBER.fullmatch(seat.student_id):

@@ -8,7 +8,7 @@ Setting = Literal["id_column", "name_columns", "encoding"]
 
 
 class Unsettled(QuizgenError):
-    """The message ends in advice on flags. A form shows the `doubt` alone, beside its menu for that `setting`."""
+    """The message ends in advice. A form shows the `doubt` alone, beside its menu for that `setting`."""
 
     def __init__(self, message: str, setting: Setting = "encoding", doubt: str = "") -> None:
         super().__init__(message)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 import attrs
 
 from quizgen.engine.draw import Stream
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam.notices import counted, log, some
 from quizgen.model.exam import Exam, Paper
 from quizgen.model.question import Question
@@ -52,9 +52,10 @@ class Used:
             if not self.by_anyone.isdisjoint(fingerprints)
         }
         if repeats and not self.may_repeat:
+            allowing = phrased("With --allow-repeats", studio="If you allow repeats")
             raise QuizgenError(
                 f"The earlier papers have used up the variants of {some([named(exam, index) for index in repeats])}: "
-                f"{TRIES} draws gave no new one, so nothing was written. With --allow-repeats, a student gets a "
+                f"{TRIES} draws gave no new one, so nothing was written. {allowing}, a student gets a "
                 "variant that only others have had, if there is one."
             )
         return repeats

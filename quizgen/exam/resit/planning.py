@@ -7,7 +7,7 @@ import attrs
 
 from quizgen.engine import registry
 from quizgen.engine.translation.own import USUAL_FOLDER
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam.languages import spoken
 from quizgen.exam.notices import log
 from quizgen.exam.plan import Plan, fresh_seed
@@ -27,7 +27,8 @@ def resit_plan(
     """The exam keeps its seed, which decides its forms and how hard they are. `seed` only names the sitting."""
     record = Record.open(earlier)
     if (output or Path("output")).resolve().is_relative_to(earlier.resolve()):
-        raise QuizgenError(f"A resit leaves {earlier} as it is. Choose a folder outside it with -o.")
+        fix = phrased("Choose a folder outside it with -o.", studio="Choose another name.")
+        raise QuizgenError(f"A resit leaves {earlier} as it is. {fix}")
     undated = _with_sheets(record.exam, lambda sheet: attrs.evolve(sheet, date=""))
     plan, files_seed = with_front(undated, file, folders) if file else (Plan(undated, {}, tuple(folders)), None)
     known = registry.load(plan.folders)

@@ -7,7 +7,7 @@ import attrs
 from quizgen.engine.draw import generator
 from quizgen.engine.generate import Job
 from quizgen.engine.registry import Registry
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam.file import rewording
 from quizgen.exam.notices import log, some
 from quizgen.exam.resit.fresh import named
@@ -27,9 +27,12 @@ def asked_again(record: Record, known: Registry) -> Exam:
         try:
             slots.append(slot if slot.fixed else _renewed(slot, printed[index], known, exam.seed))
         except QuizgenError as error:
+            fix = phrased(
+                "If the type is your own, give its --type-folder. Otherwise build a new exam from the exam file.",
+                studio="Build a new exam from the exam file.",
+            )
             raise QuizgenError(
-                f"{record.folders[0]}: {named(exam, index)} cannot be asked as it was: {error} "
-                "If the type is your own, give its --type-folder. Otherwise build a new exam from the exam file."
+                f"{record.folders[0]}: {named(exam, index)} cannot be asked as it was: {error} {fix}"
             ) from error
     _report(exam, slots)
     others = {
@@ -70,6 +73,7 @@ def _report(exam: Exam, renewed: Sequence[Slot]) -> None:
     if changed := [index for index, slot in enumerate(exam.slots) if slot.edition != renewed[index].edition]:
         log.warning(
             "These types have been reworded since the earlier exam: %s. Their parts and points are as they were, but "
-            "an earlier variant may go unrecognised in the new words. Compare the two exams with -f proof.",
+            "an earlier variant may go unrecognised in the new words. %s",
             some([named(exam, index) for index in changed], most=len(changed)),
+            phrased("Compare the two exams with -f proof.", studio="Compare the proofs of the two exams."),
         )

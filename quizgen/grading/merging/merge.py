@@ -6,7 +6,7 @@ from pathlib import Path
 
 import attrs
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam.folder import Staging, changing
 from quizgen.exam.notices import log, some
 from quizgen.exam.people.headings import IDENTITY, MAIN_NAME
@@ -128,7 +128,8 @@ class _Merger:
             is_own_correction = givers and set(givers) <= {offer.source for offer in offers}
             if not (self.overwrite or is_own_correction):
                 holder = f"{RESPONSES} has {current[:40]!r}" + (f", from {' and '.join(givers)}" if givers else "")
-                self.complaints.append(f"{conflict}, and {holder}. Correct one, or give --overwrite.")
+                fix = phrased("Correct one, or give --overwrite.", studio="Correct one.")
+                self.complaints.append(f"{conflict}, and {holder}. {fix}")
                 return
             self.changed.append(f"{who}, {first.heading} ({current[:20]} to {first.cell[:20]})")
         first.row.cells[first.heading] = first.cell

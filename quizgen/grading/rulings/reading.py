@@ -6,7 +6,7 @@ from pathlib import Path
 
 import attrs
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam.file.source import Place, Source
 from quizgen.exam.file.tables import validated
 from quizgen.grading.identify import Register
@@ -183,7 +183,8 @@ def _worded(words: str, found: Found) -> Found:
     worded = [(code, column) for code, column in found if has_words(column.part.prompt, words)]
     worded = worded or [(code, column) for code, column in found if has_words(column.stem, words)]
     if not worded:
-        raise Unreadable("no paper asks it in these words. Copy a few from analysis.html")
+        fix = phrased("Copy a few from analysis.html", studio="Copy a few from the analysis")
+        raise Unreadable(f"no paper asks it in these words. {fix}")
     if len(worded) == len(found):
         raise Unreadable("every paper has these words. Give some that only one wording has")
     return worded
@@ -196,7 +197,8 @@ def _further_keys(typed: str, found: Sequence[tuple[str, Column]]) -> Iterator[t
     for code, column in found:
         answer = column.answer
         if isinstance(answer, Open):
-            raise Unreadable("this part is marked by hand. Change its points in the response file")
+            fix = phrased("Change its points in the response file", studio="Change its points under Mark")
+            raise Unreadable(f"this part is marked by hand. {fix}")
         texts = [] if not isinstance(answer, Choice) or answer.bare else [o.text.casefold() for o in answer.options]
         if isinstance(answer, Choice) and typed.casefold() in texts:
             key: Closed = attrs.evolve(answer, key=answer.letters[texts.index(typed.casefold())])
@@ -209,4 +211,7 @@ def _further_keys(typed: str, found: Sequence[tuple[str, Column]]) -> Iterator[t
         matched = True
         yield (code, column.name), key
     if not matched:
-        raise Unreadable("this part differs between papers. Add a `version`, or give a single choice's text")
+        fix = phrased(
+            "Add a `version`, or give a single choice's text", studio="Name a paper, or give a single choice's text"
+        )
+        raise Unreadable(f"this part differs between papers. {fix}")

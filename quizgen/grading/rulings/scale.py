@@ -8,6 +8,7 @@ from itertools import pairwise
 import attrs
 import numpy as np
 
+from quizgen.errors import phrased
 from quizgen.exam.file.source import Source
 from quizgen.grading.rulings import schema
 from quizgen.model.results import Result
@@ -71,21 +72,29 @@ def _check_rule(source: Source, rule: schema.Grade, has_names: bool) -> None:
         raise source.error(
             ("grade", clash[0]), "beside [scale], [grade] only rounds the percentage. Remove this key, or [scale]."
         )
+    worst = phrased("'worst'", studio="the grade for no points")
+    best = phrased("'best'", studio="the grade for full points")
     if not has_names and "best" not in rule.given():
-        raise source.error(("grade",), "'best' is missing. Add the grade for full points, as in best = 20.")
+        raise source.error(
+            ("grade",),
+            phrased(
+                "'best' is missing. Add the grade for full points, as in best = 20.",
+                studio="give the grade for full points.",
+            ),
+        )
     if rule.worst == rule.best:
-        raise source.error(("grade", "best"), "it equals 'worst'. Give the grade for full points.")
+        raise source.error(("grade", "best"), f"it equals {worst}. Give the grade for full points.")
     for percent, grade in rule.through:
         if not 1 < percent <= 100 or not min(rule.worst, rule.best) <= grade <= max(rule.worst, rule.best):
             raise source.error(
                 ("grade", "through"),
-                "each pair is a percentage and then a grade from 'worst' to 'best', as in [[60, 4]].",
+                f"each pair is a percentage and then a grade from {worst} to {best}, as in [[60, 4]].",
             )
     for (percent, steps), (next_percent, next_steps) in pairwise(_corners(rule)):
         if percent == next_percent or steps > next_steps:
             raise source.error(("grade", "through"), "give each percentage once, and a higher one no worse a grade.")
     if not round(_steps_to(rule, rule.best), _NOISE_BEYOND).is_integer():
-        raise source.error(("grade", "step"), "whole steps must lead from 'worst' to 'best'. Choose another step.")
+        raise source.error(("grade", "step"), f"whole steps must lead from {worst} to {best}. Choose another step.")
 
 
 def _steps_to(rule: schema.Grade, grade: float) -> float:

@@ -3,6 +3,7 @@
 import attrs
 import numpy as np
 
+from quizgen.errors import phrased
 from quizgen.grading.identify import Register
 from quizgen.grading.scan.aligning import aligned
 from quizgen.grading.scan.cleaning import Darkness
@@ -59,7 +60,8 @@ def _student(verdict: Verdict, grid: Field, register: Register) -> Verdict:
     if seat or verdict.doubt:
         return Verdict(seat.student_id if seat else verdict.answer, verdict.doubt)
     if register.roster:
-        return Verdict(verdict.answer, f"The ID {verdict.answer} is not on the roster.")
+        roster = phrased("roster", studio="class list")
+        return Verdict(verdict.answer, f"The ID {verdict.answer} is not on the {roster}.")
     if len(verdict.answer) < len(grid.lines):
         return Verdict(verdict.answer, f"The ID {verdict.answer} has fewer than {len(grid.lines)} digits.")
     return verdict

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 import attrs
 
+from quizgen.errors import phrased
 from quizgen.grading.identify import Register, comparable
 from quizgen.grading.responses import Responses, Row
 from quizgen.grading.scan.booklets import owners
@@ -109,9 +110,10 @@ class Clerk:
             if current.startswith(AWAITED) or awaits_better_scan or not (current or was_cleared):
                 row.cells[name] = self._entry(page_id, name)
             elif name != STUDENT and current and _alike(current, before) and not _alike(before, cell.value):
+                fix = phrased("add a row for them", studio="add them under Type in")
                 doubt = (
                     f"The same page in {earlier.source} was read as {before}, and this one as "
-                    f"{cell.value or 'unclear'}. If another student used a copy, add a row for them."
+                    f"{cell.value or 'unclear'}. If another student used a copy, {fix}."
                 )
                 row.cells[name] = self._query(page_id, name, doubt)
         if earlier is not page:

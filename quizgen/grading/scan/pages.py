@@ -7,6 +7,7 @@ from pathlib import Path
 import attrs
 import cv2
 
+from quizgen.errors import phrased
 from quizgen.grading.identify import Register
 from quizgen.grading.scan.answer_pages import read_answers
 from quizgen.grading.scan.cleaning import is_blank, without_streaks
@@ -22,7 +23,6 @@ from quizgen.model.record import INDEX, Listed, Record, read_stored
 from quizgen.writers.files import File
 from quizgen.writers.pdf.document import Document
 
-_FOREIGN = "It belongs to another exam or build. Scan it into that folder."
 _THUMBNAIL = 700
 
 
@@ -81,7 +81,7 @@ class _Page:
     def _listed(self, identity: PageIdentity) -> Listed:
         listed = self.register.find_paper(identity.code)
         if not listed or identity.layout not in LAYOUTS:
-            raise UnreadablePage(_FOREIGN)
+            raise _foreign()
         return listed
 
     def _questions(self, codes: Sequence[Code]) -> tuple[Reading, list[File]]:
@@ -91,7 +91,7 @@ class _Page:
         listed = self._listed(identity)
         path = self.record.path(page_map_file(listed.code, identity.pagination))
         if not path.exists():
-            raise UnreadablePage(_FOREIGN)
+            raise _foreign()
         page_map = read_stored(path, PageMap, FORMAT)
         if len(codes) == 1 and any(place.page == identity.page for place in page_map.places):
             closer = [code for code in codes_in_corners(self.pixels) if code.identity == identity]
@@ -112,7 +112,7 @@ class _Page:
         document = self._document(listed, identity.layout)
         pages = sheet_pages(document.exam.sheet, document.paper)
         if identity.page > len(pages):
-            raise UnreadablePage(_FOREIGN)
+            raise _foreign()
         reading = Reading(self.source, READ, code=listed.code, page=identity.page, layout=identity.layout)
         return read_answers(reading, located, document, pages[identity.page - 1], self.register, self.stark)
 
@@ -127,7 +127,15 @@ class _Page:
             count = len(sheet_pages(document.exam.sheet, document.paper))
             if page := 1 if count <= 1 else page_by_title(located, document, count):
                 return PageIdentity(layout, listed.code, page)
-        raise UnreadablePage("Its QR code cannot be read. Scan it again, or type its answers into responses.csv.")
+        fix = phrased(
+            "Scan it again, or type its answers into responses.csv.", studio="Scan it again, or type in its answers."
+        )
+        raise UnreadablePage(f"Its QR code cannot be read. {fix}")
+
+
+def _foreign() -> UnreadablePage:
+    fix = phrased("Scan it into that folder.", studio="Choose that built exam, and scan it there.")
+    return UnreadablePage(f"It belongs to another exam or build. {fix}")
 
 
 def _identity_by_code(located: Located) -> PageIdentity | None:

@@ -18,7 +18,8 @@ from quizgen.studio.grades.running import latest_grading
 from quizgen.studio.grades.standing import Standing
 from quizgen.studio.grades.step import blueprint, current_standing, grades_page
 from quizgen.studio.history import revision_of
-from quizgen.studio.outputs import address, plainly
+from quizgen.studio.outputs import address
+from quizgen.studio.phrasing import without_paths
 
 _LONGEST_OPTION = 200  # characters; a ruling's answer may not be much longer
 
@@ -35,7 +36,7 @@ def analysis() -> str:
         try:
             sections = _sections(folder, flask.request.script_root, *revisions)
         except QuizgenError as error:
-            problem = plainly(error)
+            problem = without_paths(error)
     return grades_page("analysis.html", standing, sections=sections, problem=problem)
 
 

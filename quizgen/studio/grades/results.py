@@ -19,8 +19,9 @@ from quizgen.studio.grades.missing import missing_in
 from quizgen.studio.grades.running import start_grading
 from quizgen.studio.grades.standing import Line
 from quizgen.studio.grades.step import blueprint, current_standing, grades_page
-from quizgen.studio.outputs import address, plainly
+from quizgen.studio.outputs import address
 from quizgen.studio.pages import done, shown_revisions
+from quizgen.studio.phrasing import without_paths
 from quizgen.studio.problems import Conflict
 from quizgen.studio.workspace import workspace
 
@@ -42,7 +43,7 @@ def index() -> str:
     try:
         values["missing"] = missing_in(standing)
     except QuizgenError as error:
-        values["problem"] = plainly(error)
+        values["problem"] = without_paths(error)
     if standing.ledger and standing.lines:
         values |= _summary(standing.lines)
     return grades_page("results.html", standing, **values)

@@ -14,9 +14,9 @@ from quizgen.studio.grades.grading_file import as_written, ruling
 from quizgen.studio.grades.in_force import in_force
 from quizgen.studio.grades.standing import Standing
 from quizgen.studio.grades.step import blueprint, current_standing, grades_page, number_in
-from quizgen.studio.outputs import address, plainly
+from quizgen.studio.outputs import address
 from quizgen.studio.pages import done
-from quizgen.studio.phrasing import sentence
+from quizgen.studio.phrasing import sentence, without_paths
 from quizgen.studio.problems import Conflict, FieldError
 from quizgen.studio.toml_text import TomlText
 
@@ -36,7 +36,7 @@ def rulings() -> str:
         values["voidable"] = list(dict.fromkeys(names))
         values["closed"] = [column.item for column in columns if not isinstance(column.answer, Open)]
     except QuizgenError as error:
-        values["problem"] = plainly(error)
+        values["problem"] = without_paths(error)
     return grades_page("rulings.html", standing, **values)
 
 

@@ -13,8 +13,8 @@ from quizgen.model.results import spelt
 from quizgen.studio import outputs
 from quizgen.studio.marking.desk import Desk, build_folder, shelf
 from quizgen.studio.marking.scripts import ScriptKey
-from quizgen.studio.marking.wording import plainly
 from quizgen.studio.pages import page
+from quizgen.studio.phrasing import without_paths
 from quizgen.studio.problems import Conflict, refusal, status_of
 from quizgen.studio.workspace import chosen_build
 from quizgen.writers.html import data_url
@@ -40,7 +40,13 @@ def named_student() -> str:
 
 
 def marking_page(template: str, desk: Desk, **values: Any) -> str:
-    values |= {"address": address, "counted": counted, "data_url": data_url, "plainly": plainly, "spelt": spelt}
+    values |= {
+        "address": address,
+        "counted": counted,
+        "data_url": data_url,
+        "without_paths": without_paths,
+        "spelt": spelt,
+    }
     # In each id, so that no field, nor what was typed into it, is carried over to another student or part.
     here = hashlib.sha256(flask.request.full_path.encode()).hexdigest()[:12]
     return page(f"marking/{template}", desk=desk, here=here, entry_rule=entry_rule, **values)
@@ -56,7 +62,7 @@ def _needs_a_build() -> str | None:
 
 @blueprint.errorhandler(QuizgenError)
 def _problem(error: QuizgenError) -> ResponseReturnValue:
-    message = plainly(str(error))
+    message = without_paths(str(error))
     status = status_of(error)
     if flask.request.method == "GET":
         return page("marking/problem.html", message=message, is_gone=isinstance(error, Conflict)), status

@@ -21,7 +21,7 @@ def checked_student(desk: Desk, listed: Listed, typed: str, field: str, is_excep
         return desk.marker.student(typed, listed).student_id
     except Unreadable as error:
         if not is_exception:
-            raise FieldError(field, f"{sentence(str(error))} Correct the ID, or tick “Accept anyway”.") from error
+            raise FieldError(field, sentence(str(error))) from error
     seat = desk.marker.register.student(typed)
     student = seat.student_id if seat else typed
     grading_file.allow(student)

@@ -1,27 +1,12 @@
-"""Messages that were written for the command line, in the words of someone who is marking in the studio."""
+"""What is wrong with a cell, as someone who is marking reads it."""
 
-from quizgen.studio import outputs
 from quizgen.studio.marking.scripts import UNTYPED
-
-_WHILE_MARKING = {
-    ". Correct the row, or list the ID under `allow` in grading.toml": "",
-    ". Grade it in that build's folder": "",
-    "type its answers into responses.csv": "type in its answers",
-    "Scan it into that folder": "Choose that built exam, and scan it there",
-    "add a row for them": "add them under Type in",
-    "on the roster": "on the class list",
-}
-
-
-def plainly(message: str) -> str:
-    for theirs, ours in _WHILE_MARKING.items():
-        message = message.replace(theirs, ours)
-    return outputs.plainly(message)
+from quizgen.studio.phrasing import without_paths
 
 
 def sentence(clause: str) -> str:
     """A problem with a cell, standing by itself."""
-    return plainly(f"{clause[:1].upper()}{clause[1:]}.")
+    return without_paths(f"{clause[:1].upper()}{clause[1:]}.")
 
 
 def still_open(name: str, cell: str) -> str:

@@ -15,9 +15,9 @@ from quizgen.model.exam import Exam, Seat
 from quizgen.model.record import INDEX, Record
 from quizgen.studio import exam_file
 from quizgen.studio.confinement import check_exam_file
-from quizgen.studio.outputs import needed_build, output_page, plainly
+from quizgen.studio.outputs import needed_build, output_page
 from quizgen.studio.pages import seen, shown_revisions
-from quizgen.studio.phrasing import sentence
+from quizgen.studio.phrasing import sentence, without_paths
 from quizgen.studio.printing import products, roster, running, shelving
 from quizgen.studio.printing.comparing import is_as_built
 from quizgen.studio.printing.needs import needs_in
@@ -34,7 +34,7 @@ def new() -> str:
     try:
         plan = exam_file.current().plan
     except QuizgenError as error:
-        return output_page("printing/unready.html", folder=folder, problem=plainly(sentence(error)))
+        return output_page("printing/unready.html", folder=folder, problem=sentence(error))
     if not plan.exam.slots:
         return output_page("printing/unready.html", folder=folder, problem="")
     values = _form_values("new", plan.exam, [])
@@ -56,7 +56,7 @@ def late() -> str:
         new_students = newcomers(reading.file.path, reading.seats, seated) if reading else []
     except QuizgenError as error:
         new_students = []
-        problem = plainly(error)
+        problem = without_paths(error)
     plan = exam_file.current().plan if is_as_built(folder, record) else None
     values |= {"students": new_students, "plan": plan, "problem": problem}
     needs = needs_in(plan, [*seated, *new_students]) if plan else []

@@ -13,9 +13,8 @@ from quizgen.exam.people.sheet import Sheet
 from quizgen.exam.people.unsettled import Unsettled
 from quizgen.model.exam import Exam, Seat
 from quizgen.studio import history
-from quizgen.studio.outputs import plainly
 from quizgen.studio.pages import changing, done, seen
-from quizgen.studio.phrasing import sentence
+from quizgen.studio.phrasing import sentence, without_paths
 from quizgen.studio.printing.step import blueprint, form_address
 from quizgen.studio.tables import SUFFIXES, place_for, uploaded_table
 from quizgen.studio.workspace import workspace
@@ -98,7 +97,7 @@ def read_chosen(path: Path, exam: Exam, seated: list[Seat]) -> Reading:
     except Unsettled as error:
         return attrs.evolve(reading, problem=sentence(error.doubt), setting=error.setting)
     except QuizgenError as error:
-        return attrs.evolve(reading, problem=plainly(error).removeprefix(f"{FOLDER}/"))
+        return attrs.evolve(reading, problem=without_paths(error).removeprefix(f"{FOLDER}/"))
 
 
 def _with_known_headings(file: RosterFile, columns: list[Column]) -> RosterFile:
