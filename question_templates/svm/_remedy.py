@@ -56,15 +56,27 @@ FAULTS = {"overfits": (0.08, (FAMILIES[0], FAMILIES[3])), "underfits": (2.5, FAM
 # In degrees. An underfitting boundary bends by less than the first, and an overfitting one by more than the second.
 NEARLY_STRAIGHT = 90
 CURLY = (1500, 4000)  # with more, an overfit would be far plainer than an underfit is
+MANY_ERRORS = 10  # of the 64 points, for an underfit
 # A change in the total slack by less than this is no remedy.
 CLEAR_SLACK = 1
 # A point is a stray if most of this many nearest neighbours are of the other class.
 NEIGHBOURS = 5
 
 
+def scores(model: Any, points: Any) -> Any:
+    """The model's `decision_function`, which spends nine tenths of its time on checking so small an input."""
+    similarities = np.exp(-model.gamma * cdist(points, model.support_vectors_, "sqeuclidean"))
+    return similarities @ model.dual_coef_[0] + model.intercept_[0]
+
+
+def is_right(data: datasets.Labelled, model: Any) -> Any:
+    points, labels = data
+    return classifiers.signs(labels) * scores(model, points) > 0
+
+
 def total_slack(data: datasets.Labelled, model: Any) -> float:
     points, labels = data
-    return float(np.maximum(0, 1 - classifiers.signs(labels) * model.decision_function(points)).sum())
+    return float(np.maximum(0, 1 - classifiers.signs(labels) * scores(model, points)).sum())
 
 
 def slack_after(data: datasets.Labelled, width: float, setting: str, direction: str) -> float:
@@ -83,10 +95,10 @@ def slack_after(data: datasets.Labelled, width: float, setting: str, direction: 
 def symptoms(data: datasets.Labelled, model: Any, fault: str) -> list[qg.Mark]:
     """For the solution: the strays that an overfitting model gets right, or the errors of an underfitting one."""
     points, labels = data
-    is_right = model.predict(points) == labels
+    right = is_right(data, model)
     neighbours = cdist(points, points).argsort(axis=1, kind="stable")[:, 1 : NEIGHBOURS + 1]
     is_stray = (labels[neighbours] != labels[:, None]).mean(axis=1) > 0.5
-    ringed = points[is_stray & is_right if fault == "overfits" else ~is_right]
+    ringed = points[is_stray & right if fault == "overfits" else ~right]
     return [qg.Points(ringed, "ring", legend=TEXT.ringed[fault], reveal=True)] if len(ringed) else []
 
 
@@ -101,11 +113,13 @@ def remedies(draw: qg.Draw, rbf: Rbf) -> qg.Draft:
     data = draw.key(families)(draw.rng, 64)
     (width,) = widths(data, (multiple,), rbf)
     model = fit(data, width, rbf)
+    errors = (~is_right(data, model)).sum()
+    qg.require(fault == "overfits" or errors >= MANY_ERRORS, "too few training errors")
     panel = picture(data, model)
     qg.require(panel, "the model predicts one class everywhere")
     assert panel
     _, plainness = diagnosis(panel)
-    qg.require(plainness.met, "neither fault is plain to see")  # most draws end here, before the three refits
+    qg.require(plainness.met, "neither fault is plain to see")  # before the three refits
 
     before = total_slack(data, model)
     options = {}
@@ -129,7 +143,7 @@ def diagnosis(panel: qg.Panel) -> tuple[str, qg.Margin]:
     bending = cues.bending(panel)
     if bending > NEARLY_STRAIGHT:
         return "looser", qg.Margin("degrees by which the boundary bends", bending, *CURLY)
-    return "tighter", qg.Margin("training errors", cues.training_errors(panel), 10)
+    return "tighter", qg.Margin("training errors", cues.training_errors(panel), MANY_ERRORS)
 
 
 def by_diagnosis(shown: qg.Shown) -> qg.Seen:

@@ -203,6 +203,12 @@ def test_a_trained_svm_reaches_the_shapes_that_its_kernel_is_said_to(kernel, sha
     assert (accuracy == 1) == is_within_reach == (shape in _reach.KERNELS[kernel].within)
 
 
+def test_the_quick_scores_are_scikit_learns():
+    points, labels = datasets.moons(np.random.default_rng(0), 40, noise=0.4)
+    model = kernels.fit_svc(points, labels, 10, 0.5)
+    assert _remedy.scores(model, points) == pytest.approx(model.decision_function(points))
+
+
 def test_scaling_the_inputs_up_is_the_same_as_narrowing_the_kernel():
     data = datasets.moons(np.random.default_rng(0), 40, noise=0.4)
     scaled, narrowed = (_remedy.slack_after(data, 3, setting, "tighter") for setting in ("scale", "width"))
