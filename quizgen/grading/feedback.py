@@ -20,9 +20,12 @@ def feedback_file(result: Result) -> str:
 
 
 def write_feedback(
-    stage: Staging, record: Record, results: Sequence[Result], seals: Mapping[str, str], workers: Workers
+    stage: Staging, record: Record, results: Sequence[Result], seals: Mapping[str, str], workers: Workers | None
 ) -> dict[str, str]:
-    """Return each file's seal, which ties its bytes to the result that it shows. `seals` are those of the last run."""
+    """Return each file's seal, which ties its bytes to the result that it shows. `seals` are those of the last run.
+
+    Without `workers`, the files that are still current are kept, and no others are written.
+    """
     release = version("quizgen")
 
     def seal(result: Result, pdf: bytes) -> str:
@@ -37,8 +40,10 @@ def write_feedback(
             stage.write([(name, pdf)])
         else:
             jobs.append((record.unlisted(), register.paper(result.code), result))
-    stage.write(workers.map("Writing feedback", _typeset, jobs, len(jobs) * len(record.exam.slots)))
-    return {feedback_file(each): seal(each, (stage.root / feedback_file(each)).read_bytes()) for each in results}
+    if workers:
+        stage.write(workers.map("Writing feedback", _typeset, jobs, len(jobs) * len(record.exam.slots)))
+    staged = [each for each in results if (stage.root / feedback_file(each)).exists()]
+    return {feedback_file(each): seal(each, (stage.root / feedback_file(each)).read_bytes()) for each in staged}
 
 
 def _typeset(record: Record, listed: Listed, result: Result) -> File:

@@ -69,7 +69,9 @@ def grade_exam(
     replace: bool = False,
     encoding: str | None = None,
     moodle_worksheet: Path | None = None,
+    puts_off_feedback: bool = False,
 ) -> Graded:
+    """If it `puts_off_feedback`, sheets that are out of date are only removed, and the next run writes them."""
     with changing(folder) as (stage, record):
         stored = _stored(folder, replace)
         inputs = _stamps(folder, responses, stored)
@@ -86,9 +88,11 @@ def grade_exam(
         matches = _moodle_matches(stage, moodle_worksheet, students)
 
         _write_outputs(stage, record, marker, graded)
-        seals = write_feedback(stage, record, results, stored.seals if stored else {}, workers)
+        typesetters = None if puts_off_feedback else workers
+        seals = write_feedback(stage, record, results, stored.seals if stored else {}, typesetters)
         if matches:
             inputs[returning.WORKSHEET] = _worksheet_stamp(stage)
+        if matches and len(seals) == len(results):
             returning.write_moodle_zip(stage, results, matches)
         stage.write(history.files())
         _write_ledger(stage, combined.entries, results, seals, inputs)

@@ -1,6 +1,5 @@
-"""The first page, undo, and the question by which an open page learns what has changed."""
+"""The first page, undo, cancel, and the question by which an open page learns what has changed."""
 
-import attrs
 import flask
 
 from quizgen.errors import QuizgenError
@@ -53,9 +52,20 @@ def start_ready_made() -> flask.Response:
 @blueprint.post("/undo")
 def undo() -> flask.Response:
     description = flask.request.form["description"]
-    workspace().jobs.refuse_while_running()
-    workspace().history.undo(description)
+    with workspace().history.lock:
+        workspace().jobs.make_way()
+        workspace().history.undo(description)
     return done(f"Undone: {description}")
+
+
+@blueprint.post("/cancel")
+def cancel() -> flask.Response:
+    with workspace().history.lock:
+        jobs = workspace().jobs
+        if not jobs.latest or jobs.latest.title != flask.request.form["title"]:
+            raise Conflict("That work was finished before it could be cancelled.")
+        jobs.cancel()
+    return done("")
 
 
 @blueprint.get("/status")
@@ -63,5 +73,7 @@ def status() -> flask.Response:
     shown = shown_revisions()
     now = workspace().revisions(map(workspace().inside, shown))
     job = workspace().jobs.latest
-    progress = job and attrs.asdict(job, filter=attrs.filters.include("state", "activity", "done", "total"))
+    progress = None
+    if job and job.is_running:
+        progress = {"title": job.title, "words": job.progress_in_words, "done": job.done, "total": job.total}
     return flask.jsonify(is_stale=now != shown, job=progress)

@@ -15,6 +15,7 @@ from quizgen.studio.catalogue import browsing
 from quizgen.studio.composing.controls import listed
 from quizgen.studio.composing.entries import tables_by_group
 from quizgen.studio.exam_file import Loaded
+from quizgen.studio.grades.standing import Standing
 from quizgen.studio.printing.comparing import is_as_built
 from quizgen.writers.tables import RESPONSES
 
@@ -95,9 +96,16 @@ def _marking(build: Path | None) -> Stage:
 
 
 def _grading(build: Path | None) -> Stage:
-    if build and _is_graded(build):
-        return Stage("Grades", "The exam has been graded.", "grades", "See the grades", True)
-    return Stage("Grades", "See how each question did, and download the gradebook.", "grades", "Grade the exam")
+    if build is None or not _is_graded(build):
+        return Stage("Grades", "See how each question did, and download the gradebook.", "grades", "Grade the exam")
+    try:
+        changes = Standing.of(build).outdated_by
+    except QuizgenError:
+        return Stage("Grades", "The grades cannot be opened.", "grades", "See what is wrong")
+    if changes:
+        state = f"The grades are out of date. Changed since they were made: the {'; the '.join(changes)}."
+        return Stage("Grades", state, "grades", "Grade again")
+    return Stage("Grades", "The exam has been graded.", "grades", "See the grades", True)
 
 
 def _has_answers(build: Path) -> bool:

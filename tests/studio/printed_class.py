@@ -92,7 +92,7 @@ class AtOnce:
     def __call__(self, job, function, *arguments, then=None):
         self.jobs.latest = job
         try:
-            job.result = _sent(_sent(function)(*_sent(arguments), lambda *progress: None))
+            job.result = _sent(_sent(function)(*_sent(arguments), job.advance))
         except qg.QuizgenError as error:
             job.error = str(error)
         if then and not job.error:

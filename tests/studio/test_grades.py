@@ -65,11 +65,49 @@ def test_what_is_missing_is_listed(app, folder):
 
 def test_while_grading_runs_no_old_result_is_shown_and_undo_waits(app, exam):
     click_in_the_analysis(app, "1", {"full": "1"})
-    app.extensions["workspace"].jobs.latest.state = "running"
+    job = app.extensions["workspace"].jobs.latest
+    job.state = "running"
+    job.gives_way = False
     page = get(app, "grades/")
     assert "being graded again" in words(page)
     assert " / 6" not in words(page)
     assert re.search(r'title="Undo: [^"]*" disabled', page.text)
+
+
+def test_grades_are_usable_before_the_feedback_is_written(app, exam, monkeypatch):
+    post(app, "grades/worksheet", {"file": (BytesIO(b"Identifier,ID number\nParticipant 51,0101\n"), "sheet.csv")})
+    with monkeypatch.context() as patch:
+        patch.setattr("quizgen.grading.feedback._typeset", stop_before_the_first_sheet)
+        click_in_the_analysis(app, "1", {"full": "1"})
+    assert graded(exam, "points") == ["6", "3", "1"]
+    assert [path.name[:4] for path in exam.glob("feedback/*")] == ["0101"]
+    assert not (exam / "moodle-feedback.zip").exists()
+
+    job = app.extensions["workspace"].jobs.latest
+    job.state = "running"
+    assert "2 results of 3 changed" in words(get(app, "grades/"))
+    assert "What to reteach" in words(get(app, "grades/analysis"))
+    assert "Download the feedback" not in words(get(app, "grades/student?id=0102"))
+    assert "Moodle gradebook" in words(get(app, "grades/files"))
+    assert get(app, "grades/download/feedback").status_code == 404
+
+    job.state = "cancelled"
+    assert "2 sheets still to write" in words(get(app, "grades/files"))
+    post(app, "grades/grade")
+    assert len(zipfile.ZipFile(BytesIO(get(app, "grades/download/feedback").data)).namelist()) == 3
+    assert (exam / "moodle-feedback.zip").exists()
+
+
+def stop_before_the_first_sheet(*_):
+    raise qg.QuizgenError("Stopped")
+
+
+def test_the_first_page_says_when_the_grades_are_out_of_date(app, exam):
+    assert "has been graded" in words(get(app))
+    respond(exam, ANSWERS | {"0101": ["Hinge", "0.75", "1"]})
+    assert "Next Grades The grades are out of date. Changed since they were made: the answers" in words(get(app))
+    (exam / "graded.json").write_text("{")
+    assert "The grades cannot be opened" in words(get(app))
 
 
 def test_a_grading_on_the_command_line_is_shown_as_current(app, exam):

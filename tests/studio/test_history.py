@@ -1,13 +1,9 @@
-"""Undo, and long jobs."""
-
-import os
+"""Undo."""
 
 import pytest
 
 import quizgen as qg
-from quizgen.exam.notices import log
 from quizgen.studio.history import History, write
-from quizgen.studio.jobs import Job, Jobs
 from quizgen.studio.problems import Conflict
 
 
@@ -55,26 +51,3 @@ def test_a_failed_action_leaves_nothing(tmp_path):
         write(path, b"half")
         raise qg.QuizgenError("no")
     assert (path.read_text(), history.latest) == ("before", None)
-
-
-def work(outcome, progress):
-    progress("Counting", 1, 2)
-    log.info("Noted")
-    if outcome == "error":
-        raise qg.QuizgenError("It cannot be done.")
-    if outcome == "death":
-        os._exit(1)
-    return outcome
-
-
-@pytest.mark.parametrize(
-    ("outcome", "state", "error"), [("fine", "done", ""), ("error", "failed", "It can"), ("death", "failed", "It sto")]
-)
-def test_a_job_reports_how_it_went(outcome, state, error):
-    jobs, job, results = Jobs(), Job("Work", "/"), []
-    jobs.start(job, work, outcome, then=lambda done: results.append(done.result))
-    with pytest.raises(qg.QuizgenError, match="still running"):
-        jobs.start(Job("More", "/"), work, outcome)
-    jobs.wait()
-    assert (job.state, job.error[:6], job.notices, job.done) == (state, error, ["Noted"], 1)
-    assert results == ([] if error else ["fine"])

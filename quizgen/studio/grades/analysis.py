@@ -1,7 +1,6 @@
 """The analysis, with buttons in place of the advice on grading.toml."""
 
 from functools import lru_cache
-from pathlib import Path
 
 import flask
 from markupsafe import Markup
@@ -31,22 +30,21 @@ def analysis() -> str:
     job = latest_grading(folder)
     sections = Markup()
     problem = ""
-    if standing.ledger and not (job and job.is_running):
+    if standing.ledger and not (job and job.is_in_the_way):
         revisions = revision_of(folder / GRADED), revision_of(folder / RULINGS)
         try:
-            sections = _sections(folder, flask.request.script_root, *revisions)
+            sections = _sections(standing, flask.request.script_root, *revisions)
         except QuizgenError as error:
             problem = without_paths(error)
     return grades_page("analysis.html", standing, sections=sections, problem=problem)
 
 
 @lru_cache(maxsize=1)
-def _sections(folder: Path, *_what_it_depends_on: str) -> Markup:
-    standing = Standing(folder)
+def _sections(standing: Standing, *_what_it_depends_on: str) -> Markup:
     marker = standing.marker
     results = marker.mark_entries(standing.ledger.entries if standing.ledger else ())
     helpers = {
-        "address": lambda view: address(view, folder),
+        "address": lambda view: address(view, standing.folder),
         "shared_option": _shared_option,
     }
     advice = flask.current_app.jinja_env.get_template("grades/advice.html").make_module(helpers)

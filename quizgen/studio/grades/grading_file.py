@@ -34,7 +34,7 @@ def ruling(
     folder = standing.folder
     path = workspace().inside(folder / schema.NAME)
     with workspace().history.lock:
-        workspace().jobs.refuse_while_running()
+        workspace().jobs.refuse_while_busy()
         was_outdated = bool(standing.outdated_by)
         with changing(description, path, after_undo=lambda: grade_again(folder, f"Undo: {description}")):
             # Removing is the way past an entry that does not fit. Otherwise the form would be blamed for it.

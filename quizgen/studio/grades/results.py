@@ -75,7 +75,9 @@ def student() -> str:
     marker = standing.marker
     [result] = marker.mark_entries(entries)
     changes = [change for change in standing.history.changes if change.student == who]
-    values = {"columns": marker.parts[result.code], "feedback": feedback_file(result), "rulings": _RULINGS}
+    sheet = feedback_file(result)
+    feedback = sheet if (standing.folder / sheet).is_file() else ""
+    values = {"columns": marker.parts[result.code], "feedback": feedback, "rulings": _RULINGS}
     return grades_page("student.html", standing, result=result, changes=changes, **values)
 
 

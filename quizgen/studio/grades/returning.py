@@ -9,19 +9,21 @@ from quizgen.model.exam import Seat
 from quizgen.studio import history
 from quizgen.studio.downloads import Kind, downloads_in, named_download
 from quizgen.studio.grades.running import grade_again
+from quizgen.studio.grades.standing import Standing
 from quizgen.studio.grades.step import blueprint, current_standing, grades_page
 from quizgen.studio.pages import changing, done
 from quizgen.studio.problems import Conflict, at_field
 from quizgen.studio.tables import uploaded_table
 from quizgen.studio.workspace import workspace
 
+_FEEDBACK = "Feedback for the students"
 _GROUPS = {
     "Grades": [
         Kind(GRADES, "All results", "Each student’s total, grade and points by part, for a spreadsheet."),
         Kind("gradebook/moodle.csv", "Moodle gradebook", "For Grades, Import, CSV file.", notes="moodle-notes.txt"),
         Kind("gradebook/canvas.csv", "Canvas gradebook", "For Gradebook, Import."),
     ],
-    "Feedback for the students": [
+    _FEEDBACK: [
         Kind("feedback/*.pdf", "Feedback sheets", "Each student’s points beside the solutions.", True, is_zipped=True),
         Kind(
             MOODLE_ZIP,
@@ -42,7 +44,7 @@ _ONE_SHEET = Kind("feedback/*.pdf", "Feedback", "", True)
 @blueprint.get("/files")
 def files() -> str:
     standing = current_standing()
-    groups = {group: list(downloads_in(standing.folder, kinds)) for group, kinds in _GROUPS.items()}
+    groups = {group: list(downloads_in(standing.folder, kinds)) for group, kinds in _ready(standing).items()}
     return grades_page("files.html", standing, groups=groups, has_worksheet=(standing.folder / WORKSHEET).exists())
 
 
@@ -50,11 +52,16 @@ def files() -> str:
 def download(name: str) -> flask.Response:
     """A link from before a change is refused, so that nobody takes old grades unawares."""
     standing = current_standing()
-    kinds = [kind for kinds in _GROUPS.values() for kind in kinds]
+    kinds = [kind for kinds in _ready(standing).values() for kind in kinds]
     found = named_download(standing.folder, [*kinds, _ONE_SHEET], name)
     if standing.outdated_by and "outdated" not in flask.request.args:
         raise Conflict("These grades are out of date. Go to Grades, and grade again.")
     return found.response()
+
+
+def _ready(standing: Standing) -> dict[str, list[Kind]]:
+    """Nobody should hand out half a class's feedback unawares."""
+    return _GROUPS | {_FEEDBACK: []} if standing.missing_feedback else _GROUPS
 
 
 @blueprint.post("/worksheet")
@@ -66,7 +73,7 @@ def upload_worksheet() -> flask.Response:
     students = [standing.register.student(who) or Seat(student_id=who) for who in standing.history.latest]
     description = "Replace the Moodle worksheet" if path.exists() else "Add the Moodle worksheet"
     with workspace().history.lock:
-        workspace().jobs.refuse_while_running()
+        workspace().jobs.refuse_while_busy()
         with changing(description, path, after_undo=lambda: grade_again(folder, "")), at_field("file"):
             history.write(path, content)
             worksheet = Worksheet.read(path, students)

@@ -74,6 +74,11 @@ class Standing:
         ledger = self.ledger
         return [words for name, words in _INPUTS.items() if ledger and ledger.outdated_by(self.folder, name)]
 
+    @property
+    def missing_feedback(self) -> int:
+        """How many sheets are still to be written."""
+        return len(self.ledger.entries) - len(self.ledger.seals) if self.ledger else 0
+
     @cached_property
     def lines(self) -> list[Line]:
         return [self._line(student) for student in self.history.latest]

@@ -32,14 +32,13 @@ def current_standing() -> Standing:
 
 def grades_page(template: str, standing: Standing, **values: Any) -> str:
     job = latest_grading(standing.folder)
-    is_done = job is not None and job.state == "done"
     return output_page(
         f"grades/{template}",
         standing=standing,
         build=workspace().name_of(standing.folder),
         grading=job,
-        is_grading=bool(job and job.is_running),
-        effect=standing.changed_since(job.first_change) if job and is_done else [],
+        is_grading=bool(job and job.is_in_the_way),
+        effect=standing.changed_since(job.first_change) if job and job.has_graded else [],
         warnings=[text for text in job.notices if not any(map(text.__contains__, _SHOWN_OTHERWISE))] if job else [],
         spelt=lambda points: spelt(round(points, 2)),
         **values,

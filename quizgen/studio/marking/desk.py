@@ -176,7 +176,7 @@ def open_desk() -> Desk:
 @contextmanager
 def editing(description: str, *also: str) -> Iterator[Desk]:
     """One action on responses.csv, on grading.toml and `also` on other files, while no command writes to them."""
-    workspace().jobs.refuse_while_running()
+    workspace().jobs.make_way()
     paths = [file_in_build(name) for name in (RESPONSES, schema.NAME, *also)]
     advice = "If responses.csv is open in Excel or another program, close it."
     with workspace().history.lock, staging(build_folder(), advice=advice), changing(description, *paths):

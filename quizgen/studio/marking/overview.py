@@ -9,12 +9,11 @@ from quizgen.grading.scan import batch, readings
 from quizgen.grading.scan.pending import Pending, pending
 from quizgen.model.answer_sheet import STUDENT
 from quizgen.model.answers import Open, Unreadable
-from quizgen.studio.jobs import Job
 from quizgen.studio.marking import scanning
-from quizgen.studio.marking.desk import Desk, file_in_build, open_desk
+from quizgen.studio.marking.desk import Desk, build_folder, file_in_build, open_desk
 from quizgen.studio.marking.open_parts import OpenPart, open_parts
 from quizgen.studio.marking.scripts import Script
-from quizgen.studio.marking.step import address, blueprint, marking_page
+from quizgen.studio.marking.step import blueprint, marking_page
 from quizgen.studio.marking.uploads import SUFFIXES
 from quizgen.studio.marking.wording import sentence, still_open
 from quizgen.studio.pages import seen
@@ -80,9 +79,9 @@ def _unseen_answers(desk: Desk, parts: list[OpenPart]) -> dict[Script, list[str]
     return unseen
 
 
-def _latest_scan() -> Job | None:
+def _latest_scan() -> scanning.ScanJob | None:
     job = workspace().jobs.latest
-    return job if job and job.page == address("index") else None
+    return job if isinstance(job, scanning.ScanJob) and job.folder == build_folder() else None
 
 
 def _in_words(fates: Counter[str]) -> str:

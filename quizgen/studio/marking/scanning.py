@@ -1,7 +1,6 @@
 """Scan uploaded files, take a scan back, and deal with the pages that need a person."""
 
 from collections import Counter
-from functools import partial
 from pathlib import Path
 
 import attrs
@@ -42,6 +41,18 @@ class Scanned:
     after: dict[Path, str]
 
 
+@attrs.define(kw_only=True)
+class ScanJob(Job):
+    """`uploaded` are the files that came into the `folder` for it."""
+
+    folder: Path
+    uploaded: list[Path]
+
+    def clear_up(self) -> None:
+        for path in self.uploaded:
+            path.unlink(missing_ok=True)
+
+
 @blueprint.post("/scan")
 def scan() -> flask.Response:
     request = flask.request
@@ -52,13 +63,13 @@ def scan() -> flask.Response:
         raise QuizgenError("Scanning is not installed on this computer.")
     space = workspace()
     with space.history.lock:
-        space.jobs.refuse_while_running()
+        space.jobs.make_way()
         if not open_desk().record.exam.sheet.answer_sheet:
             raise QuizgenError("This exam has no answer sheet. Type in its answers instead.")
         files, new = keep_uploads(uploads, file_in_build(_UPLOADS), "scans")
         description = f"Scan {files[0].name if len(files) == 1 else counted(len(files), 'file')}"
-        then = partial(_offer_undo, space, build_folder(), new)
-        space.jobs.start(Job(description, address("index")), _scan, build_folder(), files, then=then)
+        job = ScanJob(description, address("index"), folder=build_folder(), uploaded=new)
+        space.jobs.start(job, _scan, job.folder, files, then=lambda _: _offer_undo(space, job))
     return done("Scanning")
 
 
@@ -113,7 +124,8 @@ def _scan(folder: Path, files: list[Path], progress: Progress) -> Scanned:
     return Scanned(summary.fates, before | {folder / RESPONSES: summary.replaced}, after)
 
 
-def _offer_undo(space: Workspace, folder: Path, uploaded: list[Path], job: Job) -> None:
+def _offer_undo(space: Workspace, job: ScanJob) -> None:
+    folder = job.folder
     scanned: Scanned = job.result
 
     def undo() -> None:
@@ -121,7 +133,7 @@ def _offer_undo(space: Workspace, folder: Path, uploaded: list[Path], job: Job) 
             check_undoable(scanned.after)
             # The table goes first: it is the file that another program may have locked.
             table = {folder / RESPONSES: scanned.before[folder / RESPONSES]}
-            write_all({**table, **scanned.before, **dict.fromkeys(uploaded)})
+            write_all({**table, **scanned.before, **dict.fromkeys(job.uploaded)})
         job.result = None
 
     space.history.add(Step(job.title, undo))

@@ -86,7 +86,7 @@ def export() -> flask.Response:
 @blueprint.post("/set-aside")
 def set_aside() -> flask.Response:
     with workspace().history.lock:
-        workspace().jobs.refuse_while_running()
+        workspace().jobs.make_way()
         folder = needed_build()
         if not shelving.can_be_set_aside(folder):
             raise QuizgenError(f"{folder.name} is a folder of your own, so the studio does not move it.")
@@ -102,7 +102,7 @@ def set_aside() -> flask.Response:
 @blueprint.post("/bring-back")
 def bring_back() -> flask.Response:
     with workspace().history.lock:
-        workspace().jobs.refuse_while_running()
+        workspace().jobs.make_way()
         folder = shelving.bring_back(workspace().inside(flask.request.form["name"]))
 
         def undo() -> None:

@@ -1,7 +1,7 @@
 // What every other script uses: asking the studio in turn, and telling the user what came of it.
 
 const SAID_FOR_MS = 4000;
-const ABSENT = "The studio does not answer, so that was not saved. Start “quizgen studio” again, and open its new address.";
+const ABSENT = "The studio does not answer, so that was not saved.";
 
 /** @param {string} id */
 function byId(id) {
@@ -47,7 +47,7 @@ function say(message) {
 /** @param {string} address @param {RequestInit} settings */
 async function ask(address, settings = {}) {
   const response = await fetch(address, { ...settings, headers: { "X-Revisions": byId("page").dataset.revisions ?? "" } });
-  if (response.status === 403) throw new Error(await response.text());
+  if (response.status === 403) throw new Error(ABSENT);
   return response;
 }
 
