@@ -55,6 +55,7 @@ def build_exam(
             from quizgen.exam.practice_bank import write_practice
 
             write_practice(stage, plan, bank_size, formats, on_the_exam, workers)
+        workers.announce("Saving")
         stage.replace()
     return stage.folder
 
@@ -71,6 +72,7 @@ def add_papers(folder: Path, prepare: Callable[[Record], tuple[Plan, Sequence[Se
             raise QuizgenError(f"This is not the exam in {folder}: its questions, wording or seed differ. {fix}")
         if seats:
             _draw_papers(stage, record, attrs.evolve(plan, exam=record.exam), seats, workers)
+            workers.announce("Saving")
             stage.merge()
     return folder
 
@@ -105,6 +107,7 @@ def _draw_papers(stage: Staging, earlier: Record, plan: Plan, seats: Sequence[Se
     index, responses = attrs.evolve(earlier.index, papers=tuple(papers.values())), stage.folder / RESPONSES
     if not responses.exists() or is_unfilled(responses):
         stage.write([(RESPONSES, blank_responses(Record(index, (stage.root, stage.folder))))])
+    workers.announce("Putting the files together")
     finish(stage, index, pools, formats)
     return fingerprints
 

@@ -26,6 +26,11 @@ class Workers:
     jobs: int | None = None
     progress: Progress | None = None
 
+    def announce(self, activity: str) -> None:
+        """A step that is not counted. As with any report, `progress` may stop the work by raising."""
+        if self.progress:
+            self.progress(activity, 0, 1)
+
     def map(
         self, activity: str, function: Callable[..., T], arguments: Sequence[Iterable[Any]], questions: int
     ) -> Iterator[T]:

@@ -54,7 +54,9 @@ def _export(folder: Path, formats: Sequence[str], workers: Workers) -> Path:
         for written in recorded_papers(record, formats, workers):
             gather(stage, pools, written)
         index = attrs.evolve(record.index, formats=writers.parse_formats([*record.index.formats, *formats]))
+        workers.announce("Putting the files together")
         finish(stage, index, pools, formats)
+        workers.announce("Saving")
         stage.merge()
     return folder
 

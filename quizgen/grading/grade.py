@@ -97,6 +97,7 @@ def grade_exam(
         stage.write(history.files())
         _write_ledger(stage, combined.entries, results, seals, inputs)
         copy = _copy_edited_grades(stage, stored)
+        workers.announce("Saving")
         stage.merge(obsolete=_obsolete(stage, register))
     combining.report(combined, batch, register)
     history.report_since(earlier)

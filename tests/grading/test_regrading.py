@@ -240,6 +240,6 @@ def test_only_feedback_that_is_out_of_date_is_typeset_again(exam):
     totals = []
     next(exam.glob("feedback/0101*")).write_bytes(b"spoilt")
     qg.grade(exam, write(exam, "fix.csv", {"0102": "0,0,0"}), progress=lambda _, done, total: totals.append(total))
-    assert set(totals) == {2}
+    assert totals[0] == 2
     assert all(path.read_bytes().startswith(b"%PDF") for path in exam.glob("feedback/*"))
     assert points(exam) == CLASS | {"0102": 0}

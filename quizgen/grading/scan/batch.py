@@ -87,6 +87,7 @@ def scan_files(folder: Path, named: Iterable[Path], workers: Workers) -> Summary
         fates = Counter(scans.pages[page_id].fate for page_id in stack) + Counter({KNOWN: len(pages) - len(stack)})
         left = pending(clerk)
         stage.write([(RESPONSES, _saved(clerk.table)), (readings.NAME, to_json(scans)), *_overviews(clerk, left)])
+        workers.announce("Saving")
         stage.merge()
     return Summary(folder, fates, settled, left, replaced)
 

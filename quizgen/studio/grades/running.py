@@ -59,6 +59,7 @@ def latest_grading(folder: Path) -> GradingJob | None:
 
 def _grade(folder: Path, replace: bool, progress: Progress) -> None:
     """Runs in the job's process."""
+    progress("Working out the points", 0, 1)
     grade_exam(folder, None, Workers(None, progress), replace, puts_off_feedback=True)
     if Standing(folder).missing_feedback:
         progress(_GRADES_ARE_SAVED, 0, 0)
