@@ -47,9 +47,12 @@ def list_types(patterns: tuple[str, ...], as_json: bool, type_folders: tuple[Pat
 
 def _row(summary: dict[str, Any], width: int) -> str:
     facts = [summary["style"], summary["difficulty"], f"{summary['minutes']:g} min"]
-    facts += ["text only"] * summary["text_only"]
-    facts += ["sketch"] * summary["sketch"]
-    facts += [f"own data: {summary['data']}"] * bool(summary["data"])
+    if summary["text_only"]:
+        facts.append("text only")
+    if summary["sketch"]:
+        facts.append("sketch")
+    if summary["data"]:
+        facts.append(f"own data: {summary['data']}")
     return f"{click.style(summary['id'].ljust(width), bold=True)}  {summary['title']} ({', '.join(facts)})"
 
 

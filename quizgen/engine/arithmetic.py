@@ -167,9 +167,13 @@ class _Parser:
             return function(self._fenced(closing))
         if token == r"\|":
             vector = np.ravel(self._fenced(token))
-            order = (np.inf if self._takes(r"\infty") else self._argument()) if self._takes("_") else 2
-            return np.linalg.norm(vector, order)
+            return np.linalg.norm(vector, self._order_of_norm())
         raise NotPlain
+
+    def _order_of_norm(self) -> Any:
+        if not self._takes("_"):
+            return 2
+        return np.inf if self._takes(r"\infty") else self._argument()
 
     def _function_argument(self) -> Any:
         return self._atom() if self._next in BRACKETS else self._signed()

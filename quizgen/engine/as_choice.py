@@ -14,7 +14,8 @@ from quizgen.engine.parts import apart
 from quizgen.model.answers import Choice, Numeric, Option, Slip
 
 OPTIONS = 4
-_MOST_ATTEMPTS, _MOST_OTHER_KEYS = 400, 24
+_MOST_ATTEMPTS = 400
+_MOST_OTHER_KEYS = 24
 _TEXT = Messages(
     "choice",
     number="${{ value }}$ {{ unit }}",
@@ -51,12 +52,12 @@ def as_choice(answer: Numeric, rank: int, other_values: Iterable[float]) -> Choi
 
     Named slips come first. Where one side lacks them, values from other variants fill in: they look like the key.
     """
-    wanted = {False: rank, True: OPTIONS - 1 - rank}
+    wanted = {"below": rank, "above": OPTIONS - 1 - rank}
     chosen = [Slip(answer.value, "")]
     for slip in chain(answer.slips, (Slip(value, _TEXT.no_route) for value in other_values)):
-        above = slip.value > answer.value
-        if wanted[above] and all(apart(slip.value, other.value, answer.tolerance) for other in chosen):
-            wanted[above] -= 1
+        side = "above" if slip.value > answer.value else "below"
+        if wanted[side] and all(apart(slip.value, other.value, answer.tolerance) for other in chosen):
+            wanted[side] -= 1
             chosen.append(slip)
         if len(chosen) == OPTIONS:
             chosen.sort(key=lambda slip: slip.value)

@@ -14,12 +14,15 @@ def blame(error: BaseException, file: str, fallback_line: int = 1) -> QuizgenErr
     line = (frames[-1].lineno if frames else None) or fallback_line
     message = f"{type(error).__name__}: {error}"
     if isinstance(error, SyntaxError) and error.filename == file:
-        line, message = error.lineno or line, error.msg
+        line = error.lineno or line
+        message = error.msg
     elif isinstance(error, WordingError):
-        found = _line_of(error.source, file)
-        line, message = found + error.line - 1 if found else line, str(error)
+        if first_line := _line_of(error.source, file):
+            line = first_line + error.line - 1
+        message = str(error)
     elif isinstance(error, TextError):
-        line, message = _line_of(error.text, file) or line, str(error)
+        line = _line_of(error.text, file) or line
+        message = str(error)
     elif isinstance(error, Misreport):
         message = str(error)
     elif isinstance(error, ModuleNotFoundError) and Path(file).with_name(f"{error.name}.py").exists():

@@ -77,7 +77,8 @@ def _check(
     if not expression.names <= exact.keys():
         raise ValueError(f"{place} can follow only from the numbers before it")
     try:
-        from_exact, from_keys = expression.value(exact), expression.value(keys)
+        from_exact = expression.value(exact)
+        from_keys = expression.value(keys)
     except Undefined:
         require(False, "nothing follows from the rounded keys")
     if abs(from_exact - value) > 0.1 * 10.0**-number.decimals:

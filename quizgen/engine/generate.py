@@ -1,21 +1,20 @@
-"""The loop that turns a question type and a random stream into one verified question."""
+"""Turn a question type and a random stream into one verified question."""
 
-from collections import Counter
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
-from typing import TypeVar
 
 import attrs
-from sklearn.exceptions import ConvergenceWarning
 
 from quizgen.engine import own_data
 from quizgen.engine.additions import marked_by_hand, with_names
 from quizgen.engine.as_choice import OPTIONS, OtherVariants, as_choice
 from quizgen.engine.authoring import AS_CHOICE, CLOSED_BOOK, DEEP_SHARE, JUSTIFY, SKETCH, Draft, QuestionType
 from quizgen.engine.blame import blame
-from quizgen.engine.draw import Draw, Redraw, Stream, entry_of, generator, require
+from quizgen.engine.draw import Draw, Stream, entry_of, generator, require
 from quizgen.engine.dropping import remaining
 from quizgen.engine.explore import Slider
+from quizgen.engine.fingerprint import fingerprint
 from quizgen.engine.following import with_follow_through
 from quizgen.engine.legibility import check_figure
 from quizgen.engine.lettering import free_first_letters, relettered
@@ -24,48 +23,21 @@ from quizgen.engine.messages import values_of
 from quizgen.engine.notation.setting import Notation
 from quizgen.engine.parts import Ask, with_options_shuffled
 from quizgen.engine.replacing import repeated_option, reworded
+from quizgen.engine.retries import MAX_ATTEMPTS, Tally, retried
 from quizgen.engine.sampling import sampling
 from quizgen.engine.script import printed_values, script_of, stem_of
 from quizgen.engine.statement import asking_messages, check_statement, is_printed
 from quizgen.engine.symbols import AS_MACROS
-from quizgen.engine.verify import CueDisagrees, Misreport, Seen, Shown, WrongKey, check, findings_of, hide_key
+from quizgen.engine.verify import Misreport, Seen, Shown, WrongKey, check, findings_of, hide_key
 from quizgen.engine.voice import Voice
 from quizgen.engine.working import check_working, with_approximations
 from quizgen.errors import QuizgenError
-from quizgen.model.answers import Lettered, Matching, Numeric
+from quizgen.model.answers import Lettered, Numeric
 from quizgen.model.exam import Wording
 from quizgen.model.figure import Sweep
 from quizgen.model.own import Dataset
 from quizgen.model.question import Margin, OptionValue, Question
-from quizgen.model.serial import digest
 from quizgen.render.proof import check_question
-
-MAX_ATTEMPTS = 400
-# A cue may rarely mislead. One that keeps doing so means a wrong key, which must not get through by luck.
-MAX_DISAGREEMENTS = 3
-
-T = TypeVar("T")
-
-
-class NoFairQuestion(QuizgenError):
-    def __init__(self, message: str, commonest: str = "") -> None:
-        super().__init__(message)
-        self.commonest = commonest
-
-
-@attrs.define
-class Tally:
-    """What it took to get one question. `cues` has the first margin of each part that is read off the figure."""
-
-    rejections: Counter[str] = attrs.field(factory=Counter)
-    disagreements: int = 0
-    last_disagreement: str = ""
-    fingerprint: bytes = b""
-    cues: dict[int, Margin] = attrs.field(factory=dict)
-
-    @property
-    def reasons(self) -> str:
-        return "; ".join(f"{reason} ({count})" for reason, count in self.rejections.most_common())
 
 
 @attrs.frozen
@@ -116,7 +88,10 @@ class Job:
     @cached_property
     def accepted(self) -> Accepted:
         self._notation.check_type()
-        return self._retried(self._attempt)
+        # A course's own data were not built for the cue, so there it may mislead often. Those draws are all discarded.
+        cue_may_mislead = self.data is not None
+        with sampling(), self._blaming():
+            return retried(self._attempt, self.type.id, self.tally, self.attempts, cue_may_mislead)
 
     @property
     def sliders(self) -> Sequence[Slider]:
@@ -128,14 +103,9 @@ class Job:
         words = attrs.evolve(lookup, replacements=self.wording.messages).rewriter()
         symbols = self._notation.rewriter()
         numbers = self.voice.numbers()
-        with sampling():
-            try:
-                sweeps = [slider.sweep() for slider in self.sliders]
-                return [numbers.sweep(symbols.sweep(words.sweep(sweep))) for sweep in sweeps if sweep.stops]
-            except QuizgenError:
-                raise
-            except Exception as error:
-                raise self._blame(error) from error
+        with sampling(), self._blaming():
+            sweeps = [slider.sweep() for slider in self.sliders]
+            return [numbers.sweep(symbols.sweep(words.sweep(sweep))) for sweep in sweeps if sweep.stops]
 
     def proofread(self, question: Question) -> Question:
         """Typeset it once. That is slow, so it is done for a sample of questions only."""
@@ -163,38 +133,19 @@ class Job:
         entry = entry_of(self.stream)
         return OtherVariants(lambda number: self._sample(Draw((*self.stream, "other", number), 0, entry)))
 
-    def _retried(self, make: Callable[[int], T]) -> T:
-        with sampling():
-            for attempt in range(self.attempts):
-                try:
-                    return make(attempt)
-                except CueDisagrees as disagreement:
-                    self._count(disagreement)
-                except Redraw as reason:
-                    self.tally.rejections[str(reason)] += 1
-                except ConvergenceWarning:
-                    self.tally.rejections["a fit did not converge"] += 1
-                except QuizgenError:
-                    raise
-                except Exception as error:
-                    self.tally.disagreements += isinstance(error, WrongKey)
-                    raise self._blame(error) from error
-        message = f"{self.type.id} gave no fair question in {self.attempts} attempts: {self.tally.reasons}"
-        raise NoFairQuestion(message, self.tally.rejections.most_common(1)[0][0])
+    @contextmanager
+    def _blaming(self) -> Iterator[None]:
+        """A fault in the type's own code becomes an error that names its line."""
+        try:
+            yield
+        except QuizgenError:
+            raise
+        except Exception as error:
+            raise self._blame(error) from error
 
     def _blame(self, error: Exception) -> QuizgenError:
         function = self.type.solve if isinstance(error, Misreport) and self.type.solve else self.type.sampler
         return blame(error, self.type.file, function.__code__.co_firstlineno)
-
-    def _count(self, disagreement: CueDisagrees) -> None:
-        self.tally.rejections[disagreement.reason] += 1
-        self.tally.disagreements += 1
-        self.tally.last_disagreement = str(disagreement)
-        # A course's own data were not built for the cue, so there it may mislead often. Those draws are all discarded.
-        if self.tally.disagreements == MAX_DISAGREEMENTS and not self.data:
-            raise QuizgenError(
-                f"{self.type.id}: {disagreement.reason} in {MAX_DISAGREEMENTS} draws, last in {disagreement}"
-            )
 
     def _sample(self, draw: Draw) -> Draft:
         draw.symbols = self._notation.letters
@@ -302,15 +253,3 @@ def single_job(
 
 def _named_in_words(margin: Margin) -> Margin:
     return attrs.evolve(margin, name=ORIGINAL.fill(margin.name))
-
-
-def fingerprint(question: Question) -> bytes:
-    """The same for two questions that differ only in the order of their options or panels."""
-    panels = question.figure.unsolved().panels if question.figure else ()
-    pictures = sorted(digest(attrs.evolve(panel, label="")).hex() for panel in panels)
-    parts = []
-    for part in question.parts:
-        options = [option.text for option in part.answer.options] if isinstance(part.answer, Lettered) else []
-        items = part.answer.prompts if isinstance(part.answer, Matching) else ()
-        parts.append([part.prompt, sorted(options), sorted(items)])
-    return digest(question.stem, parts, pictures)

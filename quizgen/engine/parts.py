@@ -156,7 +156,8 @@ def table(
     exact = np.array(values, dtype=float)
     tolerance = _tolerance(tolerance, decimals)
     require(np.isfinite(exact).all(), "the answer is not a finite number")
-    width = exact.shape[1] if exact.ndim == 2 else 1 if len(rows) > 1 else exact.size
+    width_of_a_vector = 1 if len(rows) > 1 else exact.size
+    width = exact.shape[1] if exact.ndim == 2 else width_of_a_vector
     if not 2 <= exact.size <= MOST_CELLS or len(rows) not in (0, exact.size // width) or len(columns) not in (0, width):
         raise ValueError(f"a table has 2 to {MOST_CELLS} cells, and a heading for each row or column or for none")
     keys = [half_up(value, decimals) for value in exact.flat]

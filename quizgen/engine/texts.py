@@ -69,7 +69,8 @@ class Rewriter:
             answer = _with(answer, decimal_mark=self.decimal_mark or answer.decimal_mark)
             return _with(answer, slips=slips, symbol=symbol(answer.symbol), unit=self.asking(answer.unit))
         if isinstance(answer, Table):
-            rows, columns = tuple(map(self.asking, answer.rows)), tuple(map(self.asking, answer.columns))
+            rows = tuple(map(self.asking, answer.rows))
+            columns = tuple(map(self.asking, answer.columns))
             cells = tuple(map(self._answer, answer.cells))
             return _with(answer, cells=cells, rows=rows, columns=columns, symbol=symbol(answer.symbol))
         if isinstance(answer, Open):

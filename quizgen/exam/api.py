@@ -66,7 +66,8 @@ def build(
     allow_repeats: bool = False,
 ) -> Path:
     """Build an exam and return its folder. The arguments are the flags of `quizgen build`."""
-    patterns, folders = [types] if isinstance(types, str) else list(types), _paths(type_folders)
+    patterns = [types] if isinstance(types, str) else list(types)
+    folders = _paths(type_folders)
     for name, value, low, high in [
         ("The seed", seed, 0, limits.MAX_SEED),
         ("The number of versions", versions, 1, limits.MAX_PAPERS),
@@ -132,7 +133,8 @@ def build(
         plan = attrs.evolve(plan, allow_repeats=allow_repeats)
         return plan, new_seats(plan, roster_file, copies, seated)
 
-    workers, folder = Workers(jobs, progress), None if output is None else Path(output)
+    workers = Workers(jobs, progress)
+    folder = None if output is None else Path(output)
     if add and folder:
         return add_papers(folder, prepare, workers)
     wanted = parse_formats(formats or DEFAULT)

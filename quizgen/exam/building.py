@@ -79,37 +79,57 @@ def add_papers(folder: Path, prepare: Callable[[Record], tuple[Plan, Sequence[Se
 
 def _draw_papers(stage: Staging, earlier: Record, plan: Plan, seats: Sequence[Seat], workers: Workers) -> set[bytes]:
     """Stage the new papers and every file that spans all papers. Returns the new questions' fingerprints."""
-    exam, formats, count = plan.exam, earlier.index.formats, len(earlier.index.papers)
+    exam = plan.exam
+    formats = earlier.index.formats
     warn_of_unprintable(exam, seats, formats)
-    pools = PoolsByLanguage(exam, stage.scratch)
-    papers, keys, fingerprints = dict[str, Listed](), [], set[bytes]()
-    earlier_ones = precedents(earlier, seats, registry.load(plan.folders)) if count else [Precedent()] * len(seats)
-    if plan.history:
-        used = plan.history.used_for(seats, plan.allow_repeats)
-        earlier_ones = [attrs.evolve(each, used=own) for each, own in zip(earlier_ones, used, strict=True)]
-    repeats: list[tuple[int, bool]] = []
     firsts = first_of_each_language([*(listed.seat for listed in earlier.index.papers), *seats])
     jobs = [
-        (exam, seat, formats, seat in firsts, plan.folders, earlier_ones[place]) for place, seat in enumerate(seats)
+        (exam, seat, formats, seat in firsts, plan.folders, precedent)
+        for seat, precedent in zip(seats, _precedents(earlier, plan, seats), strict=True)
     ]
-    old = recorded_papers(earlier, writers.wanted(formats, writers.POOLED), workers) if count else ()
-    for written in chain(old, workers.map("Drawing papers", _draw, jobs, len(seats) * len(exam.slots))):
-        if papers.setdefault(code := written.listed.code, written.listed) is not written.listed:
+    old = recorded_papers(earlier, writers.wanted(formats, writers.POOLED), workers) if earlier.index.papers else ()
+    new = workers.map("Drawing papers", _draw, jobs, len(seats) * len(exam.slots))
+
+    pools = PoolsByLanguage(exam, stage.scratch)
+    papers: dict[str, Listed] = {}
+    keys: list[Sequence[object]] = []
+    fingerprints: set[bytes] = set()
+    repeats: list[tuple[int, bool]] = []
+    for written in chain(old, new):
+        code = written.listed.code
+        if code in papers:
             raise QuizgenError(f"By rare chance two papers have the code {code}. Build with another seed.")
+        papers[code] = written.listed
         gather(stage, pools, written)
         keys += written.keys
         fingerprints |= written.fingerprints
         repeats += written.repeats.items()
     report_repeats(exam, repeats)
-    stage.write([("key.csv", to_csv(KEY_COLUMNS, keys))])
-    if any(listed.seat.student_id or listed.seat.extra_time for listed in papers.values()):
-        stage.write([("papers.csv", papers_csv(exam, papers.values()))])
-    index, responses = attrs.evolve(earlier.index, papers=tuple(papers.values())), stage.folder / RESPONSES
-    if not responses.exists() or is_unfilled(responses):
-        stage.write([(RESPONSES, blank_responses(Record(index, (stage.root, stage.folder))))])
+
+    index = attrs.evolve(earlier.index, papers=tuple(papers.values()))
+    _write_tables(stage, index, keys)
     workers.announce("Putting the files together")
     finish(stage, index, pools, formats)
     return fingerprints
+
+
+def _precedents(earlier: Record, plan: Plan, seats: Sequence[Seat]) -> list[Precedent]:
+    """What each new paper takes from those of this exam, and must avoid of earlier sittings."""
+    is_late = bool(earlier.index.papers)
+    found = precedents(earlier, seats, registry.load(plan.folders)) if is_late else [Precedent()] * len(seats)
+    if not plan.history:
+        return found
+    used = plan.history.used_for(seats, plan.allow_repeats)
+    return [attrs.evolve(each, used=own) for each, own in zip(found, used, strict=True)]
+
+
+def _write_tables(stage: Staging, index: Index, keys: Sequence[Sequence[object]]) -> None:
+    stage.write([("key.csv", to_csv(KEY_COLUMNS, keys))])
+    if any(listed.seat.student_id or listed.seat.extra_time for listed in index.papers):
+        stage.write([("papers.csv", papers_csv(index.exam, index.papers))])
+    responses = stage.folder / RESPONSES
+    if not responses.exists() or is_unfilled(responses):
+        stage.write([(RESPONSES, blank_responses(Record(index, (stage.root, stage.folder))))])
 
 
 def _draw(

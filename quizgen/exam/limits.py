@@ -14,7 +14,10 @@ MAX_MINUTES = 7 * 24 * 60  # a take-home exam of a week
 MAX_SCANNED_PAGES = 50_000
 MAX_TEXT = 20_000
 MAX_VARIABLES = 40
-MAX_EXAM_FILE_MB, MAX_ROSTER_MB, MAX_IMAGE_MB, MAX_FONT_MB = 2, 10, 20, 50
+MAX_EXAM_FILE_MB = 2
+MAX_ROSTER_MB = 10
+MAX_IMAGE_MB = 20
+MAX_FONT_MB = 50
 
 
 def check_range(name: str, value: int, low: int, high: int) -> None:

@@ -70,7 +70,8 @@ class Planner:
         as_released: bool = False,
     ) -> Slot:
         stream = self.stream(question_type.id)
-        stream += f" redraw {redraw}" * bool(redraw)
+        if redraw:
+            stream += f" redraw {redraw}"
         if as_released:
             options = {**released.drawn_options(question_type, generator(self.seed, "form", stream)), **options}
         settled = question_type.settle(options, generator(self.seed, "form", stream))

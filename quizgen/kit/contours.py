@@ -42,10 +42,13 @@ def straight(normal: Floats, offset: float, grid: Grid) -> list[Floats]:
 def thinned(path: Floats, grid: Grid) -> Floats:
     """The path without the points and digits that make no visible difference on a panel of this extent."""
     width, height = (axis[-1] - axis[0] for axis in grid)
-    scaled, kept = path[:, 0] / width + 1j * path[:, 1] / height, np.arange(len(path))
+    scaled = path[:, 0] / width + 1j * path[:, 1] / height
+    kept = np.arange(len(path))
+    # Each round drops every second point that lies on the chord between its neighbours.
     for _ in range(5):
         points = scaled[kept]
-        chord, offset = points[2::2] - points[:-2:2], points[1:-1:2] - points[:-2:2]
+        chord = points[2::2] - points[:-2:2]
+        offset = points[1:-1:2] - points[:-2:2]
         needed = np.ones(len(kept), dtype=bool)
         needed[1:-1:2] = np.abs((chord.conj() * offset).imag) >= _INVISIBLE * np.abs(chord)
         if needed.all():

@@ -12,7 +12,9 @@ FAMILIES = ("sine", "bump", "step", "damped")
 
 
 def curve(rng: np.random.Generator, family: str) -> Curve:
-    sign, middle, phase = rng.choice([-1, 1]), rng.uniform(3.5, 6.5), rng.uniform(0, 2 * np.pi)
+    sign = rng.choice([-1, 1])
+    middle = rng.uniform(3.5, 6.5)
+    phase = rng.uniform(0, 2 * np.pi)
     rate = rng.uniform(0.65, 0.95)
     shapes: dict[str, Curve] = {
         "sine": lambda x: np.sin(rate * x + phase),

@@ -114,9 +114,8 @@ class Rungs:
             return parts.matching(prompt, pairs, **settings)
         if asked in ("increasing", "decreasing"):
             step = 1 if asked == "increasing" else -1
-            first, last = [self._said(_TEXT.end[end](symbol=self.ladder.symbol)) for end in ("smallest", "largest")][
-                ::step
-            ]
+            ends = ("smallest", "largest")[::step]
+            first, last = (self._said(_TEXT.end[end](symbol=self.ladder.symbol)) for end in ends)
             return parts.ordering(prompt, self.order[::step], (first, last), **settings)
         key = self.order[-1 if asked == "largest" else 0]
         options = {letter: "" if letter == key else self._why_not(letter, key) for letter in self.values}

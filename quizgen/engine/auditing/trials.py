@@ -8,10 +8,11 @@ import attrs
 from quizgen.engine.auditing.pictures import Likeness, likeness_of
 from quizgen.engine.authoring import AS_CHOICE, CLOSED_BOOK, SKETCH, QuestionType
 from quizgen.engine.draw import generator, pick
-from quizgen.engine.generate import Job, Tally
+from quizgen.engine.generate import Job
 from quizgen.engine.messages import id_of
 from quizgen.engine.notation.choices import notation_of
 from quizgen.engine.parts import Ask
+from quizgen.engine.retries import Tally
 from quizgen.engine.symbols import SYMBOLS
 from quizgen.engine.voice import Voice
 from quizgen.errors import QuizgenError

@@ -69,4 +69,4 @@ def _quoted(text: str, found: re.Match[str]) -> str:
     """With the whole words before it, which usually say what it stands for."""
     start = text.find(" ", found.start() - _CONTEXT, found.start()) + 1 if found.start() > _CONTEXT else 0
     passage = " ".join(text[start : found.end()][-4 * _CONTEXT :].split())
-    return f"“{'…' * bool(start)}{passage}”"
+    return f"“…{passage}”" if start else f"“{passage}”"

@@ -9,12 +9,13 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator
 
 from quizgen.engine.authoring import SKETCH, QuestionType
-from quizgen.engine.generate import Job, NoFairQuestion
+from quizgen.engine.generate import Job
 from quizgen.engine.inventory import forms_of
 from quizgen.engine.notation.choices import MEANINGS, key_of, notation_of, symbol_for
 from quizgen.engine.notation.repertoire import without_placeholders
 from quizgen.engine.notation.setting import Clash, Notation
 from quizgen.engine.notation.usage import Usage
+from quizgen.engine.retries import NoFairQuestion
 from quizgen.engine.symbols import SYMBOLS
 from quizgen.engine.tex_letters import letters_in
 from quizgen.engine.voice import Voice

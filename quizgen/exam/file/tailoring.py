@@ -11,8 +11,9 @@ import attrs
 
 from quizgen.engine.authoring import QuestionType
 from quizgen.engine.draw import generator, pick
-from quizgen.engine.generate import MAX_ATTEMPTS, Job, NoFairQuestion
+from quizgen.engine.generate import Job
 from quizgen.engine.registry import Registry
+from quizgen.engine.retries import MAX_ATTEMPTS, NoFairQuestion
 from quizgen.errors import QuizgenError, phrased
 from quizgen.exam.file.assets import Assets
 from quizgen.exam.file.own_data import MOST_ROWS, read_data

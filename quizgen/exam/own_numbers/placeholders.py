@@ -37,11 +37,9 @@ def rounded_in(text: str, values: Mapping[str, Any]) -> Iterator[tuple[str, Any]
         if isinstance(value, str):
             continue
         name, decimals = _filter(wanted, value, found[0])
-        decimals = decimals or [2] * (name == "dp")
         exact = np.asarray(value, dtype=float)
-        printed = np.reshape(
-            [float(dp(each, *decimals) if decimals else number(each)) for each in exact.flat], exact.shape
-        )
+        texts = [dp(each, *decimals) if decimals or name == "dp" else number(each) for each in exact.flat]
+        printed = np.array(texts, dtype=float).reshape(exact.shape)
         if not np.allclose(printed, exact, rtol=0, atol=1e-9):
             yield parsed(formula).text, printed[()]
 

@@ -5,7 +5,8 @@ import re
 import attrs
 
 from quizgen.engine.authoring import AS_CHOICE
-from quizgen.engine.generate import Job, fingerprint
+from quizgen.engine.fingerprint import fingerprint
+from quizgen.engine.generate import Job
 from quizgen.model.answers import Choice, Open
 from quizgen.model.exam import Wording
 from quizgen.model.question import Part, Question
