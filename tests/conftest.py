@@ -1,3 +1,4 @@
+import gc
 import os
 import re
 import shutil
@@ -8,6 +9,18 @@ from click.testing import CliRunner
 from quizgen.cli import main
 
 _MAY_BE_ABSENT = re.compile("shared/|pdflatex|the exam class")
+# The headless shell has the same engine, and opens a profile for under half the work of the whole browser.
+_CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
+
+
+def pytest_configure():
+    """Drawing and typesetting make very many short-lived lists, and few cycles."""
+    gc.set_threshold(100_000)
+
+
+def pytest_collection_finish():
+    """The libraries and the tests stay to the end, so the garbage collector need not search them again and again."""
+    gc.freeze()
 
 
 def pytest_sessionfinish(session):
@@ -33,13 +46,14 @@ def cli(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def browser():
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    installed = filter(None, map(shutil.which, _CHROMIUMS))
+    path = os.environ.get("CHROMIUM") or next(installed, None)
     if not path:
         pytest.skip("Chromium is not on PATH, and CHROMIUM is not set")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        flags = ["--disable-background-networking", "--disable-component-update"]
+        flags = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
         chromium = playwright.chromium.launch(executable_path=path, args=flags)
         chromium.executable, chromium.flags = path, flags
         yield chromium
