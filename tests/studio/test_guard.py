@@ -52,7 +52,7 @@ def test_a_form_has_a_limit(app):
 
 def test_the_command_needs_no_scanner_makes_its_folder_and_prints_a_secret_loopback_address(tmp_path):
     without_the_extra_scan = (
-        "import runpy, sys; sys.modules.update(cv2=None, pi_heif=None, zxingcpp=None); "
+        "import runpy, sys; sys.modules.update(cv2=None, pillow_heif=None, zxingcpp=None); "
         "runpy.run_module('quizgen', run_name='__main__')"
     )
     command = [sys.executable, "-c", without_the_extra_scan, "studio", tmp_path / "new", "--no-browser"]

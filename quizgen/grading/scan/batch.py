@@ -56,7 +56,7 @@ def scan(
 
 def can_scan() -> bool:
     """Whether the extra "scan" is installed."""
-    return all(map(find_spec, ("cv2", "pi_heif", "zxingcpp")))
+    return all(map(find_spec, ("cv2", "pillow_heif", "zxingcpp")))
 
 
 def scan_files(folder: Path, named: Iterable[Path], workers: Workers) -> Summary:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import pi_heif
+import pillow_heif
 import pypdfium2
 from numpy.typing import NDArray
 from PIL import Image
@@ -18,7 +18,7 @@ _LONE_DOTS_IN_DITHER = 0.1  # the share of the black pixels that have none left 
 _CANNOT_OPEN = (OSError, ValueError, EOFError, SyntaxError, RuntimeError, Image.DecompressionBombError)
 _DITHER_BLUR = 0.9  # in pixels: joins the dots by which a black-and-white scan shows grey
 
-pi_heif.register_heif_opener()
+pillow_heif.register_heif_opener()
 
 
 class UnreadablePage(Exception):

@@ -5,7 +5,6 @@ import time
 
 import attrs
 import pytest
-from anki.collection import Collection, ImportAnkiPackageOptions, ImportAnkiPackageRequest
 from export_support import export, unzipped, with_figure
 from support import EVERY_KIND, QUICK_TYPE
 
@@ -14,14 +13,18 @@ from quizgen.model.record import Record
 from quizgen.writers.lms.anki import write_anki
 from quizgen.writers.lms.pools import Pool
 
+anki = pytest.importorskip("anki.collection", reason="Anki does not install on this Python")
+
 
 @pytest.fixture
 def imported(tmp_path):
-    collection = Collection(str(tmp_path / "collection.anki2"))
+    collection = anki.Collection(str(tmp_path / "collection.anki2"))
 
     def load(deck):
         (tmp_path / "deck.apkg").write_bytes(deck)
-        request = ImportAnkiPackageRequest(package_path=str(tmp_path / "deck.apkg"), options=ImportAnkiPackageOptions())
+        request = anki.ImportAnkiPackageRequest(
+            package_path=str(tmp_path / "deck.apkg"), options=anki.ImportAnkiPackageOptions()
+        )
         collection.import_anki_package(request)
         return collection, [collection.get_card(card) for card in collection.find_cards("", order="c.id")]
 
