@@ -5,13 +5,18 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from pathlib import Path
 from threading import RLock
+from typing import TypeVar
 
 import attrs
 
 from quizgen.exam.saving import save_whole
+from quizgen.studio.journal import Edit, Journal
 from quizgen.studio.problems import Conflict
+
+T = TypeVar("T")
 
 _MOST_STEPS = 200
 
@@ -67,18 +72,35 @@ class Step:
 
 @attrs.frozen
 class History:
-    """Actions take the `lock`, so that two tabs cannot interleave theirs."""
+    """Actions take the `lock`, so that two tabs cannot interleave theirs. `root` is the studio's folder."""
 
+    root: Path
     lock: RLock = attrs.field(factory=RLock)
     _steps: deque[Step] = attrs.field(factory=lambda: deque(maxlen=_MOST_STEPS))
+
+    @classmethod
+    def resumed(cls, root: Path) -> "History":
+        """With the edits of the studio's last run, back to the first whose files have changed since."""
+        history = cls(root)
+        revisions: dict[Path, str] = {}  # as undoing the later edits would leave them
+        for edit in Journal(root).newest_first():
+            left = {root / name: revision for name, revision in edit.left.items()}
+            if any((revisions.get(path) or revision_of(path)) != left[path] for path in left):
+                break
+            before = {root / name: content for name, content in edit.before.items()}
+            history._steps.appendleft(Step(edit.description, partial(_take_back, before, left, None)))
+            revisions |= {path: _revision(content) for path, content in before.items()}
+        return history
 
     @property
     def latest(self) -> Step | None:
         return self._steps[-1] if self._steps else None
 
     def add(self, step: Step) -> None:
+        """One that is more than an edit, such as a build. After a restart, Undo reaches back no further than it."""
         with self.lock:
             self._steps.append(step)
+            Journal(self.root).clear()
 
     @contextmanager
     def action(self, description: str, paths: Iterable[Path], after_undo: Sequel = None) -> Iterator[None]:
@@ -97,7 +119,8 @@ class History:
                 _expected.reset(token)
             if changed := _changed(before, after):
                 left = {path: _revision(after[path]) for path in changed}
-                self.add(Step(description, lambda: _take_back(changed, left, after_undo)))
+                self._steps.append(Step(description, partial(_take_back, changed, left, after_undo)))
+                Journal(self.root).keep(Edit(description, self._by_name(changed), self._by_name(left)))
 
     def undo(self, description: str) -> None:
         """`description` is what the page offered to undo."""
@@ -106,6 +129,10 @@ class History:
                 raise Conflict("Something else was done since, perhaps in another tab. Nothing was undone.")
             self.latest.undo()
             self._steps.pop()
+            Journal(self.root).drop_newest()
+
+    def _by_name(self, by_path: Mapping[Path, T]) -> dict[str, T]:
+        return {path.relative_to(self.root).as_posix(): value for path, value in by_path.items()}
 
 
 def check_undoable(left: Mapping[Path, str]) -> None:

@@ -45,6 +45,10 @@ class Job:
         return self.state == "running"
 
     @property
+    def was_cancelled(self) -> bool:
+        return self.state == "cancelled"
+
+    @property
     def is_in_the_way(self) -> bool:
         return self.is_running and not self.gives_way
 

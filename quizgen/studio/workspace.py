@@ -22,7 +22,7 @@ def _resolved(path: Path) -> Path:
 @attrs.frozen
 class Workspace:
     root: Path = attrs.field(converter=_resolved)
-    history: History = attrs.field(factory=History)
+    history: History = attrs.Factory(lambda self: History.resumed(self.root), takes_self=True)
     jobs: Jobs = attrs.field(factory=Jobs)
 
     @property

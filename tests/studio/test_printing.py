@@ -7,6 +7,7 @@ from instructors import TOKEN, get, post
 from printed_class import EXAM, action, build, respond, run_jobs_at_once, set_up, undo, words
 from support import contents
 
+from quizgen.exam.people.roster import RosterFile, read_roster
 from quizgen.model.record import Record
 from quizgen.studio.printing.products import PRODUCTS
 from quizgen.writers.formats import KNOWN
@@ -59,6 +60,36 @@ def test_menus_settle_what_the_command_would_ask_flags_for(app, folder):
         "Wójcik Paweł · 40101",
         "",
     ]
+
+
+@pytest.mark.parametrize("ending", ["/choices", "/new"])
+def test_the_choices_are_kept_for_a_later_visit_and_for_the_command(app, folder, ending):
+    upload(app, POLISH)
+    page = get(app, "print/new?roster=rosters/list.csv&encoding=cp1250&id=Nr albumu&name=Nazwisko&name=Imię")
+    submit(app, page, ending)
+    assert "40100 Nowak Łucja" in words(get(app, "print/new"))
+    assert (folder / "rosters/list.csv").read_bytes() == POLISH
+    assert [seat.caption for seat in read_roster(RosterFile(folder / "rosters/list-confirmed.csv")).seats] == [
+        "Nowak Łucja · 40100",
+        "Wójcik Paweł · 40101",
+    ]
+
+
+def test_saved_choices_outrank_known_headings_and_keep_addresses_and_languages(app, folder):
+    (folder / "exam.toml").write_text(f'other_languages = ["fr"]\n{EXAM}')
+    upload(app, b"Student ID,Username,First name,Last name,Email,Langue\n1001,alee,Ann,Lee,ann@example.org,French\n")
+    submit(app, get(app, "print/new?roster=rosters/list.csv&id=Username&name=Last name&name=First name"), "/choices")
+    [seat] = read_roster(RosterFile(folder / "rosters/list-confirmed.csv"), "", ["en", "fr"]).seats
+    assert (seat.caption, seat.language, seat.identity["Email"]) == ("Lee Ann · alee", "fr", "ann@example.org")
+
+
+def test_choices_that_a_copy_would_not_keep_are_not_saved(app, folder):
+    upload(app, b"Seat,Student number,Name\n1,7001,Ann Lee\n2,7002,Bob Ng\n")
+    page = get(app, "print/new?roster=rosters/list.csv&id=Seat")
+    assert "cannot be saved" in submit(app, page, "/choices").json["message"]
+    submit(app, page)
+    assert [seat.student_id for seat in seats(folder / "output/midterm")] == ["1", "2"]
+    assert contents(folder / "rosters").keys() == {"list.csv"}
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import attrs
 from instructors import settled, violations
 from playwright.sync_api import expect
 from printed_class import EXAM, graded, respond, run_jobs_at_once
@@ -39,3 +40,16 @@ def test_from_a_class_list_to_grades(studio, app, folder, monkeypatch):
     assert violations(page) == []
     page.get_by_role("button", name="Undo").click()
     expect(page.locator("#effect")).to_contain_text("1 fell")
+
+
+def test_a_tab_says_that_the_studio_has_stopped_and_keeps_what_was_typed(studio, app):
+    page = studio()
+    page.fill("[name=title]", "Half a tit")
+    expect(page.locator("#stopped")).to_be_hidden()
+    app.wsgi_app = attrs.evolve(app.wsgi_app, token="that-of-the-next-start")
+    expect(page.get_by_text("The studio has stopped")).to_be_visible()
+    page.get_by_role("link", name="Catalogue").click()
+    page.get_by_role("button", name="Choose the questions").click()
+    expect(page.get_by_text("that was not saved")).to_be_visible()
+    expect(page.locator("[name=title]")).to_have_value("Half a tit")
+    assert violations(page) == []

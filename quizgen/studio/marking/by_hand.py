@@ -7,7 +7,7 @@ from quizgen.grading.responses import feedback_heading
 from quizgen.model.results import NO_ANSWER, spelt
 from quizgen.studio.marking.desk import Desk, cell_from, editing, file_in_build, open_desk
 from quizgen.studio.marking.open_parts import OpenPart, WrittenAnswer, open_items, open_part, open_parts
-from quizgen.studio.marking.step import address, blueprint, marking_page, named_script, named_student
+from quizgen.studio.marking.step import address, blueprint, marking_page, named_script, named_student, was_edited
 from quizgen.studio.marking.variants import as_heading, rich, variant_of
 from quizgen.studio.pages import done, done_with_page
 from quizgen.studio.problems import Conflict
@@ -54,7 +54,7 @@ def mark_written() -> flask.Response:
         answer = _named_answer(desk, part)
         if (cell := _chosen_cell(answer)) is not None:
             desk.enter(answer.script, answer.column, cell, "points")
-        if _was_edited("comment"):
+        if was_edited("comment"):
             heading = feedback_heading(answer.column.name)
             answer.script.row.cells[heading] = cell_from(form["comment"], "comment")
     mark = answer.mark
@@ -94,18 +94,12 @@ def _named_answer(desk: Desk, part: OpenPart) -> WrittenAnswer:
     raise Conflict(f"{script.who} has no answers, and counts as absent. Scan or type them first.")
 
 
-def _was_edited(field: str) -> bool:
-    """A field that the marker left alone says nothing, since the form may be older than the file."""
-    form = flask.request.form
-    return field in form and (form.get("changed") == field or form[field] != form.get(f"shown_{field}"))
-
-
 def _chosen_cell(answer: WrittenAnswer) -> str | None:
     form = flask.request.form
     if "no_answer" in form:
         return NO_ANSWER
     if "toggle" not in form and "nothing_applies" not in form:
-        return form["points"] if _was_edited("points") else None
+        return form["points"] if was_edited("points") else None
     rubric = answer.rubric
     if rubric is None:
         raise Conflict(_RUBRIC_CHANGED)
@@ -115,7 +109,8 @@ def _chosen_cell(answer: WrittenAnswer) -> str | None:
     if form["toggle"] not in codes:
         raise Conflict(_RUBRIC_CHANGED)
     applied = {criterion.code for criterion in answer.mark.criteria} if answer.mark else set()
-    return " ".join(code for code in codes if code in applied ^ {form["toggle"]})
+    toggled = applied ^ {form["toggle"]}
+    return " ".join(code for code in codes if code in toggled)
 
 
 def _is_doubled(answer: WrittenAnswer) -> bool:

@@ -117,7 +117,7 @@ def _address_after(shown: Doubt, doubts: list[Doubt]) -> str:
 
 
 def _settled(desk: Desk) -> dict[tuple[int, str, str], ScriptKey]:
-    """A settled cell no longer says which query it was. Like the steps to undo, this is lost at a restart."""
+    """A settled cell no longer says which query it was. This is lost at a restart."""
     by_folder = flask.current_app.extensions.setdefault("marking.settled", {})
     settled: dict[tuple[int, str, str], ScriptKey] = by_folder.setdefault(desk.folder, {})
     return settled

@@ -1,5 +1,6 @@
 """Write or change the rubric of a hand-marked part."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import count
 from string import ascii_lowercase
@@ -23,6 +24,7 @@ from quizgen.studio.problems import FieldError, at_field
 
 _ITEMS_ON_KEYS = 9
 _FEWEST_ROWS = 5
+_USUAL_SPARE_ROWS = 3
 _POINTS = Numeric(0, 0, 2)
 
 
@@ -32,7 +34,7 @@ def rubric() -> str:
     part = named_part(desk)
     own = _own_rubric(desk, part.item)
     items = own.criteria if own else ()
-    spare = max(1, min(_ITEMS_ON_KEYS - len(items), max(3, _FEWEST_ROWS - len(items))))
+    spare = _spare_rows(len(items))
     is_generated = not own and bool(getattr(open_items(desk)[part.item].answer, "rubric", ()))
     values = {"rubric": own, "rows": [*items, *[None] * spare], "uses": _uses(part), "is_generated": is_generated}
     return marking_page("rubric.html", desk, part=part, heading=as_heading, **values)
@@ -58,15 +60,21 @@ def save_rubric() -> flask.Response:
     return done("Rubric saved", address("written", first.script.key if first else None, part=item))
 
 
+def _spare_rows(filled: int) -> int:
+    """A few while there are number keys left for them, and always one."""
+    wanted = max(_USUAL_SPARE_ROWS, _FEWEST_ROWS - filled)
+    return max(1, min(wanted, _ITEMS_ON_KEYS - filled))
+
+
 def _own_rubric(desk: Desk, item: str) -> Rubric | None:
     first_paper = next(iter(desk.marker.parts))
     return desk.marker.rulings.rubrics.get((first_paper, open_items(desk)[item].name))
 
 
-def _uses(part: OpenPart) -> dict[str, int]:
+def _uses(part: OpenPart) -> Counter[str]:
     """How many students have each code."""
-    codes = [criterion.code for answer in part.answers if (mark := answer.mark) for criterion in mark.criteria]
-    return {code: codes.count(code) for code in set(codes)}
+    marks = filter(None, (answer.mark for answer in part.answers))
+    return Counter(criterion.code for mark in marks for criterion in mark.criteria)
 
 
 def _typed_criteria(part: OpenPart, own: Rubric | None) -> Iterator[Criterion]:

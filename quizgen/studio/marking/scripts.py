@@ -68,7 +68,7 @@ class Script:
 
     @property
     def has_closed_answers(self) -> bool:
-        return any(self.cell(column) for column in self.columns if not isinstance(column.answer, Open))
+        return any(self.cell(column) for column in self.closed)
 
     def cell(self, column: Column) -> str:
         return self.row.cells[column.name]

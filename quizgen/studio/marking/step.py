@@ -39,6 +39,12 @@ def named_student() -> str:
     return key.student if key.student and not key.student.startswith("?") else f"version {key.version}"
 
 
+def was_edited(field: str) -> bool:
+    """A field that the marker left alone says nothing, since the form may be older than the file."""
+    form = flask.request.form
+    return field in form and (form.get("changed") == field or form[field] != form.get(f"shown_{field}"))
+
+
 def marking_page(template: str, desk: Desk, **values: Any) -> str:
     values |= {
         "address": address,

@@ -8,7 +8,7 @@ from quizgen.model.answers import Choice, Multiple, Numeric, Open, Unreadable
 from quizgen.model.results import NO_ANSWER, Column, spelt
 from quizgen.studio.marking.desk import Desk, cell_from, editing, open_desk
 from quizgen.studio.marking.scripts import UNTYPED, Script
-from quizgen.studio.marking.step import address, blueprint, marking_page, named_script, named_student
+from quizgen.studio.marking.step import address, blueprint, marking_page, named_script, named_student, was_edited
 from quizgen.studio.marking.students import checked_student, give_to, new_script
 from quizgen.studio.marking.wording import sentence
 from quizgen.studio.pages import done
@@ -59,7 +59,7 @@ def open_paper() -> flask.Response:
         raise FieldError("q", f"{len(found)} papers fit. Type more, or choose one below.")
     if not found:
         raise FieldError("q", "No paper fits. Type a name, an ID or the version code at the foot of the paper.")
-    return done("", paper_address(found[0]))
+    return done("", _paper_address(found[0]))
 
 
 @blueprint.post("/type/copy")
@@ -85,9 +85,9 @@ def save_answers() -> flask.Response:
         was_blank = not script.has_closed_answers
         for column in script.columns:
             field = f"part-{column.name}"
-            if field in form and (form.get("changed") == field or form[field] != form.get(f"shown-{column.name}")):
+            if was_edited(field):
                 desk.enter(script, column, form[field], field)
-        if FEEDBACK in form and (form.get("changed") == FEEDBACK or form[FEEDBACK] != form.get("shown-feedback")):
+        if was_edited(FEEDBACK):
             script.row.cells[FEEDBACK] = cell_from(form[FEEDBACK], FEEDBACK)
         _fill_blanks(script, was_blank, is_finished="finish" in form)
     if "finish" not in form:
@@ -119,7 +119,7 @@ def clear_answers() -> flask.Response:
     return done(f"{script.who} counts as absent", address("typing"))
 
 
-def paper_address(script: Script) -> str:
+def _paper_address(script: Script) -> str:
     """An unused copy first needs its student."""
     if script.student or script.is_answered:
         return address("typing", script.key)

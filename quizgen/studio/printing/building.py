@@ -1,5 +1,6 @@
 """The three forms that make papers: a new build, late students, and a resit."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +17,13 @@ from quizgen.model.record import INDEX, Record
 from quizgen.studio import exam_file
 from quizgen.studio.confinement import check_exam_file
 from quizgen.studio.outputs import needed_build, output_page
-from quizgen.studio.pages import seen, shown_revisions
+from quizgen.studio.pages import done, seen, shown_revisions
 from quizgen.studio.phrasing import sentence, without_paths
 from quizgen.studio.printing import products, roster, running, shelving
+from quizgen.studio.printing.clean_copy import keep_clean_copy
 from quizgen.studio.printing.comparing import is_as_built
 from quizgen.studio.printing.needs import needs_in
-from quizgen.studio.printing.step import blueprint
+from quizgen.studio.printing.step import blueprint, form_address
 from quizgen.studio.problems import FieldError
 from quizgen.studio.tables import safe_stem
 from quizgen.studio.workspace import chosen_build, workspace
@@ -69,6 +71,17 @@ def resit() -> str:
     name = shelving.free_name(f"{safe_stem(folder.name, 'exam')}-resit").name
     values = _form_values("resit", record.exam, [])
     return output_page("printing/resit.html", folder=folder, name=name, **values)
+
+
+@blueprint.post("/choices")
+def save_choices() -> flask.Response:
+    workspace().check_unchanged(shown_revisions())
+    form = flask.request.args.get("form")
+    record = None if form == "new" else _built()[1]
+    exam = record.exam if record else exam_file.current().plan.exam
+    seated = _named_seats(record) if record and form == "late" else []
+    path = keep_clean_copy(_settled_reading(exam, seated), exam)
+    return done(f"Saved as {path.name}", form_address(roster=workspace().name_of(path)))
 
 
 @blueprint.post("/new")
@@ -152,18 +165,26 @@ def _papers(exam: Exam, seated: list[Seat]) -> dict[str, Any]:
     """The arguments that say whom the papers are for."""
     if not flask.request.args.get("roster"):
         return {"versions": _count("versions", 1)}
+    reading = _settled_reading(exam, seated)
+    file = reading.file
+    spares = _count("spares", 0)
+    if not spares and not newcomers(file.path, reading.seats, seated):
+        raise FieldError("spares", "Everyone on this list has a paper already. Choose a newer list, or add spares.")
+    if reading.has_choices:
+        with suppress(QuizgenError):  # the build itself needs no copy
+            keep_clean_copy(reading, exam)
+    settings = {"id_column": file.id_column, "name_columns": file.name_columns, "encoding": file.encoding}
+    return {"roster": file.path, "spares": spares, **settings}
+
+
+def _settled_reading(exam: Exam, seated: list[Seat]) -> roster.Reading:
     path = roster.chosen_table(has_default=False)
     if path is None:
         raise QuizgenError("That class list is no longer there. Choose another.")
     reading = roster.read_chosen(path, exam, seated)
     if reading.problem:
         raise QuizgenError(reading.problem)
-    spares = _count("spares", 0)
-    if not spares and not newcomers(path, reading.seats, seated):
-        raise FieldError("spares", "Everyone on this list has a paper already. Choose a newer list, or add spares.")
-    file = reading.file
-    settings = {"id_column": file.id_column, "name_columns": file.name_columns, "encoding": file.encoding}
-    return {"roster": path, "spares": spares, **settings}
+    return reading
 
 
 def _count(field: str, fewest: int) -> int:

@@ -19,13 +19,15 @@ def is_as_built(folder: Path, record: Record) -> bool:
     try:
         # It also checks that the file names nothing outside the folder, and is the same object until that changes.
         loaded = exam_file.current()
-        known = flask.current_app.extensions.setdefault("compared builds", {})
         state = loaded, revision_of(folder / INDEX)
-        if known.get(folder, (None, False))[0] != state:
-            known[folder] = state, _compare(record)
+        known: dict[Path, tuple[object, bool]] = flask.current_app.extensions.setdefault("compared builds", {})
+        compared_in, is_same = known.get(folder, (None, False))
+        if compared_in != state:
+            is_same = _compare(record)
+            known[folder] = state, is_same
     except QuizgenError:
         return False
-    return bool(known[folder][1])
+    return is_same
 
 
 def _compare(record: Record) -> bool:

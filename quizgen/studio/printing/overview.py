@@ -16,7 +16,7 @@ from quizgen.studio.pages import done, seen
 from quizgen.studio.printing import building, products, running, shelving
 from quizgen.studio.printing.comparing import is_as_built
 from quizgen.studio.printing.needs import are_met
-from quizgen.studio.printing.step import blueprint, latest_job
+from quizgen.studio.printing.step import PrintJob, blueprint, latest_job
 from quizgen.studio.workspace import chosen_build, workspace
 from quizgen.writers.formats import FOR_STUDENTS
 from quizgen.writers.names import paper_name
@@ -36,7 +36,7 @@ _SAID_BY_THE_FORM = (
 def index() -> ResponseReturnValue:
     folder = chosen_build()
     job = latest_job()
-    if job and not job.papers_before and job.state != "done" and (job.is_running or "build" not in flask.request.args):
+    if job and _takes_the_page(job):
         return output_page("printing/underway.html", folder=folder, print_job=job)
     if folder is None:
         return flask.redirect(flask.url_for("printing.new"))
@@ -59,6 +59,13 @@ def index() -> ResponseReturnValue:
         products=[product for product in products.PRODUCTS if product.format not in made],
         can_be_set_aside=shelving.can_be_set_aside(folder) and not (folder / GRADED).exists(),
     )
+
+
+def _takes_the_page(job: PrintJob) -> bool:
+    """A new build does while it runs. One that came to nothing does until the address names another."""
+    if job.papers_before or job.state == "done":
+        return False
+    return job.is_running or "build" not in flask.request.args
 
 
 def _what_changed(folder: Path, record: Record) -> str:

@@ -1,4 +1,4 @@
-"""The class list, and how it is read. The choices stand in the page's address, as they would in a command."""
+"""The class list, and how it is read. The choices stand in the page's address until clean_copy.py saves them."""
 
 from pathlib import Path
 
@@ -57,6 +57,10 @@ class Reading:
     @property
     def seats(self) -> list[Seat]:
         return self.roster.seats if self.roster else []
+
+    @property
+    def has_choices(self) -> bool:
+        return bool(self.file.encoding or self.file.id_column or self.file.name_columns)
 
     @property
     def accented_names(self) -> list[str]:
