@@ -57,7 +57,8 @@ TEXT = qg.Messages(
 )
 DEGREE = 7
 REFITS = 10
-WEAK, STRONG = 0, 0.5
+WEAK = 0
+STRONG = 0.5
 PENALTIES = (0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.5, 2)
 SIZES = (14, 150)
 
@@ -95,7 +96,8 @@ def refits(draw: qg.Draw, second_part: qg.Ask) -> qg.Draft:
 
 
 def by_gap_and_spread(shown: qg.Shown) -> qg.Seen:
-    gap, spread = {}, {}
+    gap = {}
+    spread = {}
     for label, panel in shown.panels.items():
         fits = np.array([panel.view.mm(path)[:, 1] for path in panel.paths("guide")])
         gap[label] = np.abs(fits.mean(axis=0) - panel.view.mm(panel.paths("dashed")[0])[:, 1]).mean()
@@ -120,7 +122,8 @@ def smoothers(setting: str, x: Floats) -> list[Floats]:
 
 def error_terms(task: Task, matrix: Floats) -> dict[str, float]:
     """Exact means over the noise, at the training inputs."""
-    truth, noise = task.function(task.x), task.noise**2
+    truth = task.function(task.x)
+    noise = task.noise**2
     bias = float(np.mean((matrix @ truth - truth) ** 2))
     variance = noise * (matrix**2).sum() / task.size
     training = bias + noise * ((np.eye(task.size) - matrix) ** 2).sum() / task.size
@@ -138,14 +141,12 @@ def terms(draw: qg.Draw) -> qg.Draft:
         (-0.04, 1.08), (-0.05 * top, 1.08 * top), (70, 58), "box", (TEXT.terms.axis[setting], TEXT.terms.error)
     )
     # A dash pattern follows the letter, so that it says nothing about the quantity.
-    lines = [
-        qg.Lines([np.column_stack([places, [row[name] for row in rows]])], group=group)
-        for group, name in enumerate(sorted(letters.letters, key=letters.__getitem__))
-    ]
-    names = [
-        qg.Label((1.045, rows[-1][name]), letter)
-        for name, letter in sorted(letters.letters.items(), key=lambda each: each[1])
-    ]
+    lines = []
+    names = []
+    for group, name in enumerate(sorted(letters.letters, key=letters.__getitem__)):
+        heights = [row[name] for row in rows]
+        lines.append(qg.Lines([np.column_stack([places, heights])], group=group))
+        names.append(qg.Label((1.045, heights[-1]), letters[name]))
     items = {TEXT.terms.item[name]: name for name in TEXT.terms.item}
     why = qg.sentences(TEXT.terms.flexible[setting], TEXT.terms.why(**letters.letters))
     part = letters.match(TEXT.terms.ask, items, explain=why, points=2, check=by_adding_curves)

@@ -83,9 +83,8 @@ def prediction(draw: qg.Draw, method: str, size: tuple[int, int]) -> qg.Panel:
     samples = curves.sample(draw.rng, curves.curve(draw.rng, draw.pick(curves.FAMILIES)), count, 0.2)
     match method:
         case "ridge":
-            path = np.column_stack(
-                [X, Ridge(alpha=1, solver="svd").fit(samples[:, :1], samples[:, 1]).predict(X[:, None])]
-            )
+            ridge = Ridge(alpha=1, solver="svd").fit(samples[:, :1], samples[:, 1])
+            path = np.column_stack([X, ridge.predict(X[:, None])])
         case "network":
             path = _two_relus(samples)
         case "neighbours":

@@ -110,7 +110,8 @@ def in_a_population(shown: qg.Shown) -> qg.Computed:
     (mark,) = shown.panel.find(qg.Points)
     totals = {}
     for name, (fpr, tpr) in zip(mark.names, mark.xy, strict=True):
-        alarms, misses = round(fpr * (1000 - positives)), positives - round(tpr * positives)
+        alarms = round(fpr * (1000 - positives))
+        misses = positives - round(tpr * positives)
         totals[name] = alarms * shown["alarm"] + misses * shown["miss"]
     return qg.Computed(min(totals, key=totals.__getitem__))
 

@@ -1,14 +1,17 @@
-"""A table of test samples by falling score, and the counts at each cut through it."""
+"""A table of test samples by falling score, the counts at each cut through it, and the curves that these give."""
 
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 import quizgen as qg
-from quizgen.kit import Floats, Ints
+from quizgen.kit import Floats, Ints, geometry
 
 TEXT = qg.Messages("ranked_samples", score="Score", actual="Actual class")
 SIGNS = ("$-$", "$+$")
+SCORES = np.arange(1, 20) / 20
+CLEAR_MM = 4
 
 
 class Counts(NamedTuple):
@@ -27,13 +30,17 @@ class Counts(NamedTuple):
 
 
 def falling_scores(rng: np.random.Generator, count: int) -> Floats:
-    return -np.sort(-rng.choice(np.arange(1, 20) / 20, count, replace=False))
+    return -np.sort(-rng.choice(SCORES, count, replace=False))
 
 
 def ranking(rng: np.random.Generator, count: int, positives: int) -> Ints:
     """The labels in the order of a mediocre classifier."""
     labels = (np.arange(count) < positives).astype(int)
     return labels[np.argsort(-0.7 * labels + rng.standard_normal(count))]
+
+
+def spelt(labels: Ints) -> str:
+    return ", ".join(SIGNS[label] for label in labels)
 
 
 def given(scores: Floats, labels: Ints) -> dict[str, object]:
@@ -50,3 +57,10 @@ def printed_counts(shown: qg.Shown, threshold: float) -> Counts:
 def every_cut(shown: qg.Shown) -> list[Counts]:
     """By falling threshold."""
     return [printed_counts(shown, float(score)) for score in shown["table"][0][1:]]
+
+
+def curves_apart(shown: qg.Shown) -> qg.Margin:
+    """How plainly the two most alike of the panels differ."""
+    curves = [panel.view.mm(panel.paths()[0]) for panel in shown.panels.values()]
+    apart = min(geometry.hausdorff(*pair) for pair in combinations(curves, 2))
+    return qg.Margin("mm between two curves", apart, CLEAR_MM)

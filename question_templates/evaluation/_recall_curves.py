@@ -1,13 +1,12 @@
 """The precision-recall curve of a ranking, and the average precision of another."""
 
 from functools import cache
-from itertools import combinations
 
 import numpy as np
 from sklearn.metrics import average_precision_score, precision_recall_curve, roc_auc_score
 
 import quizgen as qg
-from quizgen.kit import Floats, Ints, geometry
+from quizgen.kit import Floats, Ints
 
 from . import _ranked
 
@@ -32,12 +31,8 @@ TEXT = qg.Messages(
         "roc": "Gives the area under the ROC curve.",
     },
 )
-COUNT, POSITIVES = 8, 4
-CLEAR_MM = 4
-
-
-def spelt(labels: Ints) -> str:
-    return ", ".join(_ranked.SIGNS[label] for label in labels)
+COUNT = 8
+POSITIVES = 4
 
 
 def curve_of(labels: Ints) -> Floats:
@@ -60,7 +55,7 @@ def draft(draw: qg.Draw) -> qg.Draft:
     qg.require(len(np.unique(rankings, axis=0)) == len(rankings), "two orders are the same")
     view = qg.View((-0.06, 1.06), (-0.06, 1.06), (31, 31), "grid", (TEXT.axis.across, TEXT.axis.up), (0.25, 0.25))
     panels = {index: qg.Panel(view, [qg.Lines([curve_of(labels)])]) for index, labels in enumerate(rankings)}
-    why = {index: TEXT.curve.other(signs=spelt(rankings[index])) for index in (1, 2, 3)}
+    why = {index: TEXT.curve.other(signs=_ranked.spelt(rankings[index])) for index in (1, 2, 3)}
     fractions = ", ".join(f"${hits}/{rank}$" for rank, hits in enumerate(rankings[0].cumsum(), start=1))
     method = TEXT.curve.method(fractions=fractions)
     part = letters.pick_one(TEXT.curve.ask, 0, why, explain=method, points=2, check=by_every_cut)
@@ -73,8 +68,7 @@ def by_every_cut(shown: qg.Shown) -> qg.Computed:
     wanted = [(cut.recall, cut.precision) for cut in _ranked.every_cut(shown)]
     curves = {label: panel.paths()[0] for label, panel in shown.panels.items()}
     same = "".join(label for label, curve in curves.items() if np.allclose(curve, wanted, atol=1e-3))
-    apart = min(geometry.hausdorff(*map(shown.panel.view.mm, pair)) for pair in combinations(curves.values(), 2))
-    return qg.Computed(same, qg.Margin("mm between two curves", apart, CLEAR_MM))
+    return qg.Computed(same, _ranked.curves_apart(shown))
 
 
 def average_part(draw: qg.Draw, drawn: list[Ints]) -> qg.Ask:
@@ -83,7 +77,7 @@ def average_part(draw: qg.Draw, drawn: list[Ints]) -> qg.Ask:
     scores = -np.arange(COUNT)
     mistaken = {"everywhere": curve_of(labels)[:, 1].mean(), "roc": roc_auc_score(labels, scores)}
     return qg.numeric(
-        TEXT.average.ask(signs=spelt(labels)),
+        TEXT.average.ask(signs=_ranked.spelt(labels)),
         average_precision_score(labels, scores),
         slips={TEXT.average[name]: value for name, value in mistaken.items()},
         explain=TEXT.average.working(ranks=(np.flatnonzero(labels) + 1).tolist()),

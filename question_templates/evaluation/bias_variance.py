@@ -80,7 +80,8 @@ def from_refits(draw: qg.Draw) -> qg.Draft:
     targets = np.column_stack([task.sample(draw.rng)[:, 1] for _ in range(SETS)])
     predictions = (smoother(task.x, place, 1) @ targets)[0].round(1)
     truth = round(float(task.function(place)[0]), 1)
-    mean, variance = predictions.mean(), predictions.var()
+    mean = predictions.mean()
+    variance = predictions.var()
     gap = abs(mean - truth)
     noise = task.noise**2
     qg.require(0.4 < gap < 2.5 and variance > 0.15, "a term is too small or too large")

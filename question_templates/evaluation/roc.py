@@ -5,7 +5,9 @@ import numpy as np
 from sklearn.metrics import roc_auc_score, roc_curve
 
 import quizgen as qg
-from quizgen.kit import Floats, Ints, geometry
+from quizgen.kit import Floats, Ints
+
+from ._ranked import SCORES, SIGNS, curves_apart, spelt
 
 TEXT = qg.Messages(
     title="ROC curves from scores",
@@ -60,14 +62,12 @@ TEXT = qg.Messages(
     too_few="That would take a threshold above {{ score | dp }}.",
     too_many="That would take a threshold of {{ score | dp }} or less.",
 )
-SIGNS = ("$-$", "$+$")
-CLEAR_MM = 4
 ORDERS_TRIED = 400
 
 
 def scores_with(draw: qg.Draw, labels: Ints, fewest: int, most: int) -> Floats:
     """Distinct scores that put from `fewest` to `most` of the (positive, negative) pairs in the right order."""
-    values = draw.rng.choice(np.arange(1, 20) / 20, len(labels), replace=False)
+    values = draw.rng.choice(SCORES, len(labels), replace=False)
     tries = draw.rng.permuted(np.tile(values, (ORDERS_TRIED, 1)), axis=1)
     right = (tries[:, labels == 1, None] > tries[:, None, labels == 0]).sum(axis=(1, 2))
     usable = tries[(fewest <= right) & (right <= most)]
@@ -108,8 +108,7 @@ def by_walking(shown: qg.Shown) -> qg.Computed:
         walk.append([right, up + 1] if is_positive else [right + 1, up])
     curves = {label: panel.paths()[0] for label, panel in shown.panels.items()}
     same = "".join(label for label, curve in curves.items() if np.round(curve * walk[-1]).tolist() == walk)
-    apart = min(geometry.hausdorff(*map(shown.panel.view.mm, pair)) for pair in combinations(curves.values(), 2))
-    return qg.Computed(same, qg.Margin("mm between two curves", apart, CLEAR_MM))
+    return qg.Computed(same, curves_apart(shown))
 
 
 def negatives_after(ranked: Ints) -> list[int]:
@@ -181,6 +180,6 @@ def roc(draw: qg.Draw, *, ask: Literal["area", "rate"], samples: Literal[8, 10] 
     table = [[TEXT.actual, *(SIGNS[label] for label in labels)]]
     for name, scores in [("f", f), ("g", g)]:
         table.append([f"${name}$", *(f"{score:.2f}" for score in scores)])
-        work[f"ranked_{name}"] = ", ".join(SIGNS[label] for label in labels[np.argsort(-scores)])
+        work[f"ranked_{name}"] = spelt(labels[np.argsort(-scores)])
     stem = qg.paragraphs(qg.sentences(TEXT.stem, qg.reminder(TEXT.definition)), TEXT.scores)
     return qg.Draft([first, second], figure, given={"table": table}, work=work | {"half": half}, stem=stem)

@@ -129,7 +129,8 @@ def moved_threshold(draw: qg.Draw) -> qg.Draft:
     thresholds = scores[[above - 1, above - 1 + len(crossing)]]
     before, after = thresholds[::-1] if is_raised else thresholds
 
-    old, new = measures(scores, labels, before), measures(scores, labels, after)
+    old = measures(scores, labels, before)
+    new = measures(scores, labels, after)
     key = {TEXT.change.item[name]: direction(np.divide(*new[name]) - np.divide(*old[name])) for name in old}
     rows = [[TEXT.row.threshold, *key]]
     rows += [
@@ -145,7 +146,8 @@ def moved_threshold(draw: qg.Draw) -> qg.Draft:
 def by_recounting(shown: qg.Shown) -> qg.Computed:
     """The denominators of the other measures are fixed, so their counts decide."""
     old, new = (_ranked.printed_counts(shown, shown[name]) for name in ("before", "after"))
-    hits, rejections = new.hits - old.hits, new.rejections - old.rejections
+    hits = new.hits - old.hits
+    rejections = new.rejections - old.rejections
     return qg.Computed(list(map(direction, [new.precision - old.precision, hits, rejections, hits + rejections])))
 
 

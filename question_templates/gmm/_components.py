@@ -106,11 +106,8 @@ def printed_likelihood(family: str, x: float, theta: float) -> float:
 
 def printed_joint(shown: qg.Shown, observation: Floats) -> list[float]:
     """For the checks: weight times likelihood for each component."""
-    return [
-        weight
-        * prod(
-            printed_likelihood(shown["family"], float(x), float(each))
-            for x, each in zip(np.ravel(observation), np.ravel(theta), strict=True)
-        )
-        for weight, theta in zip(shown["weights"], shown["thetas"], strict=True)
-    ]
+    joint = []
+    for weight, thetas in zip(shown["weights"], shown["thetas"], strict=True):
+        columns = zip(np.ravel(observation).tolist(), np.ravel(thetas).tolist(), strict=True)
+        joint.append(weight * prod(printed_likelihood(shown["family"], x, theta) for x, theta in columns))
+    return joint

@@ -43,12 +43,14 @@ FROM_THE_WEIGHT = {
 
 def parts(draw: qg.Draw, family: str, data: Floats, shares: Floats, lead: str, is_given: bool) -> list[qg.Ask]:
     """`shares` are those of the component in question. Where they are not given, the working prints them rounded."""
-    printed = shares.round(3)
-    tolerance = 0.01 if is_given else 0.02
+    return [weight_part(shares, lead, is_given), theta_part(draw, family, data, shares, is_given)]
+
+
+def weight_part(shares: Floats, lead: str, is_given: bool) -> qg.Ask:
     text = TEXT.weight
     slips = {text.hard: np.mean(shares > 0.5), text.other: 1 - shares.mean()}
-    working = qg.sentences(lead, text.working(shares=printed))
-    weight = qg.numeric(
+    working = qg.sentences(lead, text.working(shares=shares.round(3)))
+    return qg.numeric(
         text.ask,
         round(shares.mean(), 9),
         decimals=3,  # with two, it would not give the parameter
@@ -60,6 +62,10 @@ def parts(draw: qg.Draw, family: str, data: Floats, shares: Floats, lead: str, i
         check=weight_by_search,
     )
 
+
+def theta_part(draw: qg.Draw, family: str, data: Floats, shares: Floats, is_given: bool) -> qg.Ask:
+    printed = shares.round(3)
+    tolerance = 0.01 if is_given else 0.02
     bit = draw.pick(range(data.shape[1]))
     values = data[:, bit]
     qg.require(np.count_nonzero(values) > 1 and np.ptp(values), "the bit is hardly ever or always set")
@@ -82,7 +88,7 @@ def parts(draw: qg.Draw, family: str, data: Floats, shares: Floats, lead: str, i
     from_rounded = _components.theta_of(family, float(np.average(values, weights=shares.round(2))))
     qg.require(abs(from_rounded - theta) <= tolerance / 2, "rounded responsibilities would be marked wrong")
     answers.require_fraction(theta)
-    parameter = qg.numeric(
+    return qg.numeric(
         prompt,
         theta,
         tolerance=tolerance,
@@ -92,7 +98,6 @@ def parts(draw: qg.Draw, family: str, data: Floats, shares: Floats, lead: str, i
         points=2,
         check=theta_by_search,
     )
-    return [weight, parameter]
 
 
 def weighted_data(shown: qg.Shown) -> list[tuple[Floats, float]]:
@@ -118,7 +123,8 @@ def weight_by_search(shown: qg.Shown) -> qg.Computed:
 
 def theta_by_search(shown: qg.Shown) -> qg.Computed:
     """Maximise the expected log-likelihood numerically."""
-    family, data = shown["family"], weighted_data(shown)
+    family = shown["family"]
+    data = weighted_data(shown)
     column = shown["bit"] - 1 if family == "bernoulli" else 0
 
     def cost(theta: float) -> float:

@@ -1,7 +1,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import combinations, product
-from typing import Any, Literal, NamedTuple
+from itertools import combinations
+from typing import Any, Literal
 
 import numpy as np
 
@@ -9,6 +9,7 @@ import quizgen as qg
 from quizgen.kit import Floats, datasets, geometry, marks
 
 from ._clouds import clearance, clouds
+from ._look_alikes import FEATURES, Component, four_mixtures, inverted
 
 TEXT = qg.Messages(
     title="A Gaussian mixture and its sample",
@@ -96,41 +97,6 @@ NUMBERED = [TEXT.mixture(number=number) for number in range(1, 5)]
 NAMES: dict[str, Sequence[str]] = {"parameters": NUMBERED, "sample": NUMBERED, "match": NUMBERED, "precision": "ABCD"}
 
 
-class Component(NamedTuple):
-    weight: float
-    mean: list[int]
-    covariance: list[list[float]]
-
-    @property
-    def look(self) -> str:
-        (across, together), (_, upwards) = self.covariance
-        if together:
-            return "rising" if together > 0 else "falling"
-        return "wide" if across > upwards else "tall"
-
-
-def four_mixtures(draw: qg.Draw, varied: Sequence[str]) -> list[list[Component]]:
-    """They cross two changes, so that none is closer to the rest than another.
-
-    All have the same weights and means, which anyone could compare with the picture.
-    """
-    first_weight = draw.pick([0.4, 0.45, 0.5, 0.55, 0.6])
-    weights = [first_weight, round(1 - first_weight, 2)]
-    corner = np.array([draw.pick([1, -1]), draw.pick([1, -1])])
-    means = [(side * corner * draw.rng.integers(3, 5, 2)).tolist() for side in (1, -1)]
-    variance, covariance = draw.pick([(2, 1.6), (1.5, 1.2), (2.5, 2), (2, 1.7)])
-    variances = draw.pick([(3, 0.3), (3.5, 0.4), (3, 0.4), (2.5, 0.3)])
-    unvaried = {feature: draw.pick([1, -1]) for feature in TEXT.feature}
-    found = []
-    for signs in product([1, -1], repeat=2):
-        sign = unvaried | dict(zip(varied, signs, strict=True))
-        together = sign["tilt"] * covariance
-        across, upwards = variances[:: sign["stretch"]]
-        matrices = [[[variance, together], [together, variance]], [[across, 0], [0, upwards]]]
-        found.append(list(map(Component, weights, means, matrices[:: sign["place"]])))
-    return draw.shuffled(found)
-
-
 def picture(
     rng: np.random.Generator, mixture: list[Component], side: float, label: str = "", note: str = ""
 ) -> qg.Panel:
@@ -147,10 +113,6 @@ def picture(
 def described(wording: qg.Messages, mixture: list[Component], unlike: Sequence[Component] = ()) -> str:
     """A sentence for each component that is not also in `unlike`."""
     return qg.sentences(*(wording[each.look](mean=each.mean) for each in mixture if each not in unlike))
-
-
-def inverted(mixture: list[Component]) -> list[Component]:
-    return [Component(weight, mean, np.linalg.inv(matrix).tolist()) for weight, mean, matrix in mixture]
 
 
 def inversion(mixture: list[Component], letter: str) -> str:
@@ -256,7 +218,7 @@ def stem_of(ask: str) -> str:
 
 @qg.question_type("gmm.match-parameters", TEXT, deep=["precision"])
 def match_parameters(draw: qg.Draw, *, ask: Literal["parameters", "sample", "match", "precision"]) -> qg.Draft:
-    varied = draw.key(combinations(TEXT.feature, 2))
+    varied = draw.key(combinations(FEATURES, 2))
     tabled = four_mixtures(draw, varied)
     # As precisions, the same matrices defeat the guesses that a minus sign means falling and a large entry means wide.
     mixtures = list(map(inverted, tabled)) if ask == "precision" else tabled

@@ -31,6 +31,7 @@ TEXT = qg.Messages(
 )
 EXCESS_KURTOSIS = {"gaussian": 0.0, "uniform": -1.2, "laplace": 3.0, "exponential": 6.0}
 NON_GAUSSIAN = ("uniform", "laplace", "exponential")
+CASES = {0: "no Gaussian", 1: "one Gaussian", 2: "two Gaussians"}
 # The distributions in each recording, where 0 is the Gaussian. Only one recording has two Gaussians, since two
 # such rows would form a group. Another distribution occurs in just the same pattern, so nothing singles that row out.
 # Each layout has a recording with exactly one Gaussian, which tells "at most one" from "none".
@@ -50,7 +51,7 @@ def separable_form(draw: qg.Draw) -> qg.Draft:
     for letter, recording in zip("ABCD", recordings, strict=True):
         table.append([letter, *(TEXT.distribution[kinds[index]] for index in draw.rng.permutation(recording))])
         gaussians = recording.count(0)
-        options[letter] = TEXT.why[("no Gaussian", "one Gaussian", "two Gaussians")[gaussians]]
+        options[letter] = TEXT.why[CASES[gaussians]]
         if gaussians <= 1:
             key.append(letter)
     part = qg.multiple(TEXT.ask, options, key, shuffle=False, explain=TEXT.working, check=by_contrast)

@@ -95,6 +95,5 @@ def variance_of_a_sum(shown: qg.Shown) -> qg.Computed:
     """Var(pX + qY) = p² Var X + q² Var Y + 2pq Cov(X, Y)."""
     covariance = np.asarray(shown["covariance"], dtype=float)
     (i, p), (j, q) = [(index, factor) for index, factor in enumerate(shown["direction"]) if factor]
-    return qg.Computed(
-        (p**2 * covariance[i, i] + q**2 * covariance[j, j] + 2 * p * q * covariance[i, j]) / (p**2 + q**2)
-    )
+    of_the_sum = p**2 * covariance[i, i] + q**2 * covariance[j, j] + 2 * p * q * covariance[i, j]
+    return qg.Computed(of_the_sum / (p**2 + q**2))

@@ -8,6 +8,8 @@ from quizgen.kit import Floats, rounding
 from quizgen.kit.components import Principal, principal
 from quizgen.kit.conventions import Divisor
 
+from ._friendly_points import CROSS_TERM_FACTOR, friendly_points
+
 TEXT = qg.Messages(
     title="PCA by hand",
     stem=r"""
@@ -83,29 +85,6 @@ TEXT = qg.Messages(
 )
 NAMES = "PQRSTU"
 STORED_SCORES = (-4.5, -3.5, -2.5, -2, -1.5, 1.5, 2, 2.5, 3.5, 4.5)
-# One set of points in some thousands has friendly components.
-SETS_TRIED = 20000
-# By the number of points, how far they lie from their mean. Four points need more room to give many eigenvalues.
-REACH = {4: 9, 5: 6, 6: 6}
-# With the components of a 3-4-5 triangle, the products of the centred coordinates add up to a multiple of this.
-CROSS_TERM_FACTOR = 12
-
-
-def friendly_points(rng: np.random.Generator, count: int) -> Floats:
-    """Centred whole-number points whose components run along the sides of a 3-4-5 triangle."""
-    tried = rng.integers(-REACH[count], REACH[count] + 1, size=(count, 2, SETS_TRIED))
-    tried[-1] = -tried[:-1].sum(axis=0)
-    xx, yy = (tried**2).sum(axis=0)
-    xy = tried.prod(axis=1).sum(axis=0)
-    # The tilt t of the components has tan 2t = 2 xy / (xx - yy), which is 24/7 for such a triangle.
-    is_friendly = 7 * abs(xy) == CROSS_TERM_FACTOR * abs(xx - yy)
-    is_elongated = 4 * abs(xy) > xx + yy
-    is_small = abs(tried[-1]).max(axis=0) <= REACH[count] + 1
-    fitting = np.moveaxis(tried, 2, 0)[is_friendly & is_elongated & is_small]
-    # Some spreads have far more sets than others. One set for each keeps any eigenvalue from being common.
-    by_spread = {(points**2).sum(): points for points in fitting if len(set(map(tuple, points))) == count}
-    qg.require(bool(by_spread), "no points have friendly components")
-    return rng.permutation(rng.choice(list(by_spread.values())).astype(float))
 
 
 def is_whole(value: float) -> bool:
@@ -224,7 +203,7 @@ def printed_covariance(shown: qg.Shown, i: int, j: int) -> Fraction:
     """From the differences between all pairs of points, which needs no mean."""
     points = printed_points(shown)
     total = sum((one[i] - other[i]) * (one[j] - other[j]) for one in points for other in points)
-    over = len(points) - (shown["divisor"] == "M-1")
+    over = len(points) - 1 if shown["divisor"] == Divisor.ONE_LESS else len(points)
     return Fraction(total, 2 * len(points) * over)
 
 

@@ -156,7 +156,8 @@ def arrow_part(arrows: qg.Candidates, ask: str, shape: str, why: dict[str, str])
 def arrow_by_spread(shown: qg.Shown) -> qg.Seen:
     panel = shown.panel
     seen = spread(panel)
-    wanted = seen.axes[int(shown.part.prompt.name == "second")]
+    along, across = seen.axes
+    wanted = across if shown.part.prompt.name == "second" else along
     angles = {arrow.name: geometry.angle_between(cues.heading(panel, arrow), wanted) for arrow in panel.find(qg.Arrow)}
     nearest, rival, *_ = sorted(angles, key=angles.__getitem__)
     return qg.Seen(nearest, seen.margin(), qg.Margin("degrees to the nearest wrong arrow", angles[rival], 30))
@@ -191,8 +192,8 @@ def variance_by_moving(shown: qg.Shown) -> qg.Computed:
     scaling = shown["scaling"].values
     points = shown.panel.points("faint")
     moved = scaling["factor"] * points + scaling["shift"]
-    index = int(shown.part.prompt.name == "first")
-    before, after = (np.linalg.eigvalsh(np.cov(each.T, ddof=0))[index] for each in (points, moved))
+    extreme = np.max if shown.part.prompt.name == "first" else np.min
+    before, after = (extreme(np.linalg.eigvalsh(np.cov(each.T, ddof=0))) for each in (points, moved))
     printed = before.round(2 if shown["scaling"].name == "rounded_scaling" else 1)
     return qg.Computed(printed * after / before)
 

@@ -6,7 +6,15 @@ import numpy as np
 
 import quizgen as qg
 from quizgen.kit import Floats, answers, rounding
-from quizgen.kit.components import principal
+
+from ._spectra import (
+    falling_eigenvalues,
+    fitted_percentages,
+    in_print,
+    running_total,
+    standardised_eigenvalues,
+    targets_for,
+)
 
 TEXT = qg.Messages(
     title="Explained variance from eigenvalues",
@@ -96,26 +104,11 @@ TEXT = qg.Messages(
         "spare": "That explains {{ percent | dp(1) }}%, but fewer components already reach the target.",
     },
 )
-TARGETS = (40, 45, 50, 55, 60, 65, 70, 75, 80, 85, 90, 95, 98)
 COUNTS = (1, 2, 3, 4)
 # Where one component is enough, dividing by the listed eigenvalues alone does no harm, so that case is rare.
 STANDARDISED_COUNTS = (1, 2, 2, 2, 3, 3, 3, 4, 4, 4)
 # In percentage points, so that rounding cannot decide whether the target is reached.
 CLEAR_OF_TARGET = 1
-
-
-def falling_eigenvalues(rng: np.random.Generator, dimensions: int) -> Floats:
-    ratios = rng.uniform(0.3, 0.85, dimensions - 1)
-    ranked = np.round(rng.uniform(5, 16) * np.cumprod([1, *ratios]), 1)
-    qg.require(len(set(ranked)) == dimensions and ranked[-1] > 0, "two eigenvalues are equal, or one is zero")
-    return np.asarray(ranked)
-
-
-def fitted_percentages(eigenvalues: Floats) -> Floats:
-    """From PCA on two opposite points on each axis, whose covariance is proportional to these eigenvalues."""
-    spokes = np.diag(np.sqrt(eigenvalues))
-    variances = principal(np.vstack([spokes, -spokes])).variances
-    return np.asarray(100 * variances / variances.sum())
 
 
 def share_part(ask: str, ranked: Floats, printed: Floats, k: int, counted: slice, share: float) -> qg.Ask:
@@ -194,39 +187,12 @@ def enough_by_counting(shown: qg.Shown) -> qg.Computed:
     return qg.Computed(components(sum(surplus < 0 for surplus in surpluses)), clearance)
 
 
-def running_total(percentages: Floats) -> Floats:
-    return np.concatenate([[0], percentages.cumsum()])
-
-
-def targets_for(needed: int, running: Floats) -> list[int]:
-    return [target for target in TARGETS if running[needed - 1] < target <= running[needed]]
-
-
 def working_table(ranked: Floats, running: Floats) -> list[list[object]]:
     return [
         [TEXT.heading.component, *range(1, len(ranked) + 1)],
         [TEXT.heading.eigenvalue, *ranked],
         [TEXT.heading.running, *(f"{rounding.half_up(percent, 1):.1f}" for percent in running[1 : len(ranked) + 1])],
     ]
-
-
-def in_print(draw: qg.Draw, ranked: Floats, order: str, k: int) -> Floats:
-    if order == "sorted":
-        return ranked
-    printed = draw.rng.permutation(ranked)
-    qg.require(set(printed[:k]) != set(ranked[:k]), "the shuffle left the leaders in front")
-    qg.require(printed[k - 1] != ranked[k - 1], "the shuffle left the component in its place")
-    return printed
-
-
-def standardised_eigenvalues(rng: np.random.Generator, dimensions: int) -> Floats:
-    """They fall ever more slowly, so that those which are not listed still matter."""
-    ratios = [rng.uniform(0.3, 0.85), *np.sort(rng.uniform(0.6, 0.95, dimensions - 2))]
-    falling = np.cumprod([1, *ratios])
-    ranked = np.round(dimensions * falling / falling.sum(), 2)
-    ranked[0] = round(dimensions - ranked[1:].sum(), 2)
-    qg.require((np.diff(ranked) < 0).all(), "two eigenvalues are equal")
-    return np.asarray(ranked)
 
 
 def standardised_form(draw: qg.Draw, order: str, dimensions: int, needed: int, k: int) -> qg.Draft:

@@ -118,7 +118,8 @@ def strip_by_order(shown: qg.Shown) -> qg.Seen:
         # The cloud fills its panel both ways, so the axis with the wider range of ticks has nearly all the variance.
         axis = np.eye(2)[np.argmin(shown.panel.view.scale)]
     else:
-        axis = cloud.axes[int(shown.part.prompt.name == "second")]
+        along, across = cloud.axes
+        axis = across if shown.part.prompt.name == "second" else along
     spots = named_on_paper(shown.panel)
     orders = (spots @ COMPASS.T).argsort(axis=0).T
     angles = np.degrees(np.arccos(np.abs(COMPASS @ axis).clip(max=1)))
@@ -148,7 +149,8 @@ def error_part(ask: str, worst: str, errors: dict[str, float], farthest: str) ->
 
 
 def error_by_ruler(shown: qg.Shown) -> qg.Seen:
-    dropped = spread(shown.panel).axes[int(shown.part.prompt.name == "first")]
+    along, across = spread(shown.panel).axes
+    dropped = across if shown.part.prompt.name == "first" else along
     distances = np.abs(named_on_paper(shown.panel) @ dropped)
     runner_up, largest = np.sort(distances)[-2:]
     return qg.Seen(

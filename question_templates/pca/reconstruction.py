@@ -189,8 +189,7 @@ def selection_by_projecting(shown: qg.Shown) -> qg.Seen:
     answer = {}
     margins = []
     for item in shown.part.items:
-        start, end = item.values["start"], item.values["end"]
-        kept = eigenvectors[:, start - 1 : end]
+        kept = eigenvectors[:, item.values["start"] - 1 : item.values["end"]]
         expected = mosaic(mean + (images_in(shown.panel) - mean) @ kept @ kept.T)
         differences = {label: difference(expected, panel) for label, panel in shown.panels.items()}
         nearest, rival, *_ = sorted(differences, key=differences.__getitem__)

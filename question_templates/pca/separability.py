@@ -176,7 +176,8 @@ def by_trying_thresholds(shown: qg.Shown) -> qg.Seen:
     margins = []
     for label, panel in shown.panels.items():
         cloud = spread(panel)
-        axis = cloud.axes[int(asked == "second")]
+        along, across = cloud.axes
+        axis = across if asked == "second" else along
         one, other = (panel.view.mm(panel.points(group=group)) @ axis for group in (0, 1))
         errors = fewest_errors(one, other)
         elongations.append(cloud.margin())

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import quizgen as qg
-from question_templates.ica import _recordings, _scatter, kurtosis, mixing
+from question_templates.ica import _recordings, _scatter, _shapes, mixing
 from question_templates.ica._unmixing import independent, standardised
 from quizgen.kit.components import principal
 
@@ -108,8 +108,8 @@ def test_an_artefact_is_removed_as_by_hand():
 
 def test_a_second_mode_lowers_the_kurtosis_only_at_a_similar_weight():
     rng = np.random.default_rng(0)
-    assert stats.kurtosis(kurtosis.SHAPES["bimodal"](rng)) < -1.5
-    assert stats.kurtosis(kurtosis.SHAPES["lopsided"](rng)) > 2.5
+    assert stats.kurtosis(_shapes.SHAPES["bimodal"](rng)) < -1.5
+    assert stats.kurtosis(_shapes.SHAPES["lopsided"](rng)) > 2.5
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -140,8 +140,8 @@ def test_projecting_onto_the_rows_of_the_key_gives_the_sources(seed):
 
 def test_each_line_up_starts_with_its_answer():
     rng = np.random.default_rng(0)
-    excesses = {name: stats.kurtosis(shape(rng)) for name, shape in kurtosis.SHAPES.items()}
-    for (ask, count), line_ups in kurtosis.LINE_UPS.items():
+    excesses = {name: stats.kurtosis(shape(rng)) for name, shape in _shapes.SHAPES.items()}
+    for (ask, count), line_ups in _shapes.LINE_UPS.items():
         for shapes in line_ups:
             assert len(shapes) == count
             assert sorted(shapes, key=excesses.get, reverse=ask == "largest")[0] == shapes[0]
