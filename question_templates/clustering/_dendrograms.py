@@ -28,6 +28,8 @@ BY_HAND: dict[str, Callable[[list[float]], float]] = {"single": min, "complete":
 SCALE_ROOM = 7.0
 NAME_ROOM = 5.0
 HEADROOM = 2.5
+# The least distance between two numbers of the scale, also in millimetres.
+LEVELS_APART = 5.5
 
 
 class Merge(NamedTuple):
@@ -40,6 +42,10 @@ class Merge(NamedTuple):
     @classmethod
     def of(cls, one: str, other: str, height: float) -> "Merge":
         return cls(min(one, other), max(one, other), float(height))
+
+    @property
+    def clusters(self) -> tuple[str, str]:
+        return self.first, self.second
 
     @property
     def members(self) -> str:
@@ -79,14 +85,15 @@ def merges_by_hand(distances: Floats, linkage: str) -> tuple[list[Merge], float]
         ]
         best, *rivals = sorted(pairs, key=lambda merge: merge.height)
         lead = min([lead, *(rival.height - best.height for rival in rivals)])
-        clusters = [*(each for each in clusters if each not in (best.first, best.second)), best.members]
+        clusters = [*(each for each in clusters if each not in best.clusters), best.members]
         merges.append(best)
     return merges, lead
 
 
 def shortest_stem(merges: Sequence[Merge]) -> float:
     """The least height by which an arch clears one that it stands on."""
-    return min(merge.height - lower.height for merge in merges for lower in merges if lower.members in merge[:2])
+    stacked = [(upper, lower) for upper, lower in product(merges, repeat=2) if lower.members in upper.clusters]
+    return min(upper.height - lower.height for upper, lower in stacked)
 
 
 def leaves(merges: Sequence[Merge]) -> str:
@@ -100,11 +107,12 @@ def leaves(merges: Sequence[Merge]) -> str:
 def panel(merges: Sequence[Merge], top: float, size: tuple[float, float], cut: float | None = None) -> qg.Panel:
     """The scale reaches at least `top`. The solution shows the `cut`."""
     order = leaves(merges)
-    step = next(step for step in (1, 2, 5, 10, 20) if top / step <= size[1] / 5.5)
+    step = next(step for step in (1, 2, 5, 10, 20) if top / step <= size[1] / LEVELS_APART)
     levels = np.arange(0, top + step, step)
-    per_mm = len(order) / (size[0] - SCALE_ROOM), levels[-1] / (size[1] - NAME_ROOM - HEADROOM)
-    xlim = -SCALE_ROOM * per_mm[0], len(order)
-    ylim = -NAME_ROOM * per_mm[1], levels[-1] + HEADROOM * per_mm[1]
+    leaves_per_mm = len(order) / (size[0] - SCALE_ROOM)
+    height_per_mm = levels[-1] / (size[1] - NAME_ROOM - HEADROOM)
+    xlim = -SCALE_ROOM * leaves_per_mm, len(order)
+    ylim = -NAME_ROOM * height_per_mm, levels[-1] + HEADROOM * height_per_mm
 
     tops = {name: (place + 0.5, 0.0) for place, name in enumerate(order)}
     arches = []

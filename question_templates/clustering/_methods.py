@@ -75,8 +75,9 @@ def recovers(method: str, data: datasets.Labelled) -> bool:
 
 def pointers(method: str, data: datasets.Labelled) -> list[qg.Mark]:
     """For the solution: what decides whether the method can give these groups."""
-    points = data[0][data[1] >= 0]
-    labels = data[1][data[1] >= 0]
+    is_grouped = data[1] >= 0
+    points = data[0][is_grouped]
+    labels = data[1][is_grouped]
     count = int(labels.max()) + 1
     means = clusters.means(points, labels, count)
     if method == "gmm":

@@ -44,7 +44,7 @@ TEXT = qg.Messages(
 def members_part(distances: Floats, merges: Sequence[Merge], linkage: str) -> qg.Ask:
     """It asks about the last point, so that the others can be ticked by their letters."""
     name = NAMES[COUNT - 1]
-    own, other = sorted(merges[-1][:2], key=lambda cluster: name not in cluster)
+    own, other = sorted(merges[-1].clusters, key=lambda cluster: name not in cluster)
     options = {each: TEXT.members["with"](cluster=braced(own if each in own else other)) for each in NAMES[: COUNT - 1]}
     return qg.multiple(
         TEXT.members.ask(name=name),
@@ -84,7 +84,7 @@ def height_part(distances: Floats, merges: Sequence[Merge], linkage: str) -> qg.
 
 def naming(draw: qg.Draw, distances: Floats, linkage: str) -> Ints:
     """An order of the points in which the last has as many companions as on the other papers."""
-    splits = {name: _dendrograms.merges_of(distances, name)[-1][:2] for name in LINKAGES}
+    splits = {name: _dendrograms.merges_of(distances, name)[-1].clusters for name in LINKAGES}
     qg.require(len(set(splits.values())) > 1, "every linkage gives the same two clusters")
     size = draw.per_entry([2, 3])
     fitting = [NAMES.index(name) for cluster in splits[linkage] if len(cluster) == size for name in cluster]

@@ -111,10 +111,9 @@ def with_outliers(rng: np.random.Generator, data: datasets.Labelled) -> datasets
 def about_later(method: str, data: datasets.Labelled) -> str:
     """What would become of a method that is never tried, since an earlier one does the job."""
     score = _methods.agreement(method, data)
-    reason: str = TEXT.later.able if score >= _methods.GOOD[method] else TEXT.later.doubtful
     if method == "dbscan" and score <= _methods.POOR:
-        reason = _methods.TEXT.breaks.dbscan
-    return reason
+        return str(_methods.TEXT.breaks.dbscan)
+    return str(TEXT.later.able if score >= _methods.GOOD[method] else TEXT.later.doubtful)
 
 
 def project_part(number: int, project: Project, data: datasets.Labelled, planned: str) -> qg.Ask:
@@ -163,10 +162,10 @@ def properties(draw: qg.Draw, *, projects: Literal[2, 3] = 3) -> qg.Draft:
     panels = []
     needs = [[TEXT.heading.project, TEXT.heading.count, TEXT.heading.output]]
     shapes: list[str] = []
-    earlier: list[Project] = []
+    chosen: list[Project] = []
     for number, key in enumerate(draw.shuffled(list(METHODS))[:projects], start=1):
         project = draw.shuffled(PROJECTS[key])[0]
-        earlier.append(project)
+        chosen.append(project)
         shapes.append(min(draw.shuffled(project.shapes), key=shapes.count))
         data = SHAPES[shapes[-1]](draw.rng, COUNT)
         if project.output == "outliers":
@@ -175,8 +174,8 @@ def properties(draw: qg.Draw, *, projects: Literal[2, 3] = 3) -> qg.Draft:
         drawn = [*marks.classes(*data), *_methods.pointers(METHODS[key], data)]
         panels.append(qg.Panel(qg.View.around(data[0], (48, 48)), drawn, caption=TEXT.project(number=number)))
         needs.append([str(number), TEXT.count[project.number], TEXT.output[project.output]])
-    has_outliers = any(project.output == "outliers" for project in earlier)
-    are_all_known = all(project.number == "known" for project in earlier)
+    has_outliers = any(project.output == "outliers" for project in chosen)
+    are_all_known = all(project.number == "known" for project in chosen)
     if are_all_known:
         needs = [[name, output] for name, _, output in needs]
     stem = qg.sentences(TEXT.stem, TEXT.all_known if are_all_known else "", TEXT.own_outliers if has_outliers else "")

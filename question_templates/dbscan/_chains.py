@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
 import quizgen as qg
-from quizgen.kit import Floats, Ints, datasets, geometry, marks
+from quizgen.kit import Floats, Ints, datasets, geometry
 
 from . import _fits
 from ._layouts import packed
@@ -99,9 +99,11 @@ def labels_as_if(claimed: Rows, rows: Rows, data: datasets.Labelled, radius: flo
     points, groups = data
     halves = []
     for claim, truth, members in zip(claimed, rows, (groups < 3, groups == 3), strict=True):
-        halves.append(_fits.required(points[members], radius, least if claim == truth else LEAST_FOR[claim]).labels)
+        needed = least if claim == truth else LEAST_FOR[claim]
+        halves.append(_fits.required(points[members], radius, needed).labels)
     linked, lone = halves
-    qg.require(linked.max() == (claimed.bridge == "loose"), "the bridge does not act as planned")
+    clusters = 2 if claimed.bridge == "loose" else 1
+    qg.require(linked.max() + 1 == clusters, "the bridge does not act as planned")
     qg.require((linked[groups[groups < 3] < 2] >= 0).all(), "a large group frays")
     return np.concatenate([linked, np.where(lone < 0, -1, 2)])
 
@@ -146,8 +148,7 @@ def chains_draft(draw: qg.Draw, count: int, view: qg.View, bars: Callable[[list[
     pictures = {}
     for claimed in offered:
         labels = labels_as_if(claimed, rows, data, radius, least)
-        markers = draw.rng.permutation(_fits.DISTINCT_MARKERS)
-        drawn = marks.classes(points, np.where(labels < 0, -1, markers[labels]))
+        drawn = _fits.shuffled_marks(draw.rng, points, labels)
         pictures[claimed] = qg.Panel(view, [*drawn, *scale, *reaches])
     why = {claimed: objection(claimed, rows) for claimed in offered[1:]}
     explain = qg.sentences(TEXT.look, TEXT.bridge[rows.bridge], TEXT.lone[rows.lone])

@@ -82,11 +82,11 @@ def steady_marks(points: Floats, found: Clustering, anchors: Sequence[int]) -> l
     return [*marks.classes(points, np.array([markers[label] for label in found.labels]))]
 
 
-def shuffled_marks(rng: np.random.Generator, points: Floats, found: Clustering) -> list[qg.Mark]:
+def shuffled_marks(rng: np.random.Generator, points: Floats, labels: Ints) -> list[qg.Mark]:
     """Markers of its own keep a panel from looking like those with similar settings."""
-    qg.require(found.clusters <= len(DISTINCT_MARKERS), "too many clusters")
+    qg.require(labels.max() < len(DISTINCT_MARKERS), "too many clusters")
     markers = rng.permutation(DISTINCT_MARKERS)
-    return [*marks.classes(points, np.where(found.labels < 0, -1, markers[found.labels]))]
+    return [*marks.classes(points, np.where(labels < 0, -1, markers[labels]))]
 
 
 def neighbourhood(position: Floats, radius: float) -> qg.Ellipse:

@@ -110,12 +110,12 @@ def raised_draft(draw: qg.Draw, count: int, last_part: qg.Ask) -> qg.Draft:
         qg.require((after.labels[groups < 3] >= 0).all(), "a dense group frays")
         is_patch_held = radius == RADII["huge"]
         qg.require(((after.labels[groups == 3] >= 0) == is_patch_held).all(), "the sparse patch is not as planned")
-        drawn = _fits.shuffled_marks(draw.rng, points, after)
+        drawn = _fits.shuffled_marks(draw.rng, points, after.labels)
         if len(broken := offenders(before.labels, after.labels)):
             drawn.append(outline(points[broken]))
         pictures[name] = qg.Panel(view, drawn, note=_fits.TEXT.setting(radius=radius, least=least))
     note = _fits.TEXT.setting(radius=before.radius, least=LEAST)
-    given = qg.Panel(view, _fits.shuffled_marks(draw.rng, points, before), caption=TEXT.given, note=note)
+    given = qg.Panel(view, _fits.shuffled_marks(draw.rng, points, before.labels), caption=TEXT.given, note=note)
 
     why = {name: TEXT.why[name[0]] for name in WRONG}
     explain = TEXT.explain(key=candidates[KEY], tidiest=candidates["lost", "patch"])

@@ -166,9 +166,8 @@ def which_parameters(
         qg.require((found.labels[groups < 2] >= 0).all(), "a large group frays")
         reaches = [_fits.neighbourhood(position, radius) for position in (at_gap, points[groups == 2][ROW_POINTS // 2])]
         note = _fits.TEXT.setting(radius=radius, least=setting.needed)
-        pictures[setting] = qg.Panel(
-            VIEW, [*_fits.shuffled_marks(draw.rng, points, found), *scale, *reaches], note=note
-        )
+        drawn = _fits.shuffled_marks(draw.rng, points, found.labels)
+        pictures[setting] = qg.Panel(VIEW, [*drawn, *scale, *reaches], note=note)
 
     def seen_in(setting: Setting) -> str:
         sentence: str = TEXT.shows[setting.radius][setting.least](letter=candidates[setting])

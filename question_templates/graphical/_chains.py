@@ -74,6 +74,19 @@ def in_full(probability: SupportsFloat) -> str:
     return f"{float(probability):.6f}".rstrip("0")
 
 
+def recursion_lines(model: Hmm, seen: Sequence[int], gather: Callable[..., Any], text: qg.Messages) -> list[str]:
+    """For a solution: a line for each step and state of `Hmm.forward`, in the messages `first` and `step`."""
+    table = model.forward(seen, gather)
+    lines = []
+    for (step, state), value in np.ndenumerate(table):
+        if step == 0:
+            line = text.first(start=model.start[state])
+        else:
+            line = text.step(time=step + 1, before=table[step - 1], moves=model.moves[:, state])
+        lines.append(line(state=STATES[state], emit=model.emits[state, seen[step]], value=in_full(value)))
+    return lines
+
+
 def sample(draw: qg.Draw) -> Hmm:
     first = draw.pick([2, 3, 4, 6, 7, 8])
     stay, other_stay = draw.pick(STAYS)

@@ -41,12 +41,7 @@ def greedy_path(model: Hmm, seen: Sequence[int]) -> tuple[int, ...]:
 
 
 def working(model: Hmm, seen: Sequence[int]) -> str:
-    scores = model.forward(seen, np.max)
-    lines = []
-    for (step, state), value in np.ndenumerate(scores):
-        values = {"state": STATES[state], "emit": model.emits[state, seen[step]], "value": in_full(value)}
-        later = TEXT.step(time=step + 1, before=scores[step - 1], moves=model.moves[:, state])
-        lines.append((later if step else TEXT.first(start=model.start[state]))(**values))
+    lines = _chains.recursion_lines(model, seen, np.max, TEXT)
     back = TEXT.back(path=[STATES[state] for state in model.best_path(seen)])
     return qg.sentences(TEXT.method, *lines, back)
 

@@ -42,7 +42,8 @@ class Network(NamedTuple):
         """These variables and their ancestors. The others sum to 1."""
         found = set(names)
         for name in reversed(list(self.parents)):
-            found |= set(self.parents[name]) if name in found else set()
+            if name in found:
+                found.update(self.parents[name])
         return [name for name in self.parents if name in found]
 
     def terms(self, event: Assignment) -> list[list[float]]:

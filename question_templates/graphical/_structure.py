@@ -73,13 +73,12 @@ def by_listing_them(shown: qg.Shown) -> qg.Computed:
 def sample_parents(draw: qg.Draw) -> dict[str, str]:
     """Five variables, two of which have two parents."""
     counts = [0, draw.pick([0, 1]), *draw.rng.permutation([1, 2, 2])]
-    parents = {
-        name: "".join(sorted(draw.rng.choice(list(NAMES[:index]), count, replace=False))) if count else ""
-        for index, (name, count) in enumerate(zip(NAMES, counts, strict=True))
-    }
-    qg.require(
-        all(above or name in "".join(parents.values()) for name, above in parents.items()), "a node stands alone"
-    )
+    parents: dict[str, str] = {}
+    for name, count in zip(NAMES, counts, strict=True):
+        earlier = list(parents)
+        parents[name] = "".join(sorted(draw.rng.choice(earlier, count, replace=False))) if count else ""
+    with_children = "".join(parents.values())
+    qg.require(all(parents[name] or name in with_children for name in NAMES), "a node stands alone")
     return parents
 
 

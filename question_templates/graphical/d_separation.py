@@ -73,22 +73,23 @@ def kind_of(dag: Dag, query: Query) -> str:
     return "observed collider" if is_direct else "observed descendant"
 
 
+def opener(dag: Dag, collider: int, observed: tuple[int, ...]) -> str:
+    """Why a collider lets a path through."""
+    if collider in observed:
+        return str(TEXT.open.collider(node=collider))
+    return str(TEXT.open.descendant(node=collider, below=min(dag.descendants(collider) & set(observed))))
+
+
 def reason(dag: Dag, query: Query) -> str:
     if unblocked := dag.open_paths(*query):
         path = min(unblocked, key=len)
-        openers = [
-            TEXT.open.collider(node=node)
-            if node in query.observed
-            else TEXT.open.descendant(node=node, below=min(dag.descendants(node) & set(query.observed)))
-            for node in dag.colliders(path)
-        ]
+        openers = [opener(dag, node, query.observed) for node in dag.colliders(path)]
         return qg.sentences(TEXT.open["path" if openers else "plain"](path=dag.spelt(path)), *openers)
     reasons = []
     for path in dag.paths(query.first, query.second):
         node = dag.blockers(path, query.observed)[0]
-        reasons.append(
-            TEXT.blocked["observed" if node in query.observed else "collider"](path=dag.spelt(path), node=node)
-        )
+        blocked = TEXT.blocked.observed if node in query.observed else TEXT.blocked.collider
+        reasons.append(blocked(path=dag.spelt(path), node=node))
     return qg.sentences(*reasons)
 
 

@@ -81,13 +81,7 @@ SMALL_TOLERANCE = 0.0003
 
 
 def forward_working(model: Hmm, seen: Sequence[int]) -> str:
-    alphas = model.forward(seen)
-    lines = []
-    for (step, state), value in np.ndenumerate(alphas):
-        values = {"state": STATES[state], "emit": model.emits[state, seen[step]], "value": in_full(value)}
-        later = TEXT.forward.step(time=step + 1, before=alphas[step - 1], moves=model.moves[:, state])
-        lines.append((later if step else TEXT.forward.first(start=model.start[state]))(**values))
-    return qg.sentences(TEXT.forward.method, *lines)
+    return qg.sentences(TEXT.forward.method, *_chains.recursion_lines(model, seen, np.sum, TEXT.forward))
 
 
 def worded(**slips: SupportsFloat) -> dict[str, float]:

@@ -7,6 +7,9 @@ import numpy as np
 import quizgen as qg
 from quizgen.kit import Floats, Ints, clusters, datasets
 
+from ._batches import cluster_sizes
+
+CLUSTERS = 3
 LIMITS = (0, 8)
 # How far every point stays from every border, by the number of dimensions: no decision hangs on rounding.
 CLEARANCE = {1: 0.04, 2: 0.15}
@@ -28,7 +31,7 @@ class Run(NamedTuple):
         labels = []
         for _ in range(2):
             labels.append(clusters.nearest(points, centres[-1]))
-            centres.append(clusters.means(points, labels[-1], 3))
+            centres.append(clusters.means(points, labels[-1], CLUSTERS))
         return cls(points, np.stack(centres, axis=-3), np.stack(labels, axis=-2))
 
     @property
@@ -39,10 +42,10 @@ class Run(NamedTuple):
 
 def on_grid(rng: np.random.Generator, count: int, movers: int, moved: int, scored: int) -> Run:
     """After two iterations, the cluster `scored` has four or five points, so that its mean is a short decimal."""
-    spots = SPOTS[rng.random((TRIES, len(SPOTS))).argsort(axis=1)[:, : count + 3]]
-    is_spread = _sizes(clusters.nearest(spots[:, 3:], spots[:, :3])).min(axis=1) >= 2
-    runs = Run.of(spots[is_spread, 3:], spots[is_spread, :3])
-    sizes = _sizes(runs.labels[:, 1])
+    spots = SPOTS[rng.random((TRIES, len(SPOTS))).argsort(axis=1)[:, : count + CLUSTERS]]
+    is_spread = cluster_sizes(clusters.nearest(spots[:, CLUSTERS:], spots[:, :CLUSTERS]), CLUSTERS).min(axis=1) >= 2
+    runs = Run.of(spots[is_spread, CLUSTERS:], spots[is_spread, :CLUSTERS])
+    sizes = cluster_sizes(runs.labels[:, 1], CLUSTERS)
     is_balanced = np.isin(sizes[:, scored], (4, 5)) & np.isin(sizes[:, moved], (3, 4, 5))
     runs = Run(runs.points[is_balanced], runs.centres[is_balanced], runs.labels[is_balanced])
     depths = clusters.clearances(runs.points, runs.centres[:, 0])
@@ -56,10 +59,10 @@ def on_grid(rng: np.random.Generator, count: int, movers: int, moved: int, score
 
 def on_line(rng: np.random.Generator, count: int, movers: int, moved: int, scored: int) -> Run:
     """It settles after two iterations, of which the second moves the centre `moved`."""
-    tenths = rng.random((TRIES, 100)).argpartition(count + 3, axis=1)[:, : count + 3, None]
+    tenths = rng.random((TRIES, 100)).argpartition(count + CLUSTERS, axis=1)[:, : count + CLUSTERS, None]
     tenths = rng.permuted(tenths, axis=1)
-    runs = Run.of(np.sort(tenths[:, 3:], axis=1) / 10, np.sort(tenths[:, :3], axis=1) / 10)
-    sizes = _sizes(runs.labels[:, 1])
+    runs = Run.of(np.sort(tenths[:, CLUSTERS:], axis=1) / 10, np.sort(tenths[:, :CLUSTERS], axis=1) / 10)
+    sizes = cluster_sizes(runs.labels[:, 1], CLUSTERS)
     is_balanced = np.isin(sizes[:, scored], (4, 5)) & (sizes.min(axis=1) >= 2)
     is_settled = (clusters.nearest(runs.points, runs.centres[:, 2]) == runs.labels[:, 1]).all(axis=1)
     moves_again = runs.centres[:, 1, moved, 0] != runs.centres[:, 2, moved, 0]
@@ -110,13 +113,9 @@ def _splits_neighbours(points: Floats, is_member: Ints) -> Ints:
     return np.asarray(is_reached.sum(axis=(1, 2)) < is_member.sum(axis=1) ** 2)
 
 
-def _sizes(labels: Ints) -> Ints:
-    return np.asarray((labels[..., None] == np.arange(3)).sum(axis=-2))
-
-
 def _first_clear(runs: Run, is_suitable: Ints, movers: int, moved: int, assignments: int) -> Run:
     has_movers = (runs.labels[:, 0] != runs.labels[:, 1]).sum(axis=1) == movers
-    is_filled = _sizes(runs.labels).min(axis=(1, 2)) > 0
+    is_filled = cluster_sizes(runs.labels, CLUSTERS).min(axis=(1, 2)) > 0
     points, centres, labels = (array[is_suitable & has_movers & is_filled] for array in runs)
     depths = clusters.clearances(points[:, None], centres[:, :assignments])
     is_clear = (depths > CLEARANCE[points.shape[-1]]).all(axis=(1, 2))

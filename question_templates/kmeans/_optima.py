@@ -10,6 +10,8 @@ import numpy as np
 import quizgen as qg
 from quizgen.kit import Floats, Ints, clusters
 
+from ._batches import smallest_gaps
+
 VIEW = qg.View((0, 11), (0, 9), (55, 45))
 CORNERS = ((1.0, 1.0), (10.0, 8.0))
 GROUP_RADIUS = 0.4
@@ -77,12 +79,7 @@ def _with_both_runs(rng: np.random.Generator, count: int) -> Iterator[tuple[Floa
 
 def _layouts(rng: np.random.Generator, groups: int) -> Floats:
     layouts = rng.uniform(*CORNERS, (800, groups, 2))
-    return np.asarray(layouts[_smallest_gaps(layouts) > GROUPS_APART][:30])
-
-
-def _smallest_gaps(layouts: Floats) -> Floats:
-    first, second = np.triu_indices(layouts.shape[1], 1)
-    return np.asarray(np.linalg.norm(layouts[:, first] - layouts[:, second], axis=2).min(axis=1))
+    return np.asarray(layouts[smallest_gaps(layouts) > GROUPS_APART][:30])
 
 
 def _routes(excess: Floats, labels: Ints, following: Ints, is_clear: Ints) -> tuple[list[Route], list[Route]]:
@@ -132,7 +129,7 @@ def _fitness(middles: Floats, starts: Floats, wanted: Ints) -> Floats:
     distances = np.sort(np.linalg.norm(starts[:, None] - middles[:, None], axis=3), axis=2)
     lead = (signs * (distances[..., 1] - distances[..., 0])).min(axis=1)
     to_groups = distances.min(axis=(1, 2))
-    shares = [clearance / CLEARANCE, lead / LEAD, to_groups / START_TO_GROUP, _smallest_gaps(starts) / STARTS_APART]
+    shares = [clearance / CLEARANCE, lead / LEAD, to_groups / START_TO_GROUP, smallest_gaps(starts) / STARTS_APART]
     return np.asarray(np.min(shares, axis=0))
 
 

@@ -9,6 +9,8 @@ import numpy as np
 import quizgen as qg
 from quizgen.kit import Floats, Ints, clusters, datasets, geometry
 
+from ._batches import cluster_sizes, smallest_gaps
+
 COUNT = 60
 SMALLEST_CLUSTER = 8
 # An unstable partition has at least this many points this much nearer to another mean than to their own.
@@ -72,19 +74,14 @@ def along_gaps(groups: Ints, count: int) -> Ints:
 def straight_cuts(rng: np.random.Generator, points: Floats, count: int) -> Ints:
     """Partitions whose borders are as straight as those of k-means. Like its own, the first have even sizes."""
     cuts = clusters.nearest(points, rng.choice(points, (200, count)))
-    return np.asarray(cuts[np.argsort(-_sizes(cuts, count).min(axis=1), kind="stable")])
-
-
-def _sizes(partitions: Ints, count: int) -> Ints:
-    return np.asarray((partitions[..., None] == np.arange(count)).sum(axis=1))
+    return np.asarray(cuts[np.argsort(-cluster_sizes(cuts, count).min(axis=1), kind="stable")])
 
 
 def legible(view: qg.View, points: Floats, partitions: Ints, count: int) -> Ints:
-    sizes = _sizes(partitions, count)
+    sizes = cluster_sizes(partitions, count)
     crosses = view.mm(clusters.means(points, partitions, count))
     to_points = np.linalg.norm(crosses[:, :, None] - view.mm(points), axis=3).min(axis=(1, 2))
-    first, second = np.triu_indices(count, 1)
-    apart = np.linalg.norm(crosses[:, first] - crosses[:, second], axis=2).min(axis=1)
+    apart = smallest_gaps(crosses)
     is_legible = (sizes.min(axis=1) >= SMALLEST_CLUSTER) & (to_points > CROSS_TO_POINT_MM) & (apart > CROSSES_APART_MM)
     return np.asarray(partitions[is_legible])
 

@@ -135,9 +135,8 @@ def by_following_the_groups(shown: qg.Shown) -> qg.Seen:
         if not panel.label:
             points = panel.view.mm(panel.points("faint")).tolist()
             outcome = _by_hand.iterate(points, panel.view.mm(panel.points("start")).tolist())
-            reached += [
-                label for label, each in shown.panels.items() if drawn_clusters(each) == ending(points, outcome)
-            ]
+            final = ending(points, outcome)
+            reached += [label for label, each in shown.panels.items() if drawn_clusters(each) == final]
             clearances.append(outcome.clearance)
     answer = reached if shown.part.prompt.name == "match" else "".join(reached)
     return qg.Seen(answer, qg.Margin("mm from any point to a border", min(clearances), CLEAR_MM))

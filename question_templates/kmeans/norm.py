@@ -111,12 +111,12 @@ def by_direction_of_borders(shown: qg.Shown) -> qg.Seen:
 def cluster_members(rng: np.random.Generator) -> Ints:
     """Five points. Their mean and mid-range are whole like their median, so the answer's form gives nothing away."""
     tries = rng.random((300, LARGEST_VALUE + 1)).argsort(axis=1)[:, :5]
-    rules = np.sort(
-        [tries.mean(axis=1), np.median(tries, axis=1), tries.min(axis=1) + np.ptp(tries, axis=1) / 2], axis=0
-    )
-    is_usable = (
-        (rules % 1 == 0).all(axis=0) & (np.diff(rules, axis=0) > 0).all(axis=0) & (rules != tries[:, 2]).all(axis=0)
-    )
+    mid_ranges = (tries.min(axis=1) + tries.max(axis=1)) / 2
+    middle_of_the_list = tries[:, 2]
+    centres = np.sort([tries.mean(axis=1), np.median(tries, axis=1), mid_ranges, middle_of_the_list], axis=0)
+    are_whole = (centres % 1 == 0).all(axis=0)
+    are_distinct = (np.diff(centres, axis=0) > 0).all(axis=0)
+    is_usable = are_whole & are_distinct
     qg.require(is_usable.any(), "two rules give the same centre")
     return np.column_stack([tries[is_usable][0], rng.choice(10, 5, replace=False)])
 

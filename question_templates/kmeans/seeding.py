@@ -115,9 +115,8 @@ def farthest_part(points: Floats) -> qg.Ask:
     picks, scores = traverse(points)
     qg.require(all(np.diff(np.sort(score))[-1] > 1e-9 for score in scores), "two points are equally far")
     qg.require(scores[0][picks[1]] < np.sort(scores[0])[-2], "the third centre need not be taken into account")
-    qg.require(
-        picks not in (traverse(points, wrong)[0] for wrong in (np.sum, from_the_latest)), "a wrong rule works too"
-    )
+    mistaken = [traverse(points, rule)[0] for rule in (np.sum, from_the_latest)]
+    qg.require(picks not in mistaken, "a wrong rule works too")
     third, fourth = (NAMES[pick] for pick in picks)
     gaps = [round(score.max() ** 2) for score in scores]
     rows = distance_rows(points, [FREE, FREE + 1, picks[0]])
@@ -143,7 +142,8 @@ def spokes(points: Floats) -> list[Floats]:
     longest = {}
     for point, centre in sorted(links, key=lambda link: squares[tuple(link)]):
         step = (points[point] - points[FREE + centre]).astype(int)
-        longest[centre, *step // np.gcd(*step)] = points[[point, FREE + centre]]
+        heading = tuple(step // np.gcd(*step))
+        longest[centre, heading] = points[[point, FREE + centre]]
     return list(longest.values())
 
 

@@ -9,7 +9,7 @@ import quizgen as qg
 from quizgen.kit import Floats, answers, clusters, rounding
 
 from . import _by_hand, _sketches
-from ._hand_runs import CLEARANCE, LIMITS, Run, on_grid, on_line
+from ._hand_runs import CLEARANCE, CLUSTERS, LIMITS, Run, on_grid, on_line
 
 TEXT = qg.Messages(
     title="k-means by hand",
@@ -160,9 +160,9 @@ def rss_part(run: Run, members: Floats, squares: Floats, scored: int, form: str)
 
 
 def steps_table(run: Run, names: list[str], form: str) -> list[list[str]]:
-    rows = [[TEXT.heading.step, *(TEXT.heading.cluster(number=k + 1) for k in range(3))]]
+    rows = [[TEXT.heading.step, *(TEXT.heading.cluster(number=k + 1) for k in range(CLUSTERS))]]
     for number, labels in enumerate(run.labels, start=1):
-        members = [", ".join(sorted(np.array(names)[labels == k])) for k in range(3)]
+        members = [", ".join(sorted(np.array(names)[labels == k])) for k in range(CLUSTERS)]
         rows.append([TEXT.heading.assign(number=number), *members])
         rounded = [[rounding.half_up(value, 2) for value in centre] for centre in run.centres[number]]
         centres = [TEXT.position(position=position) for position in rounded]
@@ -176,7 +176,7 @@ def steps_table(run: Run, names: list[str], form: str) -> list[list[str]]:
 
 
 def figure(run: Run, names: list[str]) -> qg.Figure:
-    symbols = [TEXT.symbol(number=k + 1) for k in range(3)]
+    symbols = [TEXT.symbol(number=k + 1) for k in range(CLUSTERS)]
     marks: list[qg.Mark] = [
         qg.Points(run.points, names=names),
         qg.Points(run.centres[0], "start", group=2, names=symbols, legend=TEXT.legend.start),
@@ -228,7 +228,7 @@ def contribution(shown: qg.Shown) -> qg.Computed:
 @qg.question_type("kmeans.step", TEXT, style="calculation", difficulty="easy", minutes=8)
 def step(draw: qg.Draw, *, ask: Literal["iteration", "convergence"], points: Literal[10, 12] = 10) -> qg.Draft:
     # The numbers are about different clusters, so that a slip in one leaves the other standing.
-    listed, moved, scored = draw.shuffled(range(3))
+    listed, moved, scored = draw.shuffled(range(CLUSTERS))
     movers = draw.per_entry([1, 2])
     names = list(ascii_uppercase[:points])
     given: dict[str, Any] = {"moved": moved + 1, "scored": scored + 1}

@@ -81,6 +81,8 @@ CLEAR_OF_SLIPS = 0.03
 LEAST_TOTAL_WEIGHT = 0.3
 UPDATE_TOLERANCE = 0.02
 MISSING = "?"
+# The column of the coordinate that is asked for.
+AXES = {"only": 0, "first": 0, "second": 1}
 
 
 class Problem(NamedTuple):
@@ -142,7 +144,7 @@ def share_part(problem: Problem, point: int, asked: int) -> qg.Ask:
 
 def responsibility_by_hand(shown: qg.Shown, point: list[float], centre: int) -> float:
     factor, power = {"squared": (1, 2), "halved": (0.5, 2), "plain": (1, 1)}[shown["distance"]]
-    gaps = [dist(point, shown.numbers(centre)) for centre in shown["centres"]]
+    gaps = [dist(point, shown.numbers(each)) for each in shown["centres"]]
     weights = [exp(-shown["beta"] * factor * gap**power) for gap in gaps]
     return weights[centre - 1] / sum(weights)
 
@@ -153,7 +155,7 @@ def share_by_hand(shown: qg.Shown) -> qg.Computed:
 
 
 def update_part(problem: Problem, point: int, moved: int, column: Floats, coordinate: str) -> qg.Ask:
-    values = problem.points[:, int(coordinate == "second")]
+    values = problem.points[:, AXES[coordinate]]
     position = np.average(values, weights=column)
     unrounded = np.average(values, weights=problem.responsibilities[:, moved])
     qg.require(abs(position - unrounded) < 0.015, "rounding the table moves the centre")
@@ -177,7 +179,7 @@ def update_part(problem: Problem, point: int, moved: int, column: Floats, coordi
 
 def update_by_repeating(shown: qg.Shown) -> qg.Computed:
     """A weighted mean is the plain mean of a list that holds each point once for every hundredth of its weight."""
-    axis = int(shown.part.prompt.name == "second")
+    axis = AXES[shown.part.prompt.name]
     _, points, shares = (row[1:] for row in shown["table"])
     repeated = []
     for point, share in zip(points, shares, strict=True):
@@ -201,7 +203,7 @@ def responsibility(draw: qg.Draw, *, dimensions: Literal[1, 2], distance: Distan
     qg.require(column.sum() > 0.7 and column.min() > 0, "the centre has too little responsibility")
 
     # One point serves both parts, so that the update needs a responsibility but no further exponentials.
-    values = problem.points[:, int(coordinate == "second")]
+    values = problem.points[:, AXES[coordinate]]
     usable = np.flatnonzero(telling_points(problem, asked) & deciding_points(problem, moved, values))
     qg.require(len(usable), "no point tells the right formula from the slips")
     point = int(draw.pick(usable))

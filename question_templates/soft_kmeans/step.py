@@ -88,9 +88,9 @@ def starting_centres(draw: qg.Draw, groups: list[Floats], means: Floats, owned: 
     tries = tries[(clusters.nearest(means[:3], tries) == wanted).all(axis=1)]
     # The nearest cross and the nearest group are the obvious guesses, so neither is right.
     to_crosses = cdist(tries[:, 0], means)
-    tries = tries[
-        (to_crosses.argmin(axis=1) != SUBSETS.index(end)) & (to_crosses[:, :3].argmin(axis=1) != SUBSETS.index(end))
-    ]
+    to_groups = to_crosses[:, :3]
+    right = SUBSETS.index(end)
+    tries = tries[(to_crosses.argmin(axis=1) != right) & (to_groups.argmin(axis=1) != right)]
     is_clear = clusters.clearances(points[None], tries).min(axis=1) > CLEARANCE
     drawn = np.concatenate([tries, tries.mean(axis=1, keepdims=True)], axis=1)
     is_free = np.linalg.norm(drawn[:, :, None] - np.vstack([points, means]), axis=3).min(axis=(1, 2)) > ROOM
@@ -148,6 +148,11 @@ def by_sides(shown: qg.Shown) -> qg.Seen:
     return qg.Seen(letter, spacing, qg.Margin("mm from any point to the border", clearance, CLEAR_MM))
 
 
+def soft_part(letters: qg.Candidates, key: Cross) -> qg.Ask:
+    why = descriptions(letters, key) | {key: ""}
+    return letters.pick_one(TEXT.soft, key, why, explain=TEXT.soft_working, theory=True, check=by_overall_mean)
+
+
 def by_overall_mean(shown: qg.Shown) -> qg.Seen:
     panel = shown.panel
     return qg.Seen(*cross_nearest(panel, panel.view.mm(panel.points("faint")).mean(axis=0)))
@@ -182,9 +187,7 @@ def step(draw: qg.Draw, *, iterations: Literal[1, 2], distance: Distance) -> qg.
 
     merged = _em.converge(points, start, SMALL_BETA, distance)
     assert merged is not None
-    key = cross_at(crosses, merged[0])
-    why = descriptions(letters, key) | {key: ""}
-    soft = letters.pick_one(TEXT.soft, key, why, explain=TEXT.soft_working, theory=True, check=by_overall_mean)
+    soft = soft_part(letters, cross_at(crosses, merged[0]))
 
     view = qg.View.around(np.vstack([points, start]), (70, 70), pad=0.09, axes="ticks", labels=marks.AXES)
     symbols = [TEXT.symbol(number=1), TEXT.symbol(number=2)]
