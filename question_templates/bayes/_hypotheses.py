@@ -52,7 +52,9 @@ def draft(draw: qg.Draw) -> qg.Draft:
     priors, likelihoods, joint = (np.roll(values, best - joint.argmax()) for values in (priors, likelihoods, joint))
     qg.require(np.sort(joint)[-2] < joint[best], "two hypotheses tie")
     chances = VOTES @ joint / joint.sum()
-    usable = np.flatnonzero((((chances > 0.5) != VOTES[:, best]) == is_overruled) & (abs(chances - 0.5) > CLEAR_LEAD))
+    overrules = (chances > 0.5) != VOTES[:, best]
+    is_clear = abs(chances - 0.5) > CLEAR_LEAD
+    usable = np.flatnonzero((overrules == is_overruled) & is_clear)
     qg.require(len(usable), "the vote goes the other way")
     says_plus = VOTES[draw.pick(usable)]
     chance = joint[says_plus].sum() / joint.sum()

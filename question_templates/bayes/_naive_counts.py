@@ -152,9 +152,8 @@ def posterior_part(draw: qg.Draw, form: str, smoothing: str) -> tuple[qg.Ask, li
         prompt = TEXT.ask.table(query=data.query)
     else:
         names = WORDS
-        prompt = TEXT.ask[form](
-            words=[WORDS[word] for word in draw.rng.permutation(np.repeat(range(FEATURES), data.query))]
-        )
+        said = draw.rng.permutation(np.repeat(range(FEATURES), data.query))
+        prompt = TEXT.ask[form](words=[WORDS[word] for word in said])
     slips = {TEXT.slip[name]: value for name, value in mistakes(data, alpha).items()}
     part = qg.numeric(
         prompt,

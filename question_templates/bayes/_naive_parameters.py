@@ -65,6 +65,10 @@ def by_listing(shown: qg.Shown) -> qg.Computed:
     features = shown["features"]
     if model == "gaussian":
         return qg.Computed(len(list(product(range(classes), range(features), ("mean", "variance")))) + classes - 1)
-    sizes = [features] if model == "multinomial" else [shown["levels"] if model == "categorical" else 2] * features
+    if model == "multinomial":
+        sizes = [features]
+    else:
+        levels = shown["levels"] if model == "categorical" else 2
+        sizes = [levels] * features
     distributions = [classes, *sizes * classes]
     return qg.Computed(sum(distributions) - len(distributions))

@@ -10,6 +10,9 @@ from ._shapes import shape_drawn
 # Ratios of two widths: below the first they are equal, and from the second on they plainly differ.
 EQUAL = 1.02
 UNEQUAL = 1.8
+# The same for the degrees between a straight boundary and the direction that is due.
+PARALLEL = 8
+ASKEW = 25
 
 
 def crossing(path: Floats, means: Floats) -> Floats:
@@ -47,8 +50,8 @@ def read_panel(panel: qg.Panel) -> tuple[bool, list[qg.Margin]]:
     drawn, bend_margins = shape_drawn(paths)
     if due == drawn == "line":
         angle = geometry.angle_between(crossing(paths[0], means), crossing(outlines[0], means))
-        is_parallel = angle < 8
-        return is_parallel, [] if is_parallel else [qg.Margin("degrees between the straight lines", angle, 25)]
+        is_parallel = angle < PARALLEL
+        return is_parallel, [] if is_parallel else [qg.Margin("degrees between the straight lines", angle, ASKEW)]
     return due == drawn, [*width_margins, *bend_margins]
 
 

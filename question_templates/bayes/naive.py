@@ -110,9 +110,8 @@ def by_full_table(shown: qg.Shown) -> qg.Computed:
     for (label, prior, *chances), row in product(shown["rows"][1:], product((0, 1), repeat=len(columns))):
         cells = list(zip(columns, row, strict=True))
         if all(known.get(column, value) == value for column, value in cells):
-            totals[label] += prior * prod(
-                chances[column - 1] if value else 1 - chances[column - 1] for column, value in cells
-            )
+            factors = [chances[column - 1] if value else 1 - chances[column - 1] for column, value in cells]
+            totals[label] += prior * prod(factors)
     return qg.Computed(totals[1] / sum(totals))
 
 
@@ -153,7 +152,8 @@ def gaussian_features(draw: qg.Draw) -> qg.Draft:
 def by_log_odds(shown: qg.Shown) -> qg.Computed:
     logs = []
     for _, prior, *moments in shown["rows"][1:]:
-        gap, covariance = np.subtract(shown["query"], moments[::2]), np.diag(moments[1::2])
+        gap = np.subtract(shown["query"], moments[::2])
+        covariance = np.diag(moments[1::2])
         logs.append(np.log(prior) - (np.linalg.slogdet(covariance)[1] + gap @ np.linalg.solve(covariance, gap)) / 2)
     return qg.Computed(1 / (1 + np.exp(logs[0] - logs[1])))
 

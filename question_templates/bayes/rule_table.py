@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from quizgen.kit import Floats
+from quizgen.kit import Floats, answers
 
 from . import _discrete, _hypotheses, _screening
 
@@ -107,7 +107,8 @@ def least_cost(draw: qg.Draw) -> qg.Draft:
         shortcuts = (joint, likelihoods, costs[:, None] * likelihoods)
         is_telling = all(((scores[0] > scores[1]) != wanted).any() for scores in shortcuts)
         has_tie = np.isclose(*joint).any()
-        if is_telling and not has_tie and (np.sign(risks[0] - risks[1]) == 2 * wanted - 1).all():
+        decides_as_wanted = np.where(wanted, risks[0] > risks[1], risks[0] < risks[1]).all()
+        if is_telling and not has_tie and decides_as_wanted:
             break
     else:
         qg.require(False, "the costs and the priors do not both matter")
@@ -120,7 +121,7 @@ def least_cost(draw: qg.Draw) -> qg.Draft:
         TEXT.loss.rule, options, key, shuffle=False, explain=TEXT.loss.method, points=2, check=rule_by_trying
     )
     least = risks.min(axis=0)
-    qg.require(round(least.sum(), 2) % 1, "a whole answer is easier than other papers have")
+    answers.require_fraction(least.sum())
     slips = {
         TEXT.loss.most_probable: risks[joint.argmin(axis=0), range(3)].sum(),
         TEXT.loss.error_rate: joint[risks.argmin(axis=0), range(3)].sum(),

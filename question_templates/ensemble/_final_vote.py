@@ -1,5 +1,6 @@
 """How AdaBoost's finished ensemble classifies new points."""
 
+from itertools import product
 from math import prod
 from typing import Any
 
@@ -26,7 +27,8 @@ ROUNDS = 5
 POINTS = 4
 # All with two decimals, so that they line up.
 ERRORS = np.array([hundredths / 100 for hundredths in range(8, 46) if hundredths % 10])
-VOTES = 1 - 2 * (np.arange(2**ROUNDS)[:, None] >> np.arange(ROUNDS) & 1)
+# Every way in which the rounds can vote on a point.
+VOTES = np.fliplr(list(product([1, -1], repeat=ROUNDS)))
 # In log-odds.
 CLEAR_SCORE = 0.2
 

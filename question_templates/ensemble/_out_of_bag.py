@@ -9,7 +9,7 @@ from sklearn.ensemble import BaggingClassifier, BaggingRegressor
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import quizgen as qg
-from quizgen.kit import Floats
+from quizgen.kit import Floats, answers
 
 TEXT = qg.Messages(
     "out_of_bag",
@@ -111,7 +111,8 @@ def vote(draw: qg.Draw) -> qg.Draft:
     for point in sorted([*wrong, *right]):
         trees = (np.flatnonzero(is_out[:, point]) + 1).tolist()
         reason = TEXT.vote.one if len(trees) == 1 else TEXT.vote.several
-        options[_name(point)] = reason(trees=trees, vote=y[point] ^ int(point in wrong), label=y[point])
+        predicted = 1 - y[point] if point in wrong else y[point]
+        options[_name(point)] = reason(trees=trees, vote=predicted, label=y[point])
     key = map(_name, wrong)
     part = qg.multiple(TEXT.vote.ask, options, key, shuffle=False, explain=TEXT.method, points=2, check=_by_tallying)
     return _draft(part, "vote", rows)
@@ -129,7 +130,7 @@ def squared_error(draw: qg.Draw) -> qg.Draft:
     column = predictions[:, point]
     out = is_out[:, point]
     miss = y[point] - column[out].mean()
-    qg.require(round(miss**2, 2) % 1, "a whole answer is easier than other papers have")
+    answers.require_fraction(miss**2)
     slips = {
         TEXT.mean.all: (y[point] - column.mean()) ** 2,
         TEXT.mean.in_bag: (y[point] - column[~out].mean()) ** 2,

@@ -62,6 +62,7 @@ def chequer(panel: qg.Panel) -> tuple[float, Floats]:
     best = contrasts.max(axis=2)
     depths = np.minimum(best, best.T)
     row, other = np.unravel_index(depths.argmax(), depths.shape)
-    column, next_column = contrasts[row, other].argmax(), contrasts[other, row].argmax()
+    column = contrasts[row, other].argmax()
+    next_column = contrasts[other, row].argmax()
     corners = axis[np.array([(column, row), (column, other), (next_column, other), (next_column, row)])]
     return float(depths.max() * panel.view.size[0] / PIXELS), corners

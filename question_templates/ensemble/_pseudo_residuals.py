@@ -1,10 +1,12 @@
 """The target of the next tree under a loss for classification."""
 
+from functools import partial
 from math import exp, log1p
 
 from scipy.special import expit
 
 import quizgen as qg
+from quizgen.kit import checking
 
 from . import _facts
 
@@ -31,7 +33,6 @@ TEXT = qg.Messages(
         "loss": "Gives the loss.",
     },
 )
-STEP = 1e-5
 
 
 def _loss(name: str, y: int, score: float) -> float:
@@ -40,8 +41,7 @@ def _loss(name: str, y: int, score: float) -> float:
 
 def _by_finite_differences(shown: qg.Shown) -> qg.Computed:
     name = "exponential" if shown["y"] == -1 else "logistic"
-    below, above = (_loss(name, shown["y"], shown["score"] + step) for step in (-STEP, STEP))
-    return qg.Computed((below - above) / (2 * STEP))
+    return qg.Computed(-checking.slope(partial(_loss, name, shown["y"]), shown["score"]))
 
 
 def draft(draw: qg.Draw) -> qg.Draft:

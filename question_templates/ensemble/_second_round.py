@@ -36,16 +36,15 @@ def _rivals(points: Floats, labels: Ints) -> list[Stump]:
     stumps = _stumps.all_stumps(points)
     misses = np.array([stump.misses(points, labels) for stump in stumps])
     counts = misses.sum(axis=1)
-    first, runner_up = np.argsort(counts, kind="stable")[:2]
+    by_count = np.argsort(counts, kind="stable")
+    first, runner_up = by_count[:2]
     if not 2 <= counts[first] < counts[runner_up]:
         return []
     errors = misses @ np.where(misses[first], 1 / counts[first], 1 / (len(labels) - counts[first])) / 2
     second = errors.round(9).argmin()
-    others = [
-        at for at in np.argsort(counts, kind="stable") if at != first and errors[at] > errors[second] + CLEAR_LEAD
-    ]
     if (errors < errors[second] + 1e-9).sum() > 1:
         return []
+    others = [at for at in by_count if at != first and errors[at] > errors[second] + CLEAR_LEAD]
     for pair in combinations(others, 2):
         chosen = [stumps[at] for at in (first, second, *pair)]
         # One of each feature and direction, so that no option reads differently from the rest.

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.stats import binom, hypergeom
 
 import quizgen as qg
-from quizgen.kit import rounding
+from quizgen.kit import answers, rounding
 
 from . import _facts, _out_of_bag
 
@@ -58,7 +58,7 @@ TEXT = qg.Messages(
 
 def unseen_part(trees: int, size: int) -> qg.Ask:
     chance = binom.pmf(0, size, 1 / size)
-    qg.require(round(trees * chance, 1) % 1, "a whole answer is easier than other papers have")
+    answers.require_fraction(trees * chance, 1)
     as_printed = rounding.half_up(trees * round(chance, 4), 1)
     qg.require(as_printed == rounding.half_up(trees * chance, 1), "the printed probability gives another last digit")
     slips = {

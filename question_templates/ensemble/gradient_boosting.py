@@ -92,7 +92,8 @@ def ask_prediction(draw: qg.Draw, x: Ints, y: Ints, rate: float, form: str) -> t
     thresholds = [float(stump.tree_.threshold[0]) for stump in model.estimators_[:, 0]]
     qg.require(len(set(thresholds)) == number, "the second stump splits where the first did")
     is_left = x < thresholds[-1]
-    point = draw.pick(np.flatnonzero(np.where(is_left, is_left.sum(), (~is_left).sum()) > 1))
+    leaf_sizes = np.where(is_left, is_left.sum(), (~is_left).sum())
+    point = draw.pick(np.flatnonzero(leaf_sizes > 1))
     leaf = is_left == is_left[point]
     qg.require(round(after[point], 2) % 1, "a whole answer is easier than other papers have")
 

@@ -3,7 +3,6 @@ from math import exp, lgamma, sqrt
 from typing import Any, Literal
 
 import attrs
-import numpy as np
 from scipy.optimize import brentq
 
 import quizgen as qg
@@ -88,15 +87,10 @@ def cube_part(draw: qg.Draw) -> tuple[qg.Ask, dict[str, Any]]:
 
 
 def side_by_bisection(shown: qg.Shown) -> qg.Computed:
-    too_small = 0.0
-    too_large = 1.0
-    while too_large - too_small > 1e-6:
-        side = (too_small + too_large) / 2
-        if shown["total"] * np.prod([side] * shown["features"]) < shown["k"]:
-            too_small = side
-        else:
-            too_large = side
-    return qg.Computed(too_small)
+    def surplus(side: float) -> float:
+        return float(shown["total"] * side ** shown["features"] - shown["k"])
+
+    return qg.Computed(brentq(surplus, 0, 1))
 
 
 def spread_part(draw: qg.Draw) -> tuple[qg.Ask, dict[str, Any]]:

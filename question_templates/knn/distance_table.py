@@ -63,8 +63,10 @@ def classification(draw: qg.Draw, form: str, k: int) -> qg.Draft:
     pools = [list(range(CLASSIFIED, count)) if is_split else others(index, count) for index in range(CLASSIFIED)]
     voters = neighbourhoods(distances, pools, k)
     order = distances[:CLASSIFIED].argsort(axis=1, kind="stable")
-    # The point itself votes, the farthest points vote, the nearest decides alone, or other test points vote.
-    mistaken = [order[:, :k], order[:, -k:], voters[:, :1], *([order[:, 1 : k + 1]] if is_split else [])]
+    # The point itself votes, the farthest points vote, or the nearest decides alone.
+    mistaken = [order[:, :k], order[:, -k:], voters[:, :1]]
+    if is_split:
+        mistaken.append(order[:, 1 : k + 1])  # other test points vote
     labels = labels_with_errors(draw, wrong, voters, mistaken, count)
 
     options = {}

@@ -157,7 +157,10 @@ def rankings(shown: qg.Shown) -> list[list[grid.Neighbour]]:
 
 
 def left_out_part(voters: dict[str, list[str]], missed: list[str], k: int) -> qg.Ask:
-    options = {name: (TEXT.lost if name in missed else TEXT.kept)[k](voters=near) for name, near in voters.items()}
+    options = {}
+    for name, near in voters.items():
+        reason = TEXT.lost[k] if name in missed else TEXT.kept[k]
+        options[name] = reason(voters=near)
     working = qg.paragraphs(TEXT.nearest, TEXT.left_out[k])
     return qg.multiple(TEXT.left_out.ask, options, missed, explain=working, points=2, check=by_leaving_out)
 

@@ -135,7 +135,8 @@ def probability_part(layout: Layout, share: float, k: int, wanted: int, counts: 
     votes = round(share * k)
     voters = q.order[:k]
     opponents = [TEXT.position(position=layout.printed(xy[voter])) for voter in voters if labels[voter] != wanted]
-    slips = {k - votes: TEXT.other_class, int(Query.at(q.position, xy, BY_EYE).votes(labels, k, wanted)): TEXT.by_eye}
+    votes_by_eye = int(Query.at(q.position, xy, BY_EYE).votes(labels, k, wanted))
+    slips = {k - votes: TEXT.other_class, votes_by_eye: TEXT.by_eye}
     options = {}
     for count in counts:
         miscounted = TEXT.miscounted(rest=k - count, opponents=opponents)
@@ -221,7 +222,8 @@ def predict(
         covariance = np.diag(deviations**2) + draw.pick(COVARIANCES) * (1 - np.eye(2, dtype=int))
         stem = qg.sentences(TEXT.excerpt, TEXT.uses[metric], TEXT.standardised(covariance=covariance))
         preamble = TEXT.rescaling(deviations=deviations, doubled=ruler.stretch.index(2) + 1)
-    layout = (real_layout if draw.data else lay_out)(draw, points, ruler, Votes(verdicts, k, wanted, votes))
+    planned = Votes(verdicts, k, wanted, votes)
+    layout = real_layout(draw, points, ruler, planned) if draw.data else lay_out(draw, points, ruler, planned)
     xy, labels, p, q, _ = layout
 
     share = ruler.shares(xy, labels, q.position, k, WEIGHTS[metric] if ask == "weighted" else "uniform")[wanted]

@@ -5,7 +5,7 @@ from scipy.linalg import eigh
 from scipy.optimize import minimize_scalar
 
 import quizgen as qg
-from quizgen.kit import Floats
+from quizgen.kit import Floats, answers
 
 TEXT = qg.Messages(
     "fisher_by_hand",
@@ -85,9 +85,8 @@ def by_sweeping(shown: qg.Shown) -> qg.Computed:
         return float((heading @ gap) ** 2 / sum(heading @ matrix @ heading for matrix in shown["matrices"]))
 
     rough = max(np.linspace(-STEEPEST, STEEPEST, 101), key=criterion)
-    return qg.Computed(
-        minimize_scalar(lambda slope: -criterion(slope), bounds=(rough - 0.1, rough + 0.1), options={"xatol": 1e-8}).x
-    )
+    peak = minimize_scalar(lambda slope: -criterion(slope), bounds=(rough - 0.1, rough + 0.1), options={"xatol": 1e-8})
+    return qg.Computed(peak.x)
 
 
 def criterion_part(draw: qg.Draw) -> tuple[qg.Ask, dict[str, object]]:
@@ -103,7 +102,7 @@ def criterion_part(draw: qg.Draw) -> tuple[qg.Ask, dict[str, object]]:
     gap = abs(centres[1] - centres[0])
     qg.require(gap > 1 and squares.all(), "the means nearly coincide, or a class has no spread")
     value = gap**2 / squares.sum()
-    qg.require(round(value, 2) % 1, "a whole answer is easier than other papers have")
+    answers.require_fraction(value)
     text = TEXT.criterion
     slips = {
         text.unsquared: value / gap,

@@ -130,9 +130,8 @@ def arrows_form(draw: qg.Draw) -> qg.Draft:
     points, headings = sample(draw, widest)
     labels = np.repeat([0, 1], SIZE)
     best = closest(headings, LinearDiscriminantAnalysis(solver="eigen").fit(points, labels).scalings_[:, 0])
-    qg.require(
-        (best, closest(headings, principal(points).axes[0])) == ("across", widest), "a direction is not as planned"
-    )
+    first_component = closest(headings, principal(points).axes[0])
+    qg.require(best == "across" and first_component == widest, "a direction is not as planned")
     fisher = arrows.pick_one(TEXT.fisher.ask, best, TEXT.fisher, explain=TEXT.fisher.working, check=by_projecting)
     variances = {name: np.var(points @ heading) for name, heading in headings.items()}
     why = {name: TEXT.pca.less(percent=100 * variances[name] / variances[widest]) for name in ARROWS if name != widest}
@@ -178,7 +177,8 @@ def sketch(draw: qg.Draw) -> qg.Sketch:
 
 
 def by_hand(draw: qg.Draw, ask: str) -> qg.Draft:
-    part, given = (_fisher_by_hand.direction_part if ask == "direction" else _fisher_by_hand.criterion_part)(draw)
+    forms = {"direction": _fisher_by_hand.direction_part, "criterion": _fisher_by_hand.criterion_part}
+    part, given = forms[ask](draw)
     parts = [part, which_hold(draw, TEXT.theory, TEXT.claim, TEXT.theory_explain)]
     return qg.Draft(parts, given=given, stem=_fisher_by_hand.TEXT[ask].stem)
 

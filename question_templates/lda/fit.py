@@ -8,7 +8,7 @@ from scipy.optimize import brentq
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 import quizgen as qg
-from quizgen.kit import Floats, posteriors
+from quizgen.kit import Floats, answers, posteriors
 from quizgen.kit.conventions import Divisor
 from quizgen.kit.mixtures import Mixture
 
@@ -94,7 +94,7 @@ def pooled(draw: qg.Draw, divisor: Divisor, stem: str) -> qg.Draft:
     variance = round(model.covariance_.item() * count / parts, 9)
     middle = means.mean()
     shift = (-model.intercept_.item() / model.coef_.item() - middle) * count / parts
-    qg.require(variance % 1, "a whole answer is easier than other papers have")
+    answers.require_fraction(variance)
 
     squares = np.array([len(each) * each.var() for each in classes]).round()
     overall = values.var(ddof=count - int(divisor.formula(count)))
@@ -130,9 +130,11 @@ def fitted(shown: qg.Shown) -> tuple[list[float], list[float], list[float], floa
     """The priors, means and variances of the classes, and the pooled variance."""
     classes = [list(map(float, values)) for values in shown["classes"]]
     is_unbiased = shown["divisor"] == Divisor.ONE_LESS
-    variances = [(statistics.variance if is_unbiased else statistics.pvariance)(values) for values in classes]
+    estimator = statistics.variance if is_unbiased else statistics.pvariance
+    variances = [estimator(values) for values in classes]
     priors = [len(values) / sum(map(len, classes)) for values in classes]
-    shared = statistics.fmean(variances, [len(values) - is_unbiased for values in classes])
+    divisors = [len(values) - 1 if is_unbiased else len(values) for values in classes]
+    shared = statistics.fmean(variances, divisors)
     return priors, list(map(statistics.fmean, classes)), variances, shared
 
 

@@ -108,7 +108,10 @@ def part(draw: qg.Draw) -> qg.Ask:
     key: list[str] = []
     others: list[str] = []
     for name in draw.shuffled(METHODS):
-        (key if is_sensitive(name, factor) == (asked == "sensitive") else others).append(name)
+        if is_sensitive(name, factor) == (asked == "sensitive"):
+            key.append(name)
+        else:
+            others.append(name)
         if len(key) >= ticks and len(others) >= OPTIONS - ticks:
             break
     options = {TEXT.method[name]: TEXT.why[name] for name in key[:ticks] + others[: OPTIONS - ticks]}

@@ -43,9 +43,9 @@ CANDIDATES = 4
 CLEAR_LEAD = 1.2
 
 
-def scaler_for(means: list[int], variances: list[int]) -> StandardScaler:
+def scaler_for(means: list[int], spreads: list[int]) -> StandardScaler:
     """Two points, one standard deviation to either side of the mean, have just these statistics."""
-    return StandardScaler().fit(means + np.outer([-1, 1], np.sqrt(variances)))
+    return StandardScaler().fit(means + np.outer([-1, 1], spreads))
 
 
 def statistics_of(draw: qg.Draw) -> tuple[list[int], list[int]]:
@@ -65,18 +65,16 @@ def neighbour_form(draw: qg.Draw) -> qg.Draft:
     # In standard deviations. The first is to be the nearest, though others are nearer in one feature or the other.
     angles = np.radians([draw.rng.uniform(20, 70), *draw.rng.uniform([0, 78, 15], [12, 90, 75])])
     radii = draw.rng.uniform(1, 1.5) * np.array([1, *draw.rng.uniform(1.15, 1.5, CANDIDATES - 1)])
-    steps = (
-        radii[:, None] * np.column_stack([np.cos(angles), np.sin(angles)]) * draw.rng.choice([-1, 1], (CANDIDATES, 2))
-    )
+    signs = draw.rng.choice([-1, 1], (CANDIDATES, 2))
+    steps = radii[:, None] * np.column_stack([np.cos(angles), np.sin(angles)]) * signs
     points = query + np.round(steps * spreads)
-    scaler = scaler_for(means, [spread**2 for spread in spreads])
-    nearest = (
-        NearestNeighbors(n_neighbors=1).fit(scaler.transform(points)).kneighbors(scaler.transform([query]))[1].item()
-    )
+    scaler = scaler_for(means, spreads)
+    search = NearestNeighbors(n_neighbors=1).fit(scaler.transform(points))
+    nearest = search.kneighbors(scaler.transform([query]), return_distance=False).item()
+    # The slips are not to scale at all, and to divide by the variances.
     for divisors in (1, np.square(spreads)):
-        qg.require(
-            np.linalg.norm((points - query) / divisors, axis=1).argmin() != nearest, "a slip gives the right answer"
-        )
+        mistaken = np.linalg.norm((points - query) / divisors, axis=1).argmin()
+        qg.require(mistaken != nearest, "a slip gives the right answer")
 
     letters = qg.Candidates(draw, range(CANDIDATES))
     named = sorted([letters[index], *point] for index, point in enumerate(points.tolist()))
@@ -102,7 +100,7 @@ def weights_form(draw: qg.Draw) -> qg.Draft:
     means, spreads = statistics_of(draw)
     weights = draw.rng.choice([-6, -5, -4, -3, -2, 2, 3, 4, 5, 6], 2, replace=False)
     intercept = draw.pick(range(5, 40))
-    origin = scaler_for(means, [spread**2 for spread in spreads]).transform([[0, 0]])[0]
+    origin = scaler_for(means, spreads).transform([[0, 0]])[0]
     value = intercept + weights @ origin
     require_fraction(value)
     slips = {

@@ -89,7 +89,7 @@ def standard_form(draw: qg.Draw, divisor: Divisor, *more_parts: qg.Ask) -> qg.Dr
 
 
 def by_z_score(shown: qg.Shown) -> qg.Computed:
-    spread = statistics.stdev if shown["divisor"] == "M-1" else statistics.pstdev
+    spread = statistics.stdev if shown["divisor"] == Divisor.ONE_LESS else statistics.pstdev
     return qg.Computed((shown["value"] - statistics.mean(shown["train"])) / spread(shown["train"]))
 
 

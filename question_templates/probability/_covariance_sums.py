@@ -54,7 +54,7 @@ SAMPLES_TRIED = 15
 def combination_part(draw: qg.Draw, covariance: Floats, number: int) -> qg.Ask:
     factors = np.array([draw.pick([1, 2, 3]), draw.pick([-3, -2, -1, 2, 3])])
     variance = round(factors @ covariance @ factors, 9)
-    qg.require(variance % 1, "a whole answer is easier than other papers have")
+    require_fraction(variance, 1)
     alone = factors**2 @ covariance.diagonal()
     text = TEXT.combination
     slips = {text.independent: alone, text.once: (alone + variance) / 2, text.sign: 2 * alone - variance}
@@ -102,20 +102,21 @@ def invented(draw: qg.Draw, count: int) -> Floats:
     """A row for each variable, with a whole mean."""
     deviations = draw.rng.integers(-3, 4, (2, count))
     deviations[:, -1] -= deviations.sum(axis=1)
-    qg.require(
-        np.abs(deviations).max() <= 5 and deviations.any(axis=1).all(), "the deviations are too large or too small"
-    )
+    both_vary = deviations.any(axis=1).all()
+    qg.require(np.abs(deviations).max() <= 5 and both_vary, "the deviations are too large or too small")
     return np.asarray(deviations + draw.rng.integers(3, 8, 2)[:, None], dtype=float)
+
+
+def has_short_numbers(data: Floats) -> bool:
+    values = np.append(data, data.mean(axis=1))
+    return bool(np.allclose(values, values.round(1), rtol=0))
 
 
 def measured(draw: qg.Draw, count: int) -> Floats:
     """A row for each variable, whose mean and deviations have at most one decimal."""
     assert draw.data
     samples = [draw.data.points(count, steps=10).T for _ in range(SAMPLES_TRIED)]
-    with_means = [np.append(data, data.mean(axis=1)) for data in samples]
-    short = [
-        data for data, values in zip(samples, with_means, strict=True) if np.allclose(values, values.round(1), rtol=0)
-    ]
+    short = list(filter(has_short_numbers, samples))
     qg.require(short, "no sample has short means")
     return short[0]
 

@@ -126,7 +126,8 @@ def of_a_mean(draw: qg.Draw) -> qg.Draft:
         TEXT.mean.ask, estimate, tolerance=0.02, slips=slips, explain=working, points=2, check=mean_on_grid
     )
     doubt = 1 / (count / noise + 1 / spread)
-    qg.require(round(estimate, 2) % 1 and round(doubt, 2) % 1, "a whole answer is easier than other papers have")
+    require_fraction(estimate)
+    require_fraction(doubt)
     slips = {TEXT.variance.posterior: doubt, TEXT.variance.plug_in: noise, TEXT.variance.prior: noise + spread}
     variance = qg.numeric(
         TEXT.variance.ask, noise + doubt, slips=slips, explain=TEXT.variance.working, check=variance_on_grid

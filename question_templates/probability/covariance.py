@@ -101,7 +101,8 @@ def correlation(draw: qg.Draw) -> qg.Draft:
     letters = qg.Candidates(draw, PAIR_NAMES)
     matrix = np.eye(3)
     for (first, second), value in zip(PAIRS, values, strict=True):
-        matrix[first, second] = matrix[second, first] = value
+        matrix[first, second] = value
+        matrix[second, first] = value
     deviations = draw.rng.choice([1, 2, 3, 4, 5, 6, 8, 10], 3, replace=False)
     covariance = (matrix * np.outer(deviations, deviations)).round(4)
     shared = [covariance[pair] for pair in PAIRS]

@@ -102,12 +102,10 @@ def from_counts(draw: qg.Draw) -> qg.Draft:
     found = is_independent(counts.sum(axis=0)), all(map(is_independent, counts))
     qg.require(found == VERDICTS[verdict], "an independence holds by accident")
     reasons = TEXT.overall[found[0]], TEXT.within[found[1]]
-    options = {
-        TEXT.verdict[name]: qg.sentences(
-            *(why for why, claim, fact in zip(reasons, claims, found, strict=True) if claim != fact)
-        )
-        for name, claims in VERDICTS.items()
-    }
+    options = {}
+    for name, claims in VERDICTS.items():
+        objections = [why for why, claim, fact in zip(reasons, claims, found, strict=True) if claim != fact]
+        options[TEXT.verdict[name]] = qg.sentences(*objections)
     shares = TEXT.shares(whole=compared(counts.sum(axis=0)), slices=list(map(compared, counts)))
     explain = qg.sentences(TEXT.method, shares)
     key = TEXT.verdict[verdict]

@@ -123,8 +123,9 @@ def pair_part(model: Model, prompt: str, wording: qg.Messages) -> qg.Ask:
     options = {}
     for loss, penalty in PAIRS:
         # A reason speaks of the objective at hand: the option's own, or the one in the stem.
-        about_loss = TEXT.loss[loss if is_forward else noise] if loss != noise else ""
-        about_penalty = TEXT.penalty[penalty if is_forward else prior] if penalty != prior else ""
+        its_loss, its_penalty = (loss, penalty) if is_forward else model.families
+        about_loss = TEXT.loss[its_loss] if loss != noise else ""
+        about_penalty = TEXT.penalty[its_penalty] if penalty != prior else ""
         options[wording[loss][penalty]] = qg.sentences(about_loss, about_penalty)
     key = wording[noise][prior]
     explain = qg.sentences(TEXT.method, TEXT.loss[noise], TEXT.penalty[prior])

@@ -97,7 +97,7 @@ def searched(shown: qg.Shown) -> tuple[float, float]:
 def estimate_by_search(shown: qg.Shown) -> qg.Computed:
     theta, _ = searched(shown)
     if shown["ask"] == "poisson":
-        return qg.Computed(theta ** shown["asked"] * exp(-theta))
+        return qg.Computed(theta ** shown["asked"] * exp(-theta) / factorial(shown["asked"]))
     return qg.Computed(theta)
 
 
@@ -138,9 +138,8 @@ def from_a_sample(draw: qg.Draw, family: str) -> qg.Draft:
         points=3 if family in UNNAMED else 2,
         check=estimate_by_search,
     )
-    second = (
-        _mle_claims.part(draw) if family in UNNAMED else peak_part(fit.log_densities, _families.PEAKS.get(family, ""))
-    )
+    follows = _families.PEAKS.get(family, "")
+    second = _mle_claims.part(draw) if family in UNNAMED else peak_part(fit.log_densities, follows)
     given = {"data": fit.data, "model": text.model, **fit.given}
     work = {"count": count, "total": fit.data.sum(), **fit.work}
     return qg.Draft([estimate, second], given=given, work=work)

@@ -43,9 +43,10 @@ def replay(
 ) -> list[Update]:
     """Q-learning, or SARSA if `on_policy`. With one action per state, both are TD(0). `stale` is a slip: targets use the first table."""
     current = table.astype(float)
+    for_targets = table if stale else current
     updates = []
     for step in steps:
-        row = np.zeros(table.shape[1]) if step.target is None else (table if stale else current)[step.target]
+        row = np.zeros(table.shape[1]) if step.target is None else for_targets[step.target]
         old = current[step.state, step.action]
         later = row[step.following] if on_policy else row.max()
         current[step.state, step.action] += rate * (step.reward + discount * later - old)

@@ -38,6 +38,9 @@ class Grid(NamedTuple):
         is_free = 0 <= row < self.height and 0 <= column < self.width and (row, column) not in self.walls
         return (row, column) if is_free else cell
 
+    def move_between(self, cell: Cell, target: Cell) -> str:
+        return next(move for move in STEPS if self.after(cell, move) == target)
+
     def neighbours(self, cell: Cell) -> list[Cell]:
         return [self.after(cell, move) for move in STEPS if self.after(cell, move) != cell]
 

@@ -62,7 +62,7 @@ def looping_policy(draw: qg.Draw, grid: Grid) -> tuple[dict[Cell, str], list[Cel
         route.append(draw.pick(cell for cell in grid.neighbours(route[-1]) if cell not in route))
     targets = {cell: draw.pick(grid.neighbours(cell)) for cell in grid.cells}
     targets |= dict(zip(route, [*route[1:], route[2]], strict=True))
-    return {cell: next(move for move in STEPS if grid.after(cell, move) == targets[cell]) for cell in targets}, route
+    return {cell: grid.move_between(cell, target) for cell, target in targets.items()}, route
 
 
 def loop_frame(one: Cell, other: Cell) -> qg.Lines:
@@ -135,9 +135,8 @@ def random_draft(draw: qg.Draw) -> qg.Draft:
     share = discount / len(STEPS)
     value = (living + share * around.sum()) / (1 - share)
     answers.require_fraction(value, 1)
-    qg.require(
-        min(abs(value - other) for each, other in values.items() if each != cell) > 0.15, "another cell shows the value"
-    )
+    nearest = min(abs(value - other) for each, other in values.items() if each != cell)
+    qg.require(nearest > 0.15, "another cell shows the value")
     slips = {
         TEXT.slip.best: living + discount * around.max(),
         TEXT.slip.dropped: living + share * around.sum(),

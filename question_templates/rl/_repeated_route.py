@@ -1,16 +1,16 @@
 """Q-learning from an empty table along one route through a grid, where the reward travels back a step per episode."""
 
 from itertools import pairwise
-from math import comb
 
 import numpy as np
+from scipy.stats import binom
 
 import quizgen as qg
 from quizgen.kit import Floats, answers
 
 from . import _episodes, _grid
 from ._episodes import Step
-from ._grid import ARROWS, STEPS, Grid
+from ._grid import ARROWS, Grid
 
 TEXT = qg.Messages(
     "repeated_route",
@@ -72,9 +72,7 @@ def draft(draw: qg.Draw, rate: float, discount: float) -> qg.Draft:
     working = qg.paragraphs(TEXT.rule(rows=rows), TEXT.result(old=values[-2, place], later=values[-2, place + 1]))
     part = qg.numeric(TEXT.ask, value, tolerance=0.02, slips=slips, explain=working, points=2, check=by_counting)
 
-    arrows = {
-        cell: ARROWS[move] for cell, target in pairwise(route) for move in STEPS if grid.after(cell, move) == target
-    }
+    arrows = {cell: ARROWS[grid.move_between(cell, target)] for cell, target in pairwise(route)}
     goal = {route[-1]: f"+{reward}"}
 
     def after(count: int) -> qg.Panel:
@@ -101,10 +99,6 @@ def by_counting(shown: qg.Shown) -> qg.Computed:
     distance = 0
     while cell not in drawn.numbers:
         cell = drawn.grid.after(cell, drawn.move_in(cell))
-        distance = distance + 1
-    rate = shown["rate"]
-    trials = shown["episodes"]
-    share = sum(
-        comb(trials, count) * rate**count * (1 - rate) ** (trials - count) for count in range(distance, trials + 1)
-    )
+        distance += 1
+    share = binom.sf(distance - 1, shown["episodes"], shown["rate"])
     return qg.Computed(drawn.numbers[cell] * shown["discount"] ** (distance - 1) * share)

@@ -54,7 +54,8 @@ def solvable_in_turn(draw: qg.Draw, order: list[int]) -> tuple[Mdp, Ints]:
 
 
 def evaluation(draw: qg.Draw) -> tuple[Mdp, Ints, qg.Ask]:
-    first, second, third = order = draw.shuffled(range(STATES))
+    order = draw.shuffled(range(STATES))
+    first, second, third = order
     mdp, policy = solvable_in_turn(draw, order)
     moves = mdp.moves[range(STATES), policy]
     rewards = mdp.rewards[range(STATES), policy]
@@ -97,7 +98,8 @@ def by_the_series(shown: qg.Shown) -> qg.Computed:
         )
         following = dict.fromkeys(range(STATES), 0.0)
         for state, action, target, chance in drawn.arrows:
-            following[target] += chances.get(state, 0) * chance * (action == policy[state])
+            if action == policy[state]:
+                following[target] += chances.get(state, 0) * chance
         chances = following
     return qg.Computed(total)
 

@@ -88,7 +88,8 @@ def disagreement(tree: Tree, panel: qg.Panel) -> int:
     leaves = tree.leaves
     wrong = 0
     for region in panel.find(qg.Region):
-        low, high = region.paths[0].min(axis=0), region.paths[0].max(axis=0)
+        low = region.paths[0].min(axis=0)
+        high = region.paths[0].max(axis=0)
         centres = [(x, y) for x in np.arange(low[0] + 0.5, high[0]) for y in np.arange(low[1] + 0.5, high[1])]
         wrong += sum(leaves[tree.path(centre)].label - 1 != region.group for centre in centres)
     return wrong

@@ -7,7 +7,7 @@ import numpy as np
 import quizgen as qg
 from quizgen.kit import Floats, Ints, trees
 
-from . import _layouts, _tree
+from . import _impurity, _layouts, _tree
 from ._tree import Tree
 
 TEXT = qg.Messages(
@@ -36,12 +36,6 @@ TEXT = qg.Messages(
 )
 SIDE = 10
 LEAVES = 5
-
-
-def _training_data(shape: Tree, counts: list[tuple[int, ...]]) -> tuple[Ints, Ints]:
-    """Each sample's leaf, as its only feature, and its class."""
-    leaves, classes = np.indices((len(shape.leaves), _layouts.CLASSES))
-    return leaves.ravel().repeat(np.ravel(counts))[:, None], classes.ravel().repeat(np.ravel(counts))
 
 
 def _counts(draw: qg.Draw) -> list[tuple[int, ...]]:
@@ -101,7 +95,9 @@ def _error_part(counts: Ints, error: float) -> qg.Ask:
 def draft(draw: qg.Draw) -> qg.Draft:
     counts = _counts(draw)
     tree = _layouts.with_counts(_layouts.random_tree(draw, LEAVES, 3, SIDE), counts)
-    data = _training_data(tree, counts)
+    leaves, classes = _impurity.samples_of(counts)
+    # Each sample's leaf is its only feature.
+    data = leaves[:, None], classes
     model = trees.classifier(*data)
     path = draw.pick(path for path in tree.leaves if len(path) == tree.depth)
     box = tree.boxes(_layouts.square(SIDE))[path]

@@ -88,10 +88,11 @@ def least_depth(lines: Sequence[Floats], box: Box) -> float:
     inside = [line for line in lines if (line.max(axis=0) > box.low).all() and (line.min(axis=0) < box.high).all()]
     depths = [inf if inside else 0]
     for feature in (0, 1):
+        low = box.low[1 - feature]
+        high = box.high[1 - feature]
         parallel = [line for line in inside if line[0, feature] == line[1, feature]]
         for threshold in {line[0, feature] for line in parallel}:
             spans = [line[:, 1 - feature] for line in parallel if line[0, feature] == threshold]
-            low, high = box.low[1 - feature], box.high[1 - feature]
             if sum(np.ptp(span.clip(low, high)) for span in spans) >= high - low:
                 depths.append(1 + max(least_depth(inside, half) for half in box.halves(feature, threshold)))
     return min(depths)

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -42,6 +43,14 @@ SIDE = 10
 COUNTS_TRIED = 10
 
 
+class Pruning(NamedTuple):
+    """A tree that has been cut back. `counts` are those of all its samples, by class."""
+
+    counts: list[int]
+    errors: int
+    leaves: int
+
+
 def _link(node: Tree) -> tuple[int, int, int]:
     """The node's errors as a leaf, those of its leaves, and how many leaves are saved."""
     return min(node.counts), sum(min(leaf.counts) for leaf in node.leaves.values()), len(node.leaves) - 1
@@ -59,18 +68,22 @@ def _counts(draw: qg.Draw) -> list[tuple[int, ...]]:
     return [pair[::-1] if place % 2 == first else pair for place, pair in enumerate(pairs)]
 
 
-def _prunings(tree: Tree) -> list[tuple[list[int], int, int]]:
-    """Each way to cut the tree back, as its class counts, errors and leaves. The whole tree comes last."""
+def _prunings(tree: Tree) -> list[Pruning]:
+    """Each way to cut the tree back. The whole tree comes last."""
     if not tree.children:
-        return [(list(tree.counts), min(tree.counts), 1)]
-    pairs = list(product(*map(_prunings, tree.children)))
-    counts = np.add(pairs[0][0][0], pairs[0][1][0]).tolist()
-    return [(counts, min(counts), 1), *((counts, left[1] + right[1], left[2] + right[2]) for left, right in pairs)]
+        return [Pruning(list(tree.counts), min(tree.counts), 1)]
+    lefts, rights = map(_prunings, tree.children)
+    counts = np.add(lefts[0].counts, rights[0].counts).tolist()
+    found = [Pruning(counts, min(counts), 1)]
+    for left, right in product(lefts, rights):
+        found.append(Pruning(counts, left.errors + right.errors, left.leaves + right.leaves))
+    return found
 
 
 def _by_trying_every_subtree(shown: qg.Shown) -> qg.Computed:
-    *smaller, (_, errors, leaves) = _prunings(_tree.read(shown.panel))
-    return qg.Computed(float(min(Fraction(more - errors, leaves - fewer) for _, more, fewer in smaller)))
+    *smaller, whole = _prunings(_tree.read(shown.panel))
+    ties = [Fraction(pruned.errors - whole.errors, whole.leaves - pruned.leaves) for pruned in smaller]
+    return qg.Computed(float(min(ties)))
 
 
 def _is_telling(tree: Tree) -> bool:

@@ -70,9 +70,11 @@ def _grows_when_raised(data: datasets.Labelled, name: str) -> bool:
 def _by_diagnosis(shown: qg.Shown) -> qg.Seen:
     errors = cues.training_errors(shown.panel)
     if errors:
-        cures, margin = TEXT.larger, qg.Margin("training errors", errors, MANY_ERRORS)
+        cures = TEXT.larger
+        margin = qg.Margin("training errors", errors, MANY_ERRORS)
     else:
-        cures, margin = TEXT.smaller, qg.Margin("rectangles", _noisy.rectangles(shown.panel), MANY_RECTANGLES)
+        cures = TEXT.smaller
+        margin = qg.Margin("rectangles", _noisy.rectangles(shown.panel), MANY_RECTANGLES)
     return qg.Seen([option for option in shown.part.options if option == cures[option.name]], margin)
 
 
@@ -86,7 +88,8 @@ def draft(draw: qg.Draw, setting: Setting) -> qg.Draft:
     model = _noisy.fit(data, value, setting)
     qg.require(fault == "underfits" or model.score(*data) == 1, "the tree is not fully grown")
 
-    options, key = {}, []
+    options = {}
+    key = []
     for name, direction in changes.items():
         option = TEXT[direction][name]
         options[option] = TEXT.effect[direction][name]

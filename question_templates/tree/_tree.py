@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -139,13 +139,15 @@ def diagram(
     **settings: Any,
 ) -> qg.Panel:
     """`hidden` has stand-ins for the texts at some paths, which the solution reveals. It also marks the path `followed`."""
-    nodes, edges = [], []
+    nodes = []
+    edges = []
     for path, node in tree.nodes.items():
         is_round = not node.children and text is not with_counts
+        role: Literal["circle", "box"] = "circle" if is_round else "box"
         stand_in = (hidden or {}).get(path)
-        nodes.append(qg.Node(f"n{path}", stand_in or text(node), "circle" if is_round else "box"))
+        nodes.append(qg.Node(f"n{path}", stand_in or text(node), role))
         if stand_in:
-            nodes.append(qg.Node(f"n{path}", text(node), "circle" if is_round else "box", reveal=True))
+            nodes.append(qg.Node(f"n{path}", text(node), role, reveal=True))
         if path:
             edges.append(qg.Edge(f"n{path[:-1]}", f"n{path}", branches[int(path[-1])]))
         if path and followed.startswith(path):

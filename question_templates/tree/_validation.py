@@ -1,7 +1,5 @@
 """Reading a validation curve whose two lines are not named."""
 
-from functools import partial
-
 import numpy as np
 from sklearn.model_selection import validation_curve
 from sklearn.tree import DecisionTreeClassifier
@@ -128,9 +126,8 @@ def draft(draw: qg.Draw, setting: Setting) -> qg.Draft:
     qg.require(not lowest.min() < value < lowest.max(), "there seems to be a minimum on either side")
 
     training = data[0][:TRAINING], data[1][:TRAINING]
-    asked, chosen = (
-        model.get_n_leaves() for model in map(partial(_noisy.fit, training, setting=setting), (value, best))
-    )
+    asked = _noisy.fit(training, value, setting).get_n_leaves()
+    chosen = _noisy.fit(training, best, setting).get_n_leaves()
     qg.require(asked != chosen, "the two trees are equally large")
     found, opposite = ("larger", "smaller") if asked > chosen else ("smaller", "larger")
     statements = {TEXT[found if place < true_count else opposite][name]: name for place, name in enumerate(names)}

@@ -48,7 +48,7 @@ def random_tree(draw: qg.Draw, leaves: int, side: int) -> Tree:
 def turned(tree: Tree, side: int) -> Tree:
     """The root's child on this side cuts first, and the root's cut survives beside only one of its branches."""
     child = tree.children[side]
-    kept = int(len(child.children[1].leaves) > len(child.children[0].leaves))
+    kept = max((0, 1), key=lambda turn: len(child.children[turn].leaves))
     return child.grafted(str(kept), tree.grafted(str(side), child.children[kept]))
 
 

@@ -4,7 +4,7 @@ from typing import Any, Literal
 import numpy as np
 
 import quizgen as qg
-from quizgen.kit import Ints, trees
+from quizgen.kit import Ints, answers, trees
 
 from . import _staircases
 
@@ -141,7 +141,7 @@ def first_split(draw: qg.Draw) -> tuple[Ints, Ints, list[qg.Ask]]:
     y = targets(draw, left, misleads=draw.key([True, True, True, False]))
     model = trees.regressor(x, y, max_depth=1)
     error = np.mean((model.predict(x[:, None]) - y) ** 2)
-    qg.require(round(error, 2) % 1, "a whole answer is easier than other papers have")
+    answers.require_fraction(error)
     sides = y[:left], y[left:]
     slips = {
         TEXT.error.sum: COUNT * error,
@@ -166,7 +166,7 @@ def prediction(draw: qg.Draw) -> tuple[Ints, Ints, list[qg.Ask]]:
     start = draw.pick(starts)
     query = x[start] + 0.5
     value = model.predict([[query]])[0]
-    qg.require(value % 1, "a whole answer is easier than other papers have")
+    answers.require_fraction(value)
     in_leaf = y[leaves == leaves[start]]
     slips = {
         TEXT.predict.stump: stump.predict([[query]])[0],
