@@ -104,6 +104,16 @@ def test_the_objective_is_the_negative_log_posterior_up_to_scale_and_a_constant(
     assert np.ptp(objective / model.loss + log_posterior) < 1e-9
 
 
+@pytest.mark.parametrize("families", map_prior.PAIRS)
+def test_a_printed_objective_has_the_powers_of_its_densities(families):
+    """The checks know an objective only by its id, so nothing else ties its formula to the densities."""
+    noise, prior = families
+    terms = map_prior.TEXT.objective[noise][prior].template.split("+")
+    for term, family in zip(terms, families, strict=True):
+        power, _ = map_prior.power_and_price(family, 1)
+        assert ("^2" in term, "|" in term) == (power == 2, power == 1)
+
+
 def test_the_shrunken_mean_matches_the_iq_example():
     """The example "Jeremy's IQ" at areding.github.io/6420-pymc: one score of 98, and then five with that mean."""
     assert _shrinkage.fitted_mean(np.array([98]), 80 / 120, 110) == pytest.approx(102.8)
