@@ -20,7 +20,7 @@ from quizgen.exam.previews import preview
 from quizgen.exam.scaffolding import write_exam_file
 from quizgen.model.topics import by_area
 from quizgen.studio.app import studio_app
-from quizgen.studio.catalogue import pictures
+from quizgen.studio.catalogue import examples, pictures
 from quizgen.studio.guard import HOST
 
 DOCS = Path(__file__).parent
@@ -140,6 +140,16 @@ def write_tiles() -> None:
             pictures.shipped(question_type.id).write_bytes(pictures.picture_of(question_type))
 
 
+def write_examples() -> None:
+    """What each form asks, for the studio."""
+    by_type = {}
+    for found in registry.load().types.values():
+        if found.is_built_in and "ask" in found.options:
+            drawn = examples.drawn_examples(found, "ask")
+            by_type[found.id] = {form: [each.setting, each.asked] for form, each in drawn.items()}
+    examples.SHIPPED.write_text(json.dumps(by_type, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
 def write_screenshot() -> None:
     """The home page after a few answers, beside a question that is being answered by tapping."""
     types = ["svm.kernel-width", "knn.order-k", "bayes.boundary", "logistic.weights", "gmm.em-order", "dbscan.eps"]
@@ -193,5 +203,6 @@ if __name__ == "__main__":
     listing.INDEX.write_text(type_index(), encoding="utf-8")
     write_picture()
     write_tiles()
+    write_examples()
     write_screenshot()
     write_studio_screenshot()

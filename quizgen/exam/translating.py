@@ -85,11 +85,16 @@ def all_entries(known: registry.Registry, types: Sequence[QuestionType]) -> list
     return [*paper_entries(), *practice_entries(), *dataset_entries(), *messages]
 
 
-def _updated(path: Path, entries: Sequence[Entry], built_in: Translation) -> Catalogue:
+def up_to_date(path: Path, entries: Sequence[Entry], built_in: Translation) -> tuple[list[Item], list[Item]]:
+    """An item for each entry, with the file's translation if it has one, and the file's items that are left over."""
     earlier = [item for item in po_files.read(path) if item.text] if path.exists() else []
     items = list(_items(entries, earlier, built_in))
     carried = {(item.context, item.text) for item in items}
-    obsolete = [item for item in earlier if (item.context, item.text) not in carried]
+    return items, [item for item in earlier if (item.context, item.text) not in carried]
+
+
+def _updated(path: Path, entries: Sequence[Entry], built_in: Translation) -> Catalogue:
+    items, obsolete = up_to_date(path, entries, built_in)
     content = po_files.to_bytes(built_in.language, items, obsolete)
     missing = sum(not item.text for item in items)
     return Catalogue(path, content, len(items), missing, sum(item.is_fuzzy for item in items))

@@ -38,9 +38,12 @@ def translated(source: Source, exam: Exam, language: str, folder: Path, load: Ca
     translation = own.load(folder, language, entries)
     if left := [_quoted(entry.english) for entry in entries if not translation.find(entry)]:
         opening = phrased(f"{source.path}: papers in", studio="Papers in")
+        fix = phrased(
+            f"`quizgen translate {language} {source.path}` writes them out.", studio="Write them under Translations."
+        )
         log.warning(
-            "%s %r keep %s of yours untranslated: %s. `quizgen translate %s %s` writes them out.",
-            *(opening, language, counted(len(left), "text"), some(left, 4), language, source.path),
+            "%s %r keep %s of yours untranslated: %s. %s",
+            *(opening, language, counted(len(left), "text"), some(left, 4), fix),
         )
     other = load(_InAnotherLanguage(source.path, source.text, translation))
     if minutes_in(exam.sheet.duration) and minutes_in(other.sheet.duration) not in (0, minutes_in(exam.sheet.duration)):

@@ -10,12 +10,14 @@ from typing import Any
 
 from quizgen.engine import listing, registry
 from quizgen.model.topics import Area, Topic, areas_of
+from quizgen.studio.composing import words
 
 Summary = dict[str, Any]
 Areas = dict[Area, list[tuple[Topic, Summary]]]
 
 LENGTHS = {"short": (0, 3, "Up to 3 minutes"), "medium": (3, 6, "4 to 6 minutes"), "long": (6, 1e9, "Over 6 minutes")}
 FEATURES = {"text-only": "Without a figure", "sketch": "Can ask for a sketch"}
+_LONGEST_SEARCH = 200
 _LEAST_LIKENESS = 0.85  # one wrong letter in seven
 
 
@@ -34,21 +36,21 @@ def by_area(found: Sequence[Summary]) -> Areas:
 
 def filtered(found: Sequence[Summary], filters: Mapping[str, str]) -> list[Summary]:
     areas = by_area(found)
-    words = {summary["id"]: _words_of(topic, summary) for types in areas.values() for topic, summary in types}
-    wanted = _corrected(filters.get("search", ""), set().union(*words.values()))
+    index = {summary["id"]: _words_of(topic, summary) for types in areas.values() for topic, summary in types}
+    wanted = _corrected(filters.get("search", ""), set().union(*index.values()))
     return [
         summary
         for area, types in areas.items()
         for _, summary in types
         if filters.get("area") in (None, "", area.name)
         and _passes(summary, filters)
-        and all(_starts_one(start, words[summary["id"]]) for start in wanted)
+        and all(_starts_one(start, index[summary["id"]]) for start in wanted)
     ]
 
 
 def best_first(areas: Areas, search: str) -> Areas:
     """The topic that the search names comes before types that only touch on it."""
-    wanted = re.findall(r"\w+", _plain(search[:200]))
+    wanted = _searched_for(search)
 
     def distance(pair: tuple[Topic, Summary]) -> int:
         return sum(not _starts_one(start, _words_in(pair[0].name)) for start in wanted)
@@ -72,7 +74,8 @@ def _passes(summary: Summary, filters: Mapping[str, str]) -> bool:
 
 def _words_of(topic: Topic, summary: Summary) -> set[str]:
     forms = summary["options"].get("ask", {}).get("values", [])
-    return _words_in(" ".join([summary["id"], summary["title"], topic.name, topic.also, *map(str, forms)]))
+    names = [f"{form} {words.form(summary['id'], form)}" for form in forms]
+    return _words_in(" ".join([summary["id"], summary["title"], topic.name, topic.also, *names]))
 
 
 def _words_in(text: str) -> set[str]:
@@ -83,15 +86,19 @@ def _words_in(text: str) -> set[str]:
 
 def _corrected(search: str, known: set[str]) -> list[str]:
     """Its words. One that no type has is taken for a slip of the finger, if a known one is much like it."""
-    words = []
-    for word in re.findall(r"\w+", _plain(search[:200])):
+    corrected = []
+    for word in _searched_for(search):
         alike = [] if _starts_one(word, known) else get_close_matches(word, known, n=1, cutoff=_LEAST_LIKENESS)
-        words += alike or [word]
-    return words
+        corrected += alike or [word]
+    return corrected
 
 
-def _starts_one(start: str, words: set[str]) -> bool:
-    return any(word.startswith(start) for word in words)
+def _searched_for(search: str) -> list[str]:
+    return re.findall(r"\w+", _plain(search[:_LONGEST_SEARCH]))
+
+
+def _starts_one(start: str, known: set[str]) -> bool:
+    return any(word.startswith(start) for word in known)
 
 
 def _plain(text: str) -> str:

@@ -13,6 +13,7 @@ from quizgen.errors import QuizgenError
 from quizgen.studio import exam_file
 from quizgen.studio.catalogue import browsing, pictures
 from quizgen.studio.catalogue.browsing import Summary
+from quizgen.studio.catalogue.examples import examples_of
 from quizgen.studio.composing import cards, words
 from quizgen.studio.composing.entries import entries_of, next_place
 from quizgen.studio.composing.entry_controls import form_choices
@@ -73,7 +74,10 @@ def preview(type_id: str) -> str:
     # Never the exam's own seed: a preview on a projector must give no paper away.
     settings = exam.data | {"seed": asked_number("variant", 1)}
     values: dict[str, Any] = {"summary": summary, "words": words, "form": table.get("options", {}).get("ask")}
-    values["forms"] = form_choices(summary) if "ask" in summary["options"] else []
+    if "ask" in summary["options"]:
+        with engine_lock:
+            question_type = registry.load(exam.plan.folders).get(type_id)
+        values |= {"forms": form_choices(summary), "examples": examples_of(question_type, "ask")}
     values["count"] = sum(slot.type == type_id for slot in exam.plan.exam.slots)
     try:
         with blaming({}):

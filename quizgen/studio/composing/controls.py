@@ -10,6 +10,7 @@ import flask
 from werkzeug.exceptions import NotFound
 
 from quizgen.exam.file.source import Place
+from quizgen.studio.catalogue.examples import Example
 from quizgen.studio.problems import FieldError
 
 Choice = tuple[Any, str]
@@ -21,7 +22,7 @@ _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 class Control:
     """`value` is the file's, or what applies without one. A choice of None removes the key.
 
-    The choices of "several" come under headings.
+    The choices of "several" come under headings. `examples` say what each choice asks, by its value's spelling.
     """
 
     place: Place
@@ -32,6 +33,7 @@ class Control:
     placeholder: str = ""
     choices: list[Choice] = attrs.field(factory=list)
     groups: Mapping[str, list[Choice]] = attrs.field(factory=dict)
+    examples: Mapping[str, Example] = attrs.field(factory=dict)
 
     @property
     def name(self) -> str:

@@ -65,7 +65,9 @@ class Entry:
             remarks = ["Your own", kind]
         else:
             form = self.table.get("options", {}).get("ask")
-            remarks = [words.topic(self.types[0].topic), *([words.form(form)] if form else [])]
+            remarks = [words.topic(self.types[0].topic)]
+            if form:
+                remarks.append(words.form(self.types[0].id, form))
         return remarks + [remark for key, remark in words.REMARKS.items() if self.table.get(key)]
 
     @property

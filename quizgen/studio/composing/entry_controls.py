@@ -1,16 +1,19 @@
 """The controls of one entry, and the keys that it has beyond them."""
 
 from collections.abc import Iterator
+from string import ascii_lowercase
 from typing import Any
 
 import attrs
 
 from quizgen.engine.authoring import AS_CHOICE, CLOSED_BOOK, JUSTIFY, SKETCH, QuestionType
 from quizgen.engine.listing import matching
+from quizgen.errors import QuizgenError
 from quizgen.exam.file.schema import ConventionsTable
 from quizgen.exam.file.source import Place
 from quizgen.model.topics import areas_of
 from quizgen.studio.catalogue.browsing import summaries
+from quizgen.studio.catalogue.examples import examples_of, plain_prompts
 from quizgen.studio.composing import words
 from quizgen.studio.composing.controls import Choice, Control, listed
 from quizgen.studio.composing.entries import Entry
@@ -48,6 +51,7 @@ class EntryControls:
 
     def more(self) -> Iterator[Control]:
         if self.entry.sort == "type":
+            yield from self._dropped_parts(self.entry.types[0])
             yield from self._options(self.entry.types[0])
         if self.entry.sort != "text":
             books = [_AS_IN_THE_SETTINGS, (False, "Print them"), (True, "Leave them out")]
@@ -82,10 +86,32 @@ class EntryControls:
 
     def _form(self, question_type: QuestionType) -> Control:
         choices = form_choices(question_type.summary())
-        drawn = ", ".join(dict.fromkeys(words.form(slot.options["ask"]) for slot in self.entry.slots))
+        forms = [words.form(slot.type, slot.options["ask"]) for slot in self.entry.slots]
+        drawn = "; ".join(dict.fromkeys(forms))
         is_left_open = "ask" not in self.entry.table.get("options", {})
         remark = f"Chosen once, so every paper gets: {drawn}" if is_left_open else ""
-        return self._control(("options", "ask"), "What it asks", "choice", choices=choices, help=remark)
+        examples = examples_of(question_type, "ask")
+        return self._control(
+            ("options", "ask"), "What it asks", "choice", choices=choices, help=remark, examples=examples
+        )
+
+    def _dropped_parts(self, question_type: QuestionType) -> Iterator[Control]:
+        """Offered once the form is fixed, since the parts depend on it."""
+        form = question_type.options.get("ask")
+        if form and form.default is None and "ask" not in self.entry.table.get("options", {}):
+            return
+        slot = self.entry.slots[0]
+        options = tuple((name, value) for name, value in slot.options.items() if name in question_type.options)
+        try:
+            prompts = plain_prompts(question_type, options)
+        except QuizgenError:  # the preview says why
+            return
+        if len(prompts) > 1:
+            parts = [(letter, f"({letter}) {prompt}") for letter, prompt in zip(ascii_lowercase, prompts, strict=False)]
+            dropped = [ascii_lowercase[index] for index in slot.dropped]
+            remark = "First give the points as one total." if slot.part_points else "The numbers here are examples."
+            place = (*self.entry.place, "drop")
+            yield Control(place, "Leave out these parts", "several", dropped, remark, groups={"": parts})
 
     def _options(self, question_type: QuestionType) -> Iterator[Control]:
         for name, option in question_type.options.items():
@@ -96,9 +122,10 @@ class EntryControls:
             elif option.default is None:
                 unset = None, "Chosen at random"
             else:
-                unset = None, f"As usual ({words.option_value(option.default)})"
-            choices = [unset, *((value, words.option_value(value)) for value in option.values)]
-            yield self._control(("options", name), words.option(name), "choice", choices=choices)
+                unset = None, f"As usual ({words.option_value(name, option.default)})"
+            choices = [unset, *((value, words.option_value(name, value)) for value in option.values)]
+            examples = examples_of(question_type, name)
+            yield self._control(("options", name), words.option(name), "choice", choices=choices, examples=examples)
 
     def _by_hand(self) -> Iterator[Control]:
         """Either may also stand among the options."""
@@ -141,6 +168,7 @@ class EntryControls:
 
 def form_choices(summary: dict[str, Any]) -> list[Choice]:
     form = summary["options"]["ask"]
-    unset = "Chosen at random" if form["default"] is None else f"As usual ({words.form(form['default'])})"
-    labels = [words.form(value) + (" (deeper)" if value in summary["deep"] else "") for value in form["values"]]
-    return [(None, unset), *zip(form["values"], labels, strict=True)]
+    names = {value: words.form(summary["id"], value) for value in form["values"]}
+    unset = "Chosen at random" if form["default"] is None else f"As usual ({names[form['default']]})"
+    labels = [f"{name} (deeper)" if value in summary["deep"] else name for value, name in names.items()]
+    return [(None, unset), *zip(names, labels, strict=True)]

@@ -3,7 +3,6 @@
 from typing import Any
 
 import flask
-from babel import Locale, localedata
 
 from quizgen.engine.notation.choices import MEANINGS, key_of, notation_of
 from quizgen.engine.symbols import SYMBOLS
@@ -14,6 +13,7 @@ from quizgen.studio import exam_file
 from quizgen.studio.composing import words
 from quizgen.studio.composing.controls import Choice, Control, listed, sent_control
 from quizgen.studio.composing.images import uploaded_image
+from quizgen.studio.composing.languages import language_choices
 from quizgen.studio.composing.shared import blueprint, exam_page, shows_an_exam
 from quizgen.studio.exam_file import Loaded, editing
 from quizgen.studio.history import write
@@ -22,7 +22,6 @@ from quizgen.studio.toml_text import written
 from quizgen.studio.workspace import workspace
 from quizgen.writers.html import data_url
 
-_BUILT_IN_LANGUAGES = ("en", "fr", "de")
 _PRESETS: list[Choice] = [
     (None, "quizgen's own"),
     ("bishop", "Bishop"),
@@ -46,9 +45,11 @@ _FOLLOW_THROUGH: list[Choice] = [
     (0.5, "Half its points"),
     (0, "Nothing"),
 ]
+_MODES: list[Choice] = [("exam", "An exam, with one attempt"), ("practice", "Practice, which shows the keys")]
+_TIME_LIMIT = "Usually an exam has its duration, and practice has no limit. Write 0 for none."
 _SHUFFLING = "Within a section, among those with the same points."
 _TRANSLATED = "French and German are model-made translations, so proofread the sample paper."
-_OTHERS = "Your class list then needs a column headed Language. Your own texts stay as you wrote them."
+_OTHERS = "Your class list then needs a column headed Language. Your own texts go under Translations."
 # These have a page of their own, or mean nothing to the reader.
 _NOT_LISTED = {"format", "seed", "logo", "question", "section", "large_print", "extra_time"}
 
@@ -67,7 +68,7 @@ def controls_of(exam: Loaded) -> dict[str, list[Control]]:
         return f"{table}.{older if older in data.get(table, {}) else usual}"
 
     sheet = exam.plan.exam.sheet
-    languages = _languages(data)
+    languages = language_choices(data)
     others = [(tag, name) for tag, name in languages if tag != sheet.language.lower()]
     chosen_others = [tag.lower() for tag in listed(data.get("other_languages"))]
     rules = [("partial", "Earns part of the points"), ("all-or-nothing", "Earns nothing")]
@@ -102,6 +103,10 @@ def controls_of(exam: Loaded) -> dict[str, list[Control]]:
         ],
         "Notation": [control("notation.preset", "Follow the symbols of", "choice", choices=_PRESETS)],
         "Conventions": [],
+        "Moodle and Canvas": [
+            control("lms.mode", "Students sit the quiz as", "choice", "exam", choices=_MODES),
+            control("lms.time_limit", "Time limit in minutes", "whole", help=_TIME_LIMIT, placeholder="As usual"),
+        ],
     }
     if sheet.cover:
         controls["Front page"].append(control("cover.rules", "Rules on the cover page", "long"))
@@ -114,7 +119,7 @@ def controls_of(exam: Loaded) -> dict[str, list[Control]]:
         controls["Notation"].append(control(f"notation.{key}", label, "text", placeholder=usual[key]))
     for name, values in _CONVENTIONS.items():
         path = spelt("conventions", "class_labels" if name == "labels" else name, name)
-        choices = [(value, words.option_value(value)) for value in values]
+        choices = [(value, words.option_value(name, value)) for value in values]
         controls["Conventions"].append(control(path, words.option(name), "choice", values[0], choices=choices))
     return controls
 
@@ -158,20 +163,6 @@ def remove_logo() -> flask.Response:
     with editing("Remove the logo") as file:
         file.set(("logo",), None)
     return done()
-
-
-def _languages(data: dict[str, Any]) -> list[Choice]:
-    """quizgen's, those that the exam has, and those that have a folder among the instructor's translations."""
-    folder = workspace().inside(str(data.get("translations", ExamFile.model_fields["translations"].default)))
-    own = [path.parent.name.replace("_", "-") for path in sorted(folder.glob("*/*.po"))]
-    tags = [*_BUILT_IN_LANGUAGES, *own, *listed(data.get("language")), *listed(data.get("other_languages"))]
-    return [(tag, language_name(tag)) for tag in dict.fromkeys(map(str.lower, tags))]
-
-
-def language_name(tag: str) -> str:
-    general, _, region = tag.partition("-")
-    name = Locale("en").languages.get(general, general) if localedata.exists(general) else general
-    return f"{name} ({region.upper()})" if region else str(name)
 
 
 def _as_letters(symbol: str) -> str:

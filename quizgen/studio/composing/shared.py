@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import flask
@@ -23,6 +24,7 @@ from quizgen.studio.workspace import workspace
 
 blueprint = flask.Blueprint("composing", __name__, url_prefix="/exam")
 
+_FILE_AND_LINE = re.compile(r"(?P<file>exam\.toml|[^:,]+\.po)(?:, line (?P<line>\d+))?")
 _QUOTED_AROUND = 2
 _LONGEST_LINE = 200
 
@@ -59,15 +61,17 @@ def shows_an_exam(view: Callable[[Loaded], str]) -> Callable[[], str]:
 
 def _broken_page(error: QuizgenError) -> str:
     message = sentence(error)
-    found = re.match(r"exam\.toml, line (\d+)", message)
-    line = int(found[1]) if found else 0
-    quoted = []
-    if line:
-        lines = workspace().exam_file.read_text(encoding="utf-8-sig", errors="replace").split("\n")
-        numbered = enumerate(lines, start=1)
-        quoted = [(number, text[:_LONGEST_LINE]) for number, text in numbered if abs(number - line) <= _QUOTED_AROUND]
-    values = {"message": message, "line": line, "quoted": quoted, "culprit": _culprit(error)}
-    return page("composing/broken.html", [workspace().exam_file], **values)
+    found = _FILE_AND_LINE.match(message)
+    path = workspace().inside(found["file"]) if found else workspace().exam_file
+    line = int(found["line"] or 0) if found else 0
+    values = {"message": message, "name": workspace().name_of(path), "line": line, "culprit": _culprit(error)}
+    return page("composing/broken.html", [workspace().exam_file, path], quoted=_lines_around(path, line), **values)
+
+
+def _lines_around(path: Path, line: int) -> list[tuple[int, str]]:
+    lines = path.read_text(encoding="utf-8-sig", errors="replace").split("\n") if line else []
+    numbered = enumerate(lines, start=1)
+    return [(number, text[:_LONGEST_LINE]) for number, text in numbered if abs(number - line) <= _QUOTED_AROUND]
 
 
 def _culprit(error: QuizgenError) -> Place:

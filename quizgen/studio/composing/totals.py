@@ -14,8 +14,17 @@ from quizgen.writers.lms.settings import minutes_in
 # With more to draw, the page appears first and asks for them afterwards.
 DRAWN_AT_ONCE = 2
 
-# The same on every paper. A string says why no question could be drawn.
-_points: dict[Hashable, float | str] = {}
+
+@attrs.frozen
+class _Failure:
+    """It may come from a setting, such as the notation, and so holds only for this plan."""
+
+    plan: Plan
+    reason: str
+
+
+# The same on every paper.
+_points: dict[Hashable, float | _Failure] = {}
 
 
 @attrs.frozen
@@ -44,17 +53,26 @@ def totals_of(plan: Plan, most_drawn: float = DRAWN_AT_ONCE) -> Totals:
     slots = plan.exam.slots
     known = registry.load(plan.folders)
     keys = {index: _key(plan, slot, known) for index, slot in enumerate(slots) if _stated_points(slot) is None}
-    missing = {key: slots[index] for index, key in keys.items() if key not in _points}
+    missing = {key: slots[index] for index, key in keys.items() if _remembered(key, plan) is None}
     if len(missing) <= most_drawn:
         for key, slot in missing.items():
             _points[key] = _drawn_points(plan, slot)
-    found = [_points.get(keys[index]) if index in keys else _stated_points(slot) for index, slot in enumerate(slots)]
-    return Totals(
-        [None if isinstance(points, str) else points for points in found],
-        {index + 1: reason for index, reason in enumerate(found) if isinstance(reason, str)},
-        sum(slot.minutes for slot in slots),
-        minutes_in(plan.exam.sheet.duration),
-    )
+    by_slot = [_stated_points(slot) for slot in slots]
+    failures = {}
+    for index, key in keys.items():
+        found = _remembered(key, plan)
+        if isinstance(found, _Failure):
+            failures[index + 1] = found.reason
+        else:
+            by_slot[index] = found
+    minutes = sum(slot.minutes for slot in slots)
+    return Totals(by_slot, failures, minutes, minutes_in(plan.exam.sheet.duration))
+
+
+def _remembered(key: Hashable, plan: Plan) -> float | _Failure | None:
+    found = _points.get(key)
+    is_outdated = isinstance(found, _Failure) and found.plan is not plan
+    return None if is_outdated else found
 
 
 def _stated_points(slot: Slot) -> float | None:
@@ -71,8 +89,8 @@ def _key(plan: Plan, slot: Slot, known: registry.Registry) -> Hashable:
     return known.get(slot.type), draws, frozenset(slot.options.items()), slot.dropped, slot.data
 
 
-def _drawn_points(plan: Plan, slot: Slot) -> float | str:
+def _drawn_points(plan: Plan, slot: Slot) -> float | _Failure:
     try:
         return draw(plan, slot).points
     except QuizgenError as error:
-        return str(error)
+        return _Failure(plan, str(error))

@@ -1,5 +1,8 @@
 """What the keys and values of an exam file are called on a page."""
 
+import tomllib
+from pathlib import Path
+
 from quizgen.model.question import OptionValue
 from quizgen.model.topics import areas_of
 
@@ -31,10 +34,13 @@ OTHER_KEYS = {
     "options": "Further options",
     "labels": "Reworded fixed words",
     "font": "Font",
-    "lms": "Moodle and Canvas",
     "translations": "Folder of your translations",
     "type_folders": "Folders of your own question types",
 }
+_FORMS_BY_TYPE: dict[str, dict[str, str]] = tomllib.loads(
+    Path(__file__).with_name("form_names.toml").read_text(encoding="utf-8")
+)
+# Forms that mean the same in every type.
 _FORMS = {
     "increasing": "Put in increasing order",
     "decreasing": "Put in decreasing order",
@@ -45,20 +51,7 @@ _FORMS = {
     "pick": "Pick one",
     "identify": "Identify one",
     "remedy": "Choose the remedy",
-    "which": "Say which",
-    "all": "Everything, step by step",
-    "unguided": "Everything, without steps",
-    "by-hand": "Calculate by hand",
-    "precision-recall": "Precision and recall",
-    "error-f1": "Error rate and F1",
-    "specificity-f1": "Specificity and F1",
-    "leave-one-out": "Leave-one-out",
-    "e-step": "E-step",
-    "m-step": "M-step",
-    "q-learning": "Q-learning",
-    "td": "Temporal differences",
-    "relu": "ReLU",
-} | {acronym: acronym.upper() for acronym in ("svm", "svd", "ica", "sarsa")}
+}
 _OPTIONS = {
     "panels": "Number of panels",
     "points": "Number of data points",
@@ -73,6 +66,9 @@ _OPTIONS = {
     "units": "Number of hidden units",
     "projects": "Number of projects described",
     "metric": "Distance",
+    "mask": "Attention mask",
+    "model": "Regression model",
+    "margin": "Kind of margin",
     "data": "Data given as",
     "total": "Loss over the samples",
     "scale": "Scaling of the squared error",
@@ -89,37 +85,41 @@ _OPTIONS = {
     "rbf": "RBF parameter",
     "labels": "Class labels",
 }
+# By option, since "plain" or "sum" means something else under another name.
 _VALUES = {
-    "sigma": "A width σ",
-    "gamma": "γ, as in scikit-learn",
-    "C": "C times the sum of slacks",
-    "C/M": "C times the mean slack",
-    "M": "The number of samples",
-    "M-1": "The number of samples less 1",
-    "squared": "Squared distance",
-    "halved": "Half the squared distance",
-    "plain": "Distance, not squared",
-    "-1/+1": "−1 and +1",
-    "0/1": "0 and 1",
-    "half-log": "Half the log-odds",
-    "log": "The log-odds",
-    "rbf": "RBF",
-    "relu": "ReLU",
+    "rbf": {"sigma": "A width σ", "gamma": "γ, as in scikit-learn"},
+    "penalty": {"C": "C times the sum of slacks", "C/M": "C times the mean slack"},
+    "divisor": {"M": "The number of samples", "M-1": "The number of samples less 1"},
+    "distance": {
+        "squared": "Squared distance",
+        "halved": "Half the squared distance",
+        "plain": "Plain distance",
+    },
+    "labels": {"-1/+1": "−1 and +1", "0/1": "0 and 1"},
+    "coefficient": {"half-log": "Half the log-odds", "log": "The log-odds"},
+    "kernel": {"rbf": "RBF"},
+    "activation": {"relu": "ReLU", "tanh": "tanh"},
+    "criterion": {"gini": "Gini impurity", "error": "Misclassification rate"},
+    "scale": {"sum": "The sum", "half": "Half the sum", "mean": "The mean"},
+    "setting": {"depth": "Greatest depth", "leaf-size": "Fewest samples in a leaf"},
 }
 
 
-def form(value: OptionValue) -> str:
-    return _FORMS.get(str(value)) or _spelt_out(str(value))
+def form(type_id: str, value: OptionValue) -> str:
+    names = _FORMS | _FORMS_BY_TYPE.get(type_id, {})
+    return names.get(str(value)) or _spelt_out(str(value))
 
 
 def option(name: str) -> str:
     return _OPTIONS.get(name) or _spelt_out(name)
 
 
-def option_value(value: OptionValue) -> str:
+def option_value(name: str, value: OptionValue) -> str:
     if isinstance(value, bool):
         return "Yes" if value else "No"
-    return _VALUES.get(value) or _spelt_out(value) if isinstance(value, str) else str(value)
+    if isinstance(value, str):
+        return _VALUES.get(name, {}).get(value) or _spelt_out(value)
+    return str(value)
 
 
 def topic(topic_id: str) -> str:

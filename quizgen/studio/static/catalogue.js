@@ -31,7 +31,9 @@ async function showVariant() {
     const html = await coming;
     if (turn !== looking.turn) return;
     const focused = lookAt.querySelector("select:focus")?.id ?? "look-again";
+    const wasComparing = Boolean(lookAt.querySelector("#look-examples[open]"));
     lookAt.innerHTML = html;
+    byId("look-examples")?.toggleAttribute("open", wasComparing);
     byId(focused).focus();
     setTimeout(() => lookAt.open && turn === looking.turn && drawAhead(looking.address, looking.form), READING_MS);
   } catch (error) {
