@@ -1,4 +1,4 @@
-"""Rewrite what comes from the product: the catalogue and kit pages, the index behind `list`, and the pictures."""
+"""Rewrite what comes from the product: the catalogue and kit pages, the index of types, the pictures and sample."""
 
 import ast
 import json
@@ -178,12 +178,28 @@ def write_screenshot() -> None:
     both.save(DOCS / "practice.png", optimize=True)
 
 
+def ready_made(name: str, folder: Path, seed: int) -> Path:
+    exam_file = write_exam_file(folder, name)
+    text = re.sub(r"seed = \d+", f"seed = {seed}", exam_file.read_text(encoding="utf-8"))
+    exam_file.write_text(text, encoding="utf-8")
+    return exam_file
+
+
+def write_sample() -> None:
+    """One paper of a ready-made exam, just as a build writes it."""
+    with TemporaryDirectory() as scratch:
+        exam_file = ready_made("intro-midterm", Path(scratch), seed=1)
+        built = quizgen.build(exam_file, formats="pdf,solutions", output=Path(scratch, "built"))
+        for name in ("handout", "solutions"):
+            [paper] = (built / name).glob("*.pdf")
+            shutil.copyfile(paper, DOCS / f"sample-{name}.pdf")
+
+
 def write_studio_screenshot() -> None:
     """The catalogue, for a ready-made exam."""
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
         folder = Path(scratch, "my-exam")
-        exam_file = write_exam_file(folder, "svm-quiz")
-        exam_file.write_text(re.sub(r"seed = \d+", "seed = 2", exam_file.read_text(encoding="utf-8")), encoding="utf-8")
+        ready_made("svm-quiz", folder, seed=2)
         server = make_server(HOST, 0, studio_app(folder, "token"), threaded=True)
         Thread(target=server.serve_forever, daemon=True).start()
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
@@ -202,6 +218,7 @@ if __name__ == "__main__":
     (DOCS / "kit.md").write_text(kit_page(), encoding="utf-8")
     listing.INDEX.write_text(type_index(), encoding="utf-8")
     write_picture()
+    write_sample()
     write_tiles()
     write_examples()
     write_screenshot()
