@@ -8,6 +8,7 @@ import attrs
 from quizgen.engine.legibility import check_figure
 from quizgen.engine.messages import Messages
 from quizgen.engine.parts import Ask
+from quizgen.engine.wording import names_used
 from quizgen.model.answers import Criterion, Lettered, Open
 from quizgen.model.figure import Figure, Panel
 from quizgen.model.question import Part
@@ -43,7 +44,9 @@ def sketch_part(sketch: Sketch) -> Part:
         raise ValueError("a sketch needs marks with reveal=True, which are its model answer")
     rubric = _rubric([text.rubric[name](**sketch.values) for name in text.rubric])
     answer = Open(0, figure, rubric)
-    return Part(text.ask(**sketch.values), answer, len(rubric), text.explain(**sketch.values), "marker")
+    # A prompt has to print all the values that it is given, and most of these are for the model answer.
+    asked = {name: value for name, value in sketch.values.items() if name in names_used(text.ask.template)}
+    return Part(text.ask(**asked), answer, len(rubric), text.explain(**sketch.values), "marker")
 
 
 def justify_part(asks: Sequence[Ask]) -> Part:

@@ -140,3 +140,9 @@ def test_a_text_for_what_a_type_used_to_ask_is_refused_and_a_solution_is_questio
         build_text(tmp_path, entry + "wording.parts = ['', 'Which component wins on the right?']")
     build_text(tmp_path, entry + "wording.solution = 'The widest component wins.'")
     assert "in the prompt of part 2. Check that your solution still fits." in caplog.text
+
+
+def test_an_entry_with_a_sketch_can_be_reworded(tmp_path):
+    entry = 'type = "svm.solve-by-hand", sketch = true, wording = { messages = { "sketch.ask" = "Draw it." } }'
+    record = build_text(tmp_path, f"question = [{{ {entry} }}]")
+    assert next(record.papers()).questions[0].parts[-1].prompt == "Draw it."
