@@ -151,3 +151,14 @@ def test_two_sites_on_one_disk_keep_their_own_progress_and_a_moved_one_can_fetch
     press(other, "Add progress from")
     expect(other.get_by_text("Imported 1 answer")).to_contain_text("An unfinished mock exam came too")
     expect(other.get_by_text("Carry on with your mock exam")).to_be_visible()
+
+
+def test_a_stored_file_of_the_second_format_opens_whole(tab, site):
+    progress = json.loads((ROOT / "tests/stored/format-2/progress.json").read_bytes())
+    page = tab(site)
+    upload(page, progress)
+    expect(page.get_by_text("Imported")).to_be_visible()
+    for kind in ("attempts", "mocks", "endings", "answers"):
+        assert stored(page, kind) == progress[kind]
+    page.goto(f"{site}#/mock/{progress['mocks'][0]['id']}")
+    expect(page.locator(".result")).to_contain_text("Score: 2 of 10")  # one of five questions, with two parts each
