@@ -5,6 +5,7 @@ once, with its input, and the run goes on.
 """
 
 import argparse
+import logging
 import os
 import resource
 import signal
@@ -59,6 +60,7 @@ def kind_of(fault):
 def fuzz(name, seconds, scratch):
     import fuzz_targets
 
+    logging.disable(logging.WARNING)
     decode, check = fuzz_targets.target(name, scratch)
     instrument(WATCHED[name])
     resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))

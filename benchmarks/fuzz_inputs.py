@@ -8,6 +8,7 @@ from datetime import date
 from quizgen.exam.file.schema import ExamFile, PartTable, QuestionTable
 from quizgen.model.expressions import FUNCTIONS
 
+MARKER = "Z"  # a letter that no command has, so that each one must reach the page
 _ODD = ["\xa0", "\u200b", "\ufeff", "\u2028", "\uffff", "−", "²", "٣", "ß", "µ", "é", "e\u0301", "中", "א", "😀"]
 _NUMBERS = ["0", "1", "2", "10", "0.5", "1.25", "999999999", "9" * 320]
 ANSWERS = [*"ABCDabcd_,;>./ -+e%", "1,250", "0.75", "e999", "nan", "inf", *_NUMBERS, *_ODD]
@@ -18,18 +19,29 @@ FORMULAS = [
     *_NUMBERS,
     *_ODD[-10:-5],
 ]
-_ARITHMETIC = r"""\frac \sqrt \binom \cdot \times \ln \log_ \exp \max \det \pi \% \top \circ \| \lceil \rceil \infty
-    \approx \le \quad \left \right \begin{pmatrix} \end{pmatrix} \begin{aligned} \end{aligned} \\ \, {2} {-1} (1,2)
-    \begin{pmatrix}1&2\\3&4\end{pmatrix} {999999999}""".split()
+_ARITHMETIC = [r"\frac", r"\sqrt", r"\binom", r"\cdot", r"\times", r"\ln", r"\log_", r"\exp", r"\max", r"\det", r"\pi", r"\%", r"\top", r"\circ", r"\|", r"\lceil", r"\rceil", r"\infty", r"\approx", r"\le", r"\quad", r"\left", r"\right", r"\begin{pmatrix}", r"\end{pmatrix}", r"\begin{aligned}", r"\end{aligned}", r"\\", r"\,", r"{2}", r"{-1}", r"(1,2)", r"\begin{pmatrix}1&2\\3&4\end{pmatrix}", r"{999999999}"]
 WORKING = [*"+-/^_(){}[],&|=<e", *_ARITHMETIC, *_NUMBERS]
-_TYPESETTING = r"""\text \textbf \mathbf \mathbb \mathcal \bm \hat \vec \overline \underbrace \overset \operatorname \sum
-    \int \lim \limits \big \Big \middle \not \color{red} \color \boxed \phantom \hspace \kern {1em} {99999em} \tag \label
-    \substack \over \choose \abs \sfrac \href \style \newcommand \def \a #1 \displaystyle \hline \xrightarrow \pmod \!
-    \begin{cases} \end{cases} \begin{array}{cc} \end{array} \genfrac \rm \{ \} \langle {x} {} \alpha &#x0; &lt;""".split()
-TEX = [*"+-^_(){}[]&|=<'. x%~$", *_ARITHMETIC, *_TYPESETTING, *_NUMBERS[:5], *_ODD]
+_TYPESETTING = [r"\text", r"\textbf", r"\mathbf", r"\mathbb", r"\mathcal", r"\bm", r"\hat", r"\vec", r"\overline", r"\underbrace", r"\overset", r"\operatorname", r"\sum", r"\int", r"\lim", r"\limits", r"\big", r"\Big", r"\middle", r"\not", r"\color{red}", r"\color", r"\boxed", r"\phantom", r"\hspace", r"\kern", r"{1em}", r"{99999em}", r"\tag", r"\label", r"\substack", r"\over", r"\choose", r"\abs", r"\sfrac", r"\href", r"\style", r"\newcommand", r"\def", r"\a", r"#1", r"\displaystyle", r"\hline", r"\xrightarrow", r"\pmod", r"\!", r"\begin{cases}", r"\end{cases}", r"\begin{array}{cc}", r"\end{array}", r"\genfrac", r"\rm", r"\{", r"\}", r"\langle", r"{x}", r"{}", r"\alpha", r"&#x0;", r"&lt;"]
+TEX = [*"+-^_(){}[]&|=<'. x%~$", *[MARKER, f"{{{MARKER}}}"] * 4, *_ARITHMETIC, *_TYPESETTING, *_NUMBERS[:5], *_ODD]
 MARKDOWN = [
     *"*_`$|\\\n\t #>-+~\"'[]()!&<",
-    *["\n\n", "**", "```", "$$", "- ", "1. ", "a) ", "• ", "    ", "word ", "$x^2$", "$5", "|a|b|\n|-|-|\n", "---"],
+    *[
+        "\n\n",
+        "**",
+        "```",
+        "$$",
+        "- ",
+        "1. ",
+        "a) ",
+        "• ",
+        "    ",
+        "word ",
+        *[MARKER] * 6,
+        "$x^2$",
+        "$5",
+        "|a|b|\n|-|-|\n",
+        "---",
+    ],
     *[r"\(", r"\)", r"\[", r"\]", r"\textbf{", r"\texttt{", "}", r"\'", "![a](", "<script>", "[a](b)", "x = 1\n"],
     *["&#1;", "&#xfdd0;", "&#xfdd1;", "&nbsp;", "\ufdd0", r"\begin{align}", r"\end{align}", *_NUMBERS[:3], *_ODD],
 ]

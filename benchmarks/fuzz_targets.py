@@ -1,13 +1,13 @@
 """What must hold of any input to each of quizgen's parsers. fuzz.py searches for breaches; the tests try a few."""
 
-import logging
 import math
 import re
+import unicodedata
 import warnings
 from functools import partial
 
 import numpy as np
-from fuzz_inputs import ANSWERS, EXAM, FORMULAS, MARKDOWN, RULINGS, TEX, WORKING, mutated, spelt
+from fuzz_inputs import ANSWERS, EXAM, FORMULAS, MARKDOWN, MARKER, RULINGS, TEX, WORKING, mutated, spelt
 from lxml import etree
 
 import quizgen as qg
@@ -24,6 +24,7 @@ from quizgen.render import markdown
 from quizgen.render.proof import has_lost_backslash
 
 LONGEST_MESSAGE = 600
+_HIDES_ITS_ARGUMENT = re.compile(r"```|~~~|\\(label|def|newcommand|href|style|hspace|kern|genfrac)")
 _OPTIONS = tuple(map(Option, "pqrs"))
 _CLOSED = (
     Choice(_OPTIONS, "B"),
@@ -69,13 +70,15 @@ def working(text):
 
 
 def users_text(text, folder):
-    """What the proofreader lets through becomes well-formed HTML without markup of the user's own."""
+    """What the proofreader lets through becomes well-formed HTML, with no letter lost and no markup of the user's."""
     if has_lost_backslash(text):
         raise qg.QuizgenError("The exam file refuses it.")
     Assets(folder).proofread(text)
     for maths in (markdown.mathml.markup, markdown.tex_delimited):
         page = etree.fromstring(f"<div>{markdown.to_html(text, math=maths)}</div>")
         assert not page.xpath("//script | //a | //*[@href or @onclick]")
+        if not _HIDES_ITS_ARGUMENT.search(text):
+            assert unicodedata.normalize("NFKC", "".join(page.itertext())).count(MARKER) >= text.count(MARKER), "lost"
     markdown.to_plain(text)
 
 
@@ -97,7 +100,9 @@ def sat_exam(folder):
     record = Record.open(qg.build(folder / "exam.toml", formats="json", seed=1, output=folder / "built", jobs=1))
     paper = next(record.papers())
     cells = {column.name: column.answer.spelling() or "1" for column in columns(paper)} | {"1": "A"}
-    (folder / "responses.csv").write_text(f"student,version,{','.join(cells)}\n7,{paper.code},{','.join(cells.values())}")
+    (folder / "responses.csv").write_text(
+        f"student,version,{','.join(cells)}\n7,{paper.code},{','.join(cells.values())}"
+    )
     return record, read_responses(folder / "responses.csv", record.columns())
 
 
@@ -112,14 +117,13 @@ def grading_file(text, folder, record, responses):
 
 def target(name, folder):
     """The way from the fuzzer's bytes to a text, and the check of that text."""
-    logging.disable(logging.WARNING)
     match name:
         case "answers":
             return partial(spelt, ANSWERS), answers
         case "formulas":
             return partial(spelt, FORMULAS), formulas
         case "working":
-            return partial(spelt, WORKING), working
+            return lambda data: f"{spelt(WORKING, data)} = 2", working
         case "tex":
             return lambda data: f"${spelt(TEX, data)}$", partial(users_text, folder=folder)
         case "markdown":

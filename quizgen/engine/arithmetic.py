@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 import numpy as np
 
-_TOKEN = re.compile(r"\d+(?:\.\d+)?|\\(?:begin|end)\{[a-z*]+\}|\\[A-Za-z]+|\\.|\S")
+_TOKEN = re.compile(r"\d+(?:\.\d+)?|\{,\}|\\(?:begin|end)\{[a-z*]+\}|\\[A-Za-z]+|\\.|\S")
 _LAYOUT = re.compile(r"\\(left|right|[bB]igg?[lr]?|displaystyle|textstyle|[,;:! ]|(begin|end)\{(aligned|gathered)\})")
 _SPELLINGS = {
     r"\dfrac": r"\frac",
@@ -34,6 +34,8 @@ _FENCES: dict[str, tuple[str, Callable[[Any], Any]]] = {
     r"\lceil": (r"\rceil", np.ceil),
     r"\lfloor": (r"\rfloor", np.floor),
 }
+_ARGUMENTS = {"^": 1, "_": 1, r"\sqrt": 1, r"\frac": 2, r"\binom": 2}
+_LARGEST_COUNT = 1000  # in a binomial or a matrix's power, which take long to work out for large ones
 BRACKETS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}"}
 _ENDS_A_PRODUCT = {"", "+", "-", ",", "&", r"\\", r"\rceil", r"\rfloor", _MATRIX_END, *BRACKETS.values()}
 
@@ -56,16 +58,53 @@ def tokens_of(tex: str) -> list[str]:
 
 
 def evaluate(tokens: list[str]) -> Value:
-    parser = _Parser(tokens[::-1])
+    parser = _Parser(_as_printed(tokens)[::-1])
     try:
         with np.errstate(all="ignore"):
             value = parser.sum()
-    except (ValueError, TypeError) as error:  # such as a number added to a matrix
+    except (ValueError, TypeError, RecursionError) as error:  # such as a number added to a matrix
         raise NotPlain from error
     if parser.rest:
         raise NotPlain
     decimals = max((len(token.partition(".")[2]) for token in tokens if token[0].isdigit()), default=0)
     return Value(np.squeeze(value), parser.operations > 0, decimals)
+
+
+def _as_printed(tokens: list[str]) -> list[str]:
+    """A reader sees neither spaces nor braces, so 2 3 is 23 and {-3}^2 is −9. Only an argument keeps its braces."""
+    printed: list[str] = []
+    awaited = 0  # arguments
+    awaited_outside: list[int] = []
+    for token in tokens:
+        if token == "{":
+            if awaited:
+                printed.append(token)
+            awaited_outside.append(awaited)
+            awaited = 0
+        elif token == "}" and awaited_outside:
+            awaited = awaited_outside.pop()
+            if awaited:
+                printed.append(token)
+                awaited -= 1
+        elif token[0].isdigit():
+            awaited = max(0, awaited - len(token))
+            follows_a_number = printed and printed[-1][0].isdigit()
+            printed.append(printed.pop() + token if follows_a_number else token)
+        elif token == "]" and printed[-3:-1] == [r"\sqrt", "["]:
+            awaited = 1
+            printed.append(token)
+        else:
+            awaited = _ARGUMENTS.get(token, max(0, awaited - 1))
+            printed.append(token)
+    if awaited_outside:
+        raise NotPlain
+    return printed
+
+
+def _whole(value: Any) -> int:
+    if np.ndim(value) or not float(value).is_integer() or abs(value) > _LARGEST_COUNT:
+        raise NotPlain
+    return int(value)
 
 
 @attrs.define
@@ -111,8 +150,7 @@ class _Parser:
     def _signed(self) -> Any:
         if self._takes("-"):
             return -self._signed()
-        self._takes("+")
-        return self._power()
+        return self._signed() if self._takes("+") else self._power()
 
     def _power(self) -> Any:
         base = self._atom()
@@ -126,7 +164,7 @@ class _Parser:
             return np.radians(base)
         self.operations += 1
         exponent = self._argument()
-        return np.linalg.matrix_power(base, int(exponent)) if np.ndim(base) else base**exponent
+        return np.linalg.matrix_power(base, _whole(exponent)) if np.ndim(base) else base**exponent
 
     def _argument(self) -> Any:
         """As TeX reads it: of several digits without braces, only the first."""
@@ -152,7 +190,10 @@ class _Parser:
         if token == r"\frac":
             return self._argument() / self._argument()
         if token == r"\binom":
-            return np.float64(math.comb(int(self._argument()), int(self._argument())))
+            return np.float64(math.comb(_whole(self._argument()), _whole(self._argument())))
+        if token == r"\sqrt" and self._takes("["):
+            degree = self._list("]")
+            return self._argument() ** (1 / degree)
         if token == r"\sqrt":
             return np.sqrt(self._argument())
         if token == "e" and self._takes("^"):

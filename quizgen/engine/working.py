@@ -179,6 +179,8 @@ def _are_equal(sides: Sequence[_Side]) -> bool:
         return True
     bare = [(side, value) for side, value in plain if not value.is_worked]
     last_side, result = (bare or plain)[-1]
+    if not np.all(np.isfinite(result.value)):
+        return False
     is_approximate = r"\%" in last_side.tokens or any(side.relation == r"\approx" for side in sides)
     unit = 10.0**-result.decimals * (0.01 if r"\%" in last_side.tokens else 1)
     for _, other in plain:

@@ -13,12 +13,12 @@ from typing import ClassVar, TypeVar
 import attrs
 
 from quizgen.model.figure import Figure
+from quizgen.numerics.rounding import float_noise
 
 _DECIMAL = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?"
 _NUMBER = re.compile(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 _MAYBE_THOUSANDS_EITHER_WAY = re.compile(r"[+-]?[1-9][0-9]{0,2}[,.][0-9]{3}")
-_FLOAT_NOISE = 1e-9
 _EMPTY_PLACE = "_"
 MOST_CELLS = 36
 
@@ -196,7 +196,10 @@ class Numeric:
         return key - tolerance, key + tolerance
 
     def accepts(self, number: float) -> bool:
-        return abs(number - self.value) <= self.tolerance + _FLOAT_NOISE * max(1.0, abs(self.value))
+        return self.is_near(number, self.value)
+
+    def is_near(self, number: float, target: float) -> bool:
+        return abs(number - target) <= self.tolerance + float_noise(target, self.decimals)
 
     def read(self, text: str) -> float:
         typed = text.strip().removesuffix(self.unit).strip().lower().replace("−", "-")

@@ -15,7 +15,6 @@ from quizgen.numerics.rounding import half_up
 # A student may go on with more digits than they wrote down. That can move the result by this share at most.
 _MOST_SLACK = 0.02
 _MUCH_LARGER = 1.5
-_NOISE = 1e-9
 
 # By address, each number of the question and what the student wrote for it.
 Written = Mapping[str, tuple[Numeric, str]]
@@ -42,20 +41,16 @@ def followed(answer: Numeric, response: str, written: Written) -> Followed | Non
     except (Unreadable, Undefined):
         return None
     wrong = {address: earlier for address, (earlier, _) in sources.items() if not earlier.accepts(own[address])}
-    allowed = answer.tolerance + _slack(answer, value, own, wrong)
-    if not any(_is_near(number, target, allowed) for target in (value, half_up(value, answer.decimals))):
+    loosely = attrs.evolve(answer, tolerance=answer.tolerance + _slack(answer, value, own, wrong))
+    if not any(loosely.is_near(number, target) for target in (value, half_up(value, answer.decimals))):
         return None
     if not wrong:
         return None if _is_slip(answer, number) else Followed(value, is_from_right=True, is_trivial=False)
     return Followed(value, is_from_right=False, is_trivial=_is_trivial(answer, value, own, wrong))
 
 
-def _is_near(number: float, target: float, allowed: float) -> bool:
-    return abs(number - target) <= allowed + _NOISE * max(1.0, abs(target))
-
-
 def _is_slip(answer: Numeric, number: float) -> bool:
-    return any(_is_near(number, slip.value, answer.tolerance) for slip in answer.slips)
+    return any(answer.is_near(number, slip.value) for slip in answer.slips)
 
 
 def _slack(answer: Numeric, value: float, own: Mapping[str, float], wrong: Mapping[str, Numeric]) -> float:
@@ -71,12 +66,12 @@ def _slack(answer: Numeric, value: float, own: Mapping[str, float], wrong: Mappi
 
 def _is_trivial(answer: Numeric, value: float, own: Mapping[str, float], wrong: Mapping[str, Numeric]) -> bool:
     """Whether a student could have chosen the earlier numbers so as to be spared the work."""
-    zeros = [address for address, earlier in wrong.items() if _is_near(own[address], 0, earlier.tolerance)]
+    zeros = [address for address, earlier in wrong.items() if earlier.is_near(own[address], 0)]
     if not zeros and all(_is_slip(earlier, own[address]) for address, earlier in wrong.items()):
         return False  # it takes work to arrive at a named slip
     if len(zeros) == len(own) or (len(wrong) > 1 and len(set(own.values())) == 1):
         return True
-    is_plain = any(_is_near(abs(value), abs(plain), answer.tolerance) for plain in (0, 1, *own.values()))
+    is_plain = any(answer.is_near(abs(value), abs(plain)) for plain in (0, 1, *own.values()))
     sizes = [1, *map(abs, own.values())]
     has_twin = any(sizes.count(abs(own[address])) > 1 for address in wrong)
     return is_plain and (bool(zeros) or has_twin or _is_saturated(answer, value, own, wrong))
@@ -86,6 +81,6 @@ def _is_saturated(answer: Numeric, value: float, own: Mapping[str, float], wrong
     """Whether the result no longer depends on the size of the wrong answers."""
     grown = {address: number * _MUCH_LARGER if address in wrong else number for address, number in own.items()}
     try:
-        return _is_near(parsed(answer.follows).value(grown), value, answer.tolerance)
+        return answer.is_near(parsed(answer.follows).value(grown), value)
     except Undefined:
         return False

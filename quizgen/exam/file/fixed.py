@@ -11,7 +11,7 @@ import numpy as np
 
 from quizgen.errors import QuizgenError, suggestion
 from quizgen.exam.file.assets import Assets
-from quizgen.exam.file.schema import AnswerKeys, QuestionTable
+from quizgen.exam.file.schema import MOST_DECIMALS, AnswerKeys, QuestionTable
 from quizgen.exam.file.source import Place, Source
 from quizgen.exam.own_numbers.placeholders import filled
 from quizgen.model.answers import (
@@ -246,7 +246,9 @@ def _numbers(keys: AnswerKeys, written: Sequence[Any]) -> list[Numeric]:
     if not all(type(number) in (int, float) and abs(number) < 1e12 for number in written):
         raise QuizgenError("write a number below 1e12 without quotes, such as 0.75. To calculate it, use 'formula'.")
     longest = max(-int(Decimal(repr(number)).as_tuple().exponent) for number in written)
-    decimals = min(max(0, longest), 10) if keys.decimals is None else keys.decimals
+    decimals = min(max(0, longest), MOST_DECIMALS) if keys.decimals is None else keys.decimals
+    if keys.decimals is None and any(written) and not any(half_up(number, decimals) for number in written):
+        raise QuizgenError(f"it is 0 to {MOST_DECIMALS} decimals, so 0 would earn the points. Ask in a smaller unit.")
     tolerance = keys.tolerance
     if tolerance is None:
         tolerance = round((1 if keys.formula else 0.5) * 10.0**-decimals, 12) if decimals else 0.0

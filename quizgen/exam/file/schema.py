@@ -25,6 +25,7 @@ from quizgen.exam.file.tables import Misplaced, ShortText, Table, Text, Texts, a
 from quizgen.model.labels import Labels
 
 FORMAT = 1
+MOST_DECIMALS = 10
 
 
 def _as_share(value: Any) -> Any:
@@ -124,7 +125,7 @@ class AnswerKeys(Table):
     answer: Any = None
     pin: Any = None
     tolerance: Annotated[float, Field(ge=0)] | None = None
-    decimals: Annotated[int, Field(ge=0, le=10)] | None = None
+    decimals: Annotated[int, Field(ge=0, le=MOST_DECIMALS)] | None = None
     unit: ShortText = ""
     ends: Annotated[list[ShortText], Field(min_length=2, max_length=2)] = ["", ""]
     lines: Annotated[int, Field(ge=1, le=100)] = 5

@@ -21,6 +21,9 @@ Place = tuple[str | int, ...]
 _HEADER = re.compile(r"\s*(\[\[?)\s*([\w.]+)\s*\]")
 _KEY = re.compile(r"""\s*["']?([\w-]+)["']?\s*[.=]""")
 
+_LONG_TEXT = r"'{3}.*?'{3,5}" + r'|"{3}(?:\\.|[^\\])*?"{3,5}'
+_TEXT_OR_COMMENT = re.compile(rf"""(?P<long>{_LONG_TEXT})|'[^'\n]*'|"(?:\\.|[^"\\\n])*"|#[^\n]*""", re.DOTALL)
+
 
 class SourceError(QuizgenError):
     """It keeps the place apart from the problem, so that a form can show the problem at its field."""
@@ -87,22 +90,43 @@ class Source:
 
     def _line(self, place: Place) -> int | None:
         """tomllib keeps no positions, so look for the deepest table or key on the way to `place`."""
-        lines: dict[Place, int] = {}
-        counts: Counter[Place] = Counter()
-        table: Place = ()
-        for number, line in enumerate(self.text.split("\n"), start=1):
-            if header := _HEADER.match(line):
-                table = ()
-                for depth, name in enumerate(names := header[2].split("."), start=1):
-                    table += (name,)
-                    if header[1] == "[[" and depth == len(names):
-                        counts[table] += 1
-                    table += (counts[table] - 1,) if counts[table] else ()
-                lines.setdefault(table, number)
-                lines.setdefault(table[:-1], number)
-            elif key := _KEY.match(line):
-                lines.setdefault((*table, key[1]), number)
+        lines = _first_lines(self.text)
         return next((lines[place[:depth]] for depth in range(len(place), 0, -1) if place[:depth] in lines), None)
+
+
+def _first_lines(text: str) -> dict[Place, int]:
+    """Of each table and key."""
+    lines: dict[Place, int] = {}
+    entries: Counter[Place] = Counter()  # of each list of tables, so far
+    table: Place = ()
+    for number, line in enumerate(_without_long_texts(text).split("\n"), start=1):
+        if header := _HEADER.match(line):
+            *outer, name = header[2].split(".")
+            table = ()
+            for step in outer:
+                table = _latest((*table, step), entries)
+            if header[1] == "[[":
+                entries[(*table, name)] += 1
+            table = _latest((*table, name), entries)
+            lines.setdefault(table, number)
+            lines.setdefault(table[:-1], number)
+        elif key := _KEY.match(line):
+            lines.setdefault((*table, key[1]), number)
+    return lines
+
+
+def _latest(table: Place, entries: Counter[Place]) -> Place:
+    """The name of a list of tables means its latest entry."""
+    return (*table, entries[table] - 1) if entries[table] else table
+
+
+def _without_long_texts(text: str) -> str:
+    """A question's code can read like a key or a table, so a text of several lines leaves only its line breaks."""
+
+    def blanked(found: re.Match[str]) -> str:
+        return "\n" * found[0].count("\n") if found["long"] else found[0]
+
+    return _TEXT_OR_COMMENT.sub(blanked, text)
 
 
 def _strings(value: Any, place: Place) -> Iterator[tuple[Place, str]]:

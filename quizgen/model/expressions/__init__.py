@@ -13,7 +13,7 @@ from simpleeval import SimpleEval
 
 from quizgen.errors import QuizgenError, suggestion
 from quizgen.model.expressions.functions import FUNCTIONS, comparison, lifted, stacked
-from quizgen.model.expressions.scalars import Term, Undefined, Untraceable
+from quizgen.model.expressions.scalars import LARGEST, Term, Undefined, Untraceable
 
 __all__ = ["CONSTANTS", "FUNCTIONS", "Expression", "Term", "Undefined", "Untraceable", "parsed", "stacked"]
 
@@ -117,6 +117,8 @@ def _names_in(node: ast.AST, text: str, depth: int) -> set[str]:
     is_odd_constant = isinstance(node, ast.Constant) and not isinstance(node.value, int | float | str)
     if is_odd_constant or not isinstance(node, (*_VALUES, *_STEPS, *_OPERATORS)):
         raise QuizgenError(f"the formula {text[:60]!r} holds more than arithmetic. {_HOW}")
+    if isinstance(node, ast.Constant) and isinstance(node.value, int | float) and node.value >= LARGEST:
+        raise Undefined("a number in it is over 1e100")
     if isinstance(node, ast.Name):
         return {node.id}
     children = list(ast.iter_child_nodes(node))

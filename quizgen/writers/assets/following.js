@@ -10,7 +10,8 @@ const MUCH_LARGER = 1.5;
 
 /** @param {number} number @param {number} decimals */
 function halfUp(number, decimals) {
-  return (Math.sign(number) * Math.round(Math.abs(number) * (1 + 1e-12) * 10 ** decimals)) / 10 ** decimals;
+  const nudged = Math.abs(number) + Math.min(Math.abs(number) * 1e-12, negligible(decimals));
+  return (Math.sign(number) * Math.round(nudged * 10 ** decimals)) / 10 ** decimals;
 }
 
 /** @type {Record<string, (first: number, second: number) => number>} */

@@ -32,9 +32,15 @@ function readNumber(answer, text) {
   return Number.isFinite(number) ? number : null;
 }
 
+/** Allowances that grow with a number must never reach its last digit. @param {number} decimals */
+function negligible(decimals) {
+  return 1e-3 * 10 ** -decimals;
+}
+
 /** @param {Numeric} answer @param {number} number @param {number} target */
 function isNear(answer, number, target) {
-  return Math.abs(number - target) <= answer.tolerance + FLOAT_NOISE * Math.max(1, Math.abs(target));
+  const noise = Math.min(FLOAT_NOISE * Math.max(1, Math.abs(target)), negligible(answer.decimals));
+  return Math.abs(number - target) <= answer.tolerance + noise;
 }
 
 /** @param {Lettered | Numeric} answer @param {string} text @returns {number | null} null if unreadable */
