@@ -1,4 +1,4 @@
-"""Turn a fuzzer's bytes into inputs that get past a parser's first line: words of its language, or a file with slips."""
+"""Turn a fuzzer's bytes into inputs that get some way into a parser: words of its language, or a file with slips."""
 
 import copy
 import json
@@ -19,10 +19,23 @@ FORMULAS = [
     *_NUMBERS,
     *_ODD[-10:-5],
 ]
-_ARITHMETIC = [r"\frac", r"\sqrt", r"\binom", r"\cdot", r"\times", r"\ln", r"\log_", r"\exp", r"\max", r"\det", r"\pi", r"\%", r"\top", r"\circ", r"\|", r"\lceil", r"\rceil", r"\infty", r"\approx", r"\le", r"\quad", r"\left", r"\right", r"\begin{pmatrix}", r"\end{pmatrix}", r"\begin{aligned}", r"\end{aligned}", r"\\", r"\,", r"{2}", r"{-1}", r"(1,2)", r"\begin{pmatrix}1&2\\3&4\end{pmatrix}", r"{999999999}"]
-WORKING = [*"+-/^_(){}[],&|=<e", *_ARITHMETIC, *_NUMBERS]
-_TYPESETTING = [r"\text", r"\textbf", r"\mathbf", r"\mathbb", r"\mathcal", r"\bm", r"\hat", r"\vec", r"\overline", r"\underbrace", r"\overset", r"\operatorname", r"\sum", r"\int", r"\lim", r"\limits", r"\big", r"\Big", r"\middle", r"\not", r"\color{red}", r"\color", r"\boxed", r"\phantom", r"\hspace", r"\kern", r"{1em}", r"{99999em}", r"\tag", r"\label", r"\substack", r"\over", r"\choose", r"\abs", r"\sfrac", r"\href", r"\style", r"\newcommand", r"\def", r"\a", r"#1", r"\displaystyle", r"\hline", r"\xrightarrow", r"\pmod", r"\!", r"\begin{cases}", r"\end{cases}", r"\begin{array}{cc}", r"\end{array}", r"\genfrac", r"\rm", r"\{", r"\}", r"\langle", r"{x}", r"{}", r"\alpha", r"&#x0;", r"&lt;"]
-TEX = [*"+-^_(){}[]&|=<'. x%~$", *[MARKER, f"{{{MARKER}}}"] * 4, *_ARITHMETIC, *_TYPESETTING, *_NUMBERS[:5], *_ODD]
+_ARITHMETIC = r"""\frac \sqrt \binom \cdot \times \ln \log_ \exp \max \det \pi \% \top \circ \| \lceil \rceil \infty
+    \approx \le \quad \left \right \begin{pmatrix} \end{pmatrix} \begin{aligned} \end{aligned} \\ \, {2} {-1} (1,2)
+    \begin{pmatrix}1&2\\3&4\end{pmatrix} {999999999}"""
+WORKING = [*"+-/^_(){}[],&|=<e", *_ARITHMETIC.split(), *_NUMBERS]
+_TYPESETTING = r"""\text \textbf \mathbf \mathbb \mathcal \bm \hat \vec \overline \underbrace \overset \operatorname
+    \sum \int \lim \limits \big \Big \middle \not \color{red} \color \boxed \phantom \hspace \kern {1em} {99999em} \tag
+    \label \substack \over \choose \abs \sfrac \href \style \newcommand \def \a #1 \displaystyle \hline \xrightarrow
+    \pmod \! \begin{cases} \end{cases} \begin{array}{cc} \end{array} \genfrac \rm \{ \} \langle {x} {} \alpha &#x0;
+    &lt;"""
+TEX = [
+    *"+-^_(){}[]&|=<'. x%~$",
+    *[MARKER, f"{{{MARKER}}}"] * 4,
+    *_ARITHMETIC.split(),
+    *_TYPESETTING.split(),
+    *_NUMBERS[:5],
+    *_ODD,
+]
 MARKDOWN = [
     *"*_`$|\\\n\t #>-+~\"'[]()!&<",
     *[
