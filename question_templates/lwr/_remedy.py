@@ -51,7 +51,8 @@ STOPS = (0.15, 0.25, 0.4, 0.7, 1.2, 3, 6)
 # Of each pair, the first reduces the variance and the second the bias.
 PAIRS = (("wider", "narrower"), ("squeezed", "stretched"), ("denser", "parabolas"))
 # What is left of an error after a remedy, at most, and after any other change, at least.
-CURED, UNCURED = 0.6, 0.85
+CURED = 0.6
+UNCURED = 0.85
 # How many times the larger part of the error exceeds the smaller.
 DOMINANCE = 10
 # In degrees. A curve that bends by more follows the noise.

@@ -11,7 +11,8 @@ TEXT = qg.Messages("lwr_sketch", input="input", target="target", width=r"$\sigma
 # In words, since x and y may belong to a course's own dataset.
 VIEW = qg.View((-0.3, 10.3), (-4, 4), (72, 60), "ticks", (TEXT.input, TEXT.target), (2, 2))
 X = np.linspace(*curves.X_RANGE, 101)
-NARROW, WIDE = 0.5, 100
+NARROW = 0.5
+WIDE = 100
 COUNT = 45
 NOISE = 0.25
 

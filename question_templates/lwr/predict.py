@@ -7,6 +7,7 @@ import numpy as np
 
 import quizgen as qg
 from quizgen.kit import Floats, marks, regression
+from quizgen.kit.answers import require_fraction
 from quizgen.kit.regression import Line, Moments
 
 from ._local import KERNEL, METHOD
@@ -157,8 +158,7 @@ def line_part(problem: Problem, line: Line) -> qg.Ask:
     }
     slips: dict[str, float] = {}
     for name, sums in mistaken.items():
-        slope = sums.xy / sums.xx
-        wrong = Line(slope, sums.y - slope * sums.x)
+        wrong = sums.line_of_slope(sums.xy / sums.xx)
         slips[qg.sentences(TEXT.slip[name], result(**sums._asdict()))] = problem.asked_of(wrong)
     if problem.ask == "prediction":
         slips[TEXT.constant] = problem.sums.y
@@ -242,7 +242,8 @@ def predict(draw: qg.Draw, *, ask: Literal["prediction", "slope"]) -> qg.Draft:
     line = regression.fit(points, weights)
     qg.require(0 <= line.at(query) <= LARGEST, "the prediction is off the grid")
     parts = [line_part(problem, line), nudge]
-    qg.require(all(round(part.unrounded, 2) % 1 for part in parts), "a whole answer is easier than other papers have")
+    for part in parts:
+        require_fraction(part.unrounded)
 
     answer = parts[0].unrounded
     qg.require(abs(answer - round(answer, 1)) > TOLERANCE + 0.005, "an estimate from the plot would be accepted")

@@ -110,7 +110,8 @@ def scene(draw: qg.Draw, spots: Mapping[str, Spot], count: int, are_fitted: bool
     mean_x = draw.pick([6, 7, 8])
     letters = sorted(spots)
     arms, residuals = np.round([spots[letter] for letter in letters], 1).T
-    share = float(are_fitted)
+    # Outliers that are part of the data count towards its mean and its fit.
+    share = 1 if are_fitted else 0
 
     along = np.linspace(-HALF_WIDTH, HALF_WIDTH, count) + draw.rng.uniform(-0.15, 0.15, count)
     along -= (along.sum() + share * arms.sum()) / count

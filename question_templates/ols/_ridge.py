@@ -47,12 +47,8 @@ def easy_penalty(draw: qg.Draw, sums: Moments) -> int:
     return draw.pick(round(total - sums.xx) for total in EASY_TOTALS if LEAST_SHARE <= sums.xx / total < 1)
 
 
-def through_means(sums: Moments, slope: float) -> Line:
-    return Line(slope, sums.y - slope * sums.x)
-
-
 def ridge_line(sums: Moments, penalty: int) -> Line:
-    return through_means(sums, sums.xy / (sums.xx + penalty))
+    return sums.line_of_slope(sums.xy / (sums.xx + penalty))
 
 
 def ridge_part(xy: Floats, sums: Moments, penalty: int, query: float) -> qg.Ask:
@@ -66,7 +62,7 @@ def ridge_part(xy: Floats, sums: Moments, penalty: int, query: float) -> qg.Ask:
     slips: dict[str, float] = {}
     for name, (rise, run) in wrong_slopes.items():
         slip = qg.sentences(TEXT.wrong_slope[name], TEXT.result(rise=rise, run=run))
-        slips[slip] = float(through_means(sums, rise / run).at(query))
+        slips[slip] = float(sums.line_of_slope(rise / run).at(query))
     unmoved = Line(line.slope, ridge_line(sums, 0).intercept)
     slips[TEXT.old_intercept(**unmoved._asdict())] = float(unmoved.at(query))
     working = qg.paragraphs(TEXT.working, TEXT.result(rise=sums.xy, run=sums.xx + penalty))

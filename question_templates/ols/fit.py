@@ -4,6 +4,7 @@ import numpy as np
 
 import quizgen as qg
 from quizgen.kit import Floats, marks, regression
+from quizgen.kit.answers import require_fraction
 from quizgen.kit.regression import Line, Moments
 
 from . import _ridge, _samples, _sketches
@@ -90,9 +91,8 @@ def line_part(xy: Floats, sums: Moments, line: Line, ask: str, query: float) -> 
     }
     slips: dict[str, float] = {}
     for name, (rise, run) in wrong_slopes.items():
-        through_means = Line(rise / run, sums.y - rise / run * sums.x)
         slip = qg.sentences(TEXT.wrong_slope[name], TEXT.result[ask](rise=rise, run=run))
-        slips[slip] = asked_of(through_means, ask, query)
+        slips[slip] = asked_of(sums.line_of_slope(rise / run), ask, query)
     working = qg.paragraphs(TEXT.centring, TEXT.result[ask](rise=sums.xy, run=sums.xx))
     value = asked_of(line, ask, query)
     return qg.numeric(TEXT.ask[ask], value, slips=slips, explain=working, points=2, check=by_normal_equations)
@@ -162,13 +162,16 @@ def fit(
         given["penalty"] = penalty
         line = _ridge.ridge_line(sums, penalty)
         first = _ridge.ridge_part(xy, sums, penalty, query)
-        stem, origin_prompt = _ridge.TEXT.stem, TEXT.origin.unpenalised
+        stem = _ridge.TEXT.stem
+        origin_prompt = TEXT.origin.unpenalised
     else:
         line = regression.fit(xy)
         first = line_part(xy, sums, line, ask, query)
-        stem, origin_prompt = TEXT.stem, TEXT.origin.ask
+        stem = TEXT.stem
+        origin_prompt = TEXT.origin.ask
     parts = [first, origin_part(xy, sums, through_origin.slope, origin_prompt)]
-    qg.require(all(round(part.unrounded, 2) % 1 for part in parts), "a whole answer is easier than other papers have")
+    for part in parts:
+        require_fraction(part.unrounded)
     answer = parts[0].unrounded
     qg.require(abs(answer - round(answer, 1)) > BEYOND_THE_EYE, "an estimate from the plot would be accepted")
     across = x - sums.x

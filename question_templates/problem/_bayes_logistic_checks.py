@@ -3,6 +3,7 @@
 from itertools import product
 
 import numpy as np
+from scipy.special import expit
 
 import quizgen as qg
 from quizgen.kit import Floats, checking, classifiers
@@ -55,7 +56,7 @@ def conditionals(shown: qg.Shown) -> qg.Computed:
 
 
 def posterior(shown: qg.Shown) -> qg.Computed:
-    return qg.Computed(1 / (1 + np.exp(-log_odds(*examples(shown), shown["query"]))))
+    return qg.Computed(expit(log_odds(*examples(shown), shown["query"])))
 
 
 def weights(shown: qg.Shown) -> qg.Computed:
@@ -71,7 +72,8 @@ def gradient(shown: qg.Shown) -> qg.Computed:
 
 def copied(shown: qg.Shown) -> qg.Computed:
     x, y = examples(shown)
-    return qg.Computed(1 / (1 + np.exp(-log_odds(x[:, [0, 1, shown["feature"] - 1]], y, shown["longer"]))))
+    with_copy = x[:, [0, 1, shown["feature"] - 1]]
+    return qg.Computed(expit(log_odds(with_copy, y, shown["longer"])))
 
 
 def logistic_fits_better(shown: qg.Shown) -> bool:
@@ -94,7 +96,8 @@ def tenfold_moves_bayes(shown: qg.Shown) -> bool:
 
 def mean_is_share(shown: qg.Shown) -> bool:
     x, y = examples(shown)
-    return bool(abs(np.mean(1 / (1 + np.exp(-scores(x, logistic_weights(x, y))))) - y.mean()) < SAME)
+    probabilities = expit(scores(x, logistic_weights(x, y)))
+    return bool(abs(probabilities.mean() - y.mean()) < SAME)
 
 
 def dropping_moves_logistic(shown: qg.Shown) -> bool:

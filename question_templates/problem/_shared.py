@@ -7,17 +7,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import quizgen as qg
-from quizgen.kit import claims, rounding
+from quizgen.kit import answers, claims
 
 Check = Callable[[qg.Shown], qg.Computed]
 # By the name of a claim, whether its true wording holds for the printed data.
 Experiments = Mapping[str, Callable[[qg.Shown], object]]
 
 
-def require_fractional(values: ArrayLike, decimals: int = 2) -> None:
-    """A key that happens to be a whole number would make one paper easier than the others."""
-    keys = [rounding.half_up(value, decimals) for value in np.ravel(values)]
-    qg.require(not any(float(key).is_integer() for key in keys), "a key is a whole number")
+def require_fractional(values: ArrayLike) -> None:
+    """For a number, or for each cell of a table."""
+    for value in np.ravel(values):
+        answers.require_fraction(value)
 
 
 def claims_part(draw: qg.Draw, text: qg.Messages, check: Check) -> qg.Ask:

@@ -51,11 +51,12 @@ def layout(draw: qg.Draw) -> Layout:
     points = np.array(draw.pick(triples), dtype=float)
 
     heights = (grid - points[0]) @ outward
+    # Two more points go behind each margin line.
     for depths in (-heights, -heights, heights - step, heights - step):
         distances = depths / np.linalg.norm(outward)
         has_room = geometry.nearest_distances(grid, points) > 1
         places = grid[has_room & (BEYOND[0] <= distances) & (distances <= BEYOND[1])]
         qg.require(len(places), "a class has no room")
         points = np.vstack([points, draw.pick(places)])
-    labels = np.where([True, False, False, True, True, False, False], lone_label, 1 - lone_label)
+    labels = np.where((points - points[0]) @ outward <= 0, lone_label, 1 - lone_label)
     return Layout(points, labels, -outward if lone_label else outward, step)

@@ -48,10 +48,6 @@ def misses_of(line: Line, points: Floats) -> Floats:
     return np.asarray((points[:, 1] - line.at(points[:, 0])).round(9) + 0.0)
 
 
-def through_means(slope: float, sums: Moments) -> Line:
-    return Line(slope, sums.y - slope * sums.x)
-
-
 def ordinary_part(line: Line, points: Floats, sums: Moments) -> qg.Ask:
     text = TEXT.ordinary
     uncentred = regression.fit(points, intercept=False).slope
@@ -59,7 +55,7 @@ def ordinary_part(line: Line, points: Floats, sums: Moments) -> qg.Ask:
         text.ask,
         line,
         columns=COLUMNS,
-        slips={text.uncentred: through_means(uncentred, sums), text.added: [line.slope, sums.y + line.slope * sums.x]},
+        slips={text.uncentred: sums.line_of_slope(uncentred), text.added: [line.slope, sums.y + line.slope * sums.x]},
         name="ordinary",
         follows=["", "mean_y - ordinary[0] * mean_x"],
         explain=text.working,
@@ -85,7 +81,7 @@ def training_part(misses: Floats) -> qg.Ask:
 
 def ridge_part(ridge: Line, ordinary: Line, sums: Moments, total_penalty: int) -> qg.Ask:
     text = TEXT.ridge
-    averaged = through_means(sums.xy / (sums.xx + total_penalty), sums)
+    averaged = sums.line_of_slope(sums.xy / (sums.xx + total_penalty))
     return qg.table(
         text.ask,
         ridge,

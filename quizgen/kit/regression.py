@@ -40,6 +40,10 @@ class Moments(NamedTuple):
     xy: float
     yy: float
 
+    def line_of_slope(self, slope: float) -> Line:
+        """It passes through the means."""
+        return Line(slope, self.y - slope * self.x)
+
 
 def fit(points: Floats, weights: Floats | None = None, intercept: bool = True) -> Line:
     """The line that minimises Σ weight · residual²."""
