@@ -1,7 +1,5 @@
 """A question that shows one fit with the multipliers of the points on its tube's edges, and asks for the penalty."""
 
-from string import ascii_uppercase
-
 import numpy as np
 from scipy.optimize import minimize_scalar
 
@@ -52,7 +50,10 @@ SIZE = (66, 62)
 PRICES = [price for price in range(26, 150) if price % 25]
 PRICE_STOPS = (0.02, 0.05, 0.1, 0.2, 2, 5, 20)
 # One side of the tube has this many more points outside it, which this many points on the other edge make up for.
-SURPLUS, BALANCING = 2, 3
+SURPLUS = 2
+BALANCING = 3
+# Of the points on the tube's edges: those that balance, and a lone one on the other edge.
+NAMES = "PQRS"
 # As multiples of the price, with which the curve's height grows too: ε, and the range of the slacks.
 RADIUS = 1.2
 SLACKS = (1.0, 2.2)
@@ -77,8 +78,9 @@ def points_for(draw: qg.Draw, falling: Floats, price: float) -> tuple[Floats, Fl
     wave = np.sin(draw.rng.uniform(0.7, 1.0) * x + draw.rng.uniform(0, 2 * np.pi))
     signed = np.empty(COUNT)
     signed[np.argsort(-wave)] = falling
-    residuals = np.sign(signed) * (RADIUS + (np.abs(signed) == price) * draw.rng.uniform(*SLACKS, COUNT))
-    residuals += (signed == 0) * draw.rng.uniform(-0.15, 0.15, COUNT)
+    slacks = np.where(np.abs(signed) == price, draw.rng.uniform(*SLACKS, COUNT), 0)
+    near_the_curve = draw.rng.uniform(-0.15, 0.15, COUNT)
+    residuals = np.where(signed == 0, near_the_curve, np.sign(signed) * (RADIUS + slacks))
     y = KERNEL(x[:, None] - x, WIDTH) @ signed + price * residuals
     return np.column_stack([x, y]).round(4), signed
 
@@ -97,9 +99,8 @@ def find_penalty(draw: qg.Draw, penalty: SoftMargin, rbf: Rbf) -> qg.Draft:
     is_outside = np.abs(signed) == price
     is_free = (signed != 0) & ~is_outside
     free = signed[is_free]
-    letters = ascii_uppercase[ascii_uppercase.index("P") :][: len(free)]
     names = np.full(COUNT, "")
-    names[is_free] = list(letters)
+    names[is_free] = list(NAMES)
 
     def worked(terms: Floats, divisor: int) -> tuple[str, float]:
         working = TEXT.working[penalty](free=sorted(terms, reverse=True), divisor=divisor)
@@ -125,7 +126,7 @@ def find_penalty(draw: qg.Draw, penalty: SoftMargin, rbf: Rbf) -> qg.Draft:
 
     panel = refit(c)
     rings = qg.Points(points[is_outside], "ring", legend=TEXT.outside, reveal=True)
-    table = [[TEXT.point, *letters], [r"$\alpha_i$", *free.clip(0)], [r"$\alpha_i^*$", *(-free).clip(0)]]
+    table = [[TEXT.point, *NAMES], [r"$\alpha_i$", *free.clip(0)], [r"$\alpha_i^*$", *(-free).clip(0)]]
     given = {"count": COUNT, "width": rbf.stated(WIDTH), "objective": OBJECTIVES[penalty], "multipliers": table}
     slider = qg.Slider(TEXT.setting, sorted([c, *(penalty.printed_c(stop, COUNT) for stop in PRICE_STOPS)]), refit)
     figure = qg.Figure([qg.Panel(panel.view, [*panel.marks, rings])], TEXT.alt)

@@ -77,8 +77,9 @@ WIDTH_STOPS = (0.15, 0.4, 0.6, 0.9, 2, 4, 8)
 SAME_HEIGHT = 0.3
 # Where all settings change, the thin tube comes with so low a price that its curve is the farther from the data.
 # These are the prices for narrow and for wide bumps, of which more overlap.
-LOW_PRICES = (0.15, 0.06)
-THIN_TUBES, TALL_TUBES = (0.08, 0.1), (0.32, 0.35)
+LOW_PRICES = {"narrow": 0.15, "wide": 0.06}
+THIN_TUBES = (0.08, 0.1)
+TALL_TUBES = (0.32, 0.35)
 # The least ratio of the two curves' mean distances from the data.
 PLAINLY_FARTHER = 1.2
 
@@ -114,10 +115,10 @@ def all_changed(draw: qg.Draw, points: Floats, directions: dict[str, str], rbf: 
     narrow, wide = (rbf.stated(settings.width) for settings in in_sigma(draw, "width"))
     widens = directions["width"] == ("up" if wide > narrow else "down")
     if widens == (directions["epsilon"] == "up"):
-        thin = Settings(draw.pick(THIN_TUBES), narrow, LOW_PRICES[0])
+        thin = Settings(draw.pick(THIN_TUBES), narrow, LOW_PRICES["narrow"])
         tall = Settings(draw.pick(TALL_TUBES), wide)
     else:
-        thin = Settings(draw.pick(THIN_TUBES), wide, LOW_PRICES[1])
+        thin = Settings(draw.pick(THIN_TUBES), wide, LOW_PRICES["wide"])
         tall = Settings(draw.pick(TALL_TUBES), narrow)
     is_misleading = mean_miss(points, thin, rbf) > PLAINLY_FARTHER * mean_miss(points, tall, rbf)
     qg.require(is_misleading, "the closer fit has the thinner tube")
@@ -133,7 +134,7 @@ def mean_miss(points: Floats, settings: Settings, rbf: Rbf) -> float:
     return float(np.abs(y - fitted(points, settings, rbf).predict(x)).mean())
 
 
-def picture(fit: Fit, has_tube: bool, has_rings: bool, span: Span = curves.X_RANGE) -> qg.Panel:
+def picture(fit: Fit, has_tube: bool, has_rings: bool, span: Span) -> qg.Panel:
     """What the handout lacks, the solution adds."""
     *tube, curve = curve_in_tube(fit, steps=161, span=span)
     rings = marks.support_vectors(fit.points[fit.model.support_], reveal=not has_rings)
@@ -152,7 +153,7 @@ def gauge(fit: Fit) -> qg.Lines:
     return qg.Lines([stroke], "accent", legend=TEXT.gauge, reveal=True)
 
 
-def sliders(points: Floats, before: Settings, after: Settings, rbf: Rbf) -> list[qg.Slider]:
+def sliders(points: Floats, span: Span, before: Settings, after: Settings, rbf: Rbf) -> list[qg.Slider]:
     """The first starts from the fit before the change, and the second from the fit after it."""
     captions = {before: TEXT.before, after: TEXT.after}
 
@@ -162,7 +163,7 @@ def sliders(points: Floats, before: Settings, after: Settings, rbf: Rbf) -> list
         own = {value: captions[each] for value, each in settings.items() if each in captions}
 
         def refit(value: float) -> qg.Panel:
-            return picture(fitted(points, settings[value], rbf), has_tube=True, has_rings=True)
+            return picture(fitted(points, settings[value], rbf), has_tube=True, has_rings=True, span=span)
 
         return qg.Slider(text_in(rbf).slider[name], values, refit, own)
 
@@ -273,7 +274,7 @@ def what_changed(
 
     work = {"before": list(before[:2]), "after": list(after[:2]), "supports": supports}
     figure = qg.Figure(panels, TEXT.alt)
-    draft = qg.Draft([part], figure, stated_kernel(rbf), work, explore=sliders(points, before, after, rbf))
+    draft = qg.Draft([part], figure, stated_kernel(rbf), work, explore=sliders(points, span, before, after, rbf))
     if ask == "both":
         return attrs.evolve(draft, stem=text.both.stem)
     return attrs.evolve(draft, stem=text.stem, work=work | {"key": text.change[key]})

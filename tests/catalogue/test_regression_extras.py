@@ -43,6 +43,14 @@ def test_a_bundled_dataset_gives_a_question_that_names_its_variables(type_id, as
         assert up == dataset.target
 
 
+def test_the_sliders_of_an_svr_on_a_dataset_keep_the_window_of_its_panels():
+    dataset = read_data(DataTable(name="iris"), "curve", Path()).dataset
+    question_type = registry.load().get("svr.what-changed")
+    job = Job(question_type, next(forms_of(question_type)), (1,), data=dataset, attempts=100)
+    window = job.run().figure.panels[0].view.xlim
+    assert [slider.fit(slider.values[0]).view.xlim for slider in job.sliders] == [window, window]
+
+
 @pytest.mark.parametrize("type_id", WITH_SKETCH)
 def test_a_sketch_leaves_the_other_parts_as_they_are(type_id):
     for seed in range(3):
