@@ -28,6 +28,7 @@ def regression_curve(draw: qg.Draw, text: qg.Messages) -> qg.Sketch:
 
     x = np.linspace(*VIEW.xlim, 95)
     curve = np.column_stack([x, mixtures.conditional(*mixture, x)[0]]).round(3)
+    # With a variance of 1 in x, a row of the covariance is one standard deviation along the regression line.
     sides = means + [[-2], [2]] * covariances[:, 0]
     drawn: list[qg.Mark] = [
         *(qg.Ellipse(mean, covariance, "thin") for mean, covariance in zip(means, covariances, strict=True)),

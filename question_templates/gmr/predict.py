@@ -6,6 +6,7 @@ import numpy as np
 
 import quizgen as qg
 from quizgen.kit import Floats, marks, mixtures, posteriors
+from quizgen.kit.answers import require_fraction
 from quizgen.kit.mixtures import Mixture
 
 from ._conditioning import over_x, own_variances, slopes, through_centres
@@ -154,7 +155,7 @@ def variance_slips(mixture: Mixture, at: AtQuery) -> dict[str, float]:
 
 def moment_part(ask: str, mixture: Mixture, at: AtQuery) -> qg.Ask:
     value = at.mean if ask == "mean" else at.variance
-    qg.require(not round(value, 2).is_integer(), "a whole answer would be easier than the rest")
+    require_fraction(value)
     slips = mean_slips(mixture, at) if ask == "mean" else variance_slips(mixture, at)
     working = TEXT[ask].working
     return qg.numeric(

@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Literal
 
 import attrs
@@ -70,12 +70,17 @@ def settings_at(levels: Levels, corner: tuple[int, ...]) -> Settings:
     return Settings(*(levels[name][level] for name, level in zip(Settings._fields, corner, strict=True)))
 
 
+def flipped(corner: tuple[int, ...], places: Container[int]) -> tuple[int, ...]:
+    """With the small and the large value exchanged at these places."""
+    return tuple(1 - level if place in places else level for place, level in enumerate(corner))
+
+
 def match(draw: qg.Draw, levels: Levels, rbf: Rbf) -> qg.Draft:
     """Each setting differs from the next in one hyperparameter, so each of the three has to be recognised."""
     text = text_in(rbf)
     corners = [tuple(draw.key([0, 1]) for _ in levels)]
-    for flipped in draw.shuffled(range(len(levels))):
-        corners.append(tuple(level ^ (place == flipped) for place, level in enumerate(corners[-1])))
+    for place in draw.shuffled(range(len(levels))):
+        corners.append(flipped(corners[-1], [place]))
     settings = sorted(settings_at(levels, corner) for corner in corners)
     candidates = qg.Candidates(draw, settings)
     points = _posteriors.sample(draw)
@@ -114,7 +119,7 @@ def changed(draw: qg.Draw, levels: Levels, rbf: Rbf) -> qg.Draft:
     kept = draw.key(range(len(levels)))
     corner = tuple(draw.key([0, 1]) for _ in levels)
     before = settings_at(levels, corner)
-    after = settings_at(levels, tuple(level ^ (place != kept) for place, level in enumerate(corner)))
+    after = settings_at(levels, flipped(corner, set(range(len(levels))) - {kept}))
     points = _posteriors.sample(draw)
     captions = {before: TEXT.changed.before, after: TEXT.changed.after}
     panels = [
@@ -125,8 +130,12 @@ def changed(draw: qg.Draw, levels: Levels, rbf: Rbf) -> qg.Draft:
     steps = []
     for name, old, new in zip(Settings._fields, before, after, strict=True):
         symbol = text.changed.symbol[name]
-        key[symbol] = TEXT.changed["same" if old == new else "up" if new > old else "down"]
-        found = TEXT.changed.kept(value=old) if old == new else TEXT.changed.found(before=old, after=new)
+        if old == new:
+            key[symbol] = TEXT.changed.same
+            found = TEXT.changed.kept(value=old)
+        else:
+            key[symbol] = TEXT.changed["up" if new > old else "down"]
+            found = TEXT.changed.found(before=old, after=new)
         steps.append(qg.sentences(text.look[name], found(symbol=symbol)))
     options = [TEXT.changed[name] for name in ("up", "down", "same")]
     part = qg.matching(
@@ -147,8 +156,10 @@ def changes_by_cues(shown: qg.Shown) -> qg.Seen:
         is_same = size < RATIOS[name] ** 0.5
         is_up = (ratio > 1) != _posteriors.falls_with(name, shown["rbf"])
         symbol = text_in(shown["rbf"]).changed.symbol[name]
-        found[symbol] = TEXT.changed["same" if is_same else "up" if is_up else "down"]
-        if not is_same:
+        if is_same:
+            found[symbol] = TEXT.changed.same
+        else:
+            found[symbol] = TEXT.changed["up" if is_up else "down"]
             margins.append(qg.Margin(f"ratio of the cue for {name}", size, RATIOS[name]))
     return qg.Seen(found, *margins)
 

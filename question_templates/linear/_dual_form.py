@@ -14,7 +14,8 @@ def mistake_counts(training: Training, passes: int = 1) -> Ints:
     counts = np.zeros(len(labels), dtype=int)
     for row in list(range(len(labels))) * passes:
         score = inputs[row] @ start + (counts * labels) @ gram[row]
-        counts[row] += labels[row] * score <= 0
+        if labels[row] * score <= 0:
+            counts[row] += 1
     return counts
 
 

@@ -56,23 +56,24 @@ def scattered(rng: np.random.Generator, count: int) -> Floats:
 
 
 def with_errors(rng: np.random.Generator, least: int, has_bias: bool) -> tuple[Floats, Ints, _lines.Cut]:
-    found = []
+    is_fit = False
     for _ in range(TRIES):
         points = scattered(rng, COUNT)
         scores = points @ rng.choice(ALL_NORMALS) + (rng.uniform(-1.5, 1.5) if has_bias or least else 0)
         labels = (scores > 0).astype(int)
         # Flipped labels cause errors. Without a bias, the offset of the true line causes some already.
-        labels[: least if has_bias else max(0, least - 2)] ^= 1
+        flips = least if has_bias else max(0, least - 2)
+        labels[:flips] = 1 - labels[:flips]
         cut = _lines.best_line(points, labels, has_bias)
         if cut.errors != least or cut.clearance < CLEARANCE or abs(labels.sum() - COUNT / 2) > 1:
             continue
         # The other convention about the bias must not give the key, unless nothing else is possible.
         is_telling = _lines.best_line(points, labels, not has_bias).errors != least or not (least or has_bias)
-        if is_telling and _lines.best_stump(points, labels).errors > (least if has_bias else 0):
-            found.append((points, labels, cut))
+        is_fit = is_telling and _lines.best_stump(points, labels).errors > (least if has_bias else 0)
+        if is_fit:
             break
-    qg.require(found, "no set has that many errors")
-    return found[0]
+    qg.require(is_fit, "no set has that many errors")
+    return points, labels, cut
 
 
 def solved_marks(points: Floats, labels: Ints, cut: _lines.Cut) -> list[qg.Mark]:
@@ -120,8 +121,7 @@ def least_errors(draw: qg.Draw) -> qg.Draft:
 
 
 def drawn_set(panel: qg.Panel) -> tuple[Floats, Ints]:
-    groups = [panel.points(group=label) for label in (0, 1)]
-    return np.vstack(groups), np.repeat([0, 1], list(map(len, groups)))
+    return datasets.labelled([panel.points(group=label) for label in (0, 1)])
 
 
 def by_convex_hulls(shown: qg.Shown) -> qg.Computed:

@@ -6,6 +6,7 @@ import numpy as np
 
 import quizgen as qg
 from quizgen.kit import datasets
+from quizgen.kit.answers import require_fraction
 
 TEXT = qg.Messages(
     "mistake_bound",
@@ -47,7 +48,8 @@ def draft(draw: qg.Draw) -> qg.Draft:
     margin = least / np.sqrt(length)
     squares = (points**2).sum(axis=1)
     bound = squares.max() / margin**2
-    qg.require(round(margin, 2) % 1 and round(bound, 1) % 1, "a whole answer is easier than other papers have")
+    require_fraction(margin)
+    require_fraction(bound, decimals=1)
 
     mistaken = {"functional": least, "squared": least / length, "canonical": 1 / np.sqrt(length)}
     slips = {TEXT.margin[name]: value for name, value in mistaken.items()}

@@ -97,16 +97,15 @@ def centred(model: str, points: Floats, labels: Ints) -> Callable[[Floats], Floa
 
 def draft(draw: qg.Draw) -> qg.Draft:
     key, rivals = draw.key(OFFERS)
-    found = []
     for _ in range(TRIES):
         points = scattered(draw.rng, COUNT)
         rule = rule_of(draw.rng, key)
         labels = (rule(points) * draw.pick([-1, 1]) > 0).astype(int)
         is_plain = np.abs(rule(points)).min() > 0.2 and abs(labels.sum() - COUNT / 2) <= 1
-        if is_plain and not any(fits(rival, points, labels) for rival in rivals):
-            found.append(points)
+        is_fit = is_plain and not any(fits(rival, points, labels) for rival in rivals)
+        if is_fit:
             break
-    qg.require(found, "another model fits too")
+    qg.require(is_fit, "another model fits too")
 
     options = {TEXT.option[model]: reason(model, points, labels, TEXT.fails) for model in rivals}
     options[TEXT.option[key]] = reason(key, points, labels, TEXT.fits)

@@ -66,7 +66,8 @@ def features(basis: str, x: Floats, centre: int) -> Floats:
 
 
 def is_separable(rows: Floats, labels: Ints) -> bool:
-    return (_lines.best_stump if rows.shape[1] == 1 else _lines.best_line)(rows, labels).errors == 0
+    best = _lines.best_stump(rows, labels) if rows.shape[1] == 1 else _lines.best_line(rows, labels)
+    return best.errors == 0
 
 
 def reason(basis: str, rows: Floats, labels: Ints, centre: int, verdict: str) -> qg.Message:
@@ -83,7 +84,6 @@ def draft(draw: qg.Draw) -> qg.Draft:
     offered = sorted(draw.shuffled(BASES), key=lambda basis: basis != "parabola")
     rivals = [basis for basis in offered if basis not in excluded][:3]
     degree = degree_part(draw)
-    found = []
     for _ in range(TRIES):
         x = np.sort(draw.rng.choice(np.arange(-4.0, 5.0), COUNT, replace=False))
         centres = {basis: draw.pick([-3, -2, -1, 1, 2, 3]) for basis in (key, *rivals)}
@@ -93,10 +93,10 @@ def draft(draw: qg.Draw) -> qg.Draft:
         scores = (spanned @ draw.rng.standard_normal(spanned.shape[1])).round(6)
         labels = (scores > draw.pick(np.sort(scores)[1:-2])).astype(int)
         is_mixed = np.count_nonzero(np.diff(labels)) >= 2 and 2 <= labels.sum() <= COUNT - 2
-        if is_mixed and not any(is_separable(rows[rival], labels) for rival in rivals):
-            found.append(x)
+        is_fit = is_mixed and not any(is_separable(rows[rival], labels) for rival in rivals)
+        if is_fit:
             break
-    qg.require(found, "other features work too")
+    qg.require(is_fit, "other features work too")
 
     named = {basis: TEXT.option[basis] for basis in centres}
     named |= {basis: named[basis](centre=centres[basis]) for basis in centres if basis in WITH_CENTRE}

@@ -134,12 +134,12 @@ def one_pass(draw: qg.Draw, has_bias: bool, rule: str) -> tuple[list[qg.Ask], di
 
 
 def until_convergence(draw: qg.Draw, has_bias: bool, rule: str) -> tuple[list[qg.Ask], dict[str, Any]]:
-    updates = draw.key(range(3, 7))
+    offered = range(3, 7)
+    updates = draw.key(offered)
     training, visits = converged(draw, 3, has_bias, range(updates, updates + 1))
     wrong = [visit for visit in visits if visit.is_mistake]
-    reasons = {count: TEXT.too_few if count < updates else TEXT.too_many(updates=updates) for count in range(3, 7)} | {
-        updates: ""
-    }
+    reasons = {count: TEXT.too_few if count < updates else TEXT.too_many(updates=updates) for count in offered}
+    reasons[updates] = ""
     options = {TEXT.count(count=count): why for count, why in reasons.items()}
     explain = qg.paragraphs(qg.sentences(rule, TEXT.total), trace_of(wrong))
     key = TEXT.count(count=updates)

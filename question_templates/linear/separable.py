@@ -50,7 +50,8 @@ def reason(outputs: tuple[int, ...]) -> qg.Message:
     changes = effects(np.array(outputs))
     axis = int(np.ptp(changes, axis=1).argmax())
     off = CORNERS[CORNERS[:, axis] == 0]
-    raises, lowers = off[changes[axis].argmax()], off[changes[axis].argmin()]
+    raises = off[changes[axis].argmax()]
+    lowers = off[changes[axis].argmin()]
     return qg.sentences(TEXT.fails(input=axis + 1, raises=raises, lowers=lowers))
 
 

@@ -76,7 +76,8 @@ RIVALS: tuple[tuple[Curve, Curve], ...] = (
 )
 VIEW = qg.View((-3, 3), (-0.3, 4.2), (32, 32), "grid", ("$f$", TEXT.curves.axis), (1, 1))
 # In millimetres: a line's width, and a difference between two curves that is plain to see.
-SAME_CURVE, OTHER_CURVE = 0.3, 2.5
+SAME_CURVE = 0.3
+OTHER_CURVE = 2.5
 # Values of y f on either side of the point where the two losses are equal. Some of the first are classified correctly.
 HINGE_HIGHER = [step / 20 for step in range(-30, 7) if step]
 HINGE_LOWER = [step / 20 for step in range(16, 51)]

@@ -10,11 +10,13 @@ from quizgen.kit import classifiers
 from quizgen.kit.conventions import Labels
 
 # Sizes of a score at which the probability is neither a half, nor so small that rounding it spoils the loss.
-LEAST_SCORE, MOST_SCORE = 0.25, 2.25
+LEAST_SCORE = 0.25
+MOST_SCORE = 2.25
 
 
 def written(is_positive: bool, labels: Labels) -> str:
-    return labels.value.split("/")[is_positive]
+    negative, positive = labels.value.split("/")
+    return positive if is_positive else negative
 
 
 def loss_tolerance(probability: float) -> float:

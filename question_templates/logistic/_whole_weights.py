@@ -8,7 +8,12 @@ from quizgen.kit import datasets
 
 Weights = tuple[int, int, int]
 LIMITS = (-4, 4)
-CUTS = [(first, second) for first, second in datasets.crossings(LIMITS).tolist() if 0 != abs(first) != abs(second) != 0]
+# Off the origin, and not along a diagonal, where two of the four models could be the same.
+CUTS = [
+    (first, second)
+    for first, second in datasets.crossings(LIMITS).tolist()
+    if first and second and abs(first) != abs(second)
+]
 LARGEST_BIAS = 12
 # Each mistake undoes itself when it is made twice.
 MISTAKES: dict[str, Callable[[int, int, int], Weights]] = {

@@ -112,7 +112,7 @@ def probability_part(f: Score, x: Floats, is_yes: bool) -> qg.Ask:
 
 def probability_of_wanted(shown: qg.Shown, x1: float) -> float:
     x2 = shown["examples"][2][1]
-    column = int(int(shown["wanted"]) == 1)
+    column = 1 if int(shown["wanted"]) == 1 else 0
     return float(library_model(shown["w"], shown["b"]).predict_proba([[x1, x2]])[0, column])
 
 

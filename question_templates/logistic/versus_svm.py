@@ -46,7 +46,8 @@ TEXT = qg.Messages(
 PRICE = 10.0
 ADDED = 14
 # In millimetres: how far one boundary moves, and the width of a line, within which the other stays.
-LEAST_MOVE, MOST_MOVE = 3.0, 8.5
+LEAST_MOVE = 3.0
+MOST_MOVE = 8.5
 STILL = 0.3
 # In data units, so that markers do not touch.
 SPACING = 0.25

@@ -170,9 +170,13 @@ def change_part(draw: qg.Draw) -> qg.Ask:
     p = draw.pick(PROBABILITIES)
     z = log(p / (1 - p))
     if change == "scaled":
-        changed, reverse, as_score = z * amount, z / amount, p * amount
+        changed = z * amount
+        reverse = z / amount
+        as_score = p * amount
     else:
-        changed, reverse, as_score = z + amount, z - amount, p + amount
+        changed = z + amount
+        reverse = z - amount
+        as_score = p + amount
     qg.require(abs(changed) < 3.2, "the new probability is next to 0 or 1")
 
     text = TEXT[change]

@@ -36,7 +36,8 @@ TEXT = qg.Messages(
         "transform": r"The chain rule puts $\mathbf{Q}^\top$ on the left of $\mathbf{Q} \weights$.",
     },
 )
-X, X_TRANSPOSED = r"\mathbf{X}", r"\mathbf{X}^\top"
+X = r"\mathbf{X}"
+X_TRANSPOSED = r"\mathbf{X}^\top"
 # The penalty, its gradient but for the factor, and a mistaken gradient.
 PENALTIES = {
     "plain": (r"\|\weights\|^2", r"\weights", r"\weights"),
@@ -109,7 +110,8 @@ def value_of(tex: str, symbols: dict[str, Floats]) -> Floats:
             factor = difference(inside, symbols)
         else:
             name = next(name for name in symbols if rest.startswith(name))
-            factor, rest = symbols[name], rest.removeprefix(name)
+            factor = symbols[name]
+            rest = rest.removeprefix(name)
         total = np.dot(total, factor.T if rest.startswith(r"^\top") else factor)
         rest = rest.removeprefix(r"^\top").strip()
     return total

@@ -69,7 +69,8 @@ def fitted(name: str, points: Floats) -> Line:
         model = QuantileRegressor(quantile=0.5, alpha=0, solver="highs").fit(points[:, :1], points[:, 1])
         return Line(model.coef_[0], model.intercept_)
     if name.startswith("flat"):
-        return Line(0, float((np.mean if name == "flat_squared" else np.median)(points[:, 1])))
+        level = np.mean(points[:, 1]) if name == "flat_squared" else np.median(points[:, 1])
+        return Line(0, float(level))
     return regression.fit(points, intercept=name == "squared")
 
 

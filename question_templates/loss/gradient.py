@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import expit
 
 import quizgen as qg
-from quizgen.kit import Floats
+from quizgen.kit import Floats, checking
 from quizgen.kit.answers import require_fraction
 
 from . import _chain_rule, _matrix_gradient
@@ -69,7 +69,6 @@ LARGEST_SCORE = {"squared": 6, "absolute": 6, "hinge": 4, "logistic": 2}
 # Admits slopes that were rounded to two decimals.
 LOGISTIC_TOLERANCE = 0.03
 LEAST_ANSWER = 0.3
-STEP = 1e-5
 
 
 def slopes_of(loss: str, y: Floats, f: Floats) -> tuple[Floats, Floats]:
@@ -154,8 +153,8 @@ def by_differences(shown: qg.Shown) -> qg.Computed:
         losses = [BY_LIBRARY[shown["ask"]](y, w @ x + shown["b"]) for *x, y in rows]
         return float(combine(losses) + shown["strength"] * w @ w)
 
-    nudge = STEP * np.eye(2)[shown["index"] - 1]
-    return qg.Computed((objective(shown["w"] + nudge) - objective(shown["w"] - nudge)) / (2 * STEP))
+    direction = np.eye(2)[shown["index"] - 1]
+    return qg.Computed(checking.slope(lambda step: objective(shown["w"] + step * direction)))
 
 
 @qg.question_type(

@@ -40,9 +40,10 @@ def on_border(degrees: Floats, order: int, radius: float) -> Floats:
 def solution(method: str, x: Floats, centre: Floats) -> Floats:
     """At a strength that takes roughly half off the weights."""
     steepest = np.abs(x.T @ x @ centre).max()
-    model = (
-        Ridge(0.35 * steepest, fit_intercept=False) if method == "ridge" else Lasso(0.2 * steepest, fit_intercept=False)
-    )
+    if method == "ridge":
+        model = Ridge(0.35 * steepest, fit_intercept=False)
+    else:
+        model = Lasso(0.2 * steepest, fit_intercept=False)
     return np.asarray(model.fit(x, x @ centre).coef_)
 
 

@@ -135,9 +135,11 @@ def spectrum_form(draw: qg.Draw, scale: Scale) -> qg.Draft:
     # The least-squares weights are all 1, so the fit gives the factors.
     factors = objective.ridge(x, x.sum(axis=1)).coef_
     combine = np.sum if asked == "freedom" else np.min
-    complement = np.sum(1 - factors) if asked == "freedom" else 1 - factors.min()
-    slips = {TEXT.unsquared: combine(singular / (singular + price)), TEXT.complement: complement}
-    slips |= {TEXT.factor.largest: factors[0]} if asked == "factor" else {TEXT.freedom.all: len(singular)}
+    slips = {TEXT.unsquared: combine(singular / (singular + price))}
+    if asked == "freedom":
+        slips |= {TEXT.complement: np.sum(1 - factors), TEXT.freedom.all: len(singular)}
+    else:
+        slips |= {TEXT.complement: 1 - factors.min(), TEXT.factor.largest: factors[0]}
     if objective.divisor > 1:
         slips[TEXT.undivided] = combine(singular**2 / (singular**2 + objective.strength))
     working = qg.sentences(objective.cleared, TEXT.factors, TEXT[asked].working)

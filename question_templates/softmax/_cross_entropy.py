@@ -119,7 +119,9 @@ def batch(draw: qg.Draw, logarithm: Logarithm) -> qg.Draft:
     hits = draw.key(range(1, SAMPLES))
     rows = [draw.pick(TIMID), *(draw.pick(BOLD) for _ in range(SAMPLES - 2)), draw.pick(TIMID + BOLD)]
     shuffled = np.array([draw.rng.permutation(row) for row in rows])
-    misses = (np.arange(SAMPLES) >= hits) * draw.rng.integers(1, 3, SAMPLES)
+    # By how many classes, counted round, each label is off the prediction.
+    misses = draw.rng.integers(1, 3, SAMPLES)
+    misses[:hits] = 0
     order = draw.rng.permutation(SAMPLES)
     p = shuffled[order]
     labels = ((shuffled.argmax(axis=1) + misses) % 3)[order]

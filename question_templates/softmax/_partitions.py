@@ -36,7 +36,8 @@ TRACING_ERROR = 0.005
 def classifier(model: Floats) -> LogisticRegression:
     """`model` has a row for each class: two weights and a bias."""
     fitted = LogisticRegression()
-    fitted.coef_, fitted.intercept_ = model[:, :2], model[:, 2]
+    fitted.coef_ = model[:, :2]
+    fitted.intercept_ = model[:, 2]
     fitted.classes_ = np.arange(len(model))
     return fitted
 

@@ -70,7 +70,7 @@ LOGITS = np.arange(5, 31) / 10
 LARGEST_BIAS = 4
 
 
-def probability_part(model: Floats, x: Floats, z: Floats, asked: int) -> qg.Ask:
+def probability_part(model: Floats, z: Floats, asked: int) -> qg.Ask:
     text = TEXT.probability
     unbiased = (z - model[:, 2]).round(1)
     slips = {
@@ -124,7 +124,7 @@ def from_weights(draw: qg.Draw, logarithm: Logarithm) -> qg.Draft:
     qg.require(np.abs(biases).max() <= LARGEST_BIAS, "a bias is large")
     model = np.column_stack([weights, biases])
 
-    parts = [probability_part(model, x, z, asked), loss_part(z, true, UNITS[logarithm])]
+    parts = [probability_part(model, z, asked), loss_part(z, true, UNITS[logarithm])]
     table = _logits.model_table(model)
     given = {"model": table, "x": x, "asked": asked + 1, "true_class": true + 1}
     stem = qg.paragraphs(qg.sentences(TEXT.model.stem, _cross_entropy.TEXT.logarithm[logarithm]), TEXT.model.table)

@@ -52,8 +52,10 @@ def sample(draw: qg.Draw, corner: Floats) -> Floats:
     """Whole weights and biases, whose borders meet at `corner`. All classes share a term, which moves no border."""
     triangles = draw.rng.integers(-2, 3, (40, 3, 2))
     sides = np.linalg.norm(triangles - np.roll(triangles, 1, axis=1), axis=2)
-    a, b, c = np.sort(sides, axis=1).T
-    is_plump = (a > 0) & (b**2 + c**2 - a**2 < 2 * b * c * np.cos(np.radians(SHARPEST_CORNER)))
+    short, middle, long = np.sort(sides, axis=1).T
+    # The law of cosines, for the sharpest corner, which faces the shortest side.
+    limit = 2 * middle * long * np.cos(np.radians(SHARPEST_CORNER))
+    is_plump = (short > 0) & (middle**2 + long**2 - short**2 < limit)
     qg.require(is_plump.any(), "a region is nearly a half-plane")
     weights = triangles[is_plump][0] + draw.rng.integers(-2, 3, 2)
     biases = -weights @ corner

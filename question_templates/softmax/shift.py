@@ -70,7 +70,8 @@ def sigmoid(draw: qg.Draw) -> qg.Draft:
     positive = draw.key([0, 1])
     model = np.column_stack([draw.rng.choice(COEFFICIENTS, 2, replace=False) for _ in range(2)])
     level = draw.pick([0.1, 0.2, 0.25, 0.3, 0.7, 0.75, 0.8, 0.9])
-    own, rival = model[positive], model[1 - positive]
+    own = model[positive]
+    rival = model[1 - positive]
     lead = own - rival
     rest = round(1 - level, 2)
 

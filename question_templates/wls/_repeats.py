@@ -35,7 +35,8 @@ TEXT = qg.Messages(
     fit="WLS line",
     weighted_mean="weighted mean",
 )
-WIDTH, HEIGHT = 9, 14
+WIDTH = 9
+HEIGHT = 14
 VIEW = attrs.evolve(qg.View.squared((0, WIDTH), (0, HEIGHT), 4.4), labels=marks.CURVE_AXES)
 # By the noisy measurement's s, its distance from the precise one: the bars stay apart, yet the two are compatible.
 GAPS = {2: (4, 5), 3: (5, 6, 7)}

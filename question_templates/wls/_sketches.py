@@ -8,7 +8,8 @@ from quizgen.kit import Floats, marks, regression
 TEXT = qg.Messages("wls_sketch", ordinary="equal weights", weighted="weighted")
 VIEW = qg.View((-5.6, 5.6), (-6.5, 6.5), (65, 65), labels=marks.CURVE_AXES)
 # Equal weights put the line a quarter of the way to the ringed points.
-RINGED, OTHERS = 3, 9
+RINGED = 3
+OTHERS = 9
 # These put it half and three quarters of the way.
 WEIGHTS = (3, 9)
 GAP = 8

@@ -75,7 +75,8 @@ TEXT = qg.Messages(
             $\rho = 1 / {{ factor }} = {{ ratio }}$.""",
     },
 )
-RINGED, OTHERS = 3, 15
+RINGED = 3
+OTHERS = 15
 # With those counts, the line runs a tenth, half, four fifths and nearly all of the way to the ringed points.
 RATIOS = (0.5, 5, 20, 200)
 # For the slider only.

@@ -33,7 +33,7 @@ def test_the_probabilities_of_the_cs231n_notes():
     """Stanford's CS231n notes on linear classification: the scores (1, -2, 0) give (0.7, 0.04, 0.26)."""
     assert [_logits.from_odds([1, -2, 0], index) for index in range(3)] == pytest.approx([0.7, 0.04, 0.26], abs=0.006)
     model = np.array([[1.0, 0, 1], [0, -1, 0], [1, 1, -1]])
-    part = probabilities.probability_part(model, np.ones(2), np.array([2.0, -1, 1]), asked=2)
+    part = probabilities.probability_part(model, np.array([2.0, -1, 1]), asked=2)
     assert part.answer.value == 0.26
 
 
