@@ -73,7 +73,8 @@ def draft(draw: qg.Draw, mask: Mask) -> qg.Draft:
     )
 
     text = TEXT.count
-    full, triangle = length**2, length * (length + 1) // 2
+    full = length**2
+    triangle = length * (length + 1) // 2
     pairs, other = (triangle, full) if mask == "causal" else (full, triangle)
     slips = {
         text.one_head: pairs,

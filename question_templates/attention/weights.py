@@ -174,7 +174,8 @@ def from_embeddings(draw: qg.Draw, mask: Mask) -> qg.Draft:
         [draw.rng.permutation([0.0, 1.0, draw.pick([-1.0, -0.5, 0.5, 1.5, 2.0])]) for _ in range(TOKENS[mask])]
     )
     to_query, to_key = draw.rng.choice([-1.0, 0.0, 1.0, 1.0], (2, 2, embeddings.shape[1]))
-    queries, keys = embeddings @ to_query.T + 0.0, embeddings @ to_key.T + 0.0
+    queries = embeddings @ to_query.T + 0.0
+    keys = embeddings @ to_key.T + 0.0
     text = TEXT.projections
     logits, method = scoring(queries, keys, token, mask)
     weight = _attend.weights(_attend.scores(queries, keys), mask)[token, other]

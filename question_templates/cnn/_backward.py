@@ -54,7 +54,8 @@ def gradients(image: Floats, kernel: Floats, upstream: Floats) -> tuple[Floats, 
 
 
 def draft(draw: qg.Draw) -> qg.Draft:
-    row, column = draw.key([0, 1]), draw.key([0, 1])
+    row = draw.key([0, 1])
+    column = draw.key([0, 1])
     image = draw.rng.integers(1, 7, (3, 3)).astype(float)
     kernel, upstream = (draw.rng.choice(ENTRIES, (2, 2), replace=False) for _ in range(2))
     of_kernel, of_image = gradients(image, kernel, upstream)

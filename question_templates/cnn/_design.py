@@ -42,7 +42,8 @@ def draft(draw: qg.Draw) -> qg.Draft:
     wanted = draw.pick(range(8, 21))
     width = window + (wanted - 1) * stride - zeros
     qg.require(width > max(window, wanted), "the input is tiny")
-    channels, filters = draw.pick([3, 4]), draw.pick(FILTERS)
+    channels = draw.pick([3, 4])
+    filters = draw.pick(FILTERS)
 
     text = TEXT.padded
     slips = {text.no_first: zeros + stride, text.one_side: zeros / 2}
@@ -75,6 +76,7 @@ def by_adding_columns(shown: qg.Shown) -> qg.Computed:
 
 def by_unrolling(shown: qg.Shown) -> qg.Computed:
     """Each filter multiplies every entry of every window of the padded input once."""
-    padded = np.empty((shown["channels"], *[shown["width"] + by_adding_columns(shown).answer] * 2))
+    width = shown["width"] + by_adding_columns(shown).answer
+    padded = np.empty((shown["channels"], width, width))
     windows = np.lib.stride_tricks.sliding_window_view(padded, (shown["channels"], shown["window"], shown["window"]))
     return qg.Computed(windows[:, :: shown["stride"], :: shown["stride"]].size * shown["filters"])

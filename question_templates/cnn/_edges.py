@@ -31,12 +31,12 @@ DARKEST = 0.22
 
 
 def sample(draw: qg.Draw) -> Floats:
-    """Two overlapping rectangles, of ones on zeros or of zeros on ones."""
+    """Two overlapping rectangles, at least two cells each way, of ones on zeros or of zeros on ones."""
     image = np.zeros((SIZE, SIZE))
     for _ in range(2):
         top, left = draw.rng.integers(1, 4, 2)
         bottom, right = draw.rng.integers(4, SIZE, 2)
-        image[top : bottom + (bottom - top < 2), left : right + (right - left < 2)] = 1
+        image[top : max(bottom, top + 2), left : max(right, left + 2)] = 1
     return 1 - image if draw.pick([True, False]) else image
 
 

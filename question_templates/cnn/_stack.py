@@ -86,7 +86,8 @@ def printed(shown: qg.Shown) -> list[Layer]:
 
 def counted_shape(shown: qg.Shown, depth: int) -> tuple[int, int]:
     """The width and the channels after this many layers, by listing the positions of each window."""
-    width, channels = shown["width"], shown["channels"]
+    width = shown["width"]
+    channels = shown["channels"]
     for layer in printed(shown)[:depth]:
         width = len(layer.starts(width))
         channels = layer.filters or channels

@@ -5,6 +5,7 @@ import numpy as np
 
 import quizgen as qg
 from quizgen.kit import Floats, grids
+from quizgen.kit.answers import require_fraction
 
 from . import _backward, _edges, _windows
 from ._windows import explained, grid, slide, total, window
@@ -81,7 +82,8 @@ def one_filter(draw: qg.Draw) -> qg.Draft:
     working = qg.sentences(text.working(centre=[2 * row + 1, 2 * column + 1]), total(kernel, covered, bias)[0])
     value = slide(image, kernel, stride=2, padding=1)[row, column] + bias
     part = qg.numeric(text.ask, value, decimals=0, slips=explained(mistaken), explain=working, points=2, check=by_bands)
-    top, left = max(0, 2 * row - 1), max(0, 2 * column - 1)
+    top = max(0, 2 * row - 1)
+    left = max(0, 2 * column - 1)
     frame = grids.outline(top, left, (3 if row == 1 else 2, 3 if column == 1 else 2))
     panels = [grid(image, _windows.TEXT.caption.image, [frame]), grid(kernel, _windows.TEXT.caption.filter)]
     return draft_of(part, panels, text.stem, {"bias": bias, "row": row + 1, "column": column + 1})
@@ -130,7 +132,8 @@ def pool(draw: qg.Draw, pooling: Pooling) -> qg.Draft:
     elif values.mean().is_integer():
         slips[TEXT.wrong_pooling.average] = values.mean()
     value = POOLS[pooling](values)
-    qg.require(is_max or value % 1, "a whole answer is easier than other papers have")
+    if not is_max:
+        require_fraction(value)
     working = qg.sentences(text.working(sums=sums), result(values=values.ravel()))
     part = qg.numeric(
         text.ask, value, decimals=0 if is_max else 2, slips=slips, explain=working, points=2, check=by_blocks

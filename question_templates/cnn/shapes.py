@@ -80,7 +80,8 @@ def sample(draw: qg.Draw) -> list[Layer]:
 def shapes(draw: qg.Draw, *, ask: Literal["size", "parameters", "receptive-field", "design"]) -> qg.Draft:
     if ask == "design":
         return _design.draft(draw)
-    width, channels = draw.pick(WIDTHS), draw.pick([3, 4])
+    width = draw.pick(WIDTHS)
+    channels = draw.pick([3, 4])
     layers = sample(draw)
     qg.require(_stack.widths(width, layers)[-1] > 2, "little of the image is left")
     if ask == "size":

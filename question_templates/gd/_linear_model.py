@@ -7,11 +7,10 @@ from scipy.special import expit
 from sklearn.linear_model import SGDClassifier, SGDRegressor
 
 import quizgen as qg
-from quizgen.kit import Floats
+from quizgen.kit import Floats, checking
 
 Model = Literal["linear", "logistic"]
 PARAMETERS = (-0.8, -0.5, -0.4, -0.2, 0.2, 0.4, 0.5, 0.8)
-NUDGE = 1e-5
 BIAS = 2
 ONE_STEP = {
     "penalty": None,
@@ -43,7 +42,8 @@ class Problem(NamedTuple):
 
     def gradient(self, parameters: Floats, row: int) -> Floats:
         """Of one sample's loss: it is what scikit-learn subtracts at a learning rate of 1."""
-        inputs, targets = self.inputs[[row], :BIAS], self.targets[[row]]
+        inputs = self.inputs[[row], :BIAS]
+        targets = self.targets[[row]]
         start = {"coef_init": parameters[:BIAS].copy(), "intercept_init": parameters[BIAS:].copy()}
         if self.model == "linear":
             learner = SGDRegressor(loss="squared_error", **ONE_STEP).fit(inputs, targets, **start)
@@ -64,11 +64,11 @@ def printed_loss(shown: qg.Shown, parameters: Floats, row: int) -> float:
 
 def by_differences(shown: qg.Shown, parameters: Floats, row: int) -> Floats:
     """The gradient of one sample's printed loss."""
-    nudges = NUDGE * np.eye(len(parameters))
-    rises = [
-        printed_loss(shown, parameters + nudge, row) - printed_loss(shown, parameters - nudge, row) for nudge in nudges
-    ]
-    return np.array(np.divide(rises, 2 * NUDGE))
+
+    def slope_along(direction: Floats) -> float:
+        return checking.slope(lambda step: printed_loss(shown, parameters + step * direction, row))
+
+    return np.array([slope_along(axis) for axis in np.eye(len(parameters))])
 
 
 def from_the_printed_loss(shown: qg.Shown) -> qg.Computed:

@@ -97,7 +97,8 @@ def traces(draw: qg.Draw) -> qg.Draft:
     runs = {}
     working = [TEXT.traces.method]
     for name in asked:
-        curvature, rate = curvatures[name], rates[name]
+        curvature = curvatures[name]
+        rate = rates[name]
         runs[TEXT.traces.run(terms=[curvature / 2, -curvature * centre], rate=rate)] = name
         factor = TEXT.traces.factor(rate=rate, curvature=curvature, factor=round(1 - products[name], 2))
         working.append(qg.sentences(factor, TEXT.behaviour[name], TEXT.traces.panel(letter=letters[name])))

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 
 import quizgen as qg
+from quizgen.kit.answers import require_fraction
 
 from ._bowl import Bowl
 
@@ -42,7 +43,8 @@ def draft(draw: qg.Draw) -> qg.Draft:
     rate = draw.pick([0.1, 0.2])
     _, middle, end = bowl.descend(start, rate, 2)
     first = bowl.gradient(start)
-    qg.require(first.all() and round(end[index], 2) % 1, "a weight stays put, or the answer is whole")
+    qg.require(first.all(), "a weight stays put")
+    require_fraction(end[index])
     in_turn = start.copy()
     for turn in (0, 1, 0, 1):
         in_turn[turn] -= rate * bowl.gradient(in_turn)[turn]

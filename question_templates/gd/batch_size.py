@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
+from quizgen.kit import checking
 
 from . import _batch_pictures
 
@@ -162,7 +163,7 @@ def printed_losses(shown: qg.Shown, change: float) -> list[float]:
 
 
 def by_the_full_loss(shown: qg.Shown) -> qg.Computed:
-    slope = (mean(printed_losses(shown, NUDGE)) - mean(printed_losses(shown, -NUDGE))) / (2 * NUDGE)
+    slope = checking.slope(lambda change: mean(printed_losses(shown, change)))
     return qg.Computed(-shown["rate"] * slope)
 
 

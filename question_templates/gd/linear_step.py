@@ -169,7 +169,8 @@ def clipped_parts(problem: Problem, index: int, rate: float, threshold: float) -
     mistaken = {"no_bias": np.linalg.norm(gradient[:BIAS]), "absolute": np.abs(gradient).sum(), "squared": length**2}
     method = method_of(problem, [0])
     first = part(problem, "norm", length, mistaken, method, TEXT.norm(gradient=printed), points=2)
-    start, slope = problem.start[index], gradient[index]
+    start = problem.start[index]
+    slope = gradient[index]
     clipped = slope * threshold / length
     slopes = {"unclipped": slope, "entrywise": np.sign(slope) * threshold, "sign": -clipped}
     results = {slip: start - rate * wrong for slip, wrong in slopes.items()}
@@ -199,7 +200,7 @@ def linear_step(
         "table": table,
     }
     if model == "linear":
-        given["divisor"] = 2 // problem.factor
+        given["divisor"] = 1 if problem.factor == 2 else 2
     if ask == "stochastic":
         parts = stochastic_parts(problem, index, rate)
     elif ask == "clipped":

@@ -7,6 +7,7 @@ from sklearn.metrics import mean_squared_error
 
 import quizgen as qg
 from quizgen.kit import Floats, contours, geometry
+from quizgen.kit.answers import require_fraction
 from quizgen.kit.checking import closest
 
 from . import _arrows
@@ -166,7 +167,7 @@ def ellipses(draw: qg.Draw) -> qg.Draft:
     bias = draw.pick(range(-3, 4))
     # At evenly spaced inputs, these residuals leave the best line alone.
     residuals = draw.pick([-1, 1]) * draw.pick(range(3, 30)) / 10 * np.array([1, -2, 1])
-    qg.require(residuals[0] % 1, "a whole answer is easier than other papers have")
+    require_fraction(residuals[0])
     y = (weight * x + bias + residuals).round(2) + 0.0
 
     right = contour_panel(x, y)

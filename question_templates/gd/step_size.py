@@ -95,7 +95,8 @@ def by_an_equal_loss(shown: qg.Shown) -> qg.Computed:
 def one_step_part(draw: qg.Draw) -> qg.Ask:
     inputs = np.sort(draw.rng.choice([-3, -2, -1, 1, 2, 3, 4], 3, replace=False))
     targets = draw.pick([-2, -1, 1, 2]) * inputs + draw.rng.integers(-1, 2, 3)
-    total, moment = inputs @ inputs, inputs @ targets
+    total = inputs @ inputs
+    moment = inputs @ targets
     slips = {
         TEXT.one_step.doubled(total=total): 3 / total,
         TEXT.one_step.summed(total=total): 1 / (2 * total),

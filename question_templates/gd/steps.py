@@ -157,7 +157,8 @@ def momentum_part(bowl: Bowl, start: float, rate: float, momentum: float) -> qg.
 def by_matrix_power(shown: qg.Shown) -> qg.Computed:
     """The state is the distance from the minimiser now and one step ago."""
     square, linear, _ = shown["terms"][2:]
-    best, momentum = -linear / (2 * square), shown["momentum"]
+    best = -linear / (2 * square)
+    momentum = shown["momentum"]
     update = np.array([[1 + momentum - 2 * square * shown["rate"], -momentum], [1, 0]])
     shares = np.array([np.linalg.matrix_power(update, steps)[0].sum() for steps in (1, 2, 3)])
     return qg.Computed(best + shares * (shown["start"] - best))
@@ -179,7 +180,8 @@ def by_running(shown: qg.Shown) -> qg.Computed:
 
 
 def newton_part(loss: np.poly1d, start: float, rate: float) -> qg.Ask:
-    slope, curvature = loss.deriv()(start), loss.deriv(2)(start)
+    slope = loss.deriv()(start)
+    curvature = loss.deriv(2)(start)
     qg.require(slope and curvature > 0, "Newton's step does not go downhill")
     # So wide a tolerance stops SciPy after one step.
     end = newton(loss.deriv(), start, loss.deriv(2), tol=1e9)

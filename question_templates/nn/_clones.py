@@ -79,7 +79,8 @@ def by_training(shown: qg.Shown) -> qg.Computed:
     rng = np.random.default_rng(0)
     x = np.column_stack([rng.normal(size=(8, inputs)), np.ones(8)])
     targets = rng.normal(size=(8, outputs))
-    first, second = np.full((inputs + 1, units), 0.1), np.full((units + 1, outputs), 0.1)
+    first = np.full((inputs + 1, units), 0.1)
+    second = np.full((units + 1, outputs), 0.1)
     for _ in range(STEPS):
         h = expit(x @ first)
         with_bias = np.column_stack([h, np.ones(len(x))])

@@ -70,11 +70,12 @@ class Reading(NamedTuple):
         return total if unit == "y" else float(BY_HAND[self.activation](total))
 
 
-def read(shown: qg.Shown) -> Reading:
+def read(shown: qg.Shown, activation: str = "") -> Reading:
+    """By default, the activation is the type's option of that name."""
     drawn = diagrams.Structure.of(shown.panel.marks)
     weights = {(edge.source, edge.target): shown.numbers(edge.text)[-1] for edge in drawn.edges}
     biases = {name: shown.numbers(node.note)[-1] for name, node in drawn.nodes.items() if node.note}
-    return Reading(weights, biases, shown["activation"])
+    return Reading(weights, biases, activation or shown["activation"])
 
 
 def printed_inputs(shown: qg.Shown) -> dict[str, float]:

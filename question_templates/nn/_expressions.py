@@ -1,6 +1,6 @@
 """Gradients as expressions: through a matrix product, and round a skip connection."""
 
-from itertools import pairwise, product
+from itertools import pairwise, permutations, product
 
 import numpy as np
 
@@ -121,12 +121,11 @@ def shape_part(factors: Terms, source: str, sizes: dict[str, int]) -> qg.Ask:
 
 def by_trying_the_product(shown: qg.Shown) -> qg.Computed:
     """Of all ways to lay the two matrices out, one lets them be multiplied."""
-    layouts = product(
-        *([(size, shown["inputs"]), (shown["inputs"], size)] for size in (shown["units"], shown["batch"]))
-    )
-    for layout in layouts:
+    of_weights = permutations([shown["units"], shown["inputs"]])
+    of_batch = permutations([shown["batch"], shown["inputs"]])
+    for layout in product(of_weights, of_batch):
         shapes = dict(zip("WX", layout, strict=True))
-        left, right = (shapes[term[0]][:: -1 if term.endswith(TRANSPOSE) else 1] for term in shown["factors"])
+        left, right = (shapes[term[0]][::-1] if term.endswith(TRANSPOSE) else shapes[term] for term in shown["factors"])
         if left[1] == right[0]:
             return qg.Computed(TEXT.shape.option(shape=shapes[shown["source"]]))
     raise ValueError("the matrices cannot be multiplied")

@@ -48,7 +48,8 @@ OPERATIONS: dict[str, Callable[..., float]] = {
 INPUTS = "xyz"
 LARGEST = 150
 # In millimetres.
-COLUMN, ROW = 36, 11
+COLUMN = 36
+ROW = 11
 
 
 class Shape(NamedTuple):
@@ -123,7 +124,8 @@ def local(graph: Graph, values: Mapping[str, float], source: str, target: str, s
         return values[source if slip == "own_factor" else other]
     if operation == "max":
         return int(values[source] > values[other] or slip == "both_inputs")
-    return -1 if operation == "difference" and source == reads[1] and slip != "no_minus" else 1
+    is_subtracted = operation == "difference" and source == reads[1]
+    return -1 if is_subtracted and slip != "no_minus" else 1
 
 
 def backward(graph: Graph, values: Mapping[str, float]) -> dict[str, float]:
@@ -177,7 +179,7 @@ def by_nudging(shown: qg.Shown) -> qg.Computed:
     def value(node: str, nudge: float) -> float:
         text = drawn.nodes[node].text
         if not isinstance(text, qg.Message):
-            return float(printed[node] + nudge * (node == shown["source"]))
+            return float(printed[node] + (nudge if node == shown["source"] else 0))
         if set(text.values["reads"]) != set(drawn.parents(node)):
             raise ValueError("a gate's arrows are not those of its formula")
         return OPERATIONS[text.name](*(value(each, nudge) for each in text.values["reads"]))

@@ -6,7 +6,7 @@ import quizgen as qg
 from quizgen.kit import checking
 
 from . import _diagram
-from ._network import Network
+from ._network import SMALL_WEIGHTS, Network
 
 TEXT = qg.Messages(
     "nn_relu_slopes",
@@ -33,7 +33,6 @@ TEXT = qg.Messages(
     },
 )
 UNITS = 3
-WEIGHTS = (-3.0, -2.0, -1.0, 1.0, 2.0, 3.0)
 BIASES = np.array([*range(-9, 0), *range(1, 10)], dtype=float)
 # How far from zero a pre-activation may be at its highest, so that no unit is dead or alive at a glance.
 CLOSE = 4
@@ -58,18 +57,14 @@ def slope_part(net: Network, x: int) -> qg.Ask:
     return qg.numeric(text.ask, slope, decimals=0, slips=slips, explain=working, points=2, check=by_nudging)
 
 
-def printed(shown: qg.Shown) -> _diagram.Reading:
-    return _diagram.read(shown)._replace(activation="relu")
-
-
 def by_nudging(shown: qg.Shown) -> qg.Computed:
-    net = printed(shown)
+    net = _diagram.read(shown, "relu")
     return qg.Computed(checking.slope(lambda x: net.value("y", {"x": x}), at=shown["x"]))
 
 
 def by_sweeping(shown: qg.Shown) -> qg.Computed:
     """For the unit whose value stays zero over the whole range."""
-    net = printed(shown)
+    net = _diagram.read(shown, "relu")
     low, high = shown["span"]
     inputs = np.linspace(low, high, 9)
     (dead,) = (number for number in (1, 2, 3) if not any(net.value(f"h_{number}", {"x": x}) for x in inputs))
@@ -80,7 +75,7 @@ def draft(draw: qg.Draw) -> qg.Draft:
     dead = draw.key(range(UNITS))
     low = draw.pick([-5, -4, -3, 1, 2, 3])
     span = [low, low + 2]
-    weights = draw.rng.choice(WEIGHTS, UNITS)
+    weights = draw.rng.choice(SMALL_WEIGHTS, UNITS)
     biases = np.zeros(UNITS)
     for unit, weight in enumerate(weights):
         highest = (weight * np.array(span)).max() + BIASES
@@ -88,7 +83,7 @@ def draft(draw: qg.Draw) -> qg.Draft:
         fitting = BIASES[is_as_wanted & (np.abs(highest) <= CLOSE)]
         qg.require(len(fitting), "no small bias fits")
         biases[unit] = draw.pick(fitting)
-    net = Network(weights[None], biases, draw.rng.choice(WEIGHTS, UNITS), draw.pick(WEIGHTS), "relu")
+    net = Network(weights[None], biases, draw.rng.choice(SMALL_WEIGHTS, UNITS), draw.pick(SMALL_WEIGHTS), "relu")
     # Outside the training range, or the first part would show which unit is dead.
     outside = [x for x in range(-6, 7) if not span[0] <= x <= span[1]]
     inputs = [x for x in outside if sorted(np.sign(weights * x + biases)) == [-1, 1, 1]]

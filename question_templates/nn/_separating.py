@@ -171,16 +171,17 @@ def by_reading_the_layers(shown: qg.Shown) -> qg.Seen:
     outer, inner = (shown.panel.view.mm(shown.panel.points(group=group)) for group in (0, 1))
     centre = inner.mean(axis=0)
     directions = np.array([geometry.direction(angle) for angle in range(180)]).T
-    strip = (
-        np.abs((outer - centre) @ directions).min(axis=0) - np.abs((inner - centre) @ directions).max(axis=0)
-    ).max()
+    outer_starts = np.abs((outer - centre) @ directions).min(axis=0)
+    inner_ends = np.abs((inner - centre) @ directions).max(axis=0)
+    strip = (outer_starts - inner_ends).max()
     disc = np.linalg.norm(outer - centre, axis=1).min() - np.linalg.norm(inner - centre, axis=1).max()
     able = []
     for option in shown.part.options:
         widths = shown.numbers(option)
-        side_by_side = max(
-            width * (name != "identity") for width, name in zip(widths, option.name.split("_"), strict=True)
-        )
-        if side_by_side >= 2 if strip > 0 else (side_by_side >= 3 and widths[0] >= 2):
+        layers = zip(widths, option.name.split("_"), strict=True)
+        side_by_side = max(width for width, name in layers if name != "identity")
+        makes_a_strip = side_by_side >= 2
+        closes_a_loop = side_by_side >= 3 and widths[0] >= 2
+        if closes_a_loop or (makes_a_strip and strip > 0):
             able.append(option)
     return qg.Seen(able, qg.Margin("mm between the classes", max(strip, disc), CLEAR))

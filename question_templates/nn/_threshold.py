@@ -8,7 +8,7 @@ import quizgen as qg
 from quizgen.kit import Floats, checking, contours, cues, datasets, diagrams, geometry, marks
 
 from . import _diagram
-from ._network import Network
+from ._network import SMALL_WEIGHTS, Network
 
 TEXT = qg.Messages(
     "nn_threshold",
@@ -34,7 +34,6 @@ TEXT = qg.Messages(
 )
 VIEW = qg.View((-4.4, 4.4), (-4.4, 4.4), (33, 33), "ticks", marks.AXES, (2, 2))
 BITS = np.array(list(product([0.0, 1.0], repeat=2)))
-WEIGHTS = (-3.0, -2.0, -1.0, 1.0, 2.0, 3.0)
 # Off the lattice, since the lines pass through it.
 PROBES = datasets.crossings((-4, 3)) + np.array([0.43, 0.61])
 # In degrees, between the hidden units' lines.
@@ -94,11 +93,11 @@ def region(draw: qg.Draw) -> qg.Draft:
     is_and = draw.key([True, False])
     flipped = draw.key([0, 1])
     mistake = draw.per_entry(["side", "sign"])
-    w = draw.rng.choice(WEIGHTS, (2, 2))
+    w = draw.rng.choice(SMALL_WEIGHTS, (2, 2))
     qg.require(geometry.angle_between(w[:, 0], w[:, 1]) > SMALLEST_ANGLE, "the lines are nearly parallel")
     b = -draw.rng.choice([-2.0, -1.0, 1.0, 2.0], 2) @ w
     qg.require(b.all() and np.abs(b).max() < 8, "a bias is zero or large")
-    v = draw.rng.choice(WEIGHTS, 2)
+    v = draw.rng.choice(SMALL_WEIGHTS, 2)
     net = network(w, b, v, gate(v, is_and))
 
     signs = np.where(np.arange(2) == flipped, -1, 1)

@@ -9,6 +9,7 @@ from scipy.stats import binom
 
 import quizgen as qg
 from quizgen.kit import Floats, checking
+from quizgen.kit.answers import require_fraction
 
 TEXT = qg.Messages(
     "nn_weight_scale",
@@ -75,7 +76,7 @@ def scale(draw: qg.Draw) -> qg.Draft:
     input_sd = draw.pick([0.5, 2, 3, 4])
     term = weight_sd * input_sd
     spread = sqrt(inputs) * term
-    qg.require(round(spread, 2) % 1, "a whole answer is easier than other papers have")
+    require_fraction(spread)
     text = TEXT.spread
     slips = {text.added: inputs * term, text.variance: spread**2, text.units: sqrt(units) * term, text.one_term: term}
     working = qg.sentences(TEXT.variance, text.working)
@@ -96,7 +97,8 @@ def scale(draw: qg.Draw) -> qg.Draft:
 
 def by_coin_tosses(shown: qg.Shown) -> qg.Computed:
     """Only the variances matter, so let each term be plus or minus its standard deviation, and list the sums."""
-    count, term = shown["inputs"], shown["weight_sd"] * shown["input_sd"]
+    count = shown["inputs"]
+    term = shown["weight_sd"] * shown["input_sd"]
     heads = np.arange(count + 1)
     return qg.Computed(sqrt(binom.pmf(heads, count, 0.5) @ (term * (2 * heads - count)) ** 2))
 

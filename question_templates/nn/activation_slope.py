@@ -7,6 +7,7 @@ import numpy as np
 
 import quizgen as qg
 from quizgen.kit import checking, diagrams
+from quizgen.kit.answers import require_fraction
 
 from . import _gradient_by_layer, _relu_slopes, _squashing
 from ._squashing import FUNCTIONS, INVERSES, PEAKS, RIVALS, Squashing, mistaken_slopes, slope_at
@@ -71,7 +72,7 @@ def product_part(
         qg.sentences(why, TEXT.product(factors=each)): prod(each) for why, each in mistaken.items()
     }
     working = qg.sentences(method, TEXT.product(factors=factors))
-    qg.require(round(prod(factors), 2) % 1, "a whole answer is easier than other papers have")
+    require_fraction(prod(factors))
     return qg.numeric(prompt, prod(factors), slips=slips, explain=working, points=points, check=check)
 
 
@@ -141,7 +142,8 @@ def by_centring(shown: qg.Shown) -> qg.Computed:
 
 def deep_part(activation: Squashing, weight: float, depth: int) -> qg.Ask:
     text = TEXT.deep
-    peak, rival = PEAKS[activation], PEAKS[RIVALS[activation]]
+    peak = PEAKS[activation]
+    rival = PEAKS[RIVALS[activation]]
     slips = {
         qg.sentences(_squashing.TEXT.wrong_peak[activation], text.result(peak=rival)): (weight * rival) ** depth,
         text.added(peak=peak): depth * weight * peak,

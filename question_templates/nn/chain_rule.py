@@ -6,6 +6,7 @@ import quizgen as qg
 from quizgen.kit import Floats, checking
 
 from . import _expressions, _graph
+from ._network import SMALL_WEIGHTS
 
 TEXT = qg.Messages(
     title="The chain rule in a network",
@@ -37,7 +38,6 @@ TEXT = qg.Messages(
         "one_path": "Follows only the path through unit {{ number }}.",
     },
 )
-ENTRIES = (-3.0, -2.0, -1.0, 1.0, 2.0, 3.0)
 # A factor of ±1 could be left out unnoticed.
 FACTORS = (-5.0, -4.0, -3.0, -2.0, 2.0, 3.0, 4.0, 5.0)
 GRADIENTS = (*FACTORS, -7.0, -6.0, 6.0, 7.0)
@@ -98,10 +98,10 @@ def layer(draw: qg.Draw) -> qg.Draft:
     row, column, _ = draw.shuffled(range(UNITS))
     inactive = draw.key(unit for unit in range(UNITS) if unit != row)
     source = draw.key(range(UNITS))
-    x = draw.rng.choice(ENTRIES, UNITS, replace=False)
+    x = draw.rng.choice(SMALL_WEIGHTS, UNITS, replace=False)
     x[column] = draw.pick(FACTORS)
     upstream = draw.rng.choice(GRADIENTS, UNITS, replace=False)
-    weights = draw.rng.choice(ENTRIES, (UNITS, UNITS))
+    weights = draw.rng.choice(SMALL_WEIGHTS, (UNITS, UNITS))
     qg.require((weights @ x).all(), "a unit sits on its kink")
     weights *= (np.sign(weights @ x) * np.where(np.arange(UNITS) == inactive, -1, 1))[:, None]
     z = weights @ x

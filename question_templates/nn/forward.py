@@ -7,6 +7,7 @@ from scipy.special import expit
 
 import quizgen as qg
 from quizgen.kit import Floats
+from quizgen.kit.answers import require_fraction
 
 from . import _diagram
 from ._network import SMALL_WEIGHTS, Activation, Network, activate, definition, with_sums
@@ -108,7 +109,8 @@ def output_part(net: Network, x: Floats) -> qg.Ask:
     method = qg.sentences(TEXT.output.method, definition(net.activation), symmetry, *units, TEXT.output.last)
     is_whole = net.activation == "relu"
     y = float(net.predict(x))
-    qg.require(is_whole or round(y, 2) % 1, "a whole answer is easier than other papers have")
+    if not is_whole:
+        require_fraction(y)
     qg.require(not is_logit or abs(y) < LARGEST_LOGIT, "the probability is nearly 0 or 1")
     qg.require(not is_logit or abs(y - expit(y)) > 2 * PROBABILITY_TOLERANCE, "the logit passes for the probability")
     result, _ = outcome(hidden, net.c)

@@ -5,6 +5,7 @@ import numpy as np
 
 import quizgen as qg
 from quizgen.kit import Floats, checking
+from quizgen.kit.answers import require_fraction
 
 from . import _diagram
 from ._network import Activation, Network, with_sums
@@ -126,7 +127,8 @@ def part(
         printed = np.round(factors, DECIMALS).tolist()
         slips[qg.sentences(TEXT.slip[name], result(factors=printed))] = outcome(printed)
     is_whole = tolerance is None and not rate
-    qg.require(is_whole or round(outcome(right), 2) % 1, "a whole answer is easier than other papers have")
+    if not is_whole:
+        require_fraction(outcome(right))
     return qg.numeric(
         prompt,
         outcome(right),
@@ -167,7 +169,8 @@ def gradient_step(draw: qg.Draw, *, ask: Literal["gradient", "update"], activati
     inner = draw.key([0, 1])
     # An inactive ReLU would make the first answer a plain zero.
     outer = inner if is_relu else 1 - inner
-    rate = draw.pick([0.1, 0.2] if is_relu else [0.3, 0.4]) if ask == "update" else None
+    rates = [0.1, 0.2] if is_relu else [0.3, 0.4]
+    rate = draw.pick(rates) if ask == "update" else None
     x = draw.rng.choice([-2.0, -1.0, 1.0, 2.0, 3.0], 2)
     x[source] = draw.pick(FACTORS)
     net = sample(draw, x, inner, activation)

@@ -4,7 +4,7 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from quizgen.kit import Floats, checking, diagrams
+from quizgen.kit import Floats, checking
 
 from . import _clones, _diagram, _weight_scale
 from ._network import FORMULAS, SMALL_WEIGHTS, Activation, Network
@@ -84,11 +84,8 @@ def moves_part(net: Network, x: Floats, target: float) -> qg.Ask:
 
 
 def by_nudging_each_weight(shown: qg.Shown) -> qg.Computed:
-    drawn = diagrams.Structure.of(shown.panel.marks)
-    weights = {(edge.source, edge.target): shown.numbers(edge.text)[-1] for edge in drawn.edges}
-    biases = {name: shown.numbers(node.note)[-1] for name, node in drawn.nodes.items() if node.note}
     (activation,) = (name for name, formula in FORMULAS.items() if formula is shown["formula"])
-    net = _diagram.Reading(weights, biases, activation)
+    net = _diagram.read(shown, activation)
     inputs = _diagram.printed_inputs(shown)
 
     def moves(arrow: tuple[str, str]) -> bool:

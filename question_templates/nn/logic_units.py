@@ -8,9 +8,9 @@ import quizgen as qg
 from quizgen.kit import Floats
 
 from . import _diagram, _separable, _threshold
-from ._network import Network
+from ._network import SMALL_WEIGHTS, Network
 from ._separable import CORNERS
-from ._threshold import BITS, WEIGHTS, gate
+from ._threshold import BITS, gate
 
 TEXT = qg.Messages(
     title="Logic with threshold units",
@@ -98,7 +98,7 @@ def designs() -> dict[str, list[tuple[Floats, Floats]]]:
 def function(draw: qg.Draw) -> qg.Draft:
     offered = draw.shuffled(TEXT.named)[:4]
     truth = offered[0]
-    net = build(*draw.pick(designs()[truth]), draw.rng.choice(np.abs(WEIGHTS), (3, 2)))
+    net = build(*draw.pick(designs()[truth]), draw.rng.choice(np.abs(SMALL_WEIGHTS), (3, 2)))
     qg.require(truth_of(net._replace(b=-net.b, c=-net.c)) != truth, "subtracting the biases gives the key too")
     options = {TEXT.named[truth]: ""}
     for other in offered[1:]:
