@@ -12,7 +12,8 @@ from ._grid import DECOY, LATTICE, SUPPORTS, Layout
 from ._hulls import widest_gap
 
 # In grid units: the narrowest band that a student must find, and how deep a point must lie in the other hull.
-CLEAR_GAP, CLEAR_DEPTH = 0.6, 0.3
+CLEAR_GAP = 0.6
+CLEAR_DEPTH = 0.3
 # In grid units. A longer arrow would cross the whole figure.
 LONGEST_MOVE = 5.5
 

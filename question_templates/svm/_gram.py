@@ -7,6 +7,7 @@ from sklearn.metrics.pairwise import polynomial_kernel
 
 import quizgen as qg
 from quizgen.kit import Floats
+from quizgen.kit.answers import require_fraction
 
 from ._monomials import printed_features, spelt
 
@@ -58,7 +59,7 @@ def draft(draw: qg.Draw) -> qg.Draft:
     degree = draw.per_entry([2, 3])
     (own, mixed), (_, others) = polynomial_kernel(samples[[shared, other]], degree=degree, gamma=1, coef0=1)
     distance = np.sqrt(own - 2 * mixed + others)
-    qg.require(distance % 1, "a whole answer is easier than other papers have")
+    require_fraction(distance)
     mistaken = {"input": np.linalg.norm(samples[shared] - samples[other]), "squared": distance**2, "kernel": mixed}
     second = qg.numeric(
         TEXT.distance.ask(degree=degree, row=shared + 1, column=other + 1),

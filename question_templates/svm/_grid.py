@@ -21,10 +21,12 @@ SUPPORTS = (LONE, *PAIR)
 # Behind that edge, yet nearer to the other class than one of its ends, so that "the nearest" is no way to the answer.
 DECOY = 3
 # In grid units, how far the other points lie behind their margin line: plainly off it, but not out of the picture.
-NEAREST, FARTHEST = 0.55, 3.5
+NEAREST = 0.55
+FARTHEST = 3.5
 # In grid units along the band, from the lone support vector to either end of the edge. Any less, and the lone one
 # would seem to face the end itself.
-SHORTEST_REACH, LONGEST_REACH = 0.6, 5.1
+SHORTEST_REACH = 0.6
+LONGEST_REACH = 5.1
 # In grid units, from the middle of the band to that of the paper. Both classes need room.
 MOST_OFF_CENTRE = 1.2
 _STEPS = datasets.crossings((-6, 6)).astype(float)
@@ -119,11 +121,6 @@ def _free_spot(draw: qg.Draw, zone: Floats, taken: Sequence[Floats]) -> Floats:
     spots = zone[cdist(zone, np.array(taken)).min(axis=1) > 1]
     qg.require(len(spots), "no room for a point")
     return np.asarray(draw.pick(spots))
-
-
-def require_fraction(value: float) -> None:
-    """A whole number would make one paper easier than the rest."""
-    qg.require(abs(value - round(value)) > 0.005, "an answer is a whole number")
 
 
 def figure(drawn: Sequence[qg.Mark]) -> qg.Figure:

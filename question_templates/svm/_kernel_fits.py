@@ -66,7 +66,7 @@ def sample(draw: qg.Draw, shape: Shape) -> datasets.Labelled:
 
 
 def polynomial_values(
-    data: datasets.Labelled, degree: int, grid: contours.Grid, is_homogeneous: bool, c: float = PENALTY
+    data: datasets.Labelled, degree: int, grid: contours.Grid, is_homogeneous: bool, c: float
 ) -> Floats:
     constant = int(degree > 1 and not is_homogeneous)
     model = SVC(kernel="poly", degree=degree, gamma=1, coef0=constant, C=c, tol=1e-3, max_iter=kernels.MOST_ITERATIONS)
@@ -79,25 +79,26 @@ def polynomial_values(
     return contours.evaluate(decision, grid)
 
 
+def fitted_in(
+    view: qg.View, data: datasets.Labelled, degree: int | None, c: float, width: float, is_homogeneous: bool
+) -> qg.Panel:
+    grid = view.grid(50)
+    if degree:
+        values = polynomial_values(data, degree, grid, is_homogeneous, c)
+    else:
+        values = kernels.decision_on_grid(kernels.fit_svc(*data, c, width), grid)
+    return qg.Panel(view, [*marks.classes(*data, marks.SIGNED_CLASSES), *marks.decision_regions(grid, values)])
+
+
 def picture(
     data: datasets.Labelled, degree: int | None, width: float = RBF_WIDTH, is_homogeneous: bool = False
 ) -> qg.Panel:
     """Without a `degree`, the kernel is the RBF kernel."""
     view = qg.View((-HALF, HALF), (-HALF, HALF), SIZE, "box", marks.AXES)
-    grid = view.grid(50)
-    if degree:
-        values = polynomial_values(data, degree, grid, is_homogeneous)
-    else:
-        values = kernels.decision_on_grid(kernels.fit_svc(*data, PENALTY, width), grid)
-    return qg.Panel(view, [*marks.classes(*data, marks.SIGNED_CLASSES), *marks.decision_regions(grid, values)])
+    return fitted_in(view, data, degree, PENALTY, width, is_homogeneous)
 
 
 def real_picture(data: datasets.Labelled, degree: int | None) -> qg.Panel:
     """As `picture`, for a standardised sample of a course's own data."""
     view = qg.View.around(data[0], SIZE, labels=marks.AXES)
-    grid = view.grid(50)
-    if degree:
-        values = polynomial_values(data, degree, grid, is_homogeneous=False, c=REAL_PENALTY)
-    else:
-        values = kernels.decision_on_grid(kernels.fit_svc(*data, REAL_PENALTY, RBF_WIDTH), grid)
-    return qg.Panel(view, [*marks.classes(*data, marks.SIGNED_CLASSES), *marks.decision_regions(grid, values)])
+    return fitted_in(view, data, degree, REAL_PENALTY, RBF_WIDTH, is_homogeneous=False)

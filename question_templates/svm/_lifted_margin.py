@@ -5,6 +5,7 @@ from sklearn.svm import SVC
 
 import quizgen as qg
 from quizgen.kit import kernels
+from quizgen.kit.answers import require_fraction
 
 TEXT = qg.Messages(
     "lifted_margin",
@@ -38,7 +39,7 @@ def draft(draw: qg.Draw) -> qg.Draft:
     # At the optimum of a hard margin, the multipliers add up to ‖w‖².
     margin = 1 / np.sqrt(np.abs(model.dual_coef_).sum())
     qg.require(margin > 0.2, "two decimals say too little about the margin")
-    qg.require(round(margin, 2) % 1, "a whole answer is easier than other papers have")
+    require_fraction(margin)
 
     nearest = np.linalg.norm(lifted[[0, 2]] - middle, axis=1).min()
     mistaken = {"width": 2 * margin, "input": np.diff(x).min() / 2, "pair": nearest / 2}

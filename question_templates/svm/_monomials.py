@@ -1,6 +1,6 @@
 """The features of a quadratic kernel on two inputs, as they are printed."""
 
-from math import isqrt
+from math import isqrt, sqrt
 
 import numpy as np
 
@@ -18,14 +18,16 @@ def spelt(squares: list[int], monomials: tuple[str, ...] = MONOMIALS) -> str:
     )
 
 
+def printed_factor(entry: str) -> float:
+    head = entry.split()[0]
+    if head.startswith(r"\sqrt"):
+        return sqrt(int(head.removeprefix(r"\sqrt{").removesuffix("}")))
+    return int(head) if head.isdigit() else 1
+
+
 def printed_features(entries: str, points: Floats) -> Floats:
     """The rows of features, with the factors read from the TeX."""
-    factors = []
-    for entry in entries.split(r",\; "):
-        head = entry.split()[0]
-        is_root = head.startswith(r"\sqrt")
-        factors.append(np.sqrt(int(head[6:-1])) if is_root else int(head) if head.isdigit() else 1)
+    factors = [printed_factor(entry) for entry in entries.split(r",\; ")]
     first, second = points.T
-    return np.asarray(
-        factors * np.column_stack([first**2, second**2, first * second, first, second, np.ones(len(points))])
-    )
+    monomials = np.column_stack([first**2, second**2, first * second, first, second, np.ones(len(points))])
+    return np.asarray(factors * monomials)

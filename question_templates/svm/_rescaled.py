@@ -31,7 +31,8 @@ TEXT = qg.Messages(
 )
 FACTORS = (0.1, 0.2, 0.5, 2, 5, 10)
 # A penalty outside this range is awkward to read.
-LEAST_C, MOST_C = 0.001, 5000
+LEAST_C = 0.001
+MOST_C = 5000
 
 
 def is_misleading(values: list[float]) -> bool:

@@ -23,7 +23,8 @@ SIZE = (68, 68)
 OTHER_AXES = ("$u_1$", "$u_2$")
 SMALL_C = 0.03
 # Somewhat less than the distance between neighbouring points, and more than that across all of them.
-NARROW, WIDE = 0.7, 10
+NARROW = 0.7
+WIDE = 10
 RBF_PENALTY = 10
 
 

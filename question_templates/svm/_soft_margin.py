@@ -52,7 +52,8 @@ TEXT = qg.Messages(
     },
 )
 # In millimetres. A narrower margin cannot be seen, and a wider one leaves the panel.
-NARROWEST_MARGIN, WIDEST_MARGIN = 2, 35
+NARROWEST_MARGIN = 2
+WIDEST_MARGIN = 35
 # Between the class means, in standard deviations: a few points of each class reach into the other.
 APART = 3.4
 

@@ -69,7 +69,8 @@ def matrix_part(draw: qg.Draw) -> qg.Ask:
     valid = draw.per_entry([1, 2])
     options = {}
     for index, sign in enumerate(draw.rng.permutation([1, 1, -1, -1])):
-        first, second = draw.pick([1, 2, 3]), draw.pick(range(5, 13))
+        first = draw.pick([1, 2, 3])
+        second = draw.pick(range(5, 13))
         limit = int(np.sqrt(first * second))
         mixed = int(sign) * (limit - draw.pick([0, 1]) if index < valid else limit + 1)
         first, second = draw.rng.permutation([first, second]).tolist()
@@ -105,7 +106,8 @@ def construction_part(draw: qg.Draw) -> qg.Ask:
 
 def by_seeking_counterexamples(shown: qg.Shown) -> qg.Computed:
     def survives(option: qg.Message) -> bool:
-        first, second = option.values["first"], option.values["second"]
+        first = option.values["first"]
+        second = option.values["second"]
         return is_semidefinite(CONSTRUCTIONS[option.name].build(PROBES[0], PROBES[1], first, second))
 
     return qg.Computed(list(filter(survives, shown.part.options)))

@@ -94,7 +94,8 @@ TEXT = qg.Messages(
 CLEAR = 1.2
 LEAST_STEP = 1.5
 # Between the two margins that are hardest to tell apart.
-LEAST_RATIO, MOST_RATIO = 1.4, 2.6
+LEAST_RATIO = 1.4
+MOST_RATIO = 2.6
 # In millimetres, the range of each margin to be sorted, by the number of panels.
 GRADES = {3: [(5.6, 6.4), (3.4, 3.8), (1.3, 1.7)], 4: [(6.7, 7.4), (4.6, 4.75), (2.9, 3.05), (1.25, 1.35)]}
 # The radii of the left cloud, and how far the right one is staggered.

@@ -6,10 +6,10 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 import quizgen as qg
-from quizgen.kit import Floats, contours, cues, curves, datasets, geometry, kernels, marks, rounding
+from quizgen.kit import Floats, contours, cues, curves, datasets, geometry, kernels, marks
 from quizgen.kit.conventions import Rbf, SoftMargin
 
-from . import _in_gamma
+from . import _in_gamma, _rbf_fits
 
 TEXT = qg.Messages(
     title="RBF SVMs by their penalty and kernel width",
@@ -199,22 +199,17 @@ def sliders(
         return qg.Slider(names.penalty(width=width), stops, lambda c: refit(c, width), own)
 
     hard = penalties[1]
-    stops = sorted({*widths, *scaled(data[0], WIDTH_STOPS, rbf)})
+    stops = sorted({*widths, *_rbf_fits.widths(data, WIDTH_STOPS, rbf)})
     own = {width: letters[Setting(hard, width)] for width in widths}
     over_widths = qg.Slider(names.width(c=hard), stops, lambda width: refit(hard, width), own)
     return [*map(over_penalties, widths), over_widths]
-
-
-def scaled(points: Floats, multiples: tuple[float, ...], rbf: Rbf) -> list[float]:
-    typical = kernels.typical_distance(points)
-    return [rbf.stated(rounding.significant(multiple * typical)) for multiple in multiples]
 
 
 @qg.question_type("svm.c-and-width", TEXT, difficulty="hard", minutes=4)
 def c_and_width(draw: qg.Draw, *, ask: Literal["match", "pick"], penalty: SoftMargin, rbf: Rbf) -> qg.Draft:
     data = with_strays(draw.rng, draw.key(BORDERS))
     qg.require(geometry.smallest_gap(view_of(data[0]).mm(data[0])) > POINTS_APART_MM, "two points overlap")
-    narrow, wide = scaled(data[0], WIDTHS, rbf)
+    narrow, wide = _rbf_fits.widths(data, WIDTHS, rbf)
     widths = sorted([narrow, wide])
     penalties = [penalty.printed_c(draw.pick(prices), COUNT) for prices in ([0.4, 0.5], [50, 100])]
     settings = [Setting(c, width) for c, width in product(penalties, widths)]

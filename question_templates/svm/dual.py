@@ -4,7 +4,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 import quizgen as qg
-from quizgen.kit import Floats, classifiers, marks, rounding
+from quizgen.kit import Floats, classifiers, kernels, marks, rounding
+from quizgen.kit.answers import require_fraction
 
 from . import _exact, _grid
 from ._grid import DECOY, PAIR, SUPPORTS, Band, Layout
@@ -226,7 +227,7 @@ def missing_part(problem: Problem, axis: int, asked: int, other: int, known: int
     prompt = TEXT.missing.ask(point=names[asked])
     working = TEXT.missing.working(axis=axis + 1, balance=balance, pulls=pulls.round(4), unknowns=unknowns, **numbers)
     alpha = alphas[asked]
-    _grid.require_fraction(alpha)
+    require_fraction(alpha)
     return qg.numeric(
         prompt, alpha, decimals=3, name="multiplier", slips=slips, explain=working, points=2, check=multiplier_by_primal
     )
@@ -240,7 +241,7 @@ def multiplier_by_primal(shown: qg.Shown) -> qg.Computed:
 def bias_part(problem: Problem, axis: int, missing: int, used: int) -> qg.Ask:
     """The weight along `axis` and the multiplier of the point `missing` have to be found first."""
     layout = problem.layout
-    _grid.require_fraction(layout.f.b)
+    require_fraction(layout.f.b)
     qg.require(abs(layout.f.b) != abs(layout.f.w[1 - axis]), "the bias copies the printed weight")
     products = layout.points @ layout.f.w
 
@@ -280,8 +281,7 @@ def bias_by_primal(shown: qg.Shown) -> qg.Computed:
 
 def fitted_multipliers(layout: Layout) -> Floats:
     model = classifiers.svm(layout.points, layout.labels)
-    alphas = np.zeros(COUNT)
-    alphas[model.support_] = np.abs(model.dual_coef_[0])
+    alphas = np.abs(kernels.signed_multipliers(model))
     qg.require(np.allclose(alphas, alphas.round(3), rtol=0, atol=1e-5), "a multiplier has many decimals")
     qg.require(not np.isclose(*alphas[list(PAIR)]), "two multipliers are equal")
     return alphas.round(3)

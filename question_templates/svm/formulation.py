@@ -77,7 +77,8 @@ TEXT = qg.Messages(
 )
 SIZE = (41, 41)
 # In millimetres, the gap or the overlap that is hardest to see among the four.
-LEAST_CLEARANCE, MOST_CLEARANCE = 2.5, 7
+LEAST_CLEARANCE = 2.5
+MOST_CLEARANCE = 7
 # Each separable family has an inseparable twin that is as tidy or as untidy.
 FAMILIES = {
     "separable": ("straggler", "stripes", "corner", "cap"),

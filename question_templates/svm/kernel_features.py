@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.metrics.pairwise import polynomial_kernel
 
 import quizgen as qg
+from quizgen.kit.answers import require_fraction
 
 from . import _gram, _lifted_margin, _valid_kernels
 from ._monomials import printed_features, spelt
@@ -57,7 +58,7 @@ def feature_map(draw: qg.Draw) -> qg.Draft:
     ways = comb(power, first) * comb(power - first, second)
     each = constant ** (power - first - second)
     factor = np.sqrt(ways * each)
-    qg.require(factor % 1, "a whole answer is easier than other papers have")
+    require_fraction(factor)
     mistaken = {"unrooted": ways * each, "once": np.sqrt(each), "halved": ways * each / 2}
     monomial = EXPONENTS[first, second]
     part = qg.numeric(

@@ -7,6 +7,7 @@ from sklearn.svm import SVC
 
 import quizgen as qg
 from quizgen.kit import Floats, Ints, datasets, geometry, kernels
+from quizgen.kit.answers import require_fraction
 from quizgen.kit.conventions import Rbf
 
 from . import _in_gamma
@@ -189,6 +190,7 @@ def distance_part(draw: qg.Draw, model: Model) -> qg.Ask:
     u = np.round(model.points[index] + step, 1 if kernel.name == "rbf" else 0) + 0.0
     qg.require(kernel.name == "rbf" or np.abs(u).max() <= 3, "the powers are unwieldy")
     pair = np.array([model.points[index], u])
+    # The rows and the columns of: each point with itself, and the one with the other.
     entries = (0, 1, 0), (0, 1, 1)
     first, second, mixed = kernel.matrix(pair, pair)[entries]
     difference = (pair[0] - u).round(1)
@@ -214,7 +216,7 @@ def sum_part(model: Model, ask: str, at: Floats, anchor: int) -> qg.Ask:
     constant = model.bias if ask == "value" else model.labels[anchor]
     right = Sum(model.weights[model.support], model.values(at), constant)
     qg.require(abs(right.result(ask)) > 0.1, "the answer is nearly zero")
-    qg.require(not round(right.result(ask), 2).is_integer(), "a whole answer would make this paper easier")
+    require_fraction(right.result(ask))
     rounding_error = right.weights @ (right.values - right.values.round(2))
     qg.require(abs(rounding_error) < TOLERANCE - 0.01, "rounding would cost the mark")
     mistaken = {

@@ -7,10 +7,9 @@ import numpy as np
 
 import quizgen as qg
 from quizgen.kit import Floats, classifiers, contours, datasets, geometry, marks, rounding
+from quizgen.kit.answers import require_fraction
 from quizgen.kit.classifiers import Score
 from quizgen.kit.datasets import Labelled
-
-from . import _grid
 
 TEXT = qg.Messages(
     title="Several classes by one-vs-all",
@@ -229,7 +228,7 @@ def total_slack(models: list[Score], data: Labelled) -> Form:
     shortfalls = np.round(1 - signs * scores, 1) + 0.0
     slacks = shortfalls.clip(0)
     qg.require(slacks[labels[-1]] > 0 and np.count_nonzero(slacks) > 1, "P has slack in too few models")
-    _grid.require_fraction(slacks.sum())
+    require_fraction(slacks.sum())
     as_positive = np.round(1 - scores, 1).clip(0)
 
     text = TEXT.slack

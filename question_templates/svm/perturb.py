@@ -5,6 +5,7 @@ import numpy as np
 
 import quizgen as qg
 from quizgen.kit import classifiers, rounding
+from quizgen.kit.answers import require_fraction
 from quizgen.kit.classifiers import Score
 
 from . import _changes, _exact, _grid, _hulls
@@ -213,7 +214,8 @@ def removals(draw: qg.Draw) -> qg.Draft:
 
 def shortest_link(layout: Layout) -> qg.Lines:
     """Across the margin, in the middle of the range over which the two hulls face each other."""
-    w, b = layout.f.w, layout.f.b
+    w = layout.f.w
+    b = layout.f.b
     along = np.array([-w[1], w[0]])
     places = [layout.points[(layout.levels == 1) & (layout.labels == label)] @ along for label in (0, 1)]
     middle = (max(map(min, places)) + min(map(max, places))) / 2
@@ -235,7 +237,7 @@ def multiplier_part(f: Score, shrink: float) -> qg.Ask:
     """About the lone support vector. The multipliers add up to ‖w‖², and those of each class to half of that."""
     alpha = round(float(f.w @ f.w) / 2, 6)
     qg.require(alpha == round(alpha, 4), "the multiplier has too many decimals")
-    _grid.require_fraction(alpha / shrink**2)
+    require_fraction(alpha / shrink**2)
     text = TEXT.multiplier
     numbers = {"alpha": alpha, "shrink": shrink}
     slips = {text.unchanged: alpha, text.once(**numbers): alpha / shrink, text.as_points(**numbers): alpha * shrink}
@@ -250,7 +252,7 @@ def rescalings(draw: qg.Draw) -> qg.Draft:
     points, labels, f = layout
 
     width = Score.of(classifiers.svm(factor * points, labels)).width
-    _grid.require_fraction(width)
+    require_fraction(width)
     scaling = qg.numeric(
         TEXT.scaling.ask,
         width,
@@ -276,7 +278,7 @@ def new_units(draw: qg.Draw) -> qg.Draft:
     f = layout.f
     step = f.w @ shift
     new_bias = f.b - step / shrink
-    _grid.require_fraction(new_bias)
+    require_fraction(new_bias)
     text = TEXT.bias
     slips = {text.same_weights: shrink * f.b - step, text.old_weights: f.b - step, text.added: f.b + step / shrink}
     bias = qg.numeric(text.ask, new_bias, symbol=r"\offset", slips=slips, explain=text.working, check=exact_bias)

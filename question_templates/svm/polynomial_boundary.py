@@ -156,7 +156,8 @@ def hyperbolas(draw: qg.Draw) -> list[Curve]:
 def models_of(draw: qg.Draw) -> list[Model]:
     """Two curves, each with either side shaded, in random order."""
     # A circle takes more work than the rest, since its squares have to be completed.
-    families = draw.per_entry([[circles], *[[products, parabolas, parabolas, ellipses, hyperbolas]] * 2])
+    the_rest = [products, parabolas, parabolas, ellipses, hyperbolas]
+    families = draw.per_entry([[circles], the_rest, the_rest])
     curves = draw.key(families)(draw)
     scale = draw.pick([1, 2, 3, 4])
     pairs = draw.shuffled(product(curves, [scale, -scale]))

@@ -4,7 +4,8 @@ from typing import Any, Literal
 import numpy as np
 
 import quizgen as qg
-from quizgen.kit import Floats, classifiers, geometry, marks, rounding
+from quizgen.kit import Floats, classifiers, geometry, kernels, marks, rounding
+from quizgen.kit.answers import require_fraction
 from quizgen.kit.classifiers import Score
 from quizgen.kit.conventions import SoftMargin
 
@@ -183,8 +184,7 @@ def exact_value(shown: qg.Shown) -> qg.Computed:
 
 def multiplier_part(layout: Layout, price: float, names: qg.Candidates, wanted: str) -> qg.Ask:
     model = classifiers.svm(layout.points, layout.labels, price)
-    alphas = np.zeros(COUNT)
-    alphas[model.support_] = np.abs(model.dual_coef_[0])
+    alphas = np.abs(kernels.signed_multipliers(model))
     kinds = np.select([np.isclose(alphas, 0, atol=1e-6), np.isclose(alphas, price)], ["zero", "bound"], "free")
     key = np.flatnonzero(kinds == wanted)
     why = {index: TEXT.because[kind](level=layout.levels[index]) for index, kind in enumerate(kinds)}
@@ -252,7 +252,7 @@ def slack(draw: qg.Draw, *, ask: Literal["point", "total", "objective"], penalty
             number = total_part(layout)
         case "objective":
             number = objective_part(layout, c, penalty)
-    _grid.require_fraction(number.unrounded)
+    require_fraction(number.unrounded)
 
     parts = [number, multiplier_part(layout, price, names, wanted)]
     rings = qg.Points(layout.points[layout.levels < 1], "ring", legend=TEXT.has_slack, reveal=True)

@@ -5,6 +5,7 @@ from scipy.spatial.distance import cdist
 
 import quizgen as qg
 from quizgen.kit import Floats, marks
+from quizgen.kit.answers import require_fraction
 
 from . import _grid, _hulls
 from ._grid import LONE, PAIR, SUPPORTS, Layout
@@ -153,7 +154,7 @@ def bias_part(work: dict[str, Any], weights: str = "") -> qg.Ask:
 
     Wrong weights give another bias at each support vector, so for follow-through the prompt says which to use.
     """
-    _grid.require_fraction(work["b"])
+    require_fraction(work["b"])
     product = work["w"] @ work["x"]
     slips = {TEXT.bias.on_boundary: -product, TEXT.bias.other_line: -1 - product, TEXT.bias.added: 1 + product}
     return qg.numeric(
