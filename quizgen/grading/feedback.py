@@ -16,7 +16,12 @@ from quizgen.writers.pdf.feedback import feedback_pdf
 
 
 def feedback_file(result: Result) -> str:
-    return f"feedback/{paper_name(result.student, result.code)}.pdf"
+    """Students who are on no roster can share a version, and their IDs may differ only in what a file name loses."""
+    student = result.student
+    name = paper_name(student, result.code)
+    if not student.name and name != f"{student.student_id}-{result.code}":
+        name = f"{name.removesuffix(result.code)}{digest(student.student_id).hex()[:8]}-{result.code}"
+    return f"feedback/{name}.pdf"
 
 
 def write_feedback(

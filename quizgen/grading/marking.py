@@ -11,22 +11,19 @@ from quizgen.exam.notices import log
 from quizgen.grading.identify import Register
 from quizgen.grading.ledger import Entry
 from quizgen.grading.one_part import mark_part, numbers_written, refuse_doubtful, with_tables_whole
+from quizgen.grading.problems import Problem, maybe_thousands, placed, refuse
 from quizgen.grading.responses import FEEDBACK, Responses, Row, feedback_heading
 from quizgen.grading.rulings.decided import Rulings
 from quizgen.grading.rulings.reading import read_rulings
 from quizgen.grading.rulings.schema import NAME
-from quizgen.model.answers import Numeric, Unreadable
+from quizgen.model.answers import Unreadable
 from quizgen.model.exam import Seat
 from quizgen.model.record import Listed, Record
 from quizgen.model.results import NO_ANSWER, Column, Marked, Result, closed_parts, columns
 from quizgen.model.scoring import Scoring
 from quizgen.render.fonts import Typeface
 
-_MOST_LISTED = 25
 _REFUSAL = "Nothing was graded."
-
-# A column, and what is wrong with its cell.
-Problem = tuple[str, str]
 
 
 @attrs.frozen
@@ -58,7 +55,11 @@ class Marker:
 
     def is_answered(self, row: Row) -> bool:
         """A row without any answer is an absent student."""
-        return not row.is_total and any(row.cells[column.name] for column in self.columns)
+        return not self.is_total(row) and any(row.cells[column.name] for column in self.columns)
+
+    def is_total(self, row: Row) -> bool:
+        """A student's login may be a word for a sum, as "suma" is."""
+        return row.is_labelled_as_total and not self.register.student(row.cells["student"])
 
     def mark(self, responses: Responses, source: str) -> list[Entry]:
         """An entry for each answered row."""
@@ -73,8 +74,7 @@ class Marker:
                 if first != row.number:
                     problems.append(("student", f"{who!r} is also in row {first}. Correct one ID, or keep one row"))
                 entries.append(_entry(responses, row, result, source))
-            place = f"{responses.sheet.path}, row {row.number}"
-            complaints += [f"{place}, column {name}: {what}." for name, what in problems]
+            complaints += placed(f"{responses.sheet.path}, row {row.number}", problems)
         refuse(_REFUSAL, complaints)
         return entries
 
@@ -178,12 +178,15 @@ class Marker:
         for column in self.parts[code]:
             adjustment = self.rulings.adjustments.get((key, column.name))
             adjust = adjustment.entry if adjustment else None
+            cell = cells.get(column.name, "")
+            others = written.get(column.question)
             try:
-                cell, others = cells.get(column.name, ""), written.get(column.question)
                 marks[column.name] = mark_part(code, column, cell, self.scoring, self.rulings, adjust, others)
             except Unreadable as error:
                 problems.append((column.name, str(error)))
-        return (marks if self.scoring.rule == "partial" else with_tables_whole(marks)), problems
+        if self.scoring.rule == "all-or-nothing":
+            marks = with_tables_whole(marks)
+        return marks, problems
 
     def _result(self, student: Seat, code: str, marks: dict[str, Marked]) -> Result:
         by_question = defaultdict(list)
@@ -230,25 +233,3 @@ def _with_feedback(result: Result, feedback: Mapping[str, str]) -> Result:
         comments = filter(None, map(feedback.get, headings))
         parts[name] = attrs.evolve(mark, feedback=" ".join(comments))
     return attrs.evolve(result, parts=parts, feedback=feedback.get(FEEDBACK, ""))
-
-
-def refuse(refusal: str, complaints: Sequence[str]) -> None:
-    """Raise an error that lists the complaints, if there are any."""
-    if not complaints:
-        return
-    lines = [refusal, *complaints[:_MOST_LISTED]]
-    if len(complaints) > _MOST_LISTED:
-        lines.append(f"There are {len(complaints) - _MOST_LISTED} more.")
-    raise QuizgenError("\n".join(lines))
-
-
-def maybe_thousands(columns: Sequence[Column], row: Row) -> Iterator[Problem]:
-    """Among decimal commas, 1.625 may be 1625. It is read as a decimal, unless that would cost the student points."""
-    for column in columns:
-        answer = column.answer
-        cell = row.cells[column.name]
-        if isinstance(answer, Numeric) and column.name in row.maybe_thousands:
-            whole = cell.replace(".", "")
-            if answer.credit(whole) > answer.credit(cell):
-                decimal = cell.replace(".", ",")
-                yield column.name, f"{cell!r} could have a thousands separator. Write {whole} or {decimal}"

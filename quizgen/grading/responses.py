@@ -18,7 +18,8 @@ from quizgen.model.results import Column, part_in, question_in
 
 FEEDBACK = "feedback"
 _SYNONYMS = {"studentid": "student", "id": "student", "versioncode": "version", "code": "version"}
-_PART = re.compile(r"\d+[a-z]?|\d+[a-z]\.\d+")
+_PART = re.compile(r"\d+[a-z]?(\.\d+)?")
+_BETWEEN_NUMBERS = re.compile(r"(?<=\d)[\W_]+(?=\d)")
 _FEEDBACK_HEADING = re.compile(rf"(\d+[a-z]? )?{FEEDBACK}")
 _FEEDBACK_AS_TYPED = re.compile(rf"(\d+[a-z]?){FEEDBACK}|{FEEDBACK}(?:q|question)?(\d+[a-z]?)")
 # A number such as 1,625, whose comma is a decimal in some files and separates thousands in others.
@@ -40,7 +41,7 @@ class Row:
     maybe_thousands: set[str] = attrs.field(factory=set)
 
     @property
-    def is_total(self) -> bool:
+    def is_labelled_as_total(self) -> bool:
         """A row of sums or means below the students. It has a label where they have an ID and a version code."""
         labels = [squashed(self.cells[name]) for name in ("student", "version") if self.cells[name]]
         return len(labels) == 1 and labels[0] in TOTAL
@@ -202,7 +203,8 @@ def _fit(cells: list[str]) -> int:
 
 @lru_cache(maxsize=4096)  # the search for the headings tries every cell of the first rows
 def plain_heading(heading: str) -> str:
-    """ "Q2 (b)" is "2b", but "1.0" is not "10". A table's cell is "2b.1"."""
-    plain = squashed(re.sub(r"(?<=\d)\.0+$", "", heading))
+    """ "Q2 (b)" is "2b", but "1.0" is not "10", nor "1.2" or "1 (2)" "12". A table's cell is "2b.1"."""
+    whole = re.sub(r"(?<=\d)\.0+$", "", heading)
+    plain = ".".join(map(squashed, _BETWEEN_NUMBERS.split(whole)))
     name = re.sub(r"^q(uestion)?(?=\d)", "", plain)
     return _SYNONYMS.get(plain, re.sub(r"^(\d+[a-z])(\d+)$", r"\1.\2", name))

@@ -14,6 +14,7 @@ from quizgen.cli import main
 from quizgen.engine.translation import po_files
 from quizgen.engine.translation.catalogues import Entry, Translation
 from quizgen.engine.translation.fidelity import fault_in_message
+from quizgen.grading.marking import Marker
 from quizgen.model.record import Record
 
 ENTRY = f'[[question]]\ntype = "{QUICK_TYPE}"\npoints = 1.5\n'
@@ -290,3 +291,19 @@ def test_swiss_german_has_no_sharp_s():
     largest = Entry("kit", "ladder:largest", "Which panel has the **largest** ${{ symbol }}$?")
     assert "größte" in Translation("de").find(largest)
     assert "grösste" in Translation("de-CH").find(largest)
+
+
+def test_a_ruling_by_words_says_which_language_it_misses(tmp_path, caplog):
+    exam = bilingual(tmp_path, GERMAN, text=BILINGUAL.replace(ENTRY, ""))
+    record = Record.open(exam)
+
+    def notes(rulings):
+        (exam / "grading.toml").write_text(rulings, encoding="utf-8")
+        caplog.clear()
+        Marker.of(record, exam)
+        return " ".join(caplog.messages)
+
+    accept = '[[accept]]\nquestion = "1"\nanswer = "{}"\n'
+    assert "(accept 1): it applies to no paper in 'de'" in notes(accept.format("Tree"))
+    assert notes(accept.format("Tree") + accept.format("Baum")) == ""
+    assert "no paper in the exam's own language" in notes('[[void]]\nquestion = "1"\nwording = "Verlust"\n')

@@ -16,6 +16,7 @@ from quizgen.exam.people.zipped import repacked
 
 # Rows that state their number and hold no value. openpyxl would take minutes over a million of them.
 _EMPTY_ROWS = re.compile(rb'(?:<row r="[^>]*+(?:(?<=/)>|>(?:<c [^>]*+(?:(?<=/)>|></c>))*+</row>)\s*+)++')
+_LITERAL = re.compile(r'"[^"]*"|\\.')  # in a number format: text that is only printed, and scales nothing
 _LAST_ROW = 2**20
 
 
@@ -58,7 +59,7 @@ def _shown(cell: Any) -> str:
     if isinstance(cell.value, bool) or not isinstance(cell.value, int | float):
         return text
     number_format = cell.number_format or ""
-    if "%" in number_format:
+    if "%" in _LITERAL.sub("", number_format):
         return f"{100 * cell.value:.10g}%"
     if re.fullmatch("0+", number_format) and "." not in text:
         return text.zfill(len(number_format))

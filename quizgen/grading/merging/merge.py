@@ -7,20 +7,21 @@ from pathlib import Path
 import attrs
 
 from quizgen.errors import QuizgenError, phrased
-from quizgen.exam.folder import Staging, changing
+from quizgen.exam.folder import changing
 from quizgen.exam.notices import log, some
 from quizgen.exam.people.headings import IDENTITY, MAIN_NAME
 from quizgen.exam.people.sheet import squashed
 from quizgen.grading.ledger import Ledger, source_name
-from quizgen.grading.marking import Marker, maybe_thousands, refuse
+from quizgen.grading.marking import Marker
 from quizgen.grading.merging import origins
 from quizgen.grading.merging.origins import Origins
 from quizgen.grading.merging.rows import RowFinder
+from quizgen.grading.own_table import lines_of, open_own_table
+from quizgen.grading.problems import placed, refuse
 from quizgen.grading.responses import Responses, Row, read_responses, report_reading
 from quizgen.model.answers import Multiple, Numeric, Open, Unreadable
-from quizgen.model.record import Record
 from quizgen.model.serial import to_json
-from quizgen.writers.tables import RESPONSES, blank_responses, to_csv
+from quizgen.writers.tables import RESPONSES, to_csv
 
 _REFUSAL = "Nothing was merged."
 
@@ -49,7 +50,7 @@ def merge_files(folder: Path, files: Sequence[Path], overwrite: bool = False, en
     """With `overwrite`, the files win over what responses.csv holds. They must still agree with each other."""
     with changing(folder) as (stage, record):
         marker = Marker.of(record, folder)
-        table = _own_table(stage, record, marker)
+        table = open_own_table(stage, record, _REFUSAL)
         finder = RowFinder(table, marker)
         enter_corrections(Ledger.open(folder), finder, marker)
         tables = {source_name(folder, path): _markers_table(folder, path, marker, encoding) for path in files}
@@ -72,14 +73,14 @@ class _Merger:
     taken: Counter[str] = attrs.field(factory=Counter)
 
     def offers(self, tables: dict[str, Responses]) -> Iterator[_Offer]:
-        rows = [(source, table, row) for source, table in tables.items() for row in table.rows if not row.is_total]
+        rows = [(source, table, row) for source, table in tables.items() for row in table.rows]
         # Rows with a version code come first: they say which paper the rows without one are about.
         for source, table, row in sorted(rows, key=lambda found: not found[2].cells["version"]):
             place = f"{table.sheet.path}, row {row.number}"
             # A marker's copy of responses.csv may still hold the scanner's doubts, which say nothing.
             cells = {name: row.cells[name] for name in table.parts if not row.cells[name].startswith("?")}
             cells |= {heading: row.cells[heading] for heading in table.feedback}
-            if not any(cells.values()):
+            if self.marker.is_total(row) or not any(cells.values()):
                 continue
             try:
                 own_row = self.finder.find(row.cells["student"], row.cells["version"])
@@ -88,7 +89,7 @@ class _Merger:
             except Unreadable as error:
                 self.complaints.append(f"{place}: {error}.")
                 continue
-            self.complaints.extend(f"{place}, column {name}: {what}." for name, what in problems)
+            self.complaints.extend(placed(place, problems))
             if not problems:
                 yield from (_Offer(source, place, own_row, name, cell) for name, cell in cells.items() if cell)
 
@@ -98,18 +99,17 @@ class _Merger:
             by_cell[self.finder.key(offer.row), offer.heading].append(offer)
         for (student, heading), rivals in by_cell.items():
             earlier = self.origins.given(student, heading)
-            # What a file gave before has been dealt with, even if it has been overruled since.
-            news = [each for each in rivals if self.overwrite or not self._is_same(each, earlier.get(each.source, ""))]
-            if rivals[0].row.cells.get(heading):
-                self._enter_cell(news, earlier)
-            else:
-                self._enter_cell(rivals, earlier)
-            entered = rivals[0].row.cells.get(heading, "")
+            row = rivals[0].row
+            news = rivals
+            if row.cells.get(heading) and not self.overwrite:
+                # What a file gave before has been dealt with, even if it has been overruled since.
+                news = [each for each in rivals if not self._is_same(each, earlier.get(each.source, ""))]
+            self._enter_cell(news, earlier)
+            entered = row.cells.get(heading, "")
             for offer in rivals:
                 # In the spelling that stands, by which the history finds the file again.
-                self.origins.note(
-                    student, heading, offer.source, entered if self._is_same(offer, entered) else offer.cell
-                )
+                spelling = entered if self._is_same(offer, entered) else offer.cell
+                self.origins.note(student, heading, offer.source, spelling)
 
     def _enter_cell(self, offers: Sequence[_Offer], earlier: dict[str, str]) -> None:
         if not offers:
@@ -164,22 +164,6 @@ def _name_in(row: Row, table: Responses) -> str:
     return " ".join(row.cells[heading] for heading in other_headings if squashed(heading) in MAIN_NAME)
 
 
-def _own_table(stage: Staging, record: Record, marker: Marker) -> Responses:
-    path = stage.folder / RESPONSES
-    if not path.exists():
-        path = stage.scratch / RESPONSES
-        path.write_bytes(blank_responses(record))
-    table = read_responses(path, marker.columns, advice="Save it as CSV UTF-8.")
-    # It is saved with commas, and then nothing shows any more that its numbers had decimal commas.
-    complaints = []
-    for row in table.rows:
-        if listed := marker.register.find_paper(row.cells["version"]):
-            doubts = maybe_thousands(marker.parts[listed.code], row)
-            complaints += [f"{path}, row {row.number}, column {name}: {what}." for name, what in doubts]
-    refuse(_REFUSAL, complaints)
-    return table
-
-
 def _markers_table(folder: Path, path: Path, marker: Marker, encoding: str | None) -> Responses:
     if source_name(folder, path) == RESPONSES:
         raise QuizgenError(f"{path} is the file that the others are merged into. Name only the markers' files.")
@@ -211,12 +195,10 @@ def enter_corrections(ledger: Ledger | None, finder: RowFinder, marker: Marker) 
 
 
 def _saved(table: Responses) -> bytes:
-    added = [heading for row in table.rows for heading in row.cells]
-    headings = list(dict.fromkeys([*table.headings, *added]))
-    lines = [*table.above, headings, *([row.cells.get(heading, "") for heading in headings] for row in table.rows)]
-    content = to_csv(lines[0], lines[1:])
+    first, *others = lines_of(table)
+    content = to_csv(first, others)
     # Excel needs the byte-order mark to read accents.
-    return content if content.isascii() else to_csv(lines[0], lines[1:], "utf-8-sig")
+    return content if content.isascii() else to_csv(first, others, "utf-8-sig")
 
 
 def _unmarked(table: Responses, marker: Marker) -> Counter[str]:

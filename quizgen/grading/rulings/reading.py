@@ -6,25 +6,24 @@ from pathlib import Path
 
 import attrs
 
-from quizgen.errors import QuizgenError, phrased
+from quizgen.errors import QuizgenError
 from quizgen.exam.file.source import Place, Source
 from quizgen.exam.file.tables import validated
 from quizgen.grading.identify import Register
 from quizgen.grading.responses import plain_heading
 from quizgen.grading.rulings import schema
-from quizgen.grading.rulings.decided import Adjustment, FurtherKey, Rulings, Target
+from quizgen.grading.rulings.decided import Adjustment, FurtherKey, Rulings
+from quizgen.grading.rulings.matching import Found, further_keys, one_part, worded_with
 from quizgen.grading.rulings.rubric import read_rubric
 from quizgen.grading.rulings.scale import read_scale
-from quizgen.grading.wrong_answers import find_name, has_words, wrong_answers
-from quizgen.model.answers import Choice, Closed, Multiple, Numeric, Open, Unreadable
+from quizgen.grading.wrong_answers import find_name, wrong_answers
+from quizgen.model.answers import Multiple, Open, Unreadable
 from quizgen.model.exam import Seat
 from quizgen.model.results import Column, part_in, question_in
 from quizgen.render.fonts import Typeface
 from quizgen.render.markdown import image_names
 from quizgen.render.proof import check_text
 from quizgen.render.prose import Setter
-
-Found = list[tuple[str, Column]]
 
 _TRIAL_WIDTH = 400  # points; any will do to find a letter that cannot be printed
 
@@ -43,6 +42,7 @@ def read_rulings(path: Path, register: Register, parts: Mapping[str, list[Column
         raise source.error(("void",), "every question is void. Keep at least one.")
     for index, accept in enumerate(file.accept):
         reader.accept(("accept", index), accept)
+    reader.note_missed_languages()
     for index, slip in enumerate(file.slip):
         reader.slip(("slip", index), slip)
     for index, rubric in enumerate(file.rubric):
@@ -54,38 +54,45 @@ def read_rulings(path: Path, register: Register, parts: Mapping[str, list[Column
 
 @attrs.frozen
 class _Reader:
-    """Each public method adds one entry of the file to `rulings`."""
+    """Adds the file's entries to `rulings`, each by the method of its name.
+
+    `reached` has the version codes that the entries of one kind for one part apply to, and the last entry's place.
+    """
 
     source: Source
     register: Register
     parts: Mapping[str, list[Column]]
     face: Typeface
     rulings: Rulings
+    reached: dict[tuple[str | int, str], tuple[Place, set[str]]] = attrs.field(factory=dict)
 
     def void(self, place: Place, entry: schema.Void) -> None:
         found = self._find(place, entry.question, entry.version)
         if entry.wording:
             with self._blaming(*place, "wording"):
-                found = _worded(entry.wording, found)
+                found = worded_with(entry.wording, found)
+            self._reach(place, found[0][1], [code for code, _ in found])
         voided = self.rulings.credited if entry.version or entry.wording else self.rulings.removed
         voided.update((code, column.name) for code, column in found)
 
     def accept(self, place: Place, entry: schema.Accept) -> None:
         found = self._find(place, entry.question, entry.version)
         with self._blaming(*place, "answer"):
-            column = _one_part(found)
-            keys = list(_further_keys(entry.answer, found))
+            column = one_part(found)
+            keys = list(further_keys(entry.answer, found))
         if entry.points is not None:
             self._check_points((*place, "points"), entry.points, column)
         self._check_comment(place, entry.comment)
         for target, key in keys:
             further = FurtherKey(key, f"accepted answer {entry.answer}", entry.points, entry.comment)
             self.rulings.keys[target].append(further)
+        if not entry.version:
+            self._reach(place, column, [code for (code, _), _ in keys])
 
     def slip(self, place: Place, entry: schema.Slip) -> None:
         found = self._find(place, entry.question)
         with self._blaming(*place, "question"):
-            column = _one_part(found)
+            column = one_part(found)
             if isinstance(column.answer, Multiple | Open):
                 raise Unreadable("this part has no slips of its own. Use [[accept]], [[adjust]] or [[rubric]]")
         self._check_points((*place, "points"), entry.points, column)
@@ -110,7 +117,7 @@ class _Reader:
     def rubric(self, place: Place, entry: schema.Rubric) -> None:
         found = self._find(place, entry.question)
         with self._blaming(*place, "question"):
-            column = _one_part(found)
+            column = one_part(found)
             if not isinstance(column.answer, Open):
                 raise Unreadable("only an open part is marked by a rubric. Use [[slip]], [[accept]] or [[adjust]]")
             if (found[0][0], column.name) in self.rulings.rubrics:
@@ -124,7 +131,7 @@ class _Reader:
     def adjust(self, place: Place, entry: schema.Adjust) -> None:
         # Which paper the student sat is not known yet, but a printed name has the same points on all of them.
         with self._blaming(*place, "question"):
-            column = _one_part(self._find(place, entry.question, version=next(iter(self.parts))))
+            column = one_part(self._find(place, entry.question, version=next(iter(self.parts))))
         self._check_points((*place, "points"), entry.points, column)
         self._check_comment(place, entry.comment)
         if not entry.reason.strip():
@@ -133,6 +140,19 @@ class _Reader:
         if key in self.rulings.adjustments:
             raise self.source.error(place, f"{entry.student!r} already has an entry for {column.name}. Keep one.")
         self.rulings.adjustments[key] = Adjustment(entry, self.source.describe(place))
+
+    def note_missed_languages(self) -> None:
+        """Words are matched as they are printed, so an entry passes over the papers in another language."""
+        language_of = {listed.code: listed.seat.language for listed in self.register.papers.values()}
+        for place, codes in self.reached.values():
+            for language in sorted(set(language_of.values()) - {language_of[code] for code in codes}):
+                name = repr(language) if language else "the exam's own language"
+                self.source.note(place, f"it applies to no paper in {name}. If it should, add one in their words.")
+
+    def _reach(self, place: Place, column: Column, codes: Sequence[str]) -> None:
+        subject = place[0], column.item
+        _, earlier = self.reached.get(subject, (place, set()))
+        self.reached[subject] = place, {*earlier, *codes}
 
     def _find(self, place: Place, question: str, version: str = "") -> Found:
         with self._blaming(*place, "version"):
@@ -167,51 +187,3 @@ class _Reader:
             yield
         except Unreadable as error:
             raise self.source.error(place, f"{error}.") from error
-
-
-def _one_part(found: Found) -> Column:
-    if len({column.item for _, column in found}) > 1:
-        if len({part_in(column.item) for _, column in found}) == 1:
-            raise Unreadable(f'this part is a table. Name one cell, as in "{found[0][1].item}"')
-        raise Unreadable('this question has several parts. Name one, as in "2b"')
-    return found[0][1]
-
-
-def _worded(words: str, found: Found) -> Found:
-    """The prompt decides. Only if no prompt has the words are they looked for in the stem."""
-    _one_part(found)
-    worded = [(code, column) for code, column in found if has_words(column.part.prompt, words)]
-    worded = worded or [(code, column) for code, column in found if has_words(column.stem, words)]
-    if not worded:
-        fix = phrased("Copy a few from analysis.html", studio="Copy a few from the analysis")
-        raise Unreadable(f"no paper asks it in these words. {fix}")
-    if len(worded) == len(found):
-        raise Unreadable("every paper has these words. Give some that only one wording has")
-    return worded
-
-
-def _further_keys(typed: str, found: Sequence[tuple[str, Column]]) -> Iterator[tuple[Target, Closed]]:
-    first = found[0][1].part
-    same_for_all = all(column.part == first for _, column in found)
-    matched = False
-    for code, column in found:
-        answer = column.answer
-        if isinstance(answer, Open):
-            fix = phrased("Change its points in the response file", studio="Change its points under Mark")
-            raise Unreadable(f"this part is marked by hand. {fix}")
-        texts = [] if not isinstance(answer, Choice) or answer.bare else [o.text.casefold() for o in answer.options]
-        if isinstance(answer, Choice) and typed.casefold() in texts:
-            key: Closed = attrs.evolve(answer, key=answer.letters[texts.index(typed.casefold())])
-        elif not same_for_all:
-            continue
-        elif isinstance(answer, Numeric):
-            key = attrs.evolve(answer, value=answer.read(typed))
-        else:
-            key = attrs.evolve(answer, key=answer.as_key(typed))
-        matched = True
-        yield (code, column.name), key
-    if not matched:
-        fix = phrased(
-            "Add a `version`, or give a single choice's text", studio="Name a paper, or give a single choice's text"
-        )
-        raise Unreadable(f"this part differs between papers. {fix}")

@@ -11,7 +11,8 @@ import attrs
 from quizgen.errors import QuizgenError
 from quizgen.exam.folder import Staging, changing, is_unfilled
 from quizgen.exam.workers import Progress, Workers
-from quizgen.grading.responses import Responses, read_responses
+from quizgen.grading.own_table import lines_of, open_own_table
+from quizgen.grading.responses import Responses
 from quizgen.grading.scan import crops, readings
 from quizgen.grading.scan.entering import Clerk
 from quizgen.grading.scan.pending import Pending, pending
@@ -19,13 +20,12 @@ from quizgen.grading.scan.readings import KNOWN, Reading, Scans
 from quizgen.grading.scan.review import review_file
 from quizgen.grading.scan.settling import read_decisions, settle
 from quizgen.grading.scan.sources import named_files, pages_in, with_home
-from quizgen.model.record import Record
 from quizgen.model.serial import to_json
 from quizgen.writers.files import File
-from quizgen.writers.tables import RESPONSES, blank_responses, to_csv
+from quizgen.writers.tables import RESPONSES, to_csv
 
 _QUESTIONS_PER_PAGE = 5  # what a page costs, in the unit by which workers are started
-_ENCODING_ADVICE = "Save it as CSV UTF-8."
+_REFUSAL = "Nothing was entered."
 
 
 @attrs.frozen
@@ -69,7 +69,7 @@ def scan_files(folder: Path, named: Iterable[Path], workers: Workers) -> Summary
         files = list(named_files(named))
         decisions = {path: read_decisions(path) for path in files if path.suffix.lower() == ".json"}
         pages = list(pages_in(path for path in files if path not in decisions))
-        _table(stage, record)  # to fail early
+        open_own_table(stage, record, _REFUSAL)  # to fail early
         responses = folder / RESPONSES
         earlier = Scans.open(folder) if responses.exists() else Scans()
         # A blank table means a fresh start, unless nothing that was scanned had anything to put in it.
@@ -78,7 +78,8 @@ def scan_files(folder: Path, named: Iterable[Path], workers: Workers) -> Summary
         stack = _read(stage, [page for page in pages if page[0] not in scans.pages], workers)
 
         replaced = responses.read_bytes() if responses.exists() else None
-        clerk = Clerk(record, _table(stage, record), scans)  # the table may have been edited meanwhile
+        table = open_own_table(stage, record, _REFUSAL)  # it may have been edited meanwhile
+        clerk = Clerk(record, table, scans)
         settled = sum(settle(clerk, given, path.name) for path, given in decisions.items())
         clerk.join_rows()
         clerk.enter(stack)
@@ -92,28 +93,12 @@ def scan_files(folder: Path, named: Iterable[Path], workers: Workers) -> Summary
     return Summary(folder, fates, settled, left, replaced)
 
 
-def current_overviews(folder: Path, record: Record) -> list[File]:
-    """The review page and the index of crops, for a command that has changed or read responses.csv."""
-    if not all((folder / name).exists() for name in (readings.NAME, RESPONSES)):
-        return []
-    table = read_responses(folder / RESPONSES, record.columns(), advice=_ENCODING_ADVICE)
-    clerk = Clerk(record, table, Scans.open(folder))
-    return _overviews(clerk, pending(clerk))
-
-
 def _overviews(clerk: Clerk, left: Pending) -> list[File]:
     files = [review_file(clerk, left)]
     index = crops.crop_index(clerk)
     if index.crops or clerk.record.path(crops.NAME).exists():
         files.append((crops.NAME, to_json(index)))
     return files
-
-
-def _table(stage: Staging, record: Record) -> Responses:
-    if (stage.folder / RESPONSES).exists():
-        return read_responses(stage.folder / RESPONSES, record.columns(), advice=_ENCODING_ADVICE)
-    stage.write([(RESPONSES, blank_responses(record))])
-    return read_responses(stage.root / RESPONSES, record.columns())
 
 
 def _read(stage: Staging, pages: Sequence[tuple[str, Path, int]], workers: Workers) -> dict[str, Reading]:
@@ -131,8 +116,8 @@ def _read(stage: Staging, pages: Sequence[tuple[str, Path, int]], workers: Worke
 
 def _saved(table: Responses) -> bytes:
     """In the encoding that it came in, so that what was typed keeps its bytes even if that was guessed wrongly."""
-    lines = [*table.above, table.headings, *(list(row.cells.values()) for row in table.rows)]
+    first, *others = lines_of(table)
     if table.sheet.encoding in ("utf-8", "cp1252"):
         with suppress(UnicodeEncodeError):
-            return to_csv(lines[0], lines[1:], table.sheet.encoding)
-    return to_csv(lines[0], lines[1:], "utf-8-sig")
+            return to_csv(first, others, table.sheet.encoding)
+    return to_csv(first, others, "utf-8-sig")
