@@ -12,6 +12,7 @@ from quizgen.writers.lms.notes import moodle_gradebook_note
 from quizgen.writers.tables import to_csv
 
 GRADES = "grades.csv"
+OUTCOME = ("points", "max_points", "percent", "grade")
 _CANVAS_IDENTITY = (
     "LastName",
     "FirstName",
@@ -28,26 +29,30 @@ _IGNORED_BY_CANVAS = re.compile(r"\b(Final|Current) (?=Score|Grade|Points)", re.
 
 def grade_files(title: str, results: Sequence[Result], upload_grades: bool) -> Iterator[File]:
     """Absent students have no row, since an empty cell would erase a grade in Moodle."""
-    header = ["student", "version", "points", "max_points", "percent", "grade", "name", *results[0].parts]
-    rows = (
-        [
-            *(each.student.student_id, each.code, spelt(each.points), spelt(each.most), f"{each.percent:.2f}"),
-            *(each.grade, each.student.name, *(spelt(mark.points) for mark in each.parts.values())),
-        ]
-        for each in results
-    )
+    header = ["student", "version", *OUTCOME, "name", *results[0].parts]
     # With no byte-order mark, which programs would take for part of the first heading.
-    yield GRADES, to_csv(header, rows)
+    yield GRADES, to_csv(header, map(_row, results))
     assignment = _IGNORED_BY_CANVAS.sub(r"\1-", title) or "Exam"
     students = [each.student for each in results]
     uploaded = [each.grade if upload_grades else spelt(each.points) for each in results]
     most = "" if upload_grades else spelt(max(each.most for each in results))
-    for name, identity in [("moodle", _moodle(students)), ("canvas", _canvas(students))]:
+    moodle = _moodle(students)
+    for name, identity in [("moodle", moodle), ("canvas", _canvas(students))]:
         table = list(zip(*identity.values(), uploaded, strict=True))
         if name == "canvas" and most:  # this row sets the assignment's maximum
             table.insert(0, ("Points Possible", *[""] * (len(identity) - 1), most))
         yield f"gradebook/{name}.csv", to_csv([*identity, assignment], table, "utf-8-sig")
-    yield moodle_gradebook_note(most, matched_by=[*_moodle(students)][-1])
+    yield moodle_gradebook_note(most, matched_by=list(moodle)[-1])
+
+
+def outcome_cells(result: Result) -> list[str]:
+    """Under the headings `OUTCOME`."""
+    return [spelt(result.points), spelt(result.most), f"{result.percent:.2f}", result.grade]
+
+
+def _row(result: Result) -> list[str]:
+    by_part = [spelt(mark.points) for mark in result.parts.values()]
+    return [result.student.student_id, result.code, *outcome_cells(result), result.student.name, *by_part]
 
 
 def email_of(student: Seat) -> str:
@@ -79,7 +84,8 @@ def _canvas(students: Sequence[Seat]) -> dict[str, list[str]]:
     exported = {name.casefold() for seat in students for name in seat.identity}
     if {"id", "sis login id", "section"} <= exported:
         return {name: _cells(students, name) for name in _CANVAS_IDENTITY if name.casefold() in exported}
-    ids, empty = [seat.student_id for seat in students], [""] * len(students)
+    ids = [seat.student_id for seat in students]
+    empty = [""] * len(students)
     logins = all("@" in each for each in ids)
     return {
         "Student": [seat.name or seat.student_id for seat in students],

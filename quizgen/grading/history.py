@@ -184,7 +184,8 @@ def _why_of_part(old: State | None, new: State, markers_file: str | None, source
     if old == new:
         return ""
     causes = []
-    if old.answer != new.answer if old else markers_file:
+    is_entered = old.answer != new.answer if old else bool(markers_file)
+    if is_entered:
         causes.append(f"entered in {markers_file or source}")
     if new.basis:
         causes.append(new.basis if new.basis.startswith(BY_THE_RULES) else f"{RULINGS}: {new.basis}")

@@ -30,7 +30,8 @@ def mark_part(
     written: Written | None = None,
 ) -> Marked:
     """Raises `Unreadable` if the cell matters and cannot be read. `written` has all numbers of its question."""
-    part, answer = column.part, column.answer
+    part = column.part
+    answer = column.answer
     target = code, column.name
     if target in rulings.removed:
         return Marked("", 0, 0, "void", basis="void")
@@ -74,12 +75,10 @@ def _followed_through(mark: Marked, answer: Numeric, written: Written, share: fl
     found = followed(answer, mark.response, written) if share and mark.points < mark.most else None
     if found is None:
         return mark
+    if found.is_trivial and mark.ruling:
+        return mark
     if found.is_trivial:
-        return (
-            mark
-            if mark.ruling
-            else attrs.evolve(mark, ruling="followed_trivially", basis=f"{BY_THE_RULES}trivial follow-through")
-        )
+        return attrs.evolve(mark, ruling="followed_trivially", basis=f"{BY_THE_RULES}trivial follow-through")
     points = mark.most if found.is_from_right else share * mark.most
     own_key = answer.format(half_up(found.value, answer.decimals))
     basis = f"{BY_THE_RULES}follow-through, as the student's earlier numbers give {own_key}"

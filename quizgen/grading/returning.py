@@ -16,10 +16,10 @@ from quizgen.exam.people.columns import Column, Columns
 from quizgen.exam.people.opening import read_sheets
 from quizgen.exam.people.sheet import HEADER_WITHIN, Sheet, cleaned, squashed
 from quizgen.grading.feedback import feedback_file
-from quizgen.grading.gradebooks import email_of
+from quizgen.grading.gradebooks import OUTCOME, email_of, outcome_cells
 from quizgen.grading.identify import comparable
 from quizgen.model.exam import Seat
-from quizgen.model.results import Result, spelt
+from quizgen.model.results import Result
 from quizgen.writers.files import File, archive
 from quizgen.writers.names import slug
 from quizgen.writers.tables import to_csv
@@ -43,9 +43,9 @@ def mail_merge(folder: Path, results: Sequence[Result]) -> File:
     rows = []
     for result in results:
         student = result.student
-        marks = [spelt(result.points), spelt(result.most), f"{result.percent:.2f}", result.grade]
+        marks = outcome_cells(result)
         rows.append([email_of(student), student.name, student.student_id, *marks, home / feedback_file(result)])
-    header = ["email", "name", "student", "points", "max_points", "percent", "grade", "attachment"]
+    header = ["email", "name", "student", *OUTCOME, "attachment"]
     return MAIL_MERGE, to_csv(header, rows, "utf-8-sig")
 
 

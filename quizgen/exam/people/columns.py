@@ -7,13 +7,13 @@ from pathlib import Path
 import attrs
 
 from quizgen.errors import QuizgenError, phrased
+from quizgen.exam.notices import some
 from quizgen.exam.people import headings
 from quizgen.exam.people.sheet import squashed
 from quizgen.exam.people.unsettled import Setting, Unsettled
 
 _ID_LIKE = re.compile(r"[A-Za-z]{0,3}-?\d{4,12}[A-Za-z]?")
 _CODE_LIKE = re.compile(r"(?=.*[A-Za-z])(?=.*\d)\S{4,}")
-_MOST_LISTED = 12
 
 
 @attrs.frozen
@@ -84,10 +84,7 @@ class Columns:
                 raise self.error(f"two columns are headed {column.heading!r}. Rename or delete one.")
 
     def listing(self) -> str:
-        shown = [repr(column.heading[:40]) for column in self.all if column.heading]
-        if len(shown) > _MOST_LISTED:
-            return f"{', '.join(shown[:_MOST_LISTED])} and {len(shown) - _MOST_LISTED} more"
-        return ", ".join(shown)
+        return some([repr(column.heading[:40]) for column in self.all if column.heading])
 
     def unsettled(self, setting: Setting, doubt: str, flags: str) -> Unsettled:
         """`flags` says how to settle it on the command line."""

@@ -10,7 +10,9 @@ from quizgen.numerics.arrays import Floats
 
 SMALLEST_CLASS = 20
 _STRONG_SHARE = 0.27  # Kelley's share, at which the two ends of a class differ most surely
-_CLEARLY_FEWER = 0.1  # of the points
+# Shares of the points.
+_CLEARLY_FEWER = 0.1
+_LEAST_FOR_THE_STRONG = 0.5
 
 
 @attrs.frozen
@@ -31,7 +33,7 @@ class Item:
 
     @property
     def flagged(self) -> bool:
-        return self.is_upside_down or (self.strong is not None and self.strong < 0.5)
+        return self.is_upside_down or (self.strong is not None and self.strong < _LEAST_FOR_THE_STRONG)
 
 
 def items(sitting: Sitting) -> list[Item]:

@@ -20,6 +20,7 @@ WHOLE_EXAM = "exam"
 SMALLEST_GROUP = 5
 _MOST_VERSIONS = 12  # with more, a table under every part would bury the rest of the page
 _MOST_WORDINGS = 6  # more texts than this differ in their data, and not in their words
+_TABLE_ROW = re.compile(r"(?m)^\s*\|.*$")
 
 
 @attrs.frozen
@@ -118,7 +119,7 @@ def _plain(text: str) -> str:
 
 
 def _without_formulas(text: str) -> str:
-    without_tables = re.sub(r"(?m)^\s*\|.*$", "", text)
+    without_tables = _TABLE_ROW.sub("", text)
     return without_values(re.sub(r"\$\$[^$]*\$\$|\$[^$]*\$", "0", without_tables))
 
 
@@ -135,7 +136,7 @@ def _own_sentences(stems: Sequence[str], wordings: Sequence[str]) -> list[str]:
 
 
 def _sentences(stem: str) -> list[str]:
-    prose = _plain(re.sub(r"(?m)^\s*\|.*$", "", stem))
+    prose = _plain(_TABLE_ROW.sub("", stem))
     return re.findall(r"(?:\$\$[^$]*\$\$|\$[^$]*\$|\.(?! )|[^.])+\.?", prose)
 
 

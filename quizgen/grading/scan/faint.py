@@ -1,6 +1,6 @@
 """The last signs of a pale mark, in the boxes where its loss would leave no gap."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from itertools import compress
 
@@ -9,9 +9,8 @@ import numpy as np
 
 from quizgen.grading.scan.cleaning import Darkness
 from quizgen.grading.scan.ink import Ink, Mask
-from quizgen.grading.scan.marks import Spot
+from quizgen.grading.scan.marks import Spot, where_no_gap_would_show
 from quizgen.grading.scan.shapes import HALF_BOX, square
-from quizgen.model.answers import Multiple
 
 _SLANTS = (35, 50, 65, 115, 130, 145)  # degrees
 # In pixels.
@@ -31,19 +30,14 @@ def faint_strokes(spots: Sequence[Spot], marked: Collection[Spot], ink: Ink, exp
         return
     strengths = _strengths(np.stack([ink.darkness[spot.window][_VIEW] for spot in empty]))
     least = max(_LEAST_OF_PEN * ink.pen, _ABOVE_OTHER_BOXES * float(np.quantile(strengths, 0.9)))
-    yield from _where_no_gap_would_show(compress(empty, strengths > least), marked)
+    yield from where_no_gap_would_show(compress(empty, strengths > least), marked)
 
 
 def lone_dots(spots: Sequence[Spot], marked: Collection[Spot], ink: Ink, explained: Mask) -> Iterator[Spot]:
     """In black and white, all that is left of a pale cross may be the point where its strokes meet."""
-    for spot in _where_no_gap_would_show(spots, marked):
+    for spot in where_no_gap_would_show(spots, marked):
         if ink.traces[spot.window][_MIDDLE].any() and not explained[spot.window][_VIEW].any():
             yield spot
-
-
-def _where_no_gap_would_show(spots: Iterable[Spot], marked: Collection[Spot]) -> Iterator[Spot]:
-    answered_rows = {(spot.field.name, spot.group) for spot in marked if not isinstance(spot.field.answer, Multiple)}
-    return (spot for spot in spots if spot not in marked and (spot.field.name, spot.group) not in answered_rows)
 
 
 def _strengths(views: Darkness) -> Darkness:

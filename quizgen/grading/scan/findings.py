@@ -71,7 +71,7 @@ class Findings:
         has_pale_marks = broken > _FRAGILE_SHARE * len(marked) or self.ink.pen < _PALEST_SAFE_IF_STARK
         is_drowning = self.ink.least > _MOST_CLUTTER * self.ink.pen
         self.is_fragile = (stark and has_pale_marks) or is_drowning or loses_pale_ink(sheet, form, stark)
-        fewest = 1 if self.is_fragile else 2 if stark else 4
+        fewest = self._fewest_specks()
         self.specked = {spot.area for spot, count in specks.items() if count >= fewest}
         self.specked |= {spot.area for spot in faint_strokes(spots, marked, self.ink, self.explained)}
         if stark:
@@ -106,6 +106,12 @@ class Findings:
         window = self.frame.window(area, border)
         writing = self.ink.strokes[window]
         return writing if with_marks else writing & ~self.explained[window]
+
+    def _fewest_specks(self) -> int:
+        """In one box, to raise a doubt. The poorer the scan, the less it leaves of a pale mark."""
+        if self.is_fragile:
+            return 1
+        return 2 if self.is_stark else 4
 
     def _is_mostly_unclean(self) -> bool:
         usual = {mark.spot for mark in self.marks if self.habit.objection(mark) != UNUSUAL}

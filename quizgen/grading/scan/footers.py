@@ -23,6 +23,8 @@ Key = TypeVar("Key")
 _LINE = 7  # in mm: the height that is kept for each candidate
 _SLACK = 6.0  # in mm: the footer lies outside the corner marks, where the sheet is least flat
 _LEAST_MATCH = 0.75
+_LEAST_ROUGH_MATCH = 0.5  # of the whole line; below it, the pieces are not worth comparing
+_LEAST_LEAD = 0.08  # over the closest rival
 _GRAIN = 0.02
 _PIECE = 3 * MM  # about two characters
 
@@ -52,16 +54,16 @@ def _printed_in(located: Located, place: Area, candidates: Mapping[Key, Box]) ->
     seen = cv2.GaussianBlur(seen, (0, 0), 0.7)
     # The correlation with spotless white is 0 / 0, which can come out as a perfect match.
     seen[::2, ::2] += _GRAIN
-    fits = []
+    fits: dict[Key, float] = {}
     for key, wanted in zip(candidates, _pictures(list(candidates.values())), strict=True):
         if wanted.shape[1] <= seen.shape[1]:
             _, match, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(seen, wanted, cv2.TM_CCOEFF_NORMED))
-            fits.append((match, key, _worst_piece(seen, wanted, x, y) if match > 0.5 else 0.0))
-    fits.sort(key=lambda fit: -fit[2])
-    if not fits or fits[0][2] < _LEAST_MATCH:
+            fits[key] = _worst_piece(seen, wanted, x, y) if match > _LEAST_ROUGH_MATCH else 0.0
+    best = max(fits, key=fits.__getitem__, default=None)
+    if best is None or fits[best] < _LEAST_MATCH:
         return None
-    has_rival = len(fits) > 1 and fits[1][2] > fits[0][2] - 0.08
-    return None if has_rival else fits[0][1]
+    has_rival = any(fit > fits[best] - _LEAST_LEAD for key, fit in fits.items() if key != best)
+    return None if has_rival else best
 
 
 def _pictures(boxes: list[Box]) -> list[Darkness]:

@@ -59,7 +59,7 @@ def odd_frames(sheet: Darkness, form: Form, explained: Mask, may_circle: bool) -
 
 @lru_cache(maxsize=FORMS_KEPT)
 def _frames(form: Form) -> _Frames:
-    areas = form.boxes + [field.change for field in form.fields]
+    areas = form.framed
     bands = [_band(form, area) for area in areas]
     pixels = np.concatenate(bands)
     starts = np.cumsum([0, *map(len, bands[:-1])])

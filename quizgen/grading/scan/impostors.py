@@ -8,9 +8,8 @@ import numpy as np
 from quizgen.grading.scan import handwriting
 from quizgen.grading.scan.ink import Ink, Mask
 from quizgen.grading.scan.locate import MM
-from quizgen.grading.scan.marks import Mark, Spot
+from quizgen.grading.scan.marks import Mark, Spot, where_no_gap_would_show
 from quizgen.grading.scan.shapes import CROSS, HALF_BOX, SLASH, TICK, square
-from quizgen.model.answers import Multiple
 
 # A slash looks like 1 or I, and a tick like J, so these cannot count against a mark.
 _LIKE_A_MARK = handwriting.MARKS + "1I"
@@ -61,9 +60,6 @@ def overrun_boxes(marks: Sequence[Mark], inked: Sequence[Spot], ink: Ink) -> Ite
     for tick in ticks:
         if tick.tail > usual + _SUSPICIOUS_TAIL:
             under_a_tail.put(tick.inked, True)
-    marked = {mark.spot for mark in marks}
-    answered_rows = {(spot.field.name, spot.group) for spot in marked if not isinstance(spot.field.answer, Multiple)}
-    for spot in inked:
-        is_open = spot not in marked and (spot.field.name, spot.group) not in answered_rows
-        if is_open and np.count_nonzero(under_a_tail[spot.inside]) >= _LEAST_INK:
+    for spot in where_no_gap_would_show(inked, {mark.spot for mark in marks}):
+        if np.count_nonzero(under_a_tail[spot.inside]) >= _LEAST_INK:
             yield spot

@@ -71,7 +71,7 @@ def _cuts(form: Form) -> tuple[list[Area], Indices, Indices]:
     slack = np.arange(-_SLACK, _SLACK + 1)
     areas = []
     cuts = []
-    for area in form.boxes + [field.change for field in form.fields]:
+    for area in form.framed:
         rows, columns = form.frame.window(area)
         top_and_bottom = np.concatenate([rows.start + slack, rows.stop + slack])[:, None]
         left_and_right = np.concatenate([columns.start + slack, columns.stop + slack])[:, None]

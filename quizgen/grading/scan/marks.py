@@ -1,19 +1,21 @@
 """Explain a sheet's ink by marks, and keep what they leave unexplained."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import attrs
 import numpy as np
 
 from quizgen.grading.scan import shapes
+from quizgen.grading.scan.circles import circle_shape, could_be_circled
 from quizgen.grading.scan.fills import fill_shape
 from quizgen.grading.scan.ink import Indices, Ink, Mask, darkest
 from quizgen.grading.scan.locate import MM, Window
 from quizgen.grading.scan.printed import FORMS_KEPT, Form
 from quizgen.grading.scan.shapes import CIRCLE, CROSS, FILL, HALF_BOX, INSIDE, REACH, SLASH, TICK, Shape, Surroundings
 from quizgen.model.answer_sheet import SIGN, Area, Field
+from quizgen.model.answers import Multiple
 
 # Counts of pixels.
 _LEAST_INK = 12
@@ -73,6 +75,12 @@ def spots_of(fields: Sequence[Field], form: Form) -> list[Spot]:
     return [Spot(*choice, *where) for choice, where in zip(choices, _whereabouts(form), strict=True)]
 
 
+def where_no_gap_would_show(spots: Iterable[Spot], marked: Collection[Spot]) -> Iterator[Spot]:
+    """The unmarked boxes whose row has no mark, or may have several."""
+    answered_rows = {(spot.field.name, spot.group) for spot in marked if not isinstance(spot.field.answer, Multiple)}
+    return (spot for spot in spots if spot not in marked and (spot.field.name, spot.group) not in answered_rows)
+
+
 @lru_cache(maxsize=FORMS_KEPT)
 def _whereabouts(form: Form) -> list[tuple[Area, Window, Window]]:
     places = []
@@ -127,10 +135,10 @@ class Explanation:
             has_own_letter = len(spot.field.lines) == 1
             for round_letter in [False, True] if has_own_letter else [False]:
                 free = self._plain[spot.window] & ~self._zones_over(spot, (CROSS, FILL, CIRCLE))
-                if not shapes.could_be_circled(free, round_letter):
+                if not could_be_circled(free, round_letter):
                     continue
                 around = self._surroundings(spot, np.zeros_like(free))
-                circle = shapes.circle_shape(around, round_letter)
+                circle = circle_shape(around, round_letter)
                 if circle and self._is_drawn(spot, circle, round_letter):
                     self._add(spot, [circle])
                     break
@@ -138,7 +146,7 @@ class Explanation:
     def _is_drawn(self, spot: Spot, circle: Shape, round_letter: bool) -> bool:
         """A box's own frame is nearly a circle, but adds no ink."""
         own = circle.zone & ~self._zones_over(spot, (CROSS, FILL, CIRCLE))
-        if not shapes.could_be_circled(own & self._plain[spot.window], round_letter):
+        if not could_be_circled(own & self._plain[spot.window], round_letter):
             return False
         return self._ink_along(spot, circle) > _LEAST_CIRCLE * 2 * self.ink.half_width * self.ink.pen
 

@@ -39,6 +39,11 @@ class Form:
         """Those that can be marked."""
         return [box for field in self.fields for line in field.lines for box in line.boxes()]
 
+    @cached_property
+    def framed(self) -> list[Area]:
+        """Those, and each field's box "Change"."""
+        return self.boxes + [field.change for field in self.fields]
+
 
 @attrs.frozen
 class _Page:

@@ -15,6 +15,7 @@ _PIXELS_PER_MM = 6
 # In mm. Students write past the last line, and the question above shows that nothing was cut off.
 _ABOVE = 15.0
 _BELOW = 18.0
+_SLACK_WITH_ONE_CODE = 8  # one small code fixes the far end of the page only roughly
 _PAPER_PATCH = 15 * _PIXELS_PER_MM
 _LOOSE_FIT = 0.7  # in mm: codes that a turn and a scale cannot place this well were photographed at an angle
 
@@ -25,7 +26,7 @@ def crops_of(pixels: Pixels, codes: Sequence[Code], page_map: PageMap) -> Iterat
     if not places:
         return
     located = Located(pixels, _homography(pixels, codes, page_map))
-    slack = 0 if len(codes) > 1 else 8  # one small code fixes the far end of the page only roughly
+    slack = 0 if len(codes) > 1 else _SLACK_WITH_ONE_CODE
     for place in places:
         top = max(0.0, place.area.y - _ABOVE - slack)
         bottom = min(page_map.page.height, place.area.bottom + _BELOW + slack)

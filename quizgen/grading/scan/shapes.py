@@ -1,11 +1,10 @@
-"""Fit the shapes of a clean mark to the ink at one box: a slash, a tick, a cross or a circle.
+"""Fit the shapes of a clean mark to the ink at one box: a slash, a tick or a cross.
 
 A fit says which ink it accounts for. It does not have to be right: whatever it leaves over sends the field to review.
 """
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import product
 
 import attrs
 import cv2
@@ -26,21 +25,18 @@ _GAP_COST = 1.5  # of a step over bare paper, where a step along ink earns 1
 _HIDDEN_COST = 0.05
 _LEAST_SEEN = 1.7  # what an arm must earn
 _PLAIN_ARM = 4.0  # a cross whose arms all earn this is nothing else
-_WOBBLE = 0.25 * MM  # how far a hand may stray from a smooth curve
+WOBBLE = 0.25 * MM  # how far a hand may stray from a smooth curve
 _LONGEST_TAIL = 12 * MM
 _LONGEST_ARM = 5 * MM
 _SHORTEST_ARM = 0.45 * MM  # beyond the pen's own width
 _THICKEST_JOINT = 0.85 * MM
 _SMALLEST_LOOP = 6  # pixels of paper; the grain of pencil leaves smaller holes
-_MIDDLE = 0.45  # of a circle's radius
-_MOST_INK_IN_MIDDLE = 0.2
 _TIP = 1.5 * MM  # the end of a long tail, which print or a last flick keeps from being followed
 _LONG_TAIL = 4 * MM
 _JOINTS = 3  # how many places are tried for a tick's corner, and for where a cross's strokes meet
 # In degrees. Outside these, the strokes of a letter or the two edges of a streak would pass.
 _BETWEEN_ARMS = (42, 140)
 _SLANT = (15, 75)
-_LETTER_ABOVE = 3.8 * MM
 
 Path = NDArray[np.float64]
 
@@ -53,14 +49,15 @@ INSIDE = square(HALF_BOX - 3)
 _OFF_THE_FRAME = square(HALF_BOX - 4)
 
 
-def _offsets(x: Path, y: Path) -> Indices:
+def offsets_of(x: Path, y: Path) -> Indices:
+    """As indices into flattened surroundings."""
     return np.asarray(np.rint(y).astype(np.intp) * SIDE + np.rint(x).astype(np.intp))
 
 
 # Short straight rays find a mark's joint. Angles run anticlockwise from the right.
 _ANGLES = np.radians(np.arange(5, 360, 10))
 _RADII = np.arange(3.0, 22, 2)[:, None]
-_RAYS = _offsets(_RADII * np.cos(_ANGLES), -_RADII * np.sin(_ANGLES))
+_RAYS = offsets_of(_RADII * np.cos(_ANGLES), -_RADII * np.sin(_ANGLES))
 _QUADRANTS = [np.arange(9 * quarter + 1, 9 * quarter + 8) for quarter in range(4)]
 # Longer rays, turned a little and bent, then follow each arm to its end.
 _STEPS = np.arange(2, _LONGEST_TAIL, 2)
@@ -135,7 +132,7 @@ def stroke_shapes(around: Surroundings) -> Iterator[Shape]:
     if not len(rows):
         return
     places = (2 * columns - half) + 1j * (2 * rows - half)
-    joints = _offsets(places.real + REACH, places.imag + REACH)
+    joints = offsets_of(places.real + REACH, places.imag + REACH)
     earned = np.zeros((len(joints), len(_ANGLES)), np.float32)
     best = earned.copy()
     for ring in _RAYS:
@@ -190,7 +187,7 @@ def _has_loop(strokes: Mask) -> bool:
 def _curves(angle: float, longest: float) -> tuple[NDArray[np.complex128], Indices]:
     """The paths that an arm may take from its joint, as points and as offsets."""
     curves = _CURVES[:, longest >= _STEPS] * np.exp(-1j * angle)
-    return curves, _offsets(curves.real, curves.imag)
+    return curves, offsets_of(curves.real, curves.imag)
 
 
 def _follow(evidence: Darkness, joint: complex, angle: float, longest: float) -> _Arm:
@@ -234,55 +231,7 @@ def _is_cross(arms: Sequence[_Arm], shortest: float) -> bool:
 def _drawn(kind: str, arms: Sequence[_Arm], around: Surroundings) -> Shape:
     zone = np.zeros((SIDE, SIDE), np.uint8)
     paths = [np.rint(np.column_stack([arm.path.real, arm.path.imag]) + REACH).astype(np.int32) for arm in arms]
-    radius = around.half_width + _WOBBLE
+    radius = around.half_width + WOBBLE
     cv2.polylines(zone, paths, False, 1, round(2 * radius))
     cv2.circle(zone, paths[0][0].tolist(), round(radius + 1), 1, -1)  # a hand rounds a corner
     return Shape(kind, zone.view(bool), tail=max(arm.length for arm in arms))
-
-
-def _ellipses() -> NDArray[np.complex128]:
-    turn = np.exp(2j * np.pi * np.arange(32) / 32)
-    ovals = [turn + squash * turn.conj() for squash in (0, 0.1, -0.1, 0.1j, -0.1j)]
-    radii = np.arange(1.2, 3.7, 0.25) * MM
-    nudges = [complex(x, y) for x, y in product(range(-6, 7, 2), repeat=2)]
-    return np.array([nudge + radius * oval for nudge, radius, oval in product(nudges, radii, ovals)])
-
-
-_ELLIPSES = _ellipses()
-_ELLIPSE_OFFSETS = _offsets(_ELLIPSES.real + REACH, _ELLIPSES.imag + REACH)
-
-
-def circle_shape(around: Surroundings, round_letter: bool) -> Shape | None:
-    """In or around the box, or else around the letter above it."""
-    rise = round(_LETTER_ABOVE) if round_letter else 0
-    # Where a circle runs along the frame, it shows only as a thickening.
-    near_ink = widened(around.strokes, 2)
-    earned = attrs.evolve(around, hidden=around.hidden & ~near_ink).evidence(2).ravel()[_ELLIPSE_OFFSETS - rise * SIDE]
-    best = int(earned.sum(axis=1).argmax())
-    hits = earned[best] > 0
-    misses = earned[best] < -1
-    is_all_round = (hits.reshape(4, -1).sum(axis=1) >= 1).all()
-    if hits.sum() < 16 or misses.sum() > 0.25 * hits.sum() or not is_all_round:
-        return None
-    path = np.column_stack([_ELLIPSES[best].real, _ELLIPSES[best].imag - rise]) + REACH
-    if not round_letter and not _is_hollow(path, around.strokes):
-        return None
-    zone = np.zeros((SIDE, SIDE), np.uint8)
-    cv2.polylines(zone, [np.rint(path).astype(np.int32)], True, 1, round(2 * (around.half_width + 2 * _WOBBLE)))
-    return Shape(CIRCLE, zone.view(bool), float(np.ptp(path, axis=0).min() / 2))
-
-
-def _is_hollow(ring: Path, strokes: Mask) -> bool:
-    """A ring can be laid over most characters, but those have ink in their middle."""
-    centre = ring.mean(axis=0)
-    outline = np.rint(centre + _MIDDLE * (ring - centre)).astype(np.int32)
-    middle = cv2.fillConvexPoly(np.zeros((SIDE, SIDE), np.uint8), outline, 1).view(bool)
-    return bool(strokes[middle].mean() < _MOST_INK_IN_MIDDLE)
-
-
-def could_be_circled(ink: Mask, round_letter: bool) -> bool:
-    """Whether there is ink in three directions of four, which is far quicker to find out than a fit."""
-    y = REACH - (round(_LETTER_ABOVE) if round_letter else 0)
-    far = round(3.6 * MM)
-    quarters = ink[y - far : y + far, REACH - far : REACH + far].reshape(2, far, 2, far)
-    return bool((quarters.sum(axis=(1, 3)) >= 3).sum() >= 3)

@@ -24,7 +24,8 @@ def spelt(field: Field, marked: Mapping[int, str]) -> tuple[str, str]:
         answer, fault = _letters(field, rows)
     if any(len(values) > 1 for values in chosen):
         has_no_reading = field.answer is None or isinstance(field.answer, Choice | Numeric)
-        return "" if has_no_reading else answer, "Two boxes are marked where one is expected."
+        reading = "" if has_no_reading else answer
+        return reading, "Two boxes are marked where one is expected."
     return answer, fault
 
 
@@ -37,13 +38,16 @@ def _number(sign: str, rows: str, decimals: int) -> tuple[str, str]:
     number = sign + str(int(whole.replace(_EMPTY, "0") or 0))
     if fraction:
         number += "." + fraction.replace(_EMPTY, "0")
-    return number, "A digit is missing from the number." if _EMPTY in whole + fraction else ""
+    if _EMPTY in whole + fraction:
+        return number, "A digit is missing from the number."
+    return number, ""
 
 
 def _letters(field: Field, rows: str) -> tuple[str, str]:
     given = rows.rstrip(_EMPTY) if field.answer is None else rows
     if _EMPTY in given:
-        return "" if field.answer is None else given, "A row has no mark."
+        reading = "" if field.answer is None else given
+        return reading, "A row has no mark."
     if isinstance(field.answer, Ordering) and len(set(given)) < len(given):
         once = "".join(letter if given.count(letter) == 1 else _EMPTY for letter in given)
         return once, "A letter is used twice."
