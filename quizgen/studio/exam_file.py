@@ -22,6 +22,7 @@ from quizgen.exam.file.source import Place, Source, SourceError
 from quizgen.exam.plan import Plan, fresh_seed
 from quizgen.studio import history
 from quizgen.studio.confinement import confined_plan
+from quizgen.studio.exam_tables import placed_tables
 from quizgen.studio.pages import changing, seen
 from quizgen.studio.phrasing import sentence, without_paths
 from quizgen.studio.problems import FieldError
@@ -149,14 +150,9 @@ def blaming(fields: Mapping[Place, str], data: Mapping[str, Any] | None = None) 
 
 def _question_number(data: Mapping[str, Any], place: Place) -> int:
     """That of the entry at or above this place, or 0."""
-    groups: list[tuple[Place, Any]] = [((), data)]
-    groups += [(("section", index), section) for index, section in enumerate(data.get("section", []))]
-    number = 1
-    for group_place, group in groups:
-        for index, table in enumerate(group.get("question", [])):
-            if place[: len(group_place) + 2] == (*group_place, "question", index):
-                return number
-            number += table.get("pick") or table.get("count", 1)
+    for entry in placed_tables(data):
+        if place[: len(entry.place)] == entry.place:
+            return entry.numbers.start
     return 0
 
 

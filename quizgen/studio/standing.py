@@ -13,8 +13,8 @@ from quizgen.exam.notices import counted
 from quizgen.model.record import Record
 from quizgen.studio.catalogue import browsing
 from quizgen.studio.composing.controls import listed
-from quizgen.studio.composing.entries import tables_by_group
 from quizgen.studio.exam_file import Loaded
+from quizgen.studio.exam_tables import tables_by_group
 from quizgen.studio.grades.standing import Standing
 from quizgen.studio.printing.comparing import is_as_built
 from quizgen.writers.tables import RESPONSES

@@ -1,5 +1,6 @@
 """List, search and filter the types without importing them, which would take seconds."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -8,6 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import attrs
+
 from quizgen.engine import listing, registry
 from quizgen.model.topics import Area, Topic, areas_of
 from quizgen.studio.composing import words
@@ -15,7 +18,21 @@ from quizgen.studio.composing import words
 Summary = dict[str, Any]
 Areas = dict[Area, list[tuple[Topic, Summary]]]
 
-LENGTHS = {"short": (0, 3, "Up to 3 minutes"), "medium": (3, 6, "4 to 6 minutes"), "long": (6, 1e9, "Over 6 minutes")}
+
+@attrs.frozen
+class Length:
+    """In minutes."""
+
+    over: float
+    up_to: float
+    label: str
+
+
+LENGTHS = {
+    "short": Length(0, 3, "Up to 3 minutes"),
+    "medium": Length(3, 6, "4 to 6 minutes"),
+    "long": Length(6, math.inf, "Over 6 minutes"),
+}
 FEATURES = {"text-only": "Without a figure", "sketch": "Can ask for a sketch"}
 _LONGEST_SEARCH = 200
 _LEAST_LIKENESS = 0.85  # one wrong letter in seven
@@ -66,10 +83,14 @@ def _built_in() -> list[Summary]:
 
 
 def _passes(summary: Summary, filters: Mapping[str, str]) -> bool:
-    over, most, _ = LENGTHS.get(filters.get("minutes", ""), (-1, 1e9, ""))
-    styles = {"", summary["style"], "text-only" if summary["text_only"] else "", "sketch" if summary["sketch"] else ""}
-    is_hard_enough = filters.get("difficulty", "") in ("", summary["difficulty"])
-    return over < summary["minutes"] <= most and filters.get("style", "") in styles and is_hard_enough
+    length = LENGTHS.get(filters.get("minutes", ""))
+    if length and not length.over < summary["minutes"] <= length.up_to:
+        return False
+    if filters.get("difficulty", "") not in ("", summary["difficulty"]):
+        return False
+    styles = {summary["style"]: True, "text-only": summary["text_only"], "sketch": summary["sketch"]}
+    style = filters.get("style")
+    return not style or bool(styles.get(style))
 
 
 def _words_of(topic: Topic, summary: Summary) -> set[str]:

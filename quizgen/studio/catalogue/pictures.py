@@ -28,6 +28,7 @@ TILES = Path(__file__).with_name("tiles")
 _SIZE = 400, 260  # twice that on the screen
 _DPI = 260
 _TEXT_WIDTH = 150.0
+_MARGIN = 10
 _TEXT_SCALE = 3.4
 _TABLE = re.compile(r"(?:^\|.*\n?){3,6}", re.MULTILINE)
 _CELL = re.compile(r"\|((?:\$[^$]*\$|[^|$])*)(?=\|)")
@@ -35,6 +36,7 @@ _MOST_COLUMNS = 5
 _BRACKETS = ("{", "}"), (r"\begin", r"\end"), (r"\left", r"\right")
 _FORMULAS_SHOWN = 2
 _FORMULA_LENGTHS = range(16, 140)
+_MOST_DIGITS_IF_GENERAL = 3  # exponents and indices
 _EXCERPT_WORDS = 24
 
 
@@ -54,6 +56,11 @@ def picture_of(question_type: QuestionType) -> bytes:
         image = Image.fromarray(pixels_of(draw_panel(panel), _DPI))
     else:
         image = _typeset(_table(questions[0]) or _formulas(questions) or _excerpt(questions[0]))
+    return _as_tile(image)
+
+
+def _as_tile(image: Image.Image) -> bytes:
+    """Without its white margins, and in the middle."""
     image = image.convert("RGB")
     image = image.crop(ImageOps.invert(image).getbbox())
     image.thumbnail(_SIZE, Image.Resampling.LANCZOS)
@@ -83,7 +90,7 @@ def _formulas(questions: list[Question]) -> str:
     pieces = [piece for text in texts for tex, _ in markdown.formulas(text) for piece in tex.split(r"\qquad")]
     formulas = dict.fromkeys(piece.strip(" ,.\n") for piece in pieces if _is_whole(piece))
     equations = [tex for tex in formulas if "=" in tex and len(tex) in _FORMULA_LENGTHS]
-    equations.sort(key=lambda tex: len(re.findall(r"\d", tex)) > 3)
+    equations.sort(key=lambda tex: len(re.findall(r"\d", tex)) > _MOST_DIGITS_IF_GENERAL)
     return "\n\n".join(f"$${tex}$$" for tex in equations[:_FORMULAS_SHOWN])
 
 
@@ -100,8 +107,8 @@ def _typeset(text: str) -> Image.Image:
     width = _TEXT_WIDTH if text.endswith("…") else 4 * _TEXT_WIDTH  # so that no table or formula is broken
     box = column(Setter().lines(text, width))
     file = BytesIO()
-    canvas = Canvas(file, (width + 20, box.height + 20))
-    box.draw(canvas, 10, box.height + 10)
+    canvas = Canvas(file, (width + 2 * _MARGIN, box.height + 2 * _MARGIN))
+    box.draw(canvas, _MARGIN, box.height + _MARGIN)
     canvas.save()
     document = pypdfium2.PdfDocument(file.getvalue())
     image: Image.Image = document[0].render(scale=_TEXT_SCALE).to_pil().copy()

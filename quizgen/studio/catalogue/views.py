@@ -14,10 +14,9 @@ from quizgen.studio import exam_file
 from quizgen.studio.catalogue import browsing, pictures
 from quizgen.studio.catalogue.browsing import Summary
 from quizgen.studio.catalogue.examples import examples_of
-from quizgen.studio.composing import cards, words
-from quizgen.studio.composing.entries import entries_of, next_place
+from quizgen.studio.composing import cards, ordering, words
+from quizgen.studio.composing.entries import entries_of
 from quizgen.studio.composing.entry_controls import form_choices
-from quizgen.studio.composing.ordering import sizes
 from quizgen.studio.composing.shared import asked_number, exam_page, link, shows_an_exam
 from quizgen.studio.exam_file import Loaded, blaming, editing
 from quizgen.studio.pages import done
@@ -39,10 +38,10 @@ def index(exam: Loaded) -> str:
         "area": {area.name: area.name for area in browsing.by_area(everything)},
         "style": words.STYLES | browsing.FEATURES,
         "difficulty": words.DIFFICULTIES,
-        "minutes": {name: label for name, (_, _, label) in browsing.LENGTHS.items()},
+        "minutes": {name: length.label for name, length in browsing.LENGTHS.items()},
     }
     on_the_exam = Counter(slot.type for slot in exam.plan.exam.slots)
-    areas = browsing.best_first(browsing.by_area(found), filters.get("search", ""))
+    areas = browsing.best_first(browsing.by_area(found), filters["search"])
     values = {"filters": filters, "choices": choices, "found": found, "areas": areas}
     return exam_page("catalogue/catalogue.html", exam, count=len(everything), on_the_exam=on_the_exam, **values)
 
@@ -93,7 +92,7 @@ def preview(type_id: str) -> str:
 def add() -> flask.Response:
     summary = _summary(exam_file.current(), flask.request.form["type"])
     with editing(f"Add “{summary['title']}”") as file:
-        file.insert(next_place(file.get(())), _table(summary, flask.request.form.get("form", "")))
+        ordering.append(file, _table(summary, flask.request.form.get("form", "")))
     return done(f"Added “{summary['title']}” as {entries_of(exam_file.current())[-1].name}.")
 
 
@@ -104,8 +103,7 @@ def add_pick() -> flask.Response:
     if not found:
         raise QuizgenError("No type passes these filters.")
     with editing("Add a random pick") as file:
-        file.insert(next_place(file.get(())), {"pick": 1, "from": [summary["id"] for summary in found]})
-        position = sum(sizes(file))
+        position = ordering.append(file, {"pick": 1, "from": [summary["id"] for summary in found]})
     return done("Added a random pick.", link(entry=position))
 
 

@@ -14,6 +14,7 @@ from quizgen.studio.catalogue.examples import Example
 from quizgen.studio.problems import FieldError
 
 Choice = tuple[Any, str]
+Kind = Literal["text", "long", "points", "whole", "choice", "switch", "several"]
 _NUMBER = re.compile(r"[+-]?(?:[0-9]{1,15}(?:\.[0-9]{0,15})?|\.[0-9]{1,15})(?:[eE][+-]?[0-9]{1,2})?")
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 
@@ -27,7 +28,7 @@ class Control:
 
     place: Place
     label: str
-    kind: Literal["text", "long", "points", "whole", "choice", "switch", "several"]
+    kind: Kind
     value: Any = None
     help: str = ""
     placeholder: str = ""

@@ -1,6 +1,6 @@
-"""An exam's entries as the pages list them, and what they add up to."""
+"""An exam's entries as the pages list them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -14,6 +14,7 @@ from quizgen.model.serial import digest
 from quizgen.render import markdown
 from quizgen.studio.composing import words
 from quizgen.studio.exam_file import Loaded
+from quizgen.studio.exam_tables import placed_tables
 
 _LONGEST_TITLE = 90
 
@@ -80,35 +81,12 @@ class Entry:
         return digest(self.sort, self.table.get("type", ""), str(self.table.get("text", ""))).hex()[:8]
 
 
-def group_place(group: int) -> Place:
-    """That of its list of entries."""
-    return ("section", group - 1, "question") if group else ("question",)
-
-
-def tables_by_group(data: Mapping[str, Any]) -> list[list[dict[str, Any]]]:
-    return [data.get("question", []), *(section.get("question", []) for section in data.get("section", []))]
-
-
 def entries_of(exam: Loaded) -> list[Entry]:
     known = registry.load(exam.plan.folders)
-    entries: list[Entry] = []
-    first_slot = 0
-    for group, place, table in _tables(exam.data):
-        count = table.get("pick") or table.get("count", 1)
-        slots = exam.plan.exam.slots[first_slot : first_slot + count]
+    entries = []
+    for position, placed in enumerate(placed_tables(exam.data), start=1):
+        numbers = placed.numbers
+        slots = exam.plan.exam.slots[numbers.start - 1 : numbers.stop - 1]
         types = [known.get(slot.type) for slot in slots if not slot.fixed]
-        entries.append(Entry(len(entries) + 1, first_slot + 1, group, place, table, slots, types))
-        first_slot += count
+        entries.append(Entry(position, numbers.start, placed.group, placed.place, placed.table, slots, types))
     return entries
-
-
-def next_place(data: Mapping[str, Any]) -> Place:
-    """Where a new entry goes: at the end of the exam."""
-    groups = tables_by_group(data)
-    return (*group_place(len(groups) - 1), len(groups[-1]))
-
-
-def _tables(data: Mapping[str, Any]) -> Iterator[tuple[int, Place, dict[str, Any]]]:
-    for group, tables in enumerate(tables_by_group(data)):
-        for index, table in enumerate(tables):
-            yield group, (*group_place(group), index), table

@@ -15,7 +15,7 @@ from quizgen.model.topics import areas_of
 from quizgen.studio.catalogue.browsing import summaries
 from quizgen.studio.catalogue.examples import examples_of, plain_prompts
 from quizgen.studio.composing import words
-from quizgen.studio.composing.controls import Choice, Control, listed
+from quizgen.studio.composing.controls import Choice, Control, Kind, listed
 from quizgen.studio.composing.entries import Entry
 from quizgen.studio.composing.own_form import EDITED_KEYS
 from quizgen.studio.exam_file import Loaded
@@ -80,7 +80,7 @@ class EntryControls:
             found += [(f"{words.OTHER_KEYS.get(key, key)}, part {number}", written(beyond[key])) for key in beyond]
         return found
 
-    def _control(self, keys: Place, label: str, kind: Any, default: Any = None, **more: Any) -> Control:
+    def _control(self, keys: Place, label: str, kind: Kind, default: Any = None, **more: Any) -> Control:
         table = self.entry.table if len(keys) == 1 else self.entry.table.get(str(keys[0]), {})
         return Control((*self.entry.place, *keys), label, kind, table.get(str(keys[-1]), default), **more)
 

@@ -1,6 +1,10 @@
 """Change the order of entries and sections. The exam file allows no empty section, so none is ever left."""
 
-from quizgen.studio.composing.entries import Entry, group_place, tables_by_group
+from collections.abc import Mapping
+from typing import Any
+
+from quizgen.studio.composing.entries import Entry
+from quizgen.studio.exam_tables import group_place, next_place, tables_by_group
 from quizgen.studio.toml_text import TomlText
 
 
@@ -9,15 +13,22 @@ def sizes(file: TomlText) -> list[int]:
     return [len(tables) for tables in tables_by_group(file.get(()))]
 
 
+def append(file: TomlText, table: Mapping[str, Any]) -> int:
+    """At the end of the exam. Returns its position."""
+    file.insert(next_place(file.get(())), table)
+    return sum(sizes(file))
+
+
 def one_step(file: TomlText, entry: Entry, step: int) -> tuple[int, int]:
     """The group and index that are one up (-1) or down (1). Passing a section's heading is a step."""
     counts = sizes(file)
     index = int(entry.place[-1]) + step
-    if index < 0:
-        return (entry.group - 1, counts[entry.group - 1]) if entry.group else (0, 0)
-    if index == counts[entry.group]:
-        return (entry.group + 1, 0) if entry.group + 1 < len(counts) else (entry.group, index - 1)
-    return entry.group, index
+    if 0 <= index < counts[entry.group]:
+        return entry.group, index
+    group = entry.group + step
+    if group not in range(len(counts)):
+        return entry.group, int(entry.place[-1])
+    return group, counts[group] if step < 0 else 0
 
 
 def move(file: TomlText, entry: Entry, group: int, index: int) -> int:

@@ -107,14 +107,14 @@ class OwnForm:
 
     def _part(self, index: int, old: Mapping[str, Any], before: "OwnForm") -> dict[str, Any]:
         part = self.parts[index]
-        new = {"prompt": part.prompt, **part.answer_keys(f"{index}-"), "solution": part.solution or None}
+        new = part.file_keys(f"{index}-")
         earlier = next((each for each in before.parts if part.origin and each.origin == part.origin), None)
         if earlier is None:
             return new
         kept = _part_tables(old)[int(part.origin)]
         if earlier.kind != part.kind:
             return new | {"points": kept.get("points")}
-        was = {"prompt": earlier.prompt, **earlier.answer_keys(""), "solution": earlier.solution or None}
+        was = earlier.file_keys("")
         changed = {key for key in {*new, *was} if new.get(key) != was.get(key)}
         if changed & _OPTIONS_AND_KEY:
             changed |= {*_OPTIONS_AND_KEY, "decimals"}  # 0.50 sets its decimals

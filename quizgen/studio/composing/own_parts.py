@@ -90,8 +90,11 @@ class PartFields:
                 part.columns = _lines(keys.get("columns"))
         return part
 
-    def answer_keys(self, prefix: str) -> dict[str, Any]:
+    def file_keys(self, prefix: str) -> dict[str, Any]:
         """Those of the exam file. A mistake is blamed on the field whose name starts with `prefix`."""
+        return {"prompt": self.prompt, **self._answer_keys(prefix), "solution": self.solution or None}
+
+    def _answer_keys(self, prefix: str) -> dict[str, Any]:
         keys: dict[str, Any]
         match self.kind:
             case "single" | "multiple":
@@ -139,19 +142,12 @@ class PartFields:
         return dict(pairs)
 
     def _numbers(self, prefix: str) -> dict[str, Any]:
-        field = prefix + ANSWER_FIELDS[self.kind]
         is_table = self.kind == "table"
-        written = [line.replace(";", " ").replace(", ", " ").split() for line in lines_of(self.cells)]
-        written = written if is_table else [lines_of(self.value)]
         keys: dict[str, Any] = {"formula": self.formula}
         decimals = None
         if not self.formula:
-            if not written or not written[0]:
-                raise FieldError(field, "Write the right answer.")
-            if is_table and all(len(row) == 1 for row in written) and "," in self.cells:
-                raise FieldError(
-                    field, "Put spaces between the entries of a row. In a single column, write 0.5 for 0,5."
-                )
+            field = prefix + ANSWER_FIELDS[self.kind]
+            written = self._written_numbers(field)
             rows = [[number(cell, field) for cell in row] for row in written]
             if len({len(row) for row in rows}) > 1:
                 raise FieldError(field, "Give each row the same number of entries.")
@@ -165,6 +161,18 @@ class PartFields:
         if is_table:
             return keys | {"rows": lines_of(self.rows), "columns": lines_of(self.columns)}
         return keys | {"unit": self.unit}
+
+    def _written_numbers(self, field: str) -> list[list[str]]:
+        """By row. A comma parts two numbers only if a space follows it."""
+        if self.kind == "table":
+            rows = [line.replace(";", " ").replace(", ", " ").split() for line in lines_of(self.cells)]
+        else:
+            rows = [lines_of(self.value)]
+        if not rows or not rows[0]:
+            raise FieldError(field, "Write the right answer.")
+        if self.kind == "table" and all(len(row) == 1 for row in rows) and "," in self.cells:
+            raise FieldError(field, "Put spaces between the entries of a row. In a single column, write 0.5 for 0,5.")
+        return rows
 
 
 def lines_of(text: str) -> list[str]:

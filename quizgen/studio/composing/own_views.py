@@ -8,12 +8,13 @@ import flask
 from quizgen.model.serial import digest
 from quizgen.studio import exam_file
 from quizgen.studio.composing import cards, ordering, words
-from quizgen.studio.composing.entries import Entry, entries_of, next_place
+from quizgen.studio.composing.entries import Entry, entries_of
 from quizgen.studio.composing.images import SUFFIXES, uploaded_image
 from quizgen.studio.composing.own_form import MOST_PARTS, OwnForm
 from quizgen.studio.composing.own_parts import PartFields
 from quizgen.studio.composing.shared import asked_number, blueprint, exam_page, link, shows_an_exam
 from quizgen.studio.exam_file import Loaded, blaming, editing
+from quizgen.studio.exam_tables import next_place
 from quizgen.studio.history import write
 from quizgen.studio.pages import changing, done
 from quizgen.studio.phrasing import sentence
@@ -94,9 +95,11 @@ def save_own() -> flask.Response:
         place = entry.place if entry else next_place(edit.exam.data)
         description = f"Edit {entry.name}" if entry else "Add your own question"
         with editing(description, edit.form.fields_by_place(place)) as file:
-            write_table = file.update if entry else file.insert
-            write_table(place, edit.table())
-            position = entry.position if entry else sum(ordering.sizes(file))
+            if entry:
+                file.update(place, edit.table())
+                position = entry.position
+            else:
+                position = ordering.append(file, edit.table())
     if entry is None and flask.request.form.get("was"):
         return done("The question had been changed elsewhere, so yours was added as a new one.", link(entry=position))
     return done("Saved", link(entry=position))

@@ -1,6 +1,7 @@
 """The list of an exam's entries and sections, and the actions on them."""
 
 import math
+import sys
 from typing import Any
 
 import flask
@@ -10,7 +11,7 @@ from quizgen.exam.plan import fresh_seed
 from quizgen.studio import exam_file
 from quizgen.studio.composing import cards, ordering
 from quizgen.studio.composing.controls import Control, sent_control
-from quizgen.studio.composing.entries import Entry, entries_of, next_place
+from quizgen.studio.composing.entries import Entry, entries_of
 from quizgen.studio.composing.entry_controls import EntryControls
 from quizgen.studio.composing.shared import asked_number, blueprint, exam_page, link, shows_an_exam
 from quizgen.studio.composing.totals import totals_of
@@ -96,7 +97,8 @@ def move(position: int, identity: str) -> flask.Response:
         if "step" in form:
             group, index = ordering.one_step(file, entry, -1 if form["step"] == "up" else 1)
         else:
-            group, index = form.get("group", -1, int), form.get("index", 10**6, int)
+            group = form.get("group", -1, int)
+            index = form.get("index", sys.maxsize, int)
         if group not in range(len(ordering.sizes(file))) or index < 0:
             raise Conflict(_GONE)
         new_position = ordering.move(file, entry, group, index)
@@ -118,8 +120,7 @@ def start_section(position: int, identity: str) -> flask.Response:
 @blueprint.post("/pick")
 def add_pick() -> flask.Response:
     with editing("Add a random pick") as file:
-        file.insert(next_place(file.get(())), {"pick": 1})
-        position = sum(ordering.sizes(file))
+        position = ordering.append(file, {"pick": 1})
     return done("Added. Now choose what to pick from.", link(entry=position))
 
 

@@ -28,7 +28,7 @@ REMARKS = {
 }
 OTHER_KEYS = {
     "wording": "Your own wording",
-    "drop": "Parts left out",
+    "drop": "Parts left out",  # only of a type that cannot be drawn
     "data": "Your own data",
     "slips": "Known mistakes",
     "options": "Further options",

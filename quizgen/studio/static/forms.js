@@ -19,7 +19,7 @@ function send(form, button = null, changed = "") {
   return inTurn(async () => {
     ahead = null;
     const response = await ask(address, { method: "POST", body });
-    const answer = await response.json().catch(() => ({ message: "The studio failed. Its terminal says why." }));
+    const answer = await answerIn(response);
     clearErrors(form);
     complain("");
     if (response.status === 409) return showPage().then(() => complain(answer.message));

@@ -9,8 +9,7 @@ let lookTurn = 0;
 /** @param {string | undefined} address @param {FormData} body */
 async function postOwn(address, body) {
   const response = await ask(address ?? "", { method: "POST", body });
-  const answer = await response.json().catch(() => ({ message: "The studio failed. Its terminal says why." }));
-  return { isFine: response.ok, ...answer };
+  return { isFine: response.ok, ...(await answerIn(response)) };
 }
 
 /** @param {string} name */

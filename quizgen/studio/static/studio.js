@@ -51,6 +51,11 @@ async function ask(address, settings = {}) {
   return response;
 }
 
+/** That to an action. @param {Response} response */
+function answerIn(response) {
+  return response.json().catch(() => ({ message: "The studio failed. Its terminal says why." }));
+}
+
 /** @param {HTMLFormElement} form */
 function clearErrors(form) {
   for (const error of form.querySelectorAll(".field-error")) error.remove();
