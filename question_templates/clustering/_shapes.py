@@ -7,6 +7,23 @@ import numpy as np
 from quizgen.kit import datasets, geometry
 
 
+def stripes(rng: np.random.Generator, count: int, groups: int = 2, apart: float = 1.9) -> datasets.Labelled:
+    """Long parallel ellipses, side by side and staggered."""
+    stagger = rng.choice([-1, 1]) * rng.uniform(2.0, 2.6)
+    clouds = [datasets.disc(rng, count // groups, (stagger * row, apart * row), (3.6, 0.4)) for row in range(groups)]
+    return datasets.turned(rng, datasets.labelled(clouds))
+
+
+def crossing(rng: np.random.Generator, count: int) -> datasets.Labelled:
+    """Two thin ellipses that cross."""
+    angles = 0, rng.uniform(60, 90)
+    clouds = []
+    for angle in angles:
+        centre = geometry.direction(angle) * rng.uniform(-0.9, 0.9)
+        clouds.append(datasets.disc(rng, count // 2, centre, (3.5, 0.33), angle))
+    return datasets.turned(rng, datasets.labelled(clouds))
+
+
 def distant_arcs(rng: np.random.Generator, count: int) -> datasets.Labelled:
     """Curved groups that look hard, but lie far enough apart for a straight border."""
     arcs = []
@@ -31,9 +48,9 @@ def crossing_arcs(rng: np.random.Generator, count: int) -> datasets.Labelled:
 SHAPES: dict[str, datasets.Sampler] = {
     "moons": partial(datasets.moons, noise=0.09),
     "spirals": partial(datasets.spirals, noise=0.07),
-    "crossing": datasets.crossing,
+    "crossing": crossing,
     "crossing arcs": crossing_arcs,
-    "stripes": datasets.stripes,
+    "stripes": stripes,
     "touching": partial(datasets.discs, apart=1.92),
     "two discs": partial(datasets.discs, groups=2, apart=3.0),
     "three discs": partial(datasets.discs, apart=3.0),

@@ -5,7 +5,7 @@ import numpy as np
 
 import quizgen as qg
 from quizgen.kit import Floats, cues
-from quizgen.kit.elimination import STRAIGHT, Limit, bends, only_pairing, ruled_out
+from quizgen.kit.elimination import Limit, bends, only_pairing, ruled_out
 
 from . import _methods
 
@@ -63,6 +63,12 @@ CLEAR_OF_BOUNDARY = 1
 PLAINLY_CURVED = 7
 
 
+def off_straight(panel: qg.Panel) -> float:
+    ink = cues.ink(panel, spacing=1.0)
+    across = np.linalg.eigh(np.cov(ink.T))[1][:, 0]
+    return float(np.ptp(ink @ across))
+
+
 def counter_bend(panel: qg.Panel) -> float:
     """The most degrees by which one line turns against its main direction of bending."""
     return max(float(min(turns[turns > 0].sum(), -turns[turns < 0].sum())) for turns in bends(panel))
@@ -84,6 +90,7 @@ def turning_beyond_two_corners(panel: qg.Panel) -> float:
     return float(np.sort(np.abs(turns))[:-4].sum())
 
 
+STRAIGHT = Limit("mm by which the line is not straight", off_straight, 4)
 ONE_WAY = Limit("degrees of bending the other way", counter_bend, 45)
 NO_MISTAKES = Limit("training points clearly misclassified", lambda panel: len(clear_mistakes(panel)), 2)
 STEPS = Limit("share of the curve that slopes", sloping_share, 0.4)

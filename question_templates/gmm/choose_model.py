@@ -5,7 +5,8 @@ from typing import Literal
 import numpy as np
 
 import quizgen as qg
-from quizgen.kit.mixtures import KINDS
+
+from ._covariances import KINDS
 
 TEXT = qg.Messages(
     title="Choosing a Gaussian mixture by AIC or BIC",

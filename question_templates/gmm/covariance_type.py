@@ -8,6 +8,7 @@ import quizgen as qg
 from quizgen.kit import Floats, geometry, marks, mixtures
 
 from . import _sketches
+from ._covariances import KINDS, covariance_matrices
 from ._extra_parameters import by_naming_entries, extra_part
 from ._groups import real_groups, stretched_groups, suiting
 
@@ -72,11 +73,11 @@ ELONGATED = 1.8
 
 
 def fit(groups: list[Floats], kind: str) -> Any:
-    return mixtures.fit_from_groups(groups, kind=mixtures.KINDS.get(kind, kind), tol=1e-3)
+    return mixtures.fit_from_groups(groups, kind=KINDS.get(kind, kind), tol=1e-3)
 
 
 def ellipses_of(model: Any) -> list[qg.Ellipse]:
-    shapes = zip(model.means_, mixtures.covariance_matrices(model), strict=True)
+    shapes = zip(model.means_, covariance_matrices(model), strict=True)
     return [qg.Ellipse(*shape, group=0, legend=TEXT.component) for shape in shapes]
 
 
@@ -158,9 +159,9 @@ def covariance_type(
     draw: qg.Draw, *, ask: Literal["match", "identify", "own-data"], components: Literal[2, 3, 4]
 ) -> qg.Draft:
     has_own_data = ask == "own-data"
-    kinds = list(TEXT.kind if has_own_data else mixtures.KINDS)
+    kinds = list(TEXT.kind if has_own_data else KINDS)
     letters = qg.Candidates(draw, kinds)
-    wanted = draw.key(mixtures.KINDS)
+    wanted = draw.key(KINDS)
     extra = extra_part(draw, letters, kinds, components, by_shape_and_entries)
     if has_own_data:
         data = {kind: suiting(draw, kind, components) for kind in kinds}

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy.spatial.distance import pdist
 
 import quizgen as qg
 from quizgen.kit import datasets, geometry, kernels, marks, rounding
@@ -27,7 +28,7 @@ TIGHT_BEND = 14
 
 def widths(data: datasets.Labelled, multiples: tuple[float, ...], rbf: Rbf) -> list[float]:
     """As the course states them."""
-    typical = kernels.typical_distance(data[0])
+    typical = float(np.median(pdist(data[0])))
     return [rbf.stated(rounding.significant(multiple * typical)) for multiple in multiples]
 
 

@@ -2,11 +2,12 @@ from typing import Literal
 
 import attrs
 import numpy as np
+from scipy.spatial.distance import cdist
 
 import quizgen as qg
-from quizgen.kit import classifiers, datasets, kernels, marks
+from quizgen.kit import classifiers, datasets, marks
 from quizgen.kit.classifiers import Score
-from quizgen.kit.conventions import SoftMargin
+from quizgen.kit.conventions import RBF, SoftMargin
 from quizgen.kit.datasets import Labelled, arc, disc
 
 from . import _hulls, _problems
@@ -174,7 +175,7 @@ def is_feasible(panel: qg.Panel, gap: float) -> bool:
     if panel.caption == TEXT.model.rbf:
         # If the kernel matrix is invertible, some multipliers give every point its own label as its score.
         points = panel.view.mm(panel.points())
-        return bool(np.linalg.matrix_rank(kernels.similarities(points, points, LEAST_CLEARANCE)) == len(points))
+        return bool(np.linalg.matrix_rank(RBF(cdist(points, points), LEAST_CLEARANCE)) == len(points))
     return gap > 0 or panel.caption == TEXT.model.slack
 
 

@@ -1,4 +1,4 @@
-"""What question types of several topics share: data, fits, marks, cues and conventions. All of it is public."""
+"""What question types of several topics share: data, fits, marks, cues and conventions. docs/kit.md lists it."""
 
 from quizgen.numerics import geometry, rounding
 from quizgen.numerics.arrays import Floats, Ints

@@ -12,7 +12,7 @@ from quizgen.engine.parts import Ask, Settings
 from quizgen.model.answers import letters_from
 from quizgen.model.figure import Panel
 
-Reasons = Mapping[Any, str] | Messages
+_Reasons = Mapping[Any, str] | Messages
 
 
 class Candidates:
@@ -32,11 +32,11 @@ class Candidates:
         """The pictures, each labelled with the letter of its name."""
         return [attrs.evolve(picture, label=self[name]) for name, picture in pictures.items()]
 
-    def pick_one(self, prompt: str, key: Any, why: Reasons, **settings: Unpack[Settings]) -> Ask:
+    def pick_one(self, prompt: str, key: Any, why: _Reasons, **settings: Unpack[Settings]) -> Ask:
         """`why` says by name what is wrong with each candidate, and may say what is right about the key."""
         return parts.choice(prompt, self._options(why), self[key], **self._settings(settings))
 
-    def pick_all(self, prompt: str, key: Iterable[Any], why: Reasons, **settings: Unpack[Settings]) -> Ask:
+    def pick_all(self, prompt: str, key: Iterable[Any], why: _Reasons, **settings: Unpack[Settings]) -> Ask:
         return parts.multiple(prompt, self._options(why), [self[name] for name in key], **self._settings(settings))
 
     def order(self, prompt: str, key: Sequence[Any], ends: tuple[str, str], **settings: Unpack[Settings]) -> Ask:
@@ -47,7 +47,7 @@ class Candidates:
         letters = {item: self[name] for item, name in key.items()}
         return parts.matching(prompt, letters, self.letters.values(), **self._settings(settings))
 
-    def _options(self, why: Reasons) -> dict[str, str]:
+    def _options(self, why: _Reasons) -> dict[str, str]:
         return {letter: why.get(name, "") for name, letter in self.letters.items()}
 
     def _settings(self, settings: Settings) -> Settings:

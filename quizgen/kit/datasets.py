@@ -62,11 +62,6 @@ def moons(rng: np.random.Generator, count: int, noise: float = 0.16) -> Labelled
     return turned(rng, labelled([upper, (2.0, 0.8) - lower]))
 
 
-def rings(rng: np.random.Generator, count: int, noise: float = 0.12) -> Labelled:
-    inner = round(count * 0.36)
-    return turned(rng, labelled([arc(rng, inner, 1.5, (0, 360), noise), arc(rng, count - inner, 3.0, (0, 360), noise)]))
-
-
 def spirals(rng: np.random.Generator, count: int, noise: float = 0.1) -> Labelled:
     first, second = (arc(rng, count // 2, np.linspace(0.9, 3.2, count // 2), (0, 280), noise) for _ in range(2))
     return turned(rng, labelled([first, -second]))
@@ -83,20 +78,6 @@ def wave(rng: np.random.Generator, count: int, noise: float = 0.3) -> Labelled:
 def blobs(rng: np.random.Generator, count: int, groups: int = 2, apart: float = 3.4) -> Labelled:
     """Round Gaussian clouds with unit standard deviation."""
     return labelled([gaussian(rng, count // groups, centre) for centre in polygon(rng, groups, apart, apart / 12)])
-
-
-def stripes(rng: np.random.Generator, count: int, groups: int = 2, apart: float = 1.9) -> Labelled:
-    """Long parallel ellipses, side by side and staggered."""
-    stagger = rng.choice([-1, 1]) * rng.uniform(2.0, 2.6)
-    clouds = [disc(rng, count // groups, (stagger * row, apart * row), (3.6, 0.4)) for row in range(groups)]
-    return turned(rng, labelled(clouds))
-
-
-def crossing(rng: np.random.Generator, count: int) -> Labelled:
-    """Two thin ellipses that cross."""
-    angles = 0, rng.uniform(60, 90)
-    clouds = [disc(rng, count // 2, direction(a) * rng.uniform(-0.9, 0.9), (3.5, 0.33), a) for a in angles]
-    return turned(rng, labelled(clouds))
 
 
 def discs(rng: np.random.Generator, count: int, groups: int = 3, apart: float = 2.0) -> Labelled:

@@ -66,12 +66,3 @@ def bends(panel: qg.Panel, spacing: float = 1.5) -> list[Floats]:
     """For each main line, the signed degrees by which it turns every `spacing` millimetres."""
     steps = (np.diff(geometry.resample(path, spacing), axis=0) for path in cues.on_paper(panel))
     return [np.degrees(np.diff(np.unwrap(np.arctan2(step[:, 1], step[:, 0])))) for step in steps]
-
-
-def _off_straight(panel: qg.Panel) -> float:
-    ink = cues.ink(panel, spacing=1.0)
-    across = np.linalg.eigh(np.cov(ink.T))[1][:, 0]
-    return float(np.ptp(ink @ across))
-
-
-STRAIGHT = Limit("mm by which the line is not straight", _off_straight, 4)

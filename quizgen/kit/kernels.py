@@ -3,27 +3,15 @@
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist, pdist
 from sklearn.svm import SVC, SVR
 
 from quizgen.engine.draw import require
 from quizgen.kit.contours import Grid
-from quizgen.kit.conventions import RBF
-from quizgen.kit.conventions import gamma as gamma
+from quizgen.kit.conventions import gamma
 from quizgen.numerics.arrays import Floats, Ints
 
 # For every SVM. Without a limit, libsvm can go round for ever; at the limit it warns, which repeats the draw.
 MOST_ITERATIONS = 1_000_000
-
-
-def typical_distance(points: Floats) -> float:
-    """The scale against which a width is small or large."""
-    return float(np.median(pdist(points)))
-
-
-def similarities(points: Floats, centres: Floats, width: float) -> Floats:
-    """Kernel values, with a row for each point and a column for each centre."""
-    return np.asarray(RBF(cdist(points, centres), width))
 
 
 def fit_svc(points: Floats, labels: Ints, c: float, width: float) -> Any:

@@ -10,10 +10,8 @@ from sklearn.mixture import GaussianMixture
 
 from quizgen.numerics.arrays import Floats
 
-KINDS = {"spherical": "spherical", "diagonal": "diag", "full": "full"}  # ours, and scikit-learn's names
 
-
-def fit_from(
+def _fit_from(
     points: Floats, weights: Floats, means: Floats, covariances: Floats, kind: str = "full", **settings: Any
 ) -> Any:
     """A fitted `GaussianMixture` of this `covariance_type`. The starting covariances are full matrices."""
@@ -34,16 +32,7 @@ def fit_from_groups(groups: Sequence[Floats], **settings: Any) -> Any:
     points = np.concatenate(groups)
     weights = np.array([len(group) / len(points) for group in groups])
     means = np.array([group.mean(axis=0) for group in groups])
-    return fit_from(points, weights, means, np.array([np.cov(group.T) for group in groups]), **settings)
-
-
-def covariance_matrices(model: Any) -> Floats:
-    """Each component's covariance as a full matrix, whatever the model's type."""
-    if model.covariance_type == "full":
-        return np.asarray(model.covariances_)
-    if model.covariance_type == "tied":
-        return np.tile(model.covariances_, (model.n_components, 1, 1))
-    return np.asarray(model.covariances_.reshape(model.n_components, -1, 1) * np.eye(model.means_.shape[1]))
+    return _fit_from(points, weights, means, np.array([np.cov(group.T) for group in groups]), **settings)
 
 
 class Mixture(NamedTuple):

@@ -11,7 +11,7 @@ from quizgen.engine.messages import Messages, sentences
 from quizgen.engine.verify import Seen, Shown
 from quizgen.model.question import Margin
 
-Measures = Mapping[str, Callable[[Any], SupportsFloat]]
+_Measures = Mapping[str, Callable[[Any], SupportsFloat]]
 _TEXT = Messages("trends", raising="Raising the setting does the opposite.")
 _MOST_STATEMENTS = 4
 # Less than this share could be an accident of the sample.
@@ -28,8 +28,8 @@ class Trends:
     """
 
     text: Messages
-    rising: Measures
-    falling: Measures
+    rising: _Measures
+    falling: _Measures
 
     def ask(self, draw: Draw, low: Any, high: Any, *, first_letter: str = "A") -> parts.Ask:
         """`low` and `high` are the models that were fitted at a low and at a high value of the setting."""

@@ -14,7 +14,7 @@ import quizgen as qg
 from question_templates.evaluation import _leakage, _methods, confusion, cross_validation, mse, which_model
 from question_templates.evaluation._polynomials import Task, smoother
 from quizgen.engine.draw import Draw, Redraw
-from quizgen.kit.elimination import STRAIGHT, only_pairing
+from quizgen.kit.elimination import only_pairing
 
 T = np.linspace(0, 1, 200)
 LINE = np.column_stack([55 * T, 10 + 30 * T])
@@ -144,7 +144,7 @@ def test_regression_steps_jump_where_the_prediction_does(k):
 @pytest.mark.parametrize(
     ("limit", "within", "beyond"),
     [
-        (STRAIGHT, LINE, PARABOLA),
+        (which_model.STRAIGHT, LINE, PARABOLA),
         (which_model.ONE_WAY, PARABOLA, WAVE),
         (which_model.ONE_WAY, CIRCLE, WAVE),
         (which_model.STEPS, SQUARE, LINE),
@@ -157,7 +157,7 @@ def test_each_limit_tells_its_shapes_apart(limit, within, beyond):
 
 
 def test_a_flexible_model_that_imitates_a_simple_one_is_not_verified():
-    pair = partial(only_pairing, {"linear": STRAIGHT, "quadratic": which_model.ONE_WAY, "kernel": None})
+    pair = partial(only_pairing, {"linear": which_model.STRAIGHT, "quadratic": which_model.ONE_WAY, "kernel": None})
     clear = pair({"A": drawn(WAVE), "B": drawn(LINE), "C": drawn(PARABOLA)})
     assert clear.answer == {"linear": "B", "quadratic": "C", "kernel": "A"}
     assert clear.margins[0].met

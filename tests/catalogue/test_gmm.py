@@ -5,6 +5,7 @@ from sklearn.mixture import GaussianMixture
 
 import quizgen as qg
 from question_templates.gmm import _extra_parameters, choose_model
+from question_templates.gmm._covariances import KINDS
 from quizgen.kit import datasets, mixtures, posteriors
 from quizgen.kit.mixtures import Mixture
 
@@ -44,7 +45,7 @@ def test_em_matches_scikit_learn(groups):
     points = np.vstack(groups)
     start = round_components((-1, 1), (1, 0))
     with pytest.warns(ConvergenceWarning):
-        model = mixtures.fit_from(points, *start, max_iter=3, tol=0, reg_covar=0)
+        model = mixtures._fit_from(points, *start, max_iter=3, tol=0, reg_covar=0)
     theirs = model.weights_, model.means_, model.covariances_
     for found, expected in zip(start.after(3, points), theirs, strict=True):
         assert found == pytest.approx(expected)
@@ -74,16 +75,16 @@ def test_a_point_of_one_component_enters_the_mean_of_the_other(groups):
 @pytest.mark.parametrize("kind", ["spherical", "diagonal", "tied", "full"])
 def test_the_free_entries_of_each_covariance_type_match_scikit_learn(kind):
     points = np.random.default_rng(0).normal(size=(80, 4))
-    model = GaussianMixture(3, covariance_type=mixtures.KINDS.get(kind, kind), random_state=0).fit(points)
+    model = GaussianMixture(3, covariance_type=KINDS.get(kind, kind), random_state=0).fit(points)
     size = model.aic(points) / 2 + len(points) * model.score(points)
     weights_and_means = 2 + 3 * 4
     assert _extra_parameters.by_naming_entries(kind, 3, 4) == round(size) - weights_and_means
 
 
-@pytest.mark.parametrize("kind", mixtures.KINDS)
+@pytest.mark.parametrize("kind", KINDS)
 def test_parameter_counts_and_criteria_match_scikit_learn(kind):
     points = np.random.default_rng(0).normal(size=(80, 4))
-    model = GaussianMixture(3, covariance_type=mixtures.KINDS[kind], random_state=0).fit(points)
+    model = GaussianMixture(3, covariance_type=KINDS[kind], random_state=0).fit(points)
     size = sum(choose_model.parameter_counts(3, 4, kind))
     fit = len(points) * model.score(points)
     assert choose_model.CRITERIA["AIC"](fit, size, len(points)) == pytest.approx(model.aic(points))

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
 import quizgen as qg
@@ -27,7 +28,7 @@ from quizgen.engine.generate import single_job
 from quizgen.engine.lookup import ORIGINAL
 from quizgen.engine.verify import Shown
 from quizgen.kit import cues, datasets, geometry, kernels
-from quizgen.kit.conventions import Rbf
+from quizgen.kit.conventions import RBF, Rbf
 
 # The textbook example "XOR problem (revisited)", usually credited to Haykin: k = (1 + x·x')², every α is 1/8.
 XOR = np.array([(-1.0, -1), (-1, 1), (1, -1), (1, 1)])
@@ -183,7 +184,7 @@ def test_the_nearest_landmark_gives_the_wrong_class_for_half_the_candidates():
 
 def test_a_landmark_model_is_not_a_kernel_svm():
     points, labels = datasets.moons(np.random.default_rng(1), 30, noise=0.4)
-    similar = kernels.similarities(points, points, 1.0)
+    similar = RBF(cdist(points, points), 1.0)
     on_features = SVC(kernel="linear", C=1).fit(similar, labels)
     dual = kernels.fit_svc(points, labels, 1, 1.0)
     assert np.abs(on_features.decision_function(similar) - dual.decision_function(points)).max() > 0.2

@@ -5,14 +5,14 @@ import pytest
 from matplotlib.path import Path
 from sklearn.svm import SVC
 
-from quizgen.kit import contours, datasets, kernels
+from quizgen.kit import contours, conventions, datasets, kernels
 from quizgen.numerics import geometry
 
 GRID = (np.linspace(-4, 4, 80), np.linspace(-3, 3, 60))
 
 
 def test_the_factorised_kernel_equals_decision_function():
-    model = SVC(gamma=kernels.gamma(0.7)).fit(*datasets.moons(np.random.default_rng(0), 40))
+    model = SVC(gamma=conventions.gamma(0.7)).fit(*datasets.moons(np.random.default_rng(0), 40))
     assert kernels.decision_on_grid(model, GRID) == pytest.approx(contours.evaluate(model.decision_function, GRID))
 
 
