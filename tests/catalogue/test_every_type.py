@@ -5,13 +5,13 @@ import copy
 import json
 import re
 import shutil
-from functools import cache
 from itertools import product
 from pathlib import Path
 from types import SimpleNamespace
 
 import approved
 import pytest
+from each_type import TYPE_IDS, every_type, jobs_of, type_of
 from frozen import ids_in, messages_of, walk
 from proofreading import CODE, FORMULA, objections, pseudo_translated, without_code, words_in
 from support import ROOT
@@ -32,21 +32,8 @@ from quizgen.model.answers import Lettered
 from quizgen.model.exam import Wording
 from quizgen.model.labels import Labels
 
-TYPE_IDS = list(registry.load().types)
 RELEASED = json.loads((ROOT / "tests/stored/wording-0.1.json").read_text(encoding="utf-8"))
 POINTS_PER_MINUTE = (0.25, 1.0)
-
-every_type = pytest.mark.parametrize("type_id", TYPE_IDS)
-
-
-def type_of(type_id):
-    return registry.load().get(type_id)
-
-
-@cache
-def jobs_of(type_id):
-    """The approved cases, drawn again."""
-    return [approved.job_for(type_of(type_id), case["options"], case["seed"]) for case in approved.stored(type_id)[1]]
 
 
 @every_type

@@ -5,6 +5,7 @@ import re
 import approved
 import numpy as np
 import pytest
+from each_type import every_type, type_of
 from frozen import ids_in, messages_of
 
 import quizgen as qg
@@ -33,17 +34,19 @@ def by_id(question_type):
     return question_type.id
 
 
-@pytest.mark.parametrize("question_type", TYPES, ids=by_id)
-def test_the_search_of_its_code_finds_every_message_that_was_ever_drawn(question_type):
+@every_type
+def test_the_search_of_its_code_finds_every_message_that_was_ever_drawn(type_id):
+    question_type = type_of(type_id)
     messages = messages_of(question_type)
-    drawn = {without_placeholders(messages[id].template) for id in ids_in(approved.stored(question_type.id)[1])}
+    drawn = {without_placeholders(messages[id].template) for id in ids_in(approved.stored(type_id)[1])}
     assert drawn <= set(repertoire(question_type))
 
 
-@pytest.mark.parametrize("question_type", TYPES, ids=by_id)
-def test_no_preset_clashes_or_leaves_a_default_symbol_in_any_form(question_type, monkeypatch):
+@every_type
+def test_no_preset_clashes_or_leaves_a_default_symbol_in_any_form(type_id, monkeypatch):
+    question_type = type_of(type_id)
     monkeypatch.setattr(approved, "ORIGINAL", Lookup(symbols=AS_MACROS))
-    page = approved.page(question_type, approved.stored(question_type.id)[1]).partition("## Other messages")[0]
+    page = approved.page(question_type, approved.stored(type_id)[1]).partition("## Other messages")[0]
     printed = Usage.of_texts([page]).macros.keys()
     for preset in PRESETS:
         changed = notation_of(preset)
@@ -56,9 +59,10 @@ def test_no_preset_clashes_or_leaves_a_default_symbol_in_any_form(question_type,
         assert not (retired - set(notation.fallbacks.values())) & letters.keys()
 
 
-@pytest.mark.parametrize("question_type", TYPES, ids=by_id)
-def test_no_panel_point_or_option_has_the_capital_of_a_preset(question_type):
+@every_type
+def test_no_panel_point_or_option_has_the_capital_of_a_preset(type_id):
     """D is the one that the usual letters reach."""
+    question_type = type_of(type_id)
     voice = Voice(symbols=SYMBOLS | notation_of("", {"dimensions": "D"}))
     capitals = Notation(question_type, voice.symbols).letters
     for options in forms_of(question_type) if capitals else ():

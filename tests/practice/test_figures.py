@@ -3,13 +3,13 @@
 import attrs
 import numpy as np
 import pytest
+from each_type import every_type, one_question_of_each_form
 from playwright.sync_api import expect
 from students import PHONE, double_tap, entered, violations
 from support import exam_of
 
 import quizgen as qg
 from quizgen.engine import registry
-from quizgen.engine.generate import single_job
 from quizgen.engine.voice import Voice
 from quizgen.model.answers import Choice, Matching, Multiple, Option, Ordering
 from quizgen.model.figure import Figure, Panel, Sweep, View
@@ -37,7 +37,7 @@ NAMED = Figure([Panel(VIEW, MARKS)], "Named marks.")
 SCREEN_WITHOUT_BARS = 550  # what Safari leaves of an iPhone SE's 667 px
 
 # What keeps each question from being answered on the screen as it is.
-PHONE_FAULTS = """(cards) => Promise.all(cards.map(async (card) => {
+PHONE_FAULTS = """({cards, screenHeight}) => cards.flatMap((card, index) => {
     const faults = [];
     const kept = make("div", {}, sanitised(card.html)).innerHTML;
     if (kept !== make("div", {innerHTML: card.html}).innerHTML) faults.push("markup is dropped");
@@ -46,7 +46,7 @@ PHONE_FAULTS = """(cards) => Promise.all(cards.map(async (card) => {
     fitWideContent(form);
     if (form.querySelector(".wide")) faults.push("scrolls sideways");
     const panels = form.querySelector(".statement .panels");
-    if (panels?.offsetHeight > %d) faults.push("panels are apart");
+    if (panels?.offsetHeight > screenHeight) faults.push("panels are apart");
     for (const element of form.querySelectorAll(".statement .panel, .option, select, input")) {
         const {left, right} = element.getBoundingClientRect();
         if (left < 0 || right > 375) faults.push(`${element.className} is off screen`);
@@ -57,8 +57,8 @@ PHONE_FAULTS = """(cards) => Promise.all(cards.map(async (card) => {
     }
     revealQuestion(form, [], catalogue.settings);
     if (document.documentElement.scrollWidth > 375) faults.push("the solution widens the page");
-    return faults.map((fault) => `${card.type}: ${fault}`);
-}))"""
+    return faults.map((fault) => `card ${index}: ${fault}`);
+})"""
 
 
 @pytest.fixture
@@ -77,21 +77,21 @@ def tap_panel(page, letter):
     page.tap(f".panel[data-name={letter}]")
 
 
-def each_way_of_asking(question_type):
-    forms = question_type.options.get("ask")
-    return [{"ask": value} for value in forms.values] if forms else [{}]
+@pytest.fixture(scope="session")
+def phone(browser, site):
+    """One page for all types."""
+    with browser.new_context(**PHONE) as context:
+        page = context.new_page()
+        page.goto(site)
+        page.wait_for_selector("main:not([inert]) h1")
+        page.evaluate("document.fonts.load('1em \"quizgen math\"')")
+        yield page
 
 
-def test_every_type_is_answerable_on_a_phone(device, site):
-    cards = [
-        card(single_job(found, 1, options).run(), 1, Labels(), False)
-        for found in registry.load().types.values()
-        for options in each_way_of_asking(found)
-    ]
-    page = device(**PHONE)(site)
-    page.evaluate("document.fonts.load('1em \"quizgen math\"')")
-    faults = page.evaluate(PHONE_FAULTS % SCREEN_WITHOUT_BARS, cards)
-    assert [fault for of_card in faults for fault in of_card] == []
+@every_type
+def test_every_type_is_answerable_on_a_phone(phone, type_id):
+    cards = [card(question, 1, Labels(), False) for question in one_question_of_each_form(type_id)]
+    assert phone.evaluate(PHONE_FAULTS, {"cards": cards, "screenHeight": SCREEN_WITHOUT_BARS}) == []
 
 
 def test_a_tap_on_a_panel_answers_the_chosen_part(asking):

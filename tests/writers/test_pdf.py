@@ -3,11 +3,11 @@ from io import BytesIO
 import attrs
 import numpy as np
 import pytest
+from each_type import every_type, jobs_of
 from pypdf import PdfReader
 from support import EVERY_KIND, exam_of, page_images, page_texts
 
 import quizgen as qg
-from quizgen.engine import registry
 from quizgen.model.answers import Choice, Numeric
 from quizgen.model.exam import Seat
 from quizgen.model.question import Part
@@ -54,9 +54,9 @@ def test_fonts_are_embedded_and_figures_are_vectors(questions):
         assert len(page.images) == 0
 
 
-@pytest.mark.parametrize("type_id", registry.load().types)
+@every_type
 def test_no_type_is_squeezed_or_runs_off_the_page(type_id):
-    exam, paper = exam_of(qg.generate(type_id, seed=2))
+    exam, paper = exam_of(jobs_of(type_id)[-1].run())
     assert min(block.box.smallest_scale for block in handout_blocks(Document(exam, paper))) > 0.9
     for image in page_images(handout_pdf(exam, paper)) + page_images(solutions_pdf(exam, paper)):
         assert (ink_bounds_mm(image) > (17, 17, 15, 9)).all()

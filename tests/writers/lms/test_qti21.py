@@ -5,12 +5,11 @@ from itertools import product
 
 import attrs
 import pytest
+from each_type import every_type, jobs_of
 from export_support import ESSAY, HOSTILE, alone, export, unzipped, with_figure, without_namespaces
 from lxml import etree
 from support import EVERY_KIND, ROOT, shared
 
-import quizgen as qg
-from quizgen.engine import registry
 from quizgen.model.scoring import Scoring
 from quizgen.writers.lms.qti21 import write_qti21
 
@@ -42,10 +41,10 @@ def test_the_formulas_of_lecture_notes_validate():
     assert_valid(package(attrs.evolve(ESSAY, stem="\n\n".join(f"$${tex}$$" for tex in formulas))))
 
 
-@pytest.mark.parametrize("type_id", registry.load().types)
+@every_type
 def test_every_type_validates(type_id):
     schema("qtiv2p1/imsqti_v2p1.xsd")
-    assert_valid(package(qg.generate(type_id, seed=3)))
+    assert_valid(package(jobs_of(type_id)[0].run()))
 
 
 def test_the_manifest_lists_every_file_and_each_pool_selects_one_item():
