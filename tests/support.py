@@ -12,6 +12,7 @@ from quizgen.model.marks import Lines, Points
 from quizgen.model.question import Part, Question
 
 ROOT = Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared"
 QUICK_TYPE = "pca.explained-variance"
 
 OPTIONS = tuple(Option(text, f"Reason about {text}.") for text in ("$k < 3$", "slack", "margin & width", "bias"))
@@ -53,7 +54,7 @@ def exam_of(*questions, seat=None, **sheet):
 
 
 def shared(name):
-    path = ROOT.parent / "shared" / name
+    path = SHARED / name
     if not path.exists():
         pytest.skip(f"shared/{name} is not beside the project")
     return path

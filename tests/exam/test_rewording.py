@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 from exam_files import build_text
-from support import ROOT, page_texts, shared
+from support import ROOT, page_texts
 
 import quizgen as qg
 from quizgen.engine import registry
@@ -128,10 +128,10 @@ def test_a_record_that_holds_an_unsafe_prompt_takes_no_more_papers(tmp_path):
         qg.build(output=tmp_path / "out", add=True, spares=1)
 
 
-@pytest.mark.parametrize("name", ["reworded-prompt", "reworded-gamma"])
-def test_the_reference_files_are_refused_with_the_reason(tmp_path, name):
+def test_a_drawn_prompt_cannot_be_replaced_in_a_translated_exam_either(tmp_path):
+    entry = 'language = "fr"\n[[question]]\ntype = "knn.order-k"\noptions = { ask = "largest" }\n'
     with pytest.raises(qg.QuizgenError, match="part 2 is drawn for each student"):
-        qg.build(shared(f"inputs/exams/{name}.toml"), versions=8, output=tmp_path / "out")
+        build_text(tmp_path, entry + "wording.parts = ['Où $K$ est-il maximal ?', 'Et si on le double ?']", versions=8)
 
 
 def test_a_text_for_what_a_type_used_to_ask_is_refused_and_a_solution_is_questioned(tmp_path, caplog):

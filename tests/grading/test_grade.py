@@ -3,7 +3,7 @@ import shutil
 
 import openpyxl
 import pytest
-from support import page_texts, shared
+from support import page_texts
 
 import quizgen as qg
 from quizgen.model.record import Record
@@ -238,14 +238,16 @@ def test_gradebooks_leave_out_the_absent_and_keep_names_as_text(exam):
 
 
 def test_canvas_gets_back_the_identity_columns_of_its_export(built, tmp_path):
-    roster = shared("rosters/canvas-gradebook.csv")
+    roster = tmp_path / "export.csv"
+    header = "Student,ID,SIS User ID,SIS Login ID,Section,Lab (77)\n    Points Possible,,,,,8.00\n"
+    roster.write_text(header + '"Ibáñez, Inés",5501,0093,ii,Mon,6\n"Ng, Bo",5502,0094,bn,Tue,\n', encoding="utf-8")
     exam = qg.build(built.parent / "exam.toml", roster=roster, formats="json", output=tmp_path / "canvas")
     write(exam, perfect(exam)[:1])
     qg.grade(exam)
     assert (exam / "gradebook/canvas.csv").read_text(encoding="utf-8-sig").splitlines() == [
         "Student,ID,SIS User ID,SIS Login ID,Section,Final-Score",
         "Points Possible,,,,,10",
-        '"Müller, Zoë",101,004217,s1,ML-1,10',
+        '"Ibáñez, Inés",5501,0093,ii,Mon,10',
     ]
 
 

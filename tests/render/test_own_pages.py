@@ -7,7 +7,7 @@ import PIL.Image
 import pytest
 from exam_files import build_text, own_question
 from matplotlib.figure import Figure
-from support import page_texts, shared
+from support import page_texts
 
 import quizgen as qg
 from quizgen.render.fonts import Typeface
@@ -100,15 +100,15 @@ def test_an_svg_that_would_lose_something_is_refused(tmp_path, content, advice):
 
 
 @pytest.mark.parametrize(
-    ("name", "expected"),
+    ("text", "expected"),
     [
-        ("pipes", "0.3"),
-        ("dollars", "costs $5 and a false negative costs $10."),
-        ("star", "2*3*4"),
-        ("percent", "95%"),
-        ("wide-table", "0.123 " * 9),
+        (table([("Term", "Estimate"), ("$p(y|x)$", 0.62), ("$|w|$", 1.85)]), ["0.62", "1.85"]),
+        ("A label costs $2, and a review $15.", ["A label costs $2, and a review $15."]),
+        ("The layer has 3*3*16 weights.", ["3*3*16"]),
+        ("Recall is $80% - 17$ at best.", ["80%", "17"]),
     ],
+    ids=["bars", "dollars", "stars", "percent"],
 )
-def test_the_reference_exams_print_as_written(tmp_path, name, expected):
-    folder = qg.build(shared(f"inputs/exams/{name}.toml"), formats="pdf", output=tmp_path / "out")
-    assert expected in page_texts(folder / "print.pdf")[0]
+def test_signs_that_could_be_markup_cost_no_text(tmp_path, text, expected):
+    page = printed(tmp_path, text)[0]
+    assert [words for words in expected if words not in page] == []

@@ -1,7 +1,6 @@
 """Which column is the ID, which are the name, and which rows are students."""
 
 import pytest
-from support import shared
 
 import quizgen as qg
 from quizgen.exam.people.report import report_roster
@@ -14,32 +13,10 @@ def read(tmp_path):
     def students(text, **settings):
         """In `text`, a slash with spaces ends a row."""
         (tmp_path / "roster.csv").write_text(text.replace(" / ", "\n"), encoding="utf-8")
-        return listed(tmp_path / "roster.csv", **settings)
+        seats = read_roster(RosterFile(tmp_path / "roster.csv", **settings)).seats
+        return "; ".join(f"{seat.student_id} {seat.name}" for seat in seats)
 
     return students
-
-
-def listed(path, **settings):
-    return "; ".join(f"{seat.student_id} {seat.name}" for seat in read_roster(RosterFile(path, **settings)).seats)
-
-
-@pytest.mark.parametrize(
-    ("name", "expected"),
-    [
-        ("bb-tab.xls", "1001 Jane Doe; 1002 Rick Roe"),
-        ("cp1252.csv", "1001 José Müller; 1002 Zoë Brontë"),
-        ("d2l.csv", "1001 Jane Doe; 1002 Rick Roe"),
-        ("de-email.csv", "1001 Jan Müller; 1002 Eva Müller"),
-        ("first-full.csv", "1001 Ann Smith"),
-        ("firstnames.csv", "1001 Ann Smith; 1002 Bo Smith"),
-        ("fr.csv", "1001 Léa Dupont"),
-        ("total.csv", "1001 Ann; 1002 Bo"),
-        ("utf16.txt", "1001 José Müller; 1002 Zoë Brontë"),
-        ("zh.csv", "1 Ann; 2 王小明"),
-    ],
-)
-def test_the_reference_rosters(name, expected):
-    assert listed(shared(f"inputs/rosters/{name}")) == expected
 
 
 @pytest.mark.parametrize(
@@ -88,6 +65,9 @@ def test_usual_layouts(read, text):
         ("Studentnummer,Naam,Tussenvoegsel,Voornaam / 71,Berg,van den,Jan", "71 Jan van den Berg"),
         ("Studentnummer,Naam,Voorletters / 71,Berg,J.", "71 J. Berg"),
         ("Student ID,Name,Given name / 71,王小明,小明", "71 王小明"),
+        ("Student number,Surname,First names / 71,Lee,Ann / 72,Lee,Cy", "71 Ann Lee; 72 Cy Lee"),
+        ("Matrikelnummer;Name;Vorname;E-Mail / 71;Roth;Ida;i@x.org / 72;Roth;Tim;t@x.org", "71 Ida Roth; 72 Tim Roth"),
+        ("Student ID,Name / 71,Bo Ng / 72,李华", "71 Bo Ng; 72 李华"),
         ("Student ID,Name / 71,Sum / 72,Count", "71 Sum; 72 Count"),
         ("Student ID,Name,Group / 71,Ann,Red / 72,Bo,Blue", "71 Ann; 72 Bo"),
         ("ID,Name / 1,Ann / 2,Bo", "1 Ann; 2 Bo"),

@@ -4,7 +4,7 @@ from io import BytesIO
 import openpyxl
 import pytest
 from pypdf import PdfReader
-from support import QUICK_TYPE, contents, page_texts, shared
+from support import QUICK_TYPE, contents, page_texts
 
 import quizgen as qg
 from quizgen.exam.people.roster import RosterFile, read_roster
@@ -32,17 +32,19 @@ def build(folder, **settings):
     return qg.build(**{"types": QUICK_TYPE, "seed": 9, "output": folder} | settings)
 
 
-@pytest.mark.parametrize(
-    ("name", "ids"),
-    [
-        ("canvas-gradebook.csv", ["004217", "004218", "004219"]),
-        ("typed-in-a-spreadsheet.csv", ["004217", "004218", "004219"]),
-        ("moodle-participants.csv", ["s1@example.edu", "s2@example.edu", "s3@example.edu"]),
-    ],
-)
-def test_the_reference_layouts(name, ids):
-    names = ["Zoë Müller", "Łukasz O'Neil", "Thảo Nguyễn"]
-    assert students(shared(f"rosters/{name}")) == list(zip(ids, names, strict=True))
+def test_moodles_participants_go_by_their_addresses(roster):
+    text = '\ufeffFirst name,Last name,Email address,Groups\nÁnh,Đỗ,ad@x.org,"Lab 1, Lab 2"\nSøren,O\'Hara,so@x.org,\n'
+    assert students(roster(text)) == [("ad@x.org", "Ánh Đỗ"), ("so@x.org", "Søren O'Hara")]
+
+
+def test_blackboards_download_is_text_that_calls_itself_a_workbook(roster):
+    rows = [
+        ["Last Name", "First Name", "Username", "Student ID", "Last Access", "Availability", "Lab [Total Pts: 8] |51"],
+        ["Đỗ", "Ánh", "ado", "007", "", "Yes", "6.5"],
+        ["O'Hara", "Søren", "sohara", "0815", "2027-02-09 08:41:17", "Yes", ""],
+    ]
+    text = "".join("\t".join(f'"{cell}"' for cell in row) + "\n" for row in rows)
+    assert students(roster(text.encode("utf-16"), "download.xls")) == STUDENTS
 
 
 @pytest.mark.parametrize(
@@ -54,6 +56,10 @@ def test_the_reference_layouts(name, ids):
         "First name,Last name,ID number,Email address,Exam (Real)\nÁnh,Đỗ,007,a@b.c,-\nSøren,O'Hara,0815,d@b.c,-\n",
         "LastName,FirstName,ID,SIS User ID,SIS Login ID,Section,Quiz (1)\n,,,,,,Manual Posting\n"
         "    Points Possible,,,,,,5\nĐỗ,Ánh,1,007,a,S,\nO'Hara,Søren,2,0815,b,S,\nStudent,Test,3,,f00,S,\n",
+        "Student,ID,SIS User ID,SIS Login ID,Section,Lab (77)\n    Points Possible,,,,,8.00\n"
+        '"Đỗ, Ánh",5501,007,ado,Mon,\n"O\'Hara, Søren",5502,0815,so,Tue,6\n"Student, Test",5503,,c0ffee,Mon,\n',
+        "OrgDefinedId,Username,Last Name,First Name,Email,End-of-Line Indicator\n"
+        "#007,#ado,Đỗ,Ánh,ad@x.org,#\n#0815,#so,O'Hara,Søren,so@x.org,#\n",
     ],
 )
 def test_files_as_people_save_them(roster, text):

@@ -6,7 +6,8 @@ import attrs
 import pytest
 from export_support import ESSAY, HOSTILE, alone, export, export_exam, note, unzipped, with_figure, without_namespaces
 from lxml import etree
-from support import EVERY_KIND, exam_of, shared
+from support import CHAIN, EVERY_KIND, exam_of, shared
+from validity import assert_valid_canvas
 
 import quizgen as qg
 from quizgen.model.exam import LmsQuiz, Section
@@ -57,9 +58,34 @@ def letters(found, idents):
     return "".join(re.sub("<[^>]*>", "", text)[0] for text in texts)
 
 
-def test_the_quiz_follows_the_dtd_but_for_canvas_s_own_extension():
+def everything():
+    return changed(EVERY_KIND, CHAIN, ESSAY, JOINED, with_figure(), sections=(Section("Part one"),))
+
+
+def test_the_package_is_valid():
+    files, _ = everything()
+    assert_valid_canvas(files)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        (b"<outcomes>", b"<outcomes><other/>"),
+        (b'respident="', b'respident="another'),
+        (b'linkrefid="', b'linkrefid="another'),
+        (b"</varequal>", b"0</varequal>"),
+        (b'<file href="images/', b'<file href="elsewhere/'),
+    ],
+)
+def test_a_damaged_package_is_noticed(right, wrong):
+    files, _ = package(EVERY_KIND, with_figure())
+    with pytest.raises((AssertionError, etree.DocumentInvalid)):
+        assert_valid_canvas({name: content.replace(right, wrong) for name, content in files.items()})
+
+
+def test_the_quiz_follows_the_standards_own_dtd_but_for_canvas_s_extension():
     dtd = etree.DTD(shared("qti-schemas/ims_qtiasiv1p2p1.dtd"))
-    _, quiz = changed(EVERY_KIND, ESSAY, JOINED, with_figure(), sections=(Section("Part one"),))
+    _, quiz = everything()
     etree.strip_elements(quiz, "points_per_item")
     assert dtd.validate(quiz), dtd.error_log
 

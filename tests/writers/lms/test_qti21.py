@@ -8,7 +8,8 @@ import pytest
 from each_type import every_type, jobs_of
 from export_support import ESSAY, HOSTILE, alone, export, unzipped, with_figure, without_namespaces
 from lxml import etree
-from support import EVERY_KIND, ROOT, shared
+from support import CHAIN, EVERY_KIND, ROOT, SHARED, shared
+from validity import assert_valid_qti21
 
 from quizgen.model.scoring import Scoring
 from quizgen.writers.lms.qti21 import write_qti21
@@ -25,26 +26,53 @@ def package(*questions, **settings):
     return unzipped(export(write_qti21, *questions, **settings)["lms/qti21.zip"])
 
 
-def assert_valid(files):
+def assert_the_standard_accepts(files):
     for name, content in files.items():
         if name.endswith(".xml"):
             standard = "imscp_v1p1.xsd" if name == "imsmanifest.xml" else "qtiv2p1/imsqti_v2p1.xsd"
             schema(standard).assertValid(etree.fromstring(content))
 
 
-def test_every_kind_and_rich_text_validate():
-    assert_valid(package(attrs.evolve(EVERY_KIND, stem=RICH), ESSAY, title=HOSTILE, scoring=Scoring(penalty=0.5)))
-
-
-def test_the_formulas_of_lecture_notes_validate():
+@pytest.fixture(scope="module")
+def everything():
+    """Every kind of part, rich text, and the formulas of lecture notes."""
     formulas = (ROOT / "tests/render/formulas.txt").read_text(encoding="utf-8").splitlines()
-    assert_valid(package(attrs.evolve(ESSAY, stem="\n\n".join(f"$${tex}$$" for tex in formulas))))
+    notes = attrs.evolve(ESSAY, stem="\n\n".join(f"$${tex}$$" for tex in formulas))
+    rich = attrs.evolve(EVERY_KIND, stem=RICH)
+    return package(rich, CHAIN, with_figure(), notes, title=HOSTILE, scoring=Scoring(penalty=0.5))
+
+
+def test_the_package_is_valid(everything):
+    assert_valid_qti21(everything)
+
+
+def test_the_package_follows_the_standards_own_schemas(everything):
+    assert_the_standard_accepts(everything)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        (b"<p>", b'<p style="margin: 0">'),
+        (b"<p>", b"<p><div/>"),
+        (b"<mfrac>", b"<mfrac><mn>1</mn>"),
+        (b'responseIdentifier="RESPONSE_a"', b'responseIdentifier="RESPONSE_z"'),
+        (b"<value>B</value>", b"<value>Z</value>"),
+        (b'src="images/', b'src="elsewhere/'),
+    ],
+)
+def test_a_damaged_package_is_noticed(everything, right, wrong):
+    damaged = {name: content.replace(right, wrong) for name, content in everything.items()}
+    with pytest.raises((AssertionError, etree.DocumentInvalid)):
+        assert_valid_qti21(damaged)
 
 
 @every_type
-def test_every_type_validates(type_id):
-    schema("qtiv2p1/imsqti_v2p1.xsd")
-    assert_valid(package(jobs_of(type_id)[0].run()))
+def test_every_type_is_valid(type_id):
+    files = package(jobs_of(type_id)[0].run())
+    assert_valid_qti21(files)
+    if SHARED.exists():  # the standard also knows the attributes of formulas
+        assert_the_standard_accepts(files)
 
 
 def test_the_manifest_lists_every_file_and_each_pool_selects_one_item():
