@@ -55,7 +55,9 @@ def browser():
     with sync_playwright() as playwright:
         flags = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
         chromium = playwright.chromium.launch(executable_path=path, args=flags)
-        chromium.executable, chromium.flags = path, flags
+        # For a test that starts a second browser.
+        chromium.executable = path
+        chromium.flags = flags
         yield chromium
         chromium.close()
 
@@ -64,7 +66,8 @@ def browser():
 def page(browser):
     """An offline page that fails the test on any script error or request for another file."""
     context = browser.new_context(offline=True)
-    page, problems = context.new_page(), []
+    page = context.new_page()
+    problems = []
     page.on("pageerror", lambda error: problems.append(error))
     page.on("request", lambda request: request.is_navigation_request() or problems.append(request.url))
     yield page

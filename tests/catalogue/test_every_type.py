@@ -33,7 +33,8 @@ from quizgen.model.exam import Wording
 from quizgen.model.labels import Labels
 
 RELEASED = json.loads((ROOT / "tests/stored/wording-0.1.json").read_text(encoding="utf-8"))
-POINTS_PER_MINUTE = (0.25, 1.0)
+FEWEST_POINTS_A_MINUTE = 0.25
+MOST_POINTS_A_MINUTE = 1.0
 
 
 @every_type
@@ -97,8 +98,7 @@ def test_a_pseudo_translation_leaves_no_english_and_moves_no_key(type_id):
         translated = Lookup(translate=pseudo_translated).question(job.accepted.script)
         assert [word for text in all_texts(translated) for word in words_in(text)] == []
         assert translated.key == job.run().key
-        for slider in job.sliders:
-            assert isinstance(slider.name, qg.Message)
+        assert all(isinstance(slider.name, qg.Message) for slider in job.sliders)
 
 
 @every_type
@@ -144,11 +144,8 @@ def test_every_part_is_explained_and_priced_by_its_work(type_id):
         question = job.run()
         assert all(part.explanation for part in question.parts)
         assert question.hint
-        assert (
-            POINTS_PER_MINUTE[0]
-            <= sum(part.points for part in question.parts if part.basis != "marker") / job.type.minutes
-            <= POINTS_PER_MINUTE[1]
-        )
+        points = sum(part.points for part in question.parts if part.basis != "marker")
+        assert FEWEST_POINTS_A_MINUTE <= points / job.type.minutes <= MOST_POINTS_A_MINUTE
 
 
 @every_type
@@ -164,7 +161,8 @@ def test_no_letter_of_a_panel_or_a_point_is_also_a_symbol(type_id):
 
 @every_type
 def test_wording_written_for_the_first_release_keeps_its_placeholders(type_id):
-    question_type, old = type_of(type_id), RELEASED.get(type_id, {"cases": []})
+    question_type = type_of(type_id)
+    old = RELEASED.get(type_id, {"cases": []})
     revised = released.revised(question_type)
     for case in old["cases"]:
         options = {
@@ -188,19 +186,20 @@ def test_the_audit_passes_on_a_few_seeds(type_id):
 @every_type
 def test_a_copy_runs_on_the_public_api_alone(type_id, tmp_path):
     source = Path(type_of(type_id).file)
-    copy = tmp_path / source.parent.name
-    copy.mkdir()
+    folder = tmp_path / source.parent.name
+    folder.mkdir()
     waiting = [source]
     while waiting:
         path = waiting.pop()
-        shutil.copy(path, copy)
+        shutil.copy(path, folder)
         tree = ast.parse(path.read_text(encoding="utf-8"))
         assert [name for name in imports_in(tree) if not is_public(name)] == [], path.name
         assert all(map(is_constant, templates_in(tree))), f"{path.name} builds a message at run time"
-        waiting += [path.with_name(f"{name}.py") for name in neighbours_in(tree) if not (copy / f"{name}.py").exists()]
+        neighbours = [path.with_name(f"{name}.py") for name in neighbours_in(tree)]
+        waiting += [neighbour for neighbour in neighbours if not (folder / neighbour.name).exists()]
     job = jobs_of(type_id)[0]
     copied = registry.load([tmp_path]).get(type_id)
-    assert Path(copied.file).parent == copy.resolve()
+    assert Path(copied.file).parent == folder.resolve()
     assert Job(copied, job.options, job.stream).run() == job.run()
 
 

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from collections import defaultdict
+from functools import cache
 
 import pytest
 
@@ -15,6 +16,7 @@ LABEL_FILES = ("paper", "practice", "datasets")
 each_language = pytest.mark.parametrize("language", ["fr", "de"])
 
 
+@cache
 def items_of(language):
     return [(path.stem, item) for path in sorted((BUILT_IN / language).glob("*.po")) for item in po_files.read(path)]
 

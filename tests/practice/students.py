@@ -3,7 +3,6 @@
 import json
 import time
 
-from axe_playwright_python.sync_playwright import Axe
 from support import QUICK_TYPE
 
 TYPES = [QUICK_TYPE, "svm.order-c", "svm.solve-by-hand", "gmm.covariance-type"]
@@ -117,7 +116,3 @@ def remember(page, type_id, credits):
 
 def fill_storage(page):
     page.evaluate("() => { IDBObjectStore.prototype.put = () => { throw new DOMException('', 'QuotaExceededError') } }")
-
-
-def violations(page):
-    return [(found["id"], found["nodes"][0]["html"][:160]) for found in Axe().run(page).response["violations"]]

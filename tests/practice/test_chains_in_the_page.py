@@ -1,7 +1,8 @@
 """Tables, follow-through, reasons and sketches in a real browser."""
 
 import pytest
-from students import PHONE, press, violations
+from accessibility import violations
+from students import PHONE, press
 from support import CHAIN, exam_of
 
 from quizgen.model.scoring import Scoring

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from accessibility import violations
 from playwright.sync_api import expect
 from students import (
     NUMBER_FIELD,
@@ -16,7 +17,6 @@ from students import (
     press,
     start_mock,
     stored,
-    violations,
     visit,
 )
 from support import QUICK_TYPE

@@ -3,9 +3,10 @@
 import attrs
 import numpy as np
 import pytest
+from accessibility import violations
 from each_type import every_type, one_question_of_each_form
 from playwright.sync_api import expect
-from students import PHONE, double_tap, entered, violations
+from students import PHONE, double_tap, entered
 from support import exam_of
 
 import quizgen as qg
@@ -79,13 +80,16 @@ def tap_panel(page, letter):
 
 @pytest.fixture(scope="session")
 def phone(browser, site):
-    """One page for all types."""
+    """One page for all types. A script error fails the last test."""
+    errors = []
     with browser.new_context(**PHONE) as context:
         page = context.new_page()
+        page.on("pageerror", lambda error: errors.append(error))
         page.goto(site)
         page.wait_for_selector("main:not([inert]) h1")
         page.evaluate("document.fonts.load('1em \"quizgen math\"')")
         yield page
+    assert errors == []
 
 
 @every_type

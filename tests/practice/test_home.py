@@ -4,8 +4,9 @@ import json
 import shutil
 
 import pytest
+from accessibility import violations
 from playwright.sync_api import expect
-from students import PHONE, press, remember, violations, visit
+from students import PHONE, press, remember, visit
 from support import QUICK_TYPE
 
 from quizgen.engine.translation.catalogues import Translation

@@ -1,7 +1,8 @@
 """The practice app in another language."""
 
+from accessibility import violations
 from playwright.sync_api import expect
-from students import SEED, answer, press, violations
+from students import SEED, answer, press
 from support import QUICK_TYPE
 
 import quizgen as qg

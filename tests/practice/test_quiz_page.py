@@ -3,8 +3,9 @@
 import attrs
 import pypdfium2
 import pytest
+from accessibility import violations
 from playwright.sync_api import expect
-from students import PHONE, answer, entered, fill_storage, press, violations
+from students import PHONE, answer, entered, fill_storage, press
 from support import EVERY_KIND, exam_of, page_texts
 
 import quizgen as qg
@@ -14,8 +15,6 @@ from quizgen.model.scoring import Scoring
 from quizgen.writers.html import gallery_html, quiz_html
 
 ESSAY = attrs.evolve(EVERY_KIND, parts=(Part("Discuss.", Open(3)),))
-
-
 WIDE_TABLE = attrs.evolve(
     EVERY_KIND, stem="|".join(["head"] * 12) + "\n" + "|".join(["---"] * 12) + "\n" + "1|" * 11 + "987"
 )
@@ -100,6 +99,13 @@ def test_the_page_fits_the_screen_and_has_no_axe_violations(page, visit, width, 
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         assert page.evaluate("[...document.querySelectorAll('.panels img')].every(i => i.naturalWidth > 0)")
         page.evaluate("document.getElementById('check-all').click()")
+
+
+def test_axe_sees_a_fault_that_comes_after_its_first_look(visit):
+    page = visit(quiz_html(*exam_of(EVERY_KIND)))
+    assert violations(page) == []
+    page.evaluate("document.querySelector('main').append(document.createElement('button'))")
+    assert [rule for rule, _ in violations(page)] == ["button-name"]
 
 
 def test_the_gallery_has_no_axe_violations(visit):

@@ -8,11 +8,13 @@ from practice import SIMULATION
 DAY = 86_400_000
 
 
-@pytest.fixture
-def run(page):
-    for script in SIMULATION:
-        page.add_script_tag(path=script)
-    return page.evaluate
+@pytest.fixture(scope="module")
+def run(browser):
+    with browser.new_context(offline=True) as context:
+        page = context.new_page()
+        for script in SIMULATION:
+            page.add_script_tag(path=script)
+        yield page.evaluate
 
 
 def simulate(run, **settings):
