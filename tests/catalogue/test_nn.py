@@ -154,13 +154,15 @@ def test_a_width_of_one_occurs_in_able_and_unable_networks(seed):
 
 @pytest.mark.parametrize("activation", ["relu", "sigmoid"])
 def test_a_rising_curve_does_not_have_the_fewest_minus_signs(activation):
+    surplus_signs = []
     for seed in range(12):
         question = qg.generate("nn.weights", seed=seed, ask="weights", activation=activation)
         [curve] = question.figure.panels[0].paths()
         answer = question.parts[0].answer
         signs = {letter: answer.option(letter).text.count("-") for letter in answer.letters}
         if curve[-1, 1] > curve[0, 1] + 0.2 and len(set(signs.values())) > 1:
-            assert signs[answer.key] > min(signs.values())
+            surplus_signs.append(signs[answer.key] - min(signs.values()))
+    assert min(surplus_signs) > 0
 
 
 def test_counting_units_misplaces_every_network():

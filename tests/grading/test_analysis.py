@@ -4,7 +4,7 @@ import statistics
 
 import numpy as np
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from accessibility import violations
 from marked_exam import RUBRIC, respond, rule
 from marked_exam import papers as papers_of
 
@@ -102,7 +102,7 @@ def test_the_page_leads_with_action_is_accessible_and_keeps_text_as_text(sat, pa
     assert re.search(r"5 Q4\?\s+Strong students earned", page.locator("section").first.inner_text())
     assert re.search(r"Q0\?.*Key: [ABC] \(right\).* of 40 answered [ABC] \(<u>wrong\)", page.inner_text("#q1"), re.S)
     assert page.locator("u").count() == 0
-    assert Axe().run(page).response["violations"] == []
+    assert violations(page) == []
     for width in (375, 1280):
         page.set_viewport_size({"width": width, "height": 800})
         flag = page.locator("#questions .flag").bounding_box()

@@ -6,7 +6,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from accessibility import violations
 from PIL import Image
 from scanning import EXAM, SPARE, build, build_for_roster, edit, fill_in, handout, rows, scanned, summary
 from simulated_hands import Hand
@@ -85,7 +85,7 @@ def test_doubts_are_settled_on_the_review_page(exam, tmp_path, page, cli):
     assert page.locator(".cell img").count() == 3
     assert "<b>Thảo · s004219" in page.inner_text("main")
     assert "Ann Absent" in page.inner_text("main")
-    assert Axe().run(page).response["violations"] == []
+    assert violations(page) == []
     single = page.get_by_label("Answer to 1")
     single.fill("AB")
     assert not single.evaluate("input => input.validity.valid")

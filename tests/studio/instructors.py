@@ -3,7 +3,7 @@
 import html
 import re
 
-from axe_playwright_python.sync_playwright import Axe
+from accessibility import violations as violations
 from playwright.sync_api import expect
 
 TOKEN = "secret"
@@ -22,7 +22,3 @@ def post(app, path, data=None, page=None):
 def settled(page):
     """Once every action has been answered, and any job is over."""
     expect(page.locator("body[aria-busy=true], #job")).to_have_count(0)
-
-
-def violations(page):
-    return [(found["id"], found["nodes"][0]["html"][:160]) for found in Axe().run(page).response["violations"]]
