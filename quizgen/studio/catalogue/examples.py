@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
+from importlib.resources import files
 from pathlib import Path
 
 import attrs
@@ -19,10 +20,12 @@ from quizgen.engine.lock import engine_lock
 from quizgen.errors import QuizgenError
 from quizgen.model.question import OptionValue, Question
 from quizgen.render import markdown
+from quizgen.writers import html
 
 Options = tuple[tuple[str, OptionValue], ...]
 
 SHIPPED = Path(__file__).with_name("examples.json")
+_TEMPLATE = html.template_in(files("quizgen.studio") / "templates" / "composing" / "example.html")
 # A page waits while an instructor's own type is drawn once for each value.
 _MOST_DRAWN = 12
 _SENTENCES_QUOTED = 3
@@ -41,8 +44,7 @@ class Example:
 
     def as_html(self) -> Markup:
         with engine_lock:
-            setting, asked = (Markup(markdown.to_html(text, inline=True)) for text in (self.setting, self.asked))
-        return Markup('<span class="muted">{}</span> {}').format(setting, asked)
+            return Markup(html.render(_TEMPLATE, {}, example=self))
 
 
 def examples_of(question_type: QuestionType, option: str) -> dict[str, Example]:
