@@ -11,7 +11,7 @@ from PIL import Image
 from playwright.sync_api import expect
 from printed_class import run_jobs_at_once
 from scanning import fill_in, handout, rows, scanned, summary
-from support import page_images
+from support import contents, page_images
 
 import quizgen as qg
 from quizgen.exam.folder import staging
@@ -60,6 +60,15 @@ def test_without_its_extra_scanning_says_what_to_install(course, monkeypatch):
     monkeypatch.setattr(batch, "find_spec", lambda name: None)
     assert 'pip install ".[scan]"' in course.text()
     assert "not installed" in refused(course.send("scan"))[1]
+
+
+def test_a_cancelled_scan_keeps_no_upload(course, app):
+    before = contents(course.exam)
+    assert course.send("scan", data={"scans": (BytesIO(b"%PDF-1.4"), "batch.pdf")}).status_code == 200
+    post(app, "cancel", {"title": "Scan batch.pdf"})
+    app.extensions["workspace"].jobs.wait()
+    assert "Nothing was scanned. You cancelled it." in course.text()
+    assert contents(course.exam) == before
 
 
 def test_a_scan_is_entered_shown_and_taken_back(course, app, tmp_path):
