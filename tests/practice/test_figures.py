@@ -58,6 +58,7 @@ PHONE_FAULTS = """({cards, screenHeight}) => cards.flatMap((card, index) => {
     }
     revealQuestion(form, [], catalogue.settings);
     if (document.documentElement.scrollWidth > 375) faults.push("the solution widens the page");
+    mainElement.replaceChildren();  // so that nothing is painted
     return faults.map((fault) => `card ${index}: ${fault}`);
 })"""
 
