@@ -204,3 +204,9 @@ def test_a_mistake_is_refused_with_its_line(tmp_path, old, new, complaint):
 def test_what_would_be_unfair_is_pointed_out(tmp_path, caplog, text, warning):
     build_text(tmp_path, text)
     assert warning in caplog.text
+
+
+def test_two_spellings_of_one_letter_are_one_name(tmp_path):
+    variables = '{ "\N{GREEK SMALL LETTER MU}" = "1..5", "\N{MICRO SIGN}" = "6..9" }'
+    with pytest.raises(qg.QuizgenError, match="two values are called"):
+        build_text(tmp_path, f'question = [{{ text = "?", kind = "open", variables = {variables} }}]')

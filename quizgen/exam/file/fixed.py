@@ -9,10 +9,12 @@ from typing import Any
 import attrs
 import numpy as np
 
-from quizgen.errors import QuizgenError, suggestion
+from quizgen.errors import QuizgenError
 from quizgen.exam.file.assets import Assets
-from quizgen.exam.file.schema import MOST_DECIMALS, AnswerKeys, QuestionTable
+from quizgen.exam.file.named_options import as_options, letters_of, refuse_repeats, ticked
+from quizgen.exam.file.schema import MOST_DECIMALS, AnswerKeys, PartTable, QuestionTable
 from quizgen.exam.file.source import Place, Source
+from quizgen.exam.own_numbers.keys import LARGEST_KEY
 from quizgen.exam.own_numbers.placeholders import filled
 from quizgen.model.answers import (
     MOST_CELLS,
@@ -20,10 +22,8 @@ from quizgen.model.answers import (
     Choice,
     Lettered,
     Matching,
-    Multiple,
     Numeric,
     Open,
-    Option,
     Ordering,
     Table,
 )
@@ -70,19 +70,12 @@ class FixedReader:
         if table.part and (stray := sorted(table.given() & _ANSWER_KEYS)):
             raise self.source.error((*place, stray[0]), "in a question with parts, this belongs under a part.")
         parts = [
-            Part(
-                self._text(part.prompt, *place, "part", index, "prompt"),
-                self._answer(part, (*place, "part", index), self.results[index]),
-                part.points or 1.0,
-                self._solution(part.solution, self.results[index], *place, "part", index, "solution"),
-                "instructor",
-            )
-            for index, part in enumerate(table.part)
-        ] or [Part("", self._answer(table, place, self.results[0]), basis="instructor")]
-        stem, solution = (
-            self._text(table.text, *place, "text"),
-            self._solution(table.solution, self.results[-1], *place, "solution"),
-        )
+            self._part(part, (*place, "part", index), self.results[index]) for index, part in enumerate(table.part)
+        ]
+        if not parts:
+            parts = [Part("", self._answer(table, place, self.results[0]), basis="instructor")]
+        stem = self._text(table.text, *place, "text")
+        solution = self._solution(table.solution, self.results[-1], *place, "solution")
         return Question(FIXED_TYPE, "Instructor's question", stem, tuple(parts), solution=solution)
 
     def pinned(self, table: QuestionTable, question: Question, place: Place) -> dict[int, str]:
@@ -93,8 +86,14 @@ class FixedReader:
             if keys.pin is not None and isinstance(part.answer, Lettered):
                 part_place = (*place, "part", index) if table.part else place
                 with self.source.at(*part_place, "pin"):
-                    pinned[index] = _letters(part.answer.options, keys.pin)
+                    pinned[index] = letters_of(part.answer.options, keys.pin)
         return pinned
+
+    def _part(self, table: PartTable, place: Place, result: Any) -> Part:
+        prompt = self._text(table.prompt, *place, "prompt")
+        answer = self._answer(table, place, result)
+        solution = self._solution(table.solution, result, *place, "solution")
+        return Part(prompt, answer, table.points or 1.0, solution, "instructor")
 
     def _text(self, text: str, *place: str | int) -> str:
         if comment := _TEX_COMMENT.search(text):
@@ -111,7 +110,8 @@ class FixedReader:
         self.assets.proofread(text if self.values is None else filled(text, self.values))
         return text.strip()
 
-    def _answer(self, keys: AnswerKeys, place: Place, result: Any) -> Answer:
+    def _check_keys(self, keys: AnswerKeys, place: Place) -> None:
+        """All that its kind needs, and no others."""
         if keys.kind is None:
             raise self.source.error(place, f"'kind' is missing. Set it to one of {', '.join(_NEEDS)}.")
         given = keys.given() & _ANSWER_KEYS - {"kind"}
@@ -119,13 +119,16 @@ class FixedReader:
             raise self.source.error((*place, "formula"), "give either an answer or a formula, and not both.")
         if missing := sorted(_NEEDS[keys.kind] - given - ({"answer"} if keys.formula else set())):
             raise self.source.error(place, f"kind {keys.kind!r} needs {missing[0]!r}. Add it.")
-        if stray := sorted(given - _NEEDS[keys.kind] - _MAY_HAVE.get(keys.kind, set())):
+        if stray := sorted(given - _NEEDS[keys.kind] - _MAY_HAVE[keys.kind]):
             fix = "Put a model answer in 'solution'." if keys.kind == "open" else "Remove it."
             raise self.source.error((*place, stray[0]), f"{stray[0]!r} does not go with kind {keys.kind!r}. {fix}")
+
+    def _answer(self, keys: AnswerKeys, place: Place, result: Any) -> Answer:
+        self._check_keys(keys, place)
         with self.source.at(*place, "options"):
             listed = self._texts(keys.options or [], "options")
             if keys.kind != "matching":  # its options may repeat those of the pairs
-                _refuse_repeats(listed)
+                refuse_repeats(listed)
         for why in keys.slips:
             self._solution(why, result, *place, "slips")
         if keys.symbol:
@@ -137,11 +140,11 @@ class FixedReader:
         with self.source.at(*place, "formula" if keys.formula else "answer"):
             match keys.kind:
                 case "single" if keys.formula:
-                    return Choice(_options(listed), "A")
+                    return Choice(as_options(listed), "A")
                 case "single" | "multiple":
-                    return _ticked(keys.kind, _options(listed), keys.answer)
+                    return ticked(keys.kind, as_options(listed), keys.answer)
                 case "ordering":
-                    items = _options(self._texts(keys.answer, "the items, in the right order,"))
+                    items = as_options(self._texts(keys.answer, "the items, in the right order,"))
                     first, last = map(self._proofread, keys.ends)
                     return Ordering(items, ascii_uppercase[: len(items)], (first, last))
                 case "matching":
@@ -160,14 +163,16 @@ class FixedReader:
             raise QuizgenError(
                 f"a table needs 2 to {MOST_CELLS} numbers, as in [1, 2] or in equal rows, [[1, 2], [3, 4]]."
             )
-        width = entries.shape[1] if entries.ndim == 2 else 1 if len(keys.rows) > 1 else entries.size
-        if len(keys.rows) not in (0, entries.size // width) or len(keys.columns) not in (0, width):
-            raise QuizgenError(
-                f"the table is {entries.size // width} × {width}. Give a heading to each row or column, or to none."
-            )
+        if entries.ndim == 1:
+            is_a_column = len(keys.rows) > 1
+            entries = entries.reshape((-1, 1) if is_a_column else (1, -1))
+        height, width = entries.shape
+        if len(keys.rows) not in (0, height) or len(keys.columns) not in (0, width):
+            raise QuizgenError(f"the table is {height} × {width}. Give a heading to each row or column, or to none.")
         if width > _MOST_COLUMNS:
             raise QuizgenError(f"{_MOST_COLUMNS} columns fit on the page. Use more rows.")
-        rows, columns = tuple(map(self._proofread, keys.rows)), tuple(map(self._proofread, keys.columns))
+        rows = tuple(map(self._proofread, keys.rows))
+        columns = tuple(map(self._proofread, keys.columns))
         return Table(tuple(_numbers(keys, list(entries.flat))), width, rows, columns, keys.symbol.strip("$"))
 
     def _texts(self, values: Any, what: str) -> list[str]:
@@ -180,70 +185,18 @@ class FixedReader:
             raise QuizgenError(
                 'write 2 to 26 pairs as a table, such as { "item" = "its option", "other" = "another" }.'
             )
-        items, right = self._texts(list(pairs), "items"), self._texts(list(pairs.values()), "options")
+        items = self._texts(list(pairs), "items")
+        right = self._texts(list(pairs.values()), "options")
         texts = sorted({*right, *extra})
-        options = _options(texts)
+        options = as_options(texts)
         return Matching(options, "".join(ascii_uppercase[texts.index(text)] for text in right), tuple(items))
-
-
-def _options(texts: list[str]) -> tuple[Option, ...]:
-    if not 2 <= len(texts) <= len(ascii_uppercase):
-        raise QuizgenError(f"there must be 2 to 26 options, not {len(texts)}.")
-    _refuse_repeats(texts)
-    return tuple(map(Option, texts))
-
-
-def _refuse_repeats(texts: list[str]) -> None:
-    seen = set()
-    for text in texts:
-        spelt = " ".join(text.split())
-        if not text or spelt in seen:
-            raise QuizgenError(
-                f"the option {text!r} is empty or appears twice. Make each one different, in more than its spaces."
-            )
-        seen.add(spelt)
-
-
-def _ticked(kind: str, options: tuple[Option, ...], answer: Any) -> Choice | Multiple:
-    key = _letters(options, answer)
-    if kind == "single" and len(key) != 1:
-        raise QuizgenError("kind 'single' takes one answer. For several, use kind 'multiple'.")
-    if not key:
-        raise QuizgenError("at least one option must be right. List it.")
-    return Choice(options, key) if kind == "single" else Multiple(options, key)
-
-
-def _letters(options: tuple[Option, ...], named: Any) -> str:
-    """`named` is one option or a list of them."""
-    listed = named if isinstance(named, list) else [named]
-    return "".join(sorted({_letter(options, str(each).strip()) for each in listed}))
-
-
-def _letter(options: tuple[Option, ...], answer: str) -> str:
-    """An answer is an option's text or its letter. If it could be either, guessing might give a wrong key."""
-    texts = [option.text for option in options]
-    letters = list(ascii_uppercase[: len(texts)])
-    readings = {
-        letter for letter, text in zip(letters, texts, strict=True) if answer == text or answer.upper() == letter
-    }
-    if len(readings) > 1:
-        raise QuizgenError(
-            f"{answer!r} is one option's text and another's letter. Reword that option, as in '${answer}$'."
-        )
-    if not readings and re.fullmatch(r"[A-Za-z]([,; ]+(and )?[A-Za-z])+", answer):
-        raise QuizgenError('write several answers as a list, such as ["A", "C"].')
-    if not readings:
-        raise QuizgenError(
-            f"{answer!r} is neither an option's text nor its letter. {suggestion(answer, [*texts, *letters])}"
-        )
-    return readings.pop()
 
 
 def _numbers(keys: AnswerKeys, written: Sequence[Any]) -> list[Numeric]:
     """Those of a formula get their keys with each draw. Their steps may be rounded, so they are given more room."""
     if keys.formula:
         written = [0] * len(written)
-    if not all(type(number) in (int, float) and abs(number) < 1e12 for number in written):
+    if not all(type(number) in (int, float) and abs(number) < LARGEST_KEY for number in written):
         raise QuizgenError("write a number below 1e12 without quotes, such as 0.75. To calculate it, use 'formula'.")
     longest = max(-int(Decimal(repr(number)).as_tuple().exponent) for number in written)
     decimals = min(max(0, longest), MOST_DECIMALS) if keys.decimals is None else keys.decimals
@@ -251,5 +204,6 @@ def _numbers(keys: AnswerKeys, written: Sequence[Any]) -> list[Numeric]:
         raise QuizgenError(f"it is 0 to {MOST_DECIMALS} decimals, so 0 would earn the points. Ask in a smaller unit.")
     tolerance = keys.tolerance
     if tolerance is None:
-        tolerance = round((1 if keys.formula else 0.5) * 10.0**-decimals, 12) if decimals else 0.0
+        units = 1 if keys.formula else 0.5  # in the last decimal
+        tolerance = float(Decimal(units).scaleb(-decimals)) if decimals else 0.0
     return [Numeric(half_up(number, decimals), tolerance, decimals) for number in written]

@@ -92,7 +92,8 @@ class _Columns:
     def of(cls, sheet: Sheet, table: DataTable) -> "_Columns":
         opening = [(_headings_among(cells, table), sum(map(bool, cells))) for _, cells in sheet.rows[:HEADER_WITHIN]]
         start = opening.index(max(opening))
-        headings, body = sheet.rows[start][1], sheet.rows[start + 1 :]
+        _, headings = sheet.rows[start]
+        body = sheet.rows[start + 1 :]
         for number, cells in body:
             if any(cells[len(headings) :]):
                 raise sheet.error(
@@ -110,18 +111,19 @@ class _Columns:
         target = [] if kind == "points" else [self._place(table.target)]
         if len({*features, *target}) < len(features + target):
             raise QuizgenError("a column is named twice among the features and the target. Name each once.")
-        complete = [row for row in self.body if all(row[1][at].casefold() not in _MISSING for at in features + target)]
+        complete = [(number, cells) for number, cells in self.body if _is_filled(cells, features + target)]
         incomplete = len(self.body) - len(complete)
         classes = self._classes(complete, target[0], table.classes) if kind == "classes" else {}
         if classes:
-            complete = [row for row in complete if _class_key(row[1][target[0]]) in classes]
+            complete = [(number, cells) for number, cells in complete if _class_key(cells[target[0]]) in classes]
         if not complete:
             raise QuizgenError(f"{self.sheet.path} has no row with a value in each of these columns.")
         numeric = features + (target if kind == "curve" else [])
         numbers = [[self._number(number, cells, place) for place in numeric] for number, cells in complete]
         kept = sorted(generator("rows").permutation(len(complete))[:MOST_ROWS])
         if classes:
-            targets = [float(list(classes).index(_class_key(complete[index][1][target[0]]))) for index in kept]
+            keys = [_class_key(cells[target[0]]) for _, cells in complete]
+            targets = [float(list(classes).index(keys[index])) for index in kept]
         else:
             targets = [numbers[index][-1] for index in kept] if target else []
         names = {self._place(name): printed for name, printed in table.names.items()}
@@ -195,6 +197,10 @@ class _Columns:
         if grouped[1] == "." and not self.marks:
             return "."
         raise self.sheet.error(row, f"{cell!r} could have a thousands separator. Write numbers like 1250 and 1.25.")
+
+
+def _is_filled(cells: Sequence[str], places: Iterable[int]) -> bool:
+    return all(cells[place].casefold() not in _MISSING for place in places)
 
 
 def _without_totals(rows: Rows) -> Rows:

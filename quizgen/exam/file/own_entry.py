@@ -40,8 +40,10 @@ def own_slot(
             source.note(place, f"the options keep their order, since {naming[:60]!r} may name one of them.")
 
     stream = planner.stream(f"{FIXED_TYPE} {digest(template.stem).hex()[:8]}")
+    if table.redraw:
+        stream += f" redraw {table.redraw}"
     return Slot(
-        stream + f" redraw {table.redraw}" * bool(table.redraw),
+        stream,
         FIXED_TYPE,
         fixed=_with_workspace(template) if recipe.variables else trials[0],
         recipe=recipe if recipe.variables else None,

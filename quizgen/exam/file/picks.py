@@ -25,7 +25,8 @@ class Pick:
             return list(self.recorded)
         free = [candidate for candidate in self.candidates if candidate.id not in taken]
         if len(free) < self.count:
-            used = f", and the exam already has {len(self.candidates) - len(free)}" * (len(free) < len(self.candidates))
+            on_the_exam = len(self.candidates) - len(free)
+            used = f", and the exam already has {on_the_exam}" if on_the_exam else ""
             raise QuizgenError(
                 phrased(
                     f"cannot pick {self.count}: the patterns and filters match {len(self.candidates)} types{used}. "

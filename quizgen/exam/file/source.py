@@ -20,7 +20,6 @@ Place = tuple[str | int, ...]
 
 _HEADER = re.compile(r"\s*(\[\[?)\s*([\w.]+)\s*\]")
 _KEY = re.compile(r"""\s*["']?([\w-]+)["']?\s*[.=]""")
-
 _LONG_TEXT = r"'{3}.*?'{3,5}" + r'|"{3}(?:\\.|[^\\])*?"{3,5}'
 _TEXT_OR_COMMENT = re.compile(rf"""(?P<long>{_LONG_TEXT})|'[^'\n]*'|"(?:\\.|[^"\\\n])*"|#[^\n]*""", re.DOTALL)
 

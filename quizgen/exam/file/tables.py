@@ -53,14 +53,17 @@ class Table(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data  # pydantic will ask for a table
         known = []
         for name, field in cls.model_fields.items():
             aliases = field.validation_alias
             spellings = list(map(str, aliases.choices)) if isinstance(aliases, AliasChoices) else [field.alias or name]
-            if isinstance(data, dict) and len(given := [key for key in spellings if key in data]) > 1:
+            given = [key for key in spellings if key in data]
+            if len(given) > 1:
                 raise Misplaced(given[1], f"{given[1]!r} is another name for {given[0]!r}. Keep one of them.")
             known += spellings
-        for key in data if isinstance(data, dict) else ():
+        for key in data:
             if key not in known:
                 meant = _OTHER_TOOLS.get(key, key)
                 raise _Unknown(key, suggestion(meant if meant in known else key, known) or "Remove it.")
@@ -81,12 +84,15 @@ def validated(source: Source, model: type[T], newest_format: int) -> T:
 
 
 def _complaint(problem: Any, model: type[Table]) -> tuple[Place, str]:
-    cause, place = problem.get("ctx", {}).get("error"), problem["loc"]
+    cause = problem.get("ctx", {}).get("error")
+    place = problem["loc"]
     if isinstance(cause, _Unknown):
         fix = _MOVE_UP if cause.key in model.model_fields else str(cause)
         return (*place, cause.key), f"unknown key {cause.key!r}. {fix}"
+    if isinstance(cause, Misplaced):
+        return (*place, cause.key), str(cause)
     if cause is not None:
-        return (*place, cause.key) if isinstance(cause, Misplaced) else place, str(cause)
+        return place, str(cause)
     if problem["type"] == "missing":
         return place[:-1], f"{place[-1]!r} is missing. Add it."
     if place[-1] in _LISTS_OF_TABLES and problem["type"] == "list_type":
