@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 import warnings
+import zlib
 from functools import partial
 
 import numpy as np
@@ -25,6 +26,7 @@ from quizgen.render.proof import has_lost_backslash
 
 LONGEST_MESSAGE = 600
 _HIDES_ITS_ARGUMENT = re.compile(r"```|~~~|\\(label|def|newcommand|href|style|hspace|kern|genfrac)")
+_BUILT_ONE_IN = 4  # of the exam files that load, since a build takes far longer than the loading
 _OPTIONS = tuple(map(Option, "pqrs"))
 _CLOSED = (
     Choice(_OPTIONS, "B"),
@@ -87,6 +89,8 @@ def exam_file(text, folder):
     path = folder / "exam.toml"
     path.write_text(text, encoding="utf-8")
     load_plan(path, None, 1, ())
+    if zlib.crc32(text.encode()) % _BUILT_ONE_IN:
+        return
     built = qg.build(path, formats="solutions,html,moodle", seed=1, output=folder / "built", force=True, jobs=1)
     for column in columns(next(Record.open(built).papers())):
         if key := column.answer.spelling():

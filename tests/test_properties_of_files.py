@@ -81,6 +81,11 @@ def test_an_own_number_is_the_key_and_its_neighbour_is_not(digits, decimals):
     assert answer.credit(f"{number + Decimal(1).scaleb(-answer.decimals):f}") == 0
 
 
+def test_a_table_with_lists_in_its_cells_is_refused():
+    with pytest.raises(qg.QuizgenError, match="in equal rows"):
+        only_answer(own_question("?", "table", answer=[1, [2, [3]]]))
+
+
 def test_a_number_too_small_for_any_decimals_does_not_become_zero():
     with pytest.raises(qg.QuizgenError, match=r"line 4 .* smaller unit"):
         only_answer(own_question("?", "numeric", answer=2e-12))

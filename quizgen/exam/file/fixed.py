@@ -159,7 +159,8 @@ class FixedReader:
         return Open(keys.lines)
 
     def _table(self, keys: AnswerKeys, entries: Any) -> Table:
-        if entries.ndim not in (1, 2) or not 2 <= entries.size <= MOST_CELLS or any(map(np.ndim, entries.flat)):
+        is_even = entries.ndim in (1, 2) and not any(isinstance(entry, list) for entry in entries.flat)
+        if not is_even or not 2 <= entries.size <= MOST_CELLS:
             raise QuizgenError(
                 f"a table needs 2 to {MOST_CELLS} numbers, as in [1, 2] or in equal rows, [[1, 2], [3, 4]]."
             )
