@@ -86,6 +86,12 @@ def test_a_table_with_lists_in_its_cells_is_refused():
         only_answer(own_question("?", "table", answer=[1, [2, [3]]]))
 
 
+@pytest.mark.parametrize("key", ["logo", "font", "translations", "type_folders"])
+def test_a_name_that_no_file_can_have_is_refused_at_its_line(key):
+    with pytest.raises(qg.QuizgenError, match=rf"line 1 \({key}\)"):
+        plan_from(f'{key} = "{"a" * 290}"\n{own_question("?")}')
+
+
 def test_a_number_too_small_for_any_decimals_does_not_become_zero():
     with pytest.raises(qg.QuizgenError, match=r"line 4 .* smaller unit"):
         only_answer(own_question("?", "numeric", answer=2e-12))

@@ -15,7 +15,7 @@ from pydantic import (
 )
 
 from quizgen.engine.translation.own import TAG, USUAL_FOLDER
-from quizgen.errors import suggestion
+from quizgen.errors import QuizgenError, suggestion
 from quizgen.exam import limits
 from quizgen.exam.file.complaints import about_value
 from quizgen.exam.file.notation import NotationTable
@@ -250,6 +250,7 @@ def validate(source: Source) -> ExamFile:
             raise source.error(("labels", name), f"unknown label {name!r}. {suggestion(name, known)}")
     if file.labels.get("decimal_mark", ".") not in (".", ","):
         raise source.error(("labels", "decimal_mark"), 'write "." or ",".')
-    if "translations" in file.given() and not (source.path.parent / file.translations).is_dir():
-        raise source.error(("translations",), "there is no such folder. `quizgen translate` writes one.")
+    with source.at("translations"):
+        if "translations" in file.given() and not (source.path.parent / file.translations).is_dir():
+            raise QuizgenError("there is no such folder. `quizgen translate` writes one.")
     return file

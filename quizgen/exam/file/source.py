@@ -86,6 +86,9 @@ class Source:
             if str(error).startswith(str(self.path)):
                 raise
             raise self.error(place, str(error)) from error
+        except OSError as error:
+            problem = f"cannot open what it names: {error.strerror or error}. Check the name and the permissions."
+            raise self.error(place, problem) from error
 
     def _line(self, place: Place) -> int | None:
         """tomllib keeps no positions, so look for the deepest table or key on the way to `place`."""
