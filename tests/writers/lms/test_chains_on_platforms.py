@@ -9,7 +9,8 @@ from export_support import export, note, unzipped, without_namespaces
 from lxml import html
 from support import CHAIN
 from test_moodle_quiz import backup, mark
-from test_qti21 import assert_valid, score
+from test_qti21 import score
+from validity import assert_valid_qti21
 
 from quizgen.errors import QuizgenError
 from quizgen.model.answers import Numeric, Open, Table
@@ -114,7 +115,7 @@ def test_qti_marks_a_table_by_cell():
     files = unzipped(export(write_qti21, CHAIN)["lms/qti21.zip"])
     item = without_namespaces(next(content for name, content in files.items() if name.startswith("q")))
     assert score(item, {"RESPONSE_a_1": 0.5, "RESPONSE_a_2": 3.0, "RESPONSE_b": 2.5}) == 2
-    assert_valid(files)
+    assert_valid_qti21(files)
 
 
 def test_json_has_the_cells_the_formulas_and_the_overlay():
