@@ -10,7 +10,6 @@ from quizgen.engine.translation import own
 from quizgen.engine.translation.catalogues import Entry, Translation
 from quizgen.engine.translation.entries import TITLE, labels_in, message_entries, paper_entries
 from quizgen.exam.file import bundled_data
-from quizgen.exam.notices import log
 from quizgen.model.exam import Exam, Slot
 from quizgen.practice.texts import practice_entries
 
@@ -25,9 +24,7 @@ def spoken(
         return exam
     on_the_paper = [*(entry for entry in paper_entries() if entry.context not in labels), *message_entries(types)]
     on_the_paper += [entry for slot in exam.slots for entry in _data_entries(slot)]
-    translation = own.load(folder, language, [*on_the_paper, *practice_entries()])
-    if warning := own.shortfall(translation, on_the_paper, exam_file):
-        log.warning(warning)
+    translation = own.load_and_warn(folder, language, on_the_paper, practice_entries(), exam_file)
     title = translation.text(TITLE) if exam.sheet.title == TITLE.english else exam.sheet.title
     sheet = attrs.evolve(exam.sheet, title=title, labels=labels_in(translation, labels))
     slots = tuple(_with_data_named(slot, translation) for slot in exam.slots)

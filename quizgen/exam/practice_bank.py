@@ -8,11 +8,10 @@ import attrs
 from quizgen.engine import registry
 from quizgen.engine.draw import generator
 from quizgen.engine.generate import Job
-from quizgen.engine.translation.own import shortfall
+from quizgen.engine.translation.own import warn_of_shortfall
 from quizgen.engine.voice import Voice
 from quizgen.errors import QuizgenError
 from quizgen.exam.folder import Staging
-from quizgen.exam.notices import log
 from quizgen.exam.plan import Plan
 from quizgen.exam.workers import Workers
 from quizgen.model.labels import Labels
@@ -60,8 +59,8 @@ def write_practice(
         types = known.select(ids)
         summaries = [site.summary_of(found, voice) for found in types]
         app = site.app_files(sheet.course, summaries, checks, sheet.labels, voice.translation)
-        if voice.translation.exists and (warning := shortfall(voice.translation, practice_entries())):
-            log.warning(warning)
+        if voice.translation.exists:
+            warn_of_shortfall(voice.translation, practice_entries())
         for topic in sorted({found.topic for found in types}):
             of_topic = [found for found in types if found.topic == topic]
             app[f"pictures/{topic}.svg"] = topic_picture(of_topic, known, voice, avoid=on_the_exam)

@@ -1,6 +1,5 @@
 """A WSGI app with no state and no accounts: a question is a function of its type and seed."""
 
-import logging
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -118,7 +117,4 @@ def _translation(language: str, types: Sequence[QuestionType]) -> Translation:
     if own.has_nothing_to_do(folder, language):
         return Translation(language)
     entries = [*paper_entries(), *practice_entries(), *message_entries(types)]
-    translation = own.load(folder, language, entries)
-    if warning := own.shortfall(translation, entries):
-        logging.getLogger("quizgen.notices").warning(warning)
-    return translation
+    return own.load_and_warn(folder, language, entries)

@@ -26,5 +26,10 @@ def listen(app: flask.Flask, host: str, port: int, most_bytes: int = 1024) -> tu
         ) from error
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal in a class
     server = create_server(app, sockets=[listener], max_request_body_size=most_bytes, connection_limit=500)
-    shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
-    return server, f"http://{shown}:{listener.getsockname()[1]}/"
+    return server, f"http://{_in_address(host)}:{listener.getsockname()[1]}/"
+
+
+def _in_address(host: str) -> str:
+    """A server on every interface is opened through the loopback one."""
+    reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"[{reachable}]" if ":" in reachable else reachable

@@ -11,9 +11,8 @@ _WIDEST_MATRIX = 5
 def stated_key(answer: Answer, labels: Labels) -> str:
     match answer:
         case Choice() | Multiple():
-            return (", " if answer.bare else f"{labels.semicolon} ").join(
-                _named(answer, letter, labels) for letter in answer.key
-            )
+            between = ", " if answer.bare else f"{labels.semicolon} "
+            return between.join(_named(answer, letter, labels) for letter in answer.key)
         case Ordering():
             order = ", ".join(_named(answer, letter, labels) for letter in answer.key)
             return f"{order} ({' → '.join(answer.ends)})" if all(answer.ends) else order
@@ -22,18 +21,23 @@ def stated_key(answer: Answer, labels: Labels) -> str:
             matches = (f"{item.removesuffix('.')} → {_named(answer, letter, labels)}" for item, letter in pairs)
             return f"{labels.semicolon} ".join(matches)
         case Numeric():
-            number = in_formula(answer.spelling(), labels)
-            value = f"${answer.symbol} = {number}$" if answer.symbol else f"${number}$"
+            key = _equation(answer.symbol, answer.spelling(), labels)
             accepted = labels.for_range(answer)
-            return " ".join(filter(None, [value, escape(answer.unit), accepted and f"({escape(accepted)})"]))
+            return " ".join(filter(None, [key, escape(answer.unit), accepted and f"({escape(accepted)})"]))
         case Table():
-            value = in_formula(in_tex(answer, [cell.spelling() for cell in answer.cells]), labels)
-            within = labels.for_number(answer.cells[0].tolerance_spelling())
-            tolerance = answer.cells[0].tolerance and fill(labels.each_within, tolerance=within)
-            key = f"${answer.symbol} = {value}$" if answer.symbol else f"${value}$"
-            return f"{key} ({escape(tolerance)})" if tolerance else key
+            key = _equation(answer.symbol, in_tex(answer, [cell.spelling() for cell in answer.cells]), labels)
+            cell = answer.cells[0]
+            if not cell.tolerance:
+                return key
+            within = fill(labels.each_within, tolerance=labels.for_number(cell.tolerance_spelling()))
+            return f"{key} ({escape(within)})" if within else key
         case Open():
             return escape(labels.by_hand)
+
+
+def _equation(symbol: str, tex: str, labels: Labels) -> str:
+    value = in_formula(tex, labels)
+    return f"${symbol} = {value}$" if symbol else f"${value}$"
 
 
 def in_tex(table: Table, entries: list[str]) -> str:
@@ -67,7 +71,8 @@ def slip_heading(tex: str, labels: Labels) -> str:
 def rubric_lines(answer: Answer, labels: Labels) -> list[str]:
     """With the code that a marker types for each item."""
     rubric = answer.rubric if isinstance(answer, Open) else ()
-    worths = (escape(labels.for_points(round(item.points, 2))) for item in rubric)
-    return [
-        f"**{item.code}** ({worth}){labels.colon} {item.comment}" for item, worth in zip(rubric, worths, strict=True)
-    ]
+    lines = []
+    for item in rubric:
+        worth = escape(labels.for_points(round(item.points, 2)))
+        lines.append(f"**{item.code}** ({worth}){labels.colon} {item.comment}")
+    return lines

@@ -122,10 +122,13 @@ def template_in(file: Traversable) -> jinja2.Template:
 def _polished(html: str) -> Markup:
     """Keep a comma with the formula before it, and give each table header a name or make it a plain cell."""
     html = re.sub(r"<th([^>]*)></th>", r"<td\1></td>", html)
-    html = _FORMULA_HEADER.sub(
-        lambda cell: f'{cell[0]}<span class="spoken">{re.sub("<[^>]*>", "", cell[1])}</span>', html
-    )
+    html = _FORMULA_HEADER.sub(_with_spoken_name, html)
     return Markup(_FORMULA_AND_STOP.sub(r'<span class="unbroken">\g<0></span>', html))
+
+
+def _with_spoken_name(header: re.Match[str]) -> str:
+    name = re.sub("<[^>]*>", "", header[1])
+    return f'{header[0]}<span class="spoken">{name}</span>'
 
 
 def image_of(drawing: Drawing) -> dict[str, Any]:

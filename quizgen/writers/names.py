@@ -6,9 +6,10 @@ from quizgen.model.exam import Seat
 
 
 def slug(text: str, most: int = 40) -> str:
-    letters = unicodedata.normalize("NFKD", text)
-    unaccented = "".join(c for c in letters if _is_vowel_sign(c) or not unicodedata.combining(c))
-    spaced = "".join(c if c.isalnum() or _is_vowel_sign(c) else " " for c in unicodedata.normalize("NFC", unaccented))
+    decomposed = unicodedata.normalize("NFKD", text)
+    unaccented = "".join(each for each in decomposed if _is_vowel_sign(each) or not unicodedata.combining(each))
+    letters = unicodedata.normalize("NFC", unaccented)
+    spaced = "".join(each if each.isalnum() or _is_vowel_sign(each) else " " for each in letters)
     return "-".join(spaced.split())[:most].strip("-")
 
 

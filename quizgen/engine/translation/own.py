@@ -1,8 +1,9 @@
 """Take in an instructor's catalogues, and say what is left untranslated."""
 
+import logging
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from quizgen.engine.translation import fidelity
@@ -40,6 +41,15 @@ def load(folder: Path, language: str, entries: Iterable[Entry]) -> Translation:
     return Translation(language, own)
 
 
+def load_and_warn(
+    folder: Path, language: str, shown: Sequence[Entry], further: Sequence[Entry] = (), exam_file: str = ""
+) -> Translation:
+    """Warns if any of the `shown` entries stays English. The `further` ones are loaded without that."""
+    translation = load(folder, language, [*shown, *further])
+    warn_of_shortfall(translation, shown, exam_file)
+    return translation
+
+
 def catalogue_files(folder: Path, language: str) -> list[Path]:
     """Those for a region come after those for its language, and so win."""
     return [path for name in folder_names(language) for path in sorted(folder_of(folder, name).glob("*.po"))]
@@ -51,7 +61,12 @@ def folder_of(folder: Path, language: str) -> Path:
     return next(spellings, folder / language.lower())
 
 
-def shortfall(translation: Translation, entries: Iterable[Entry], exam_file: str = "") -> str:
+def warn_of_shortfall(translation: Translation, entries: Iterable[Entry], exam_file: str = "") -> None:
+    if warning := _shortfall(translation, entries, exam_file):
+        logging.getLogger("quizgen.notices").warning(warning)
+
+
+def _shortfall(translation: Translation, entries: Iterable[Entry], exam_file: str) -> str:
     """A warning, if any of them would be printed in English."""
     command = f"quizgen translate {translation.language} {exam_file}".strip()
     if translation.is_english:

@@ -64,7 +64,8 @@ const SAFE_TAGS = new Set(
   msup msubsup munder mover munderover mfrac msqrt mroot mtable mtr mtd mpadded mphantom menclose mmultiscripts
   mprescripts none`.split(/\s+/),
 );
-const UNSAFE_ATTRIBUTE = /^(on|form|srcset|background$|is$|autofocus$)|href/;
+// A bare "form" is MathML's. Longer ones, such as "formaction", say where a button submits.
+const UNSAFE_ATTRIBUTE = /^(on|form.|srcset|background$|is$|autofocus$)|href/;
 const SAFE_STYLE = /^(text-align: ?\w+|--printed: \d+px(; --phone: [\d.]+%)?)$/;
 
 /** Stored questions can come from an imported file, so nothing in one may run or load. @param {string} html */
@@ -74,7 +75,7 @@ function sanitised(html) {
     if (!SAFE_TAGS.has(element.localName)) element.remove();
     for (const { name, value } of [...element.attributes]) {
       const loads = (name === "src" && !value.startsWith("data:image/")) || (name === "style" && !SAFE_STYLE.test(value));
-      if (loads || (UNSAFE_ATTRIBUTE.test(name) && name !== "form")) element.removeAttribute(name);
+      if (loads || UNSAFE_ATTRIBUTE.test(name)) element.removeAttribute(name);
     }
   }
   return content;

@@ -82,7 +82,7 @@ function drillTitle(scope) {
 
 /** @param {string[]} path topics or types; without any, the drill goes on where it was @returns {Promise<View>} */
 async function drillView(path) {
-  const ticked = tickedTopics().map(({ id }) => id);
+  const ticked = tickedIds();
   const usual = bookmarks()[0]?.scope ?? (ticked.length ? ticked : [EVERY_TYPE]);
   /** @type {string[]} */
   const scope = history.state?.scope ?? (path.length ? path : usual);
@@ -100,8 +100,7 @@ async function drillView(path) {
   });
 
   function bookmark() {
-    const { type, seed, check, title } = card;
-    store.set("notes", BOOKMARK + scope.join(), { scope, id, question: { type, seed, check, title } });
+    store.set("notes", BOOKMARK + scope.join(), { scope, id, question: questionOf(card) });
   }
   form.addEventListener("input", bookmark);
   const isRevisit = Boolean(sittingInHistory());

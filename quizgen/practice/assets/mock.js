@@ -3,6 +3,7 @@
 /** @typedef {"handed-in" | "timed-out" | "discarded"} End */
 
 const MOCK_LENGTHS = [5, 10, 20];
+const SIGNS_OF_TONES = { right: "✓", partly: "◐", wrong: "✗" };
 /** In order of precedence, for a mock that two devices ended in different ways. @type {End[]} */
 const ENDS = ["handed-in", "timed-out", "discarded"];
 
@@ -28,16 +29,13 @@ function cardsOf(mock) {
 
 /** @param {{id: string, time: number, deadline: number}} timing @param {Card[]} cards @returns {Mock} */
 function mockOf({ id, time, deadline }, cards) {
-  const questions = cards.map((card) => {
-    const { type, seed, check, title } = card;
-    return { type, seed, check, title, points: pointsOf(cardForm(card, title)) };
-  });
+  const questions = cards.map((card) => ({ ...questionOf(card), points: pointsOf(cardForm(card, card.title)) }));
   return { id, time, deadline, questions };
 }
 
 /** @param {number} count @param {HTMLElement} status */
 async function startMock(count, status) {
-  const types = spreadTypes(typesOf(tickedTopics().map(({ id }) => id)), count);
+  const types = spreadTypes(typesOf(tickedIds()), count);
   /** @type {Card[]} */
   const cards = [];
   for (const [index, { id }] of types.entries()) {
@@ -138,12 +136,18 @@ function mockTotal(mock) {
   return fillLabel(labels.score, { score: sum(mockScores(mock)), points }, labels);
 }
 
+/** @param {number} score @param {number} points */
+function toneOf(score, points) {
+  if (score === points) return "right";
+  return score > 0 ? "partly" : "wrong";
+}
+
 /** Each question's points, on a button that leads to it. @param {Mock} mock @param {HTMLFormElement[]} forms */
 function overview(mock, forms) {
   const buttons = mockScores(mock).map((score, index) => {
     const { points } = mock.questions[index];
-    const [tone, sign] = score === points ? ["right", "✓"] : score > 0 ? ["partly", "◐"] : ["wrong", "✗"];
-    const label = `${sign} ${text("overviewScore", { number: index + 1, score, points })}`;
+    const tone = toneOf(score, points);
+    const label = `${SIGNS_OF_TONES[tone]} ${text("overviewScore", { number: index + 1, score, points })}`;
     return button(label, () => focusOn(pick(forms[index], "h2")), `quiet ${tone}`);
   });
   return make("div", { className: "overview" }, ...buttons);

@@ -25,6 +25,15 @@ function tickedTopics() {
   return topicsNamed(store.get("notes", "topics")?.value ?? []);
 }
 
+function tickedIds() {
+  return tickedTopics().map(({ id }) => id);
+}
+
+/** What is stored to name a card's question. @param {Card} card @returns {Question} */
+function questionOf({ type, seed, check, title }) {
+  return { type, seed, check, title };
+}
+
 /** Only these count: whoever has seen a solution can repeat it. Oldest first. */
 function firstAttempts() {
   /** @type {Map<string, Attempt>} */
@@ -38,6 +47,11 @@ function firstAttempts() {
 /** @param {Question} question */
 function attemptsAt(question) {
   return store.all("attempts").filter((attempt) => questionId(attempt) === questionId(question));
+}
+
+/** @param {string} type */
+function attemptsAtType(type) {
+  return store.all("attempts").filter((attempt) => attempt.type === type);
 }
 
 /** Questions passed over in this tab, which should not come straight back. @type {Turn[]} */
@@ -87,10 +101,9 @@ function misconceptionsIn(form, type, responses) {
 
 /** Marks these responses. @param {Card} card @param {Result} result @returns {Attempt} */
 function attemptAt(card, result, form = cardForm(card, card.title)) {
-  const { type, seed, check, title } = card;
   const score = sum(scoresOf(form, result.responses, catalogue.settings.scoring));
-  const misconceptions = misconceptionsIn(form, type, result.responses);
-  return { ...result, type, seed, check, title, credit: Math.min(1, score / pointsOf(form)), misconceptions };
+  const misconceptions = misconceptionsIn(form, card.type, result.responses);
+  return { ...result, ...questionOf(card), credit: Math.min(1, score / pointsOf(form)), misconceptions };
 }
 
 /** Each misconception with the questions in which it was met, oldest first. */

@@ -9,6 +9,7 @@
 const PATIENCE_SECONDS = 20; // a class of thirty waits for under a second
 const UNFAIR_SEED = 422;
 const DEEP_SHARE = 0.9; // as in an exam
+const SEED_PAIRS = 5e11; // of an even and an odd one: too many to repeat, and well within the server's 15 digits
 
 /** The source has no such question, so asking again will not help. */
 class NoSuchQuestion extends Error {}
@@ -63,8 +64,7 @@ async function load(kind, type, seed) {
 /** When each of a type's banked variants was last answered, if it was. Another site's have other checks.
  * @param {string} type */
 function whenAnswered(type) {
-  const attempts = store.all("attempts").filter((attempt) => attempt.type === type);
-  const times = new Map(attempts.map((attempt) => [questionId(attempt), attempt.time]));
+  const times = new Map(attemptsAtType(type).map((attempt) => [questionId(attempt), attempt.time]));
   const checks = catalogue.bank?.[type] ?? [];
   return checks.map((check, seed) => times.get(questionId({ type, seed, check })));
 }
@@ -83,10 +83,9 @@ const drawnAt = new Map();
  * @param {string} type @param {number[]} taken seeds to avoid @returns {Promise<Card>}
  */
 function freshCard(type, taken = [], isForMock = false) {
-  const attempts = store.all("attempts").filter((attempt) => attempt.type === type);
-  const isReady = isForMock || attempts.some(({ credit }) => credit === 1);
+  const isReady = isForMock || attemptsAtType(type).some(({ credit }) => credit === 1);
   const parity = Number(isReady && Math.random() < DEEP_SHARE);
-  if (!catalogue.bank) return load("question", type, 2 * Math.floor(Math.random() * 5e11) + parity);
+  if (!catalogue.bank) return load("question", type, 2 * Math.floor(Math.random() * SEED_PAIRS) + parity);
   const hasDepths = Boolean(typeById.get(type)?.deep.length);
   const answeredAt = whenAnswered(type);
   /** @param {number} seed */

@@ -5,8 +5,8 @@ const { language: LANGUAGE, texts: TEXTS } = catalogue;
 /** @param {keyof typeof TEXTS} name @param {Record<string, number | string>} values */
 function text(name, values = {}) {
   const entry = TEXTS[name];
-  const form = typeof entry === "string" ? entry : values.count === 1 ? entry.one : entry.other;
-  return fillLabel(form, values, catalogue.settings.labels);
+  const forms = typeof entry === "string" ? { one: entry, other: entry } : entry;
+  return fillLabel(values.count === 1 ? forms.one : forms.other, values, catalogue.settings.labels);
 }
 
 /** @param {number} share */

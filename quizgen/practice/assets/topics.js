@@ -59,7 +59,6 @@ function areaBox({ name, topics }, known) {
 /** The tiles, with a bar that starts the ticked ones. @param {Map<string, Standing>} known */
 function topicGrid(known) {
   const areas = catalogue.areas.map((area) => areaBox(area, known));
-  const tickedIds = () => tickedTopics().map(({ id }) => id);
   const start = button("", () => (location.hash = addressOf("practice", ...tickedIds())));
   const bar = make("div", { className: "actions start" }, start, button(text("untickAll"), () => store.set("notes", "topics", []), "quiet"));
   const grid = make("div", {}, muted(text("tickHelp")), ...areas, bar);
@@ -106,7 +105,8 @@ function topicFinder(known) {
     grid.hidden = Boolean(field.value.trim());
     const found = grid.hidden ? typesFound(field.value) : [];
     results.replaceChildren(...found.map((type) => typeEntry(type, levelOf(known.get(type.id)), topicName(type))));
-    status.textContent = !grid.hidden ? "" : found.length ? text("found", { count: found.length }) : text("foundNone");
+    const report = found.length ? text("found", { count: found.length }) : text("foundNone");
+    status.textContent = grid.hidden ? report : "";
   };
   return [make("h2", {}, text("topics")), field, status, results, grid];
 }

@@ -8,6 +8,7 @@
 // Two taps this close in time and place are one double tap.
 const DOUBLE_TAP_MS = 500;
 const DOUBLE_TAP_PIXELS = 24;
+const SVG = "http://www.w3.org/2000/svg";
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -22,6 +23,14 @@ function make(tag, properties = {}, ...children) {
 /** @param {string} text @param {() => unknown} action */
 function button(text, action, className = "") {
   return make("button", { type: "button", className, onclick: () => action() }, text);
+}
+
+/** A path to lay over a panel, whose corners are at (0, 0) and `size`. @param {string} path @param {number[]} size */
+function overlayOf(path, size) {
+  const overlay = document.createElementNS(SVG, "svg");
+  overlay.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
+  overlay.appendChild(document.createElementNS(SVG, "path")).setAttribute("d", path);
+  return overlay;
 }
 
 /** An element that must be there. @param {ParentNode} root @param {string} selector */

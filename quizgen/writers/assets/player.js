@@ -119,9 +119,10 @@ function markControls(element, key, missed) {
     const option = /** @type {HTMLElement} */ (input.parentElement);
     const belongs = key.includes(input.value);
     if (!belongs && !input.checked) continue;
-    const [tone, sign] = !belongs ? ["wrong", "✗"] : input.checked ? ["right", "✓"] : ["missed", missed];
+    let tone = "wrong";
+    if (belongs) tone = input.checked ? "right" : "missed";
     option.classList.add(tone);
-    option.dataset.sign = sign;
+    option.dataset.sign = { right: "✓", wrong: "✗", missed }[tone];
   }
   element.querySelectorAll("select").forEach((menu, place) => {
     const tone = menu.value === key[place] ? "right" : "wrong";

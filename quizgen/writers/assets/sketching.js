@@ -6,10 +6,8 @@ const SHORTEST_STEP = 6; // in those units
 /** Shows the strokes over a panel. @param {Element} panel @param {string} path */
 function showStrokes(panel, path) {
   panel.querySelector(".strokes")?.remove();
-  const overlay = document.createElementNS(SVG, "svg");
-  overlay.setAttribute("viewBox", `0 0 ${PAD_UNITS} ${PAD_UNITS}`);
+  const overlay = overlayOf(path, [PAD_UNITS, PAD_UNITS]);
   overlay.setAttribute("preserveAspectRatio", "none");
-  overlay.appendChild(document.createElementNS(SVG, "path")).setAttribute("d", path);
   panel.append(make("span", { className: "strokes", ariaHidden: "true" }, overlay));
 }
 

@@ -7,7 +7,6 @@
 
 const REACH_PIXELS = 26; // a little over half a fingertip
 const PHONE_PIXELS = 375;
-const SVG = "http://www.w3.org/2000/svg";
 
 /** @param {HTMLFormElement} form @returns {Tappable[]} */
 function tappableParts(form) {
@@ -77,11 +76,8 @@ function showChoices(part, panel) {
     if (part.on === "panels" && name === panel.dataset.name) {
       panel.append(make("span", { className: "choice frame", ariaHidden: "true" }, ...tags));
     } else if (part.on === "marks" && name in spots) {
-      const overlay = document.createElementNS(SVG, "svg");
-      overlay.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
-      const glow = overlay.appendChild(document.createElementNS(SVG, "path"));
-      glow.setAttribute("d", spots[name].map(([x, y]) => `M${x} ${y}h0`).join(""));
-      panel.append(make("span", { className: "choice", ariaHidden: "true" }, overlay));
+      const dots = spots[name].map(([x, y]) => `M${x} ${y}h0`).join("");
+      panel.append(make("span", { className: "choice", ariaHidden: "true" }, overlayOf(dots, size)));
     }
   });
 }

@@ -10,6 +10,7 @@ from quizgen.writers.latex.tables import width_of
 
 # In ems.
 _OPTION_LEAD, _LETTER_BLANK, _CELL = 4.5, 2.5, 4.0
+_COLUMN_PADDING = 1.2
 _SAFE_SHARE = 0.9  # of the line
 _ROOM_TO_WRITE = r"\par\nopagebreak\bigskip\noindent"
 
@@ -49,7 +50,11 @@ def _letter_blank(letter: str) -> str:
 def _fit_one_line(texts: list[str], prose: Prose) -> bool:
     if not all(map(markdown.is_one_line, texts)) or any(map(markdown.image_names, texts)):
         return False
-    return sum(width_of(markdown.tree(text, inline=True)) + _OPTION_LEAD for text in texts) <= _SAFE_SHARE * prose.room
+    return sum(_measured(text) + _OPTION_LEAD for text in texts) <= _SAFE_SHARE * prose.room
+
+
+def _measured(text: str) -> float:
+    return width_of(markdown.tree(text, inline=True))
 
 
 def _texts(answer: Lettered) -> list[str]:
@@ -112,9 +117,6 @@ def _grid(table: Table, prose: Prose, labels: Labels) -> str:
 
 
 def _width(table: Table) -> float:
-    def measured(text: str) -> float:
-        return width_of(markdown.tree(text, inline=True))
-
-    columns = [max(_CELL, measured(heading)) for heading in table.columns] or [_CELL] * table.width
-    leads = [max(map(measured, table.rows), default=0.0), measured(f"${table.symbol} =$") if table.symbol else 0.0]
-    return sum(width + 1.2 for width in columns + leads if width)
+    columns = [max(_CELL, _measured(heading)) for heading in table.columns] or [_CELL] * table.width
+    leads = [max(map(_measured, table.rows), default=0.0), _measured(f"${table.symbol} =$") if table.symbol else 0.0]
+    return sum(width + _COLUMN_PADDING for width in columns + leads if width)

@@ -108,7 +108,7 @@ class Speller:
         unusual = [character for character in word if not _is_ordinary(character)]
         if all(each in IN_MATHS or _as_script(each) for each in unusual) and not _GREEK_WORD.search(word):
             return ""
-        Typeface.of(self.own_font, self.assets)
+        Typeface.of(self.own_font, self.assets)  # which loads the exam's font
         for name in filter(None, (self.own_font, *_BUILT_IN_FONTS)):
             if all(font(name).face.charToGlyph.get(ord(character)) for character in unusual):
                 return name

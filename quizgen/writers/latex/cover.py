@@ -1,13 +1,13 @@
 """The cover page: the rules, a line to sign, and a table for the marker."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from quizgen.model.exam import Exam, Paper
 from quizgen.model.labels import Labels
 from quizgen.model.office import Cover
 from quizgen.writers.latex.prose import Prose
 from quizgen.writers.latex.source import comment, environment, indented, lines, paragraphs
+from quizgen.writers.outline import by_section
 
 _CELL, _NAMES_AND_SUM = 3.0, 16.0  # ems
 
@@ -42,15 +42,14 @@ def _heading(words: str, prose: Prose) -> str:
 def _marks_table(exam: Exam, paper: Paper, prose: Prose) -> Iterator[str]:
     labels = exam.sheet.labels
     total = (labels.marks_total, paper.points)
-    by_section = groupby(range(len(paper.slots)), key=lambda place: exam.slots[paper.slots[place]].section)
-    sections = [(exam.sections[section].title, list(places)) for section, places in by_section]
-    for title, places in sections:
-        columns = [(str(place + 1), paper.questions[place].points) for place in places]
+    sections = by_section(exam, paper)
+    for section, questions in sections:
+        columns = [(str(number), question.points) for number, question in questions.items()]
         if len(sections) == 1:
             yield from _strips(columns, total, labels, prose)
             return
-        if title:
-            yield rf"\medskip\textbf{{{prose.plain(title)}}}\nopagebreak"
+        if section.title:
+            yield rf"\medskip\textbf{{{prose.plain(section.title)}}}\nopagebreak"
         yield from _strips(columns, (labels.marks_subtotal, sum(points for _, points in columns)), labels, prose)
     yield r"\medskip" + _strip([total], ["", labels.marks_points, labels.marks_earned], labels, prose)
 

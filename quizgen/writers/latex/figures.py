@@ -14,7 +14,7 @@ _SMALLER_ZOOMS = (1.5, 1.25)
 def figure_source(figure: Figure, name: str, needs: Needs, zoom: float) -> str:
     """The solved figure is a file of its own, so that nothing of it is in a PDF without answers."""
     unsolved = _included(figure.unsolved(), f"{name}.pdf", needs, zoom)
-    has_solution = any(panel.note or any(mark.reveal for mark in panel.marks) for panel in figure.panels)
+    has_solution = figure != figure.unsolved()
     solved = _included(figure, f"{name}-solved.pdf", needs, zoom) if has_solution else unsolved
     return environment("center", switched(solved, unsolved))
 

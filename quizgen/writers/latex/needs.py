@@ -51,7 +51,7 @@ def named_by_content(kind: str, content: bytes, suffix: str) -> str:
 def pdf_of(drawing: Drawing, zoom: float = 1.0) -> bytes:
     """One page of the drawing's size, with a point to spare for strokes on its edge."""
     file = BytesIO()
-    font(ROMAN)
+    font(ROMAN)  # which registers it
     settings: dict[str, Any] = {"invariant": True, "initialFontName": ROMAN}
     canvas = Canvas(file, (drawing.width * zoom + 2, drawing.height * zoom + 2), **settings)
     canvas.addLiteral(f"{zoom:.4f} 0 0 {zoom:.4f} 1 1 cm")

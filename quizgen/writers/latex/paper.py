@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import attrs
 
-from quizgen.errors import QuizgenError
 from quizgen.model.exam import Exam, Paper, Section
 from quizgen.writers.files import File
 from quizgen.writers.latex.characters import Speller
@@ -15,6 +14,7 @@ from quizgen.writers.latex.prose import SIZE, Prose
 from quizgen.writers.latex.questions import QuestionWriter
 from quizgen.writers.latex.source import environment, folded, lines, paragraphs
 from quizgen.writers.names import paper_name
+from quizgen.writers.outline import by_section, named_in_errors
 from quizgen.writers.pdf.document import TEXT_WIDTH, Document
 
 FOLDER = "latex"
@@ -40,22 +40,21 @@ def latex_files(exam: Exam, paper: Paper) -> list[File]:
 
 
 def _questions(exam: Exam, paper: Paper, prose: Prose, zoom: float) -> Iterator[str]:
-    current = None
-    for number, (question, slot) in enumerate(zip(paper.questions, paper.slots, strict=True), start=1):
-        section = exam.slots[slot].section
-        heading = _section(exam.sections[section], prose) if section != current else []
-        current = section
-        own = attrs.evolve(prose, speller=attrs.evolve(prose.speller, needs=Needs()))
-        try:
-            source = QuestionWriter(question, f"{paper.code}-{number}", exam.sheet, own, zoom).source(number)
-        except QuizgenError as error:
-            raise QuizgenError(f"Question {number} ({question.type}): {error}") from error
-        prose.needs.include(own.needs)
-        # \filbreak starts a new page unless the whole question fits on this one.
-        if number == 1:  # a list cannot hold another before its first item
-            yield lines(r"\filbreak", *(rf"\bigskip{{{block}\par}}" for block in heading), r"\begin{questions}", source)
-        else:
-            yield lines(r"\filbreak", *(rf"\fullwidth{{{block}\par}}" for block in heading), source)
+    for section, questions in by_section(exam, paper):
+        heading = _section(section, prose)
+        for number, question in questions.items():
+            # Each question says what it needs by itself, so it gathers that apart.
+            own = attrs.evolve(prose, speller=attrs.evolve(prose.speller, needs=Needs()))
+            with named_in_errors(number, question):
+                source = QuestionWriter(question, f"{paper.code}-{number}", exam.sheet, own, zoom).source(number)
+            prose.needs.include(own.needs)
+            if number == 1:  # a list cannot hold another before its first item
+                opening = [*(rf"\bigskip{{{block}\par}}" for block in heading), r"\begin{questions}"]
+            else:
+                opening = [rf"\fullwidth{{{block}\par}}" for block in heading]
+            # \filbreak starts a new page unless the whole question fits on this one.
+            yield lines(r"\filbreak", *opening, source)
+            heading = []
 
 
 def _section(section: Section, prose: Prose) -> list[str]:

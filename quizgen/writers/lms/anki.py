@@ -17,6 +17,7 @@ from quizgen.model.serial import digest
 from quizgen.writers.files import archive
 from quizgen.writers.lms.markup import Markup
 from quizgen.writers.lms.pools import Pool
+from quizgen.writers.lms.solutions import solution_html
 from quizgen.writers.lms.styles import gap_rows
 from quizgen.writers.lms.variants import Variant
 
@@ -32,22 +33,33 @@ _NOTE_TYPE = genanki.Model(
 
 
 def write_anki(sheet: Sheet, pools: Sequence[Pool], folder: Path) -> None:
-    markup, media, decks = Markup(sheet.labels, {}), dict[str, int](), dict[str, genanki.Deck]()
+    markup = Markup(sheet.labels, {})
+    course = (sheet.course or sheet.title).replace("::", ":")  # which would start a subdeck
+    decks: dict[str, genanki.Deck] = {}
+    media: dict[str, int] = {}  # a package stores each image under a number
     with archive(folder / "lms/practice.apkg") as package, TemporaryDirectory() as scratch:
         for pool in pools:
-            name = f"{(sheet.course or sheet.title).replace('::', ':')}::{pool.name.partition('.')[0]}"
-            deck = decks.setdefault(name, genanki.Deck(2**30 + int.from_bytes(digest(name)) % 2**30, name))
+            topic = pool.name.partition(".")[0]
+            name = f"{course}::{topic}"
+            deck = decks.setdefault(name, genanki.Deck(_deck_id(name), name))
             for position, variant in enumerate(pool):
-                back = markup.solution(variant, variant.question.lettered_parts())
+                back = solution_html(markup, variant, variant.question.lettered_parts())
                 fields = [f"{pool.name} {variant.name}", _front(markup, variant), back]
                 # The GUID follows the draw, not the text, so a corrected note replaces the old one.
                 deck.add_note(genanki.Note(_NOTE_TYPE, fields, tags=[pool.name], guid=variant.name, due=position))
             for image, content in markup.take_images().items():
                 if image not in media:
-                    package.add(str(media.setdefault(image, len(media))), content)
+                    media[image] = len(media)
+                    package.add(str(media[image]), content)
         package.add("media", dumps(dict(enumerate(media))).encode())
-        _write_collection(collection := Path(scratch, "collection.anki2"), list(decks.values()))
+        collection = Path(scratch, "collection.anki2")
+        _write_collection(collection, list(decks.values()))
         package.copy(collection.name, collection)
+
+
+def _deck_id(name: str) -> int:
+    """The same in every build, and between 2³⁰ and 2³¹ as genanki advises."""
+    return 2**30 + int.from_bytes(digest(name)) % 2**30
 
 
 def _write_collection(path: Path, decks: list[genanki.Deck]) -> None:
@@ -64,7 +76,8 @@ def _front(markup: Markup, variant: Variant) -> str:
         if isinstance(part.answer, Table):
             html += gap_rows(markup.grid(part.answer, ["?"] * len(part.answer.cells)))
         if isinstance(part.answer, Matching):
-            html += f"<ul>{''.join(f'<li>{markup.inline(item)}</li>' for item in part.answer.prompts)}</ul>"
+            items = "".join(f"<li>{markup.inline(item)}</li>" for item in part.answer.prompts)
+            html += f"<ul>{items}</ul>"
         if isinstance(part.answer, Lettered):
             html += markup.option_list(part.answer)
     return html

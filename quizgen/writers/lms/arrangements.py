@@ -16,11 +16,11 @@ def arrangements(answer: Answer) -> list[str]:
     places = len(answer.key)
     repeats_letters = len(set(answer.key)) < places
     ways = product(answer.letters, repeat=places) if repeats_letters else permutations(answer.letters, places)
-    listed = [spelt(answer, way) for way in islice(ways, MOST + 1)]
+    listed = [menu_entry(answer, way) for way in islice(ways, MOST + 1)]
     return listed if len(listed) <= MOST else []
 
 
-def spelt(answer: Ordering | Matching, letters: Iterable[str]) -> str:
+def menu_entry(answer: Ordering | Matching, letters: Iterable[str]) -> str:
     return (" → " if isinstance(answer, Ordering) else ", ").join(letters)
 
 

@@ -1,4 +1,4 @@
-"""The HTML that every platform gets for a statement, a part and a solution."""
+"""The HTML that every platform gets for a statement and a part."""
 
 import hashlib
 import re
@@ -24,7 +24,6 @@ from quizgen.model.labels import Labels, fill
 from quizgen.model.question import Part
 from quizgen.render import markdown
 from quizgen.render.images import width_on_screen
-from quizgen.writers.explain import rubric_lines, slip_lines, stated_key
 from quizgen.writers.lms import styles
 from quizgen.writers.lms.formulas import breakable
 from quizgen.writers.lms.pictures import Picture, Png
@@ -57,12 +56,12 @@ class Markup:
         return self._html(text, inline=markdown.is_one_line(text))
 
     def statement(self, variant: Variant) -> str:
-        return self.block(variant.question.stem) + self._figure(variant.figure)
+        return self.block(variant.question.stem) + self.figure(variant.figure)
 
     def earlier_prompts(self, variant: Variant, before: str) -> str:
         """For a part that is asked apart from those before it, which may print numbers that it needs."""
         parts = dict(variant.question.lettered_parts())
-        about = _about(parts[before])
+        about = justified_letter(parts[before])
         html = ""
         for letter, part in parts.items():
             is_needed = letter <= about if about else letter < before  # a reason needs nothing after its own part
@@ -75,9 +74,20 @@ class Markup:
                 html += f"<blockquote>{prompt}{self.block(f'*{markdown.escape(remark)}*')}</blockquote>"
         return html
 
+    def figure(self, picture: Picture | None) -> str:
+        if picture is None:
+            return ""
+        panels = [self._image(png) for png in picture.panels]
+        if len(panels) == 4:  # two and two, where three and one would single one out
+            pairs = panels[:2], panels[2:]
+            panels = [f'<span style="{styles.PAIR}">{"".join(pair)}</span>' for pair in pairs]
+        rows = ["".join(panels), "".join(map(self._image, picture.legend))]
+        content = "".join(f"<div>{row}</div>" for row in rows if row)
+        return f'<div style="{styles.figure(self.overhang)}">{content}</div>'
+
     def sketch(self, variant: Variant, part: Part) -> str:
         """The figure to draw on, if the part has one."""
-        return self._figure(variant.sketch) if is_sketch(part.answer) else ""
+        return self.figure(variant.sketch) if is_sketch(part.answer) else ""
 
     def grid(self, table: Table, boxes: Sequence[str]) -> list[list[str]]:
         """The table's rows, with its headings around the platform's `boxes`."""
@@ -86,8 +96,12 @@ class Markup:
         if table.symbol and not leads:
             leads = [self.inline(f"${table.symbol} =$"), *[_EMPTY_CELL] * (len(rows) - 1)]
         headings = [self.inline(heading) or _EMPTY_CELL for heading in table.columns]
-        top = [[_EMPTY_CELL] * bool(leads) + headings] if headings else []
-        return top + [[*leads[index : index + 1], *row] for index, row in enumerate(rows)]
+        if leads:
+            rows = [[lead, *row] for lead, row in zip(leads, rows, strict=True)]
+        if not headings:
+            return rows
+        corner = [_EMPTY_CELL] if leads else []
+        return [corner + headings, *rows]
 
     def prompt(self, letter: str, part: Part, remarks: Iterable[str] = (), typed: bool = True) -> str:
         """The prompt, how to answer where the platform's controls do not make that plain, and further `remarks`."""
@@ -154,28 +168,6 @@ class Markup:
     def number_caption(self, answer: Numeric) -> str:
         return self.inline(f"${answer.symbol} =$") if answer.symbol else self.answer_caption()
 
-    def solution(self, variant: Variant, parts: Iterable[LetteredPart]) -> str:
-        question = variant.question
-        html = self._figure(variant.solved) + self.block(question.solution)
-        if question.is_own:
-            html += f"<p><em>{escape(self.labels.instructor_key)}</em></p>"
-        shown = dict(parts)
-        needed = {*shown, *filter(None, map(_about, shown.values()))}
-        for letter, part in question.lettered_parts():
-            if letter not in needed:
-                continue
-            heading = f"({letter}) {self.answer_caption()}" if letter else self.answer_caption()
-            key = self.inline(stated_key(part.answer, self.labels))
-            html += styles.line(f"<strong>{heading}</strong> {key}", spaced=True)
-            if caveat := self.labels.for_basis(question, part):
-                html += f"<p><em>{escape(caveat)}</em></p>"
-            if is_sketch(part.answer):
-                html += self._figure(variant.solved_sketch)
-            html += self.block(part.explanation)
-            lines = [*_reasons(part.answer, self.labels), *rubric_lines(part.answer, self.labels)]
-            html += "".join(styles.line(self.inline(line)) for line in lines)
-        return html
-
     def images_in(self, html: str) -> dict[str, bytes]:
         names = re.findall(rf'<img [^>]*?src="{re.escape(self.prefix)}([^"]+)"', html)
         return {name: self.images[name] for name in names}
@@ -203,17 +195,6 @@ class Markup:
         if typed and is_sketch(answer):
             yield self.labels.attach_sketch
 
-    def _figure(self, picture: Picture | None) -> str:
-        if picture is None:
-            return ""
-        panels = [self._image(png) for png in picture.panels]
-        if len(panels) == 4:  # two and two, where three and one would single one out
-            pairs = panels[:2], panels[2:]
-            panels = [f'<span style="{styles.PAIR}">{"".join(pair)}</span>' for pair in pairs]
-        rows = ["".join(panels), "".join(map(self._image, picture.legend))]
-        content = "".join(f"<div>{row}</div>" for row in rows if row)
-        return f'<div style="{styles.figure(self.overhang)}">{content}</div>'
-
     def _image(self, png: Png) -> str:
         source = self._url(png.data)
         return f'<img src="{source}" alt="{escape(png.alt)}" width="{png.width}" style="{styles.PANEL}" />'
@@ -231,19 +212,6 @@ def is_sketch(answer: Answer) -> bool:
     return isinstance(answer, Open) and answer.sketch is not None
 
 
-def _about(part: Part) -> str:
+def justified_letter(part: Part) -> str:
+    """Of the part for which this one asks the reason, if it does."""
     return part.answer.about if isinstance(part.answer, Open) else ""
-
-
-def _reasons(answer: Answer, labels: Labels) -> list[str]:
-    """Why each option is right or wrong, or how each slip comes about."""
-    if isinstance(answer, Numeric | Table):
-        return [f"✗ {line}" for line in slip_lines(answer, labels)]
-    if not isinstance(answer, Choice | Multiple):
-        return []
-    reasons = []
-    for letter, option in zip(answer.letters, answer.options, strict=True):
-        verdict = "✓" if letter in answer.key else "✗"
-        if option.why:
-            reasons.append(f"{verdict} **{letter}** {option.why}")
-    return reasons

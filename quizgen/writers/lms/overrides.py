@@ -20,12 +20,13 @@ _WHERE = {
 
 def note_overrides(exam: Exam, seats: Sequence[Seat], formats: Sequence[str], folder: Path) -> None:
     """Adds to the notes that these formats have just written. Each language has a quiz of its own."""
+    platforms = [name for name in formats if name in _WHERE]
     by_language = defaultdict(list)
     for seat in seats:
         if seat.extra_time:
             by_language[seat.language].append(_line(seat, seat.extra_time, time_limit(exam)))
     for language, lines in by_language.items():
-        for platform in filter(_WHERE.__contains__, formats):
+        for platform in platforms:
             advice = f"The import gives nobody extra time: overrides must be set by hand. {_WHERE[platform]}"
             wrapped = textwrap.fill(f"{advice} Let the quiz close late enough.", 100)
             with (folder / "lms" / language / f"{platform}-notes.txt").open("ab") as notes:

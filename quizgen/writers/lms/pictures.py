@@ -64,7 +64,7 @@ def _in_pieces(figure: Figure, words: FigureLabels, asked: Picture | None) -> Pi
         alt = described if index else f"{figure.alt} {described}".strip()
         if asked is None:
             panels.append(_piece(rows[index], alt, _QUESTION_DPI))
-        elif panel.note or any(mark.reveal for mark in panel.marks):
+        elif panel != panel.unsolved():
             panels.append(_piece(rows[index], alt, _SOLUTION_DPI))
         else:
             panels.append(asked.panels[index])

@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from quizgen.model.answers import Answer, Matching, Numeric, Open, Ordering, Table
+from quizgen.model.answers import Answer, Lettered, Matching, Numeric, Open, Ordering, Table
 from quizgen.model.exam import Exam
 from quizgen.model.question import Part
 from quizgen.model.serial import to_json
@@ -82,13 +82,26 @@ def _details(answer: Answer) -> dict[str, Any]:
         return {"lines": answer.lines} | rubric
     if isinstance(answer, Table):
         cells = [{"key": cell.spelling()} | _details(cell) for cell in answer.cells]
-        return {name: getattr(answer, name) for name in ("rows", "columns", "symbol")} | {
-            "cells": answer.in_rows(cells)
-        }
+        return {"rows": answer.rows, "columns": answer.columns, "symbol": answer.symbol, "cells": answer.in_rows(cells)}
     if isinstance(answer, Numeric):
-        slips = [{"value": slip.value, "why": slip.why} for slip in answer.slips]
-        facts = {name: getattr(answer, name) for name in ("tolerance", "decimals", "symbol", "unit")}
-        return facts | {"slips": slips} | ({"follows": answer.follows} if answer.follows else {})
+        return _number_details(answer)
+    return _option_details(answer)
+
+
+def _number_details(answer: Numeric) -> dict[str, Any]:
+    details: dict[str, Any] = {
+        "tolerance": answer.tolerance,
+        "decimals": answer.decimals,
+        "symbol": answer.symbol,
+        "unit": answer.unit,
+        "slips": [{"value": slip.value, "why": slip.why} for slip in answer.slips],
+    }
+    if answer.follows:
+        details["follows"] = answer.follows
+    return details
+
+
+def _option_details(answer: Lettered) -> dict[str, Any]:
     options = [
         {"letter": letter, "text": option.text, "why": option.why}
         for letter, option in zip(answer.letters, answer.options, strict=True)

@@ -19,10 +19,12 @@ from quizgen.writers.lms.markup import Markup, is_sketch
 from quizgen.writers.lms.package import IMAGES, Package, packaging
 from quizgen.writers.lms.pools import Pool, build_ident
 from quizgen.writers.lms.qti21_scoring import E
+from quizgen.writers.lms.solutions import solution_html
 from quizgen.writers.lms.variants import Variant
 from quizgen.writers.lms.xml_files import add_xml
 
 _STYLE_SHEET = "style.css"
+_ANY_NUMBER = "0"  # of choices
 _FLATTENED = 'xmlns:quizgen="urn:quizgen" quizgen:flattened=""'  # explained in qti21.css
 
 
@@ -98,8 +100,10 @@ def _xhtml(html: str, tag: str = "div", **attributes: str) -> Any:
 
 
 def _item(exam: Exam, markup: Markup, variant: Variant, ident: str, title: str) -> Any:
-    question, scoring = variant.question, exam.sheet.scoring
-    declarations, body = [], [_xhtml(markup.reference(variant) + markup.statement(variant))]
+    question = variant.question
+    scoring = exam.sheet.scoring
+    declarations = []
+    body = [_xhtml(markup.reference(variant) + markup.statement(variant))]
     processing = [rules.set_outcome("SCORE", rules.number(0))]
     for letter, part in question.lettered_parts():
         name = f"RESPONSE_{letter}" if letter else "RESPONSE"
@@ -112,7 +116,8 @@ def _item(exam: Exam, markup: Markup, variant: Variant, ident: str, title: str) 
                 processing += rules.part_rules(response, answer, part.points / len(responses), scoring)
     if scoring.penalty and scoring.floor == "question":
         processing.append(rules.floor_at_zero())
-    solution = _xhtml(markup.solution(variant, question.lettered_parts()))
+    processing.append(rules.set_outcome("FEEDBACK", E.baseValue("solution", baseType="identifier")))
+    solution = _xhtml(solution_html(markup, variant, question.lettered_parts()))
     return E.assessmentItem(
         *declarations,
         rules.outcome("SCORE", 0),
@@ -121,9 +126,7 @@ def _item(exam: Exam, markup: Markup, variant: Variant, ident: str, title: str) 
         E.outcomeDeclaration(identifier="FEEDBACK", cardinality="single", baseType="identifier"),
         E.stylesheet(href=_STYLE_SHEET, type="text/css"),
         E.itemBody(*body),
-        E.responseProcessing(
-            *processing, rules.set_outcome("FEEDBACK", E.baseValue("solution", baseType="identifier"))
-        ),
+        E.responseProcessing(*processing),
         E.modalFeedback(solution, outcomeIdentifier="FEEDBACK", identifier="solution", showHide="show"),
         identifier=ident,
         title=title,
@@ -147,9 +150,8 @@ def _interaction(markup: Markup, name: str, answer: Answer) -> Any:
     settings = {"responseIdentifier": name, "shuffle": "false"}
     match answer:
         case Choice() | Multiple():
-            return E.choiceInteraction(
-                *options(answer, "simpleChoice"), settings, maxChoices=str(int(isinstance(answer, Choice)))
-            )
+            most = "1" if isinstance(answer, Choice) else _ANY_NUMBER
+            return E.choiceInteraction(*options(answer, "simpleChoice"), settings, maxChoices=most)
         case Ordering():
             return E.orderInteraction(*options(answer, "simpleChoice"), settings)
         case Matching():
@@ -157,7 +159,8 @@ def _interaction(markup: Markup, name: str, answer: Answer) -> Any:
                 _xhtml(markup.inline(item), "simpleAssociableChoice", identifier=rules.item_id(index), matchMax="1")
                 for index, item in enumerate(answer.prompts)
             )
-            sets = E.simpleMatchSet(*items), E.simpleMatchSet(*options(answer, "simpleAssociableChoice", matchMax="0"))
+            targets = options(answer, "simpleAssociableChoice", matchMax=_ANY_NUMBER)
+            sets = E.simpleMatchSet(*items), E.simpleMatchSet(*targets)
             return E.matchInteraction(*sets, settings, maxAssociations=str(len(answer.prompts)))
         case Numeric():
             line = _xhtml(f"{markup.number_caption(answer)} ", "p")
@@ -166,8 +169,11 @@ def _interaction(markup: Markup, name: str, answer: Answer) -> Any:
         case Table():
             names = _responses(name, answer)
             boxes = [f'<textEntryInteraction responseIdentifier="{each}" expectedLength="6"/>' for each in names]
-            rows = ("".join(f"<td>{cell}</td>" for cell in row) for row in markup.grid(answer, boxes))
-            return _xhtml(f"<tbody>{''.join(f'<tr>{row}</tr>' for row in rows)}</tbody>", "table")
+            rows = ""
+            for row in markup.grid(answer, boxes):
+                cells = "".join(f"<td>{cell}</td>" for cell in row)
+                rows += f"<tr>{cells}</tr>"
+            return _xhtml(f"<tbody>{rows}</tbody>", "table")
         case Open() if is_sketch(answer):
             return E.uploadInteraction(responseIdentifier=name)
         case Open():

@@ -20,6 +20,7 @@ from quizgen.writers.html import data_url
 from quizgen.writers.lms.markup import Markup
 from quizgen.writers.lms.moodle.questions import markup_for
 from quizgen.writers.lms.moodle.text import inert
+from quizgen.writers.lms.solutions import solution_html
 from quizgen.writers.lms.variants import variant_of
 
 PIXELS_PER_MM = 96 / 25.4
@@ -125,7 +126,7 @@ def test_no_brace_stays_open_across_a_tag_which_moodle_s_mathjax_filter_would_es
 
 def test_a_solution_says_when_its_key_is_the_instructor_s():
     def solution(question):
-        return markup().solution(variant_of(question, Labels(), "V"), question.lettered_parts())
+        return solution_html(markup(), variant_of(question, Labels(), "V"), question.lettered_parts())
 
     generated = alone("single")
     assert "verified" not in solution(generated)

@@ -13,7 +13,7 @@ from quizgen.writers.lms import notes
 from quizgen.writers.lms.markup import Markup
 from quizgen.writers.lms.moodle import backup_quiz, controls, separators
 from quizgen.writers.lms.moodle.backup_bank import BankWriter
-from quizgen.writers.lms.moodle.backup_files import Area, FileStore
+from quizgen.writers.lms.moodle.backup_files import FileArea, FileStore
 from quizgen.writers.lms.moodle.backup_note import backup_note
 from quizgen.writers.lms.moodle.backup_questions import EntryWriter
 from quizgen.writers.lms.moodle.questions import markup_for
@@ -46,7 +46,7 @@ def write_moodle_quiz(exam: Exam, pools: Sequence[Pool], folder: Path) -> None:
         add_xml(backup, "moodle_backup.xml", _contents(exam, build))
         files = FileStore(backup)
         intro = _intro(exam, pools, markup)
-        intro_files = files.add(Area("mod_quiz", "intro", 0), markup.images_in(intro))
+        intro_files = files.add(FileArea("mod_quiz", "intro", 0), markup.images_in(intro))
         with streamed_xml(backup, "questions.xml", path.parent) as xml, xml.element("question_categories"):
             bank = BankWriter(exam, xml, EntryWriter(build, markup, files))
             sections = bank.write(pools)

@@ -10,7 +10,7 @@ from quizgen.writers.files import Archive
 from quizgen.writers.lms.moodle.records import DATE, QUIZ_CONTEXT, record
 
 
-class Area(NamedTuple):
+class FileArea(NamedTuple):
     """A text field of one record. Only files listed for that very field can be shown in it."""
 
     component: str
@@ -19,7 +19,7 @@ class Area(NamedTuple):
 
 
 class _Use(NamedTuple):
-    area: Area
+    area: FileArea
     name: str
     sha1: str
     size: int
@@ -31,7 +31,7 @@ class FileStore:
     _stored: set[str] = attrs.field(factory=set)
     _uses: list[_Use] = attrs.field(factory=list)
 
-    def add(self, area: Area, images: Mapping[str, bytes]) -> list[int]:
+    def add(self, area: FileArea, images: Mapping[str, bytes]) -> list[int]:
         """Returns the ids of the new file records."""
         first = len(self._uses) + 1
         for name, content in images.items():

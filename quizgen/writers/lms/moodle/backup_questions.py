@@ -10,7 +10,7 @@ from lxml.builder import E
 
 from quizgen.writers.lms.markup import Markup
 from quizgen.writers.lms.moodle import cloze
-from quizgen.writers.lms.moodle.backup_files import Area, FileStore
+from quizgen.writers.lms.moodle.backup_files import FileArea, FileStore
 from quizgen.writers.lms.moodle.controls import Control
 from quizgen.writers.lms.moodle.questions import MoodleQuestion
 from quizgen.writers.lms.moodle.records import DATE, HTML, record
@@ -161,7 +161,7 @@ class EntryWriter:
         )
 
     def _store_images(self, field: str, ident: int, html: str) -> None:
-        self.files.add(Area("question", field, ident), self.markup.images_in(html))
+        self.files.add(FileArea("question", field, ident), self.markup.images_in(html))
 
 
 def _away_from_zero(fraction: float) -> float:

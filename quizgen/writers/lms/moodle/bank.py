@@ -65,7 +65,8 @@ def _volumes(exam: Exam, top: str, portions: Iterable[Portion]) -> Iterator[byte
     body = bytearray()
     for portion in portions:
         path = "/".join(["$course$", "top", top.replace("/", "//"), portion.name])
-        heading = pending = _xml(E.question(E.category(E.text(path)), type="category"))
+        heading = _xml(E.question(E.category(E.text(path)), type="category"))
+        pending = heading  # it goes before the first question of the category in each volume
         for variant in portion.pool:
             question = _xml(question_element(exam, portion, variant))
             if body and sum(map(len, [_OPENING, body, pending, question, _CLOSING])) > MAX_BYTES:

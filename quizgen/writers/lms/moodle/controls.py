@@ -9,13 +9,16 @@ import attrs
 from quizgen.model.answers import Answer, Choice, Matching, Multiple, Numeric, Open, Ordering, Table
 from quizgen.model.question import Part, Question
 from quizgen.model.scoring import Scoring
-from quizgen.writers.lms.arrangements import arrangements, is_one_menu, spelt
+from quizgen.writers.lms.arrangements import arrangements, is_one_menu, menu_entry
 from quizgen.writers.lms.markup import Markup
 
 # A cloze's box is as wide as its longest reply, and would show the key's length and sign without this one.
 _WIDE_WRONG_NUMBER = "9" * 12
 # The editor's toolbars count towards its height, and on a phone they fill five lines.
 _FEWEST_LINES = 10
+# The heights that Moodle's form offers.
+_LINES_STEP = 5
+_MOST_LINES = 40
 
 
 @attrs.frozen
@@ -66,7 +69,8 @@ def lone_control(markup: Markup, part: Part, penalty: float) -> Control | None:
         case Numeric():
             return Control("number", part.points, (_key(answer),))
         case Open():
-            lines = min(40, 5 * ceil(max(_FEWEST_LINES, answer.lines) / 5))  # heights that Moodle's form offers
+            steps = ceil(max(_FEWEST_LINES, answer.lines) / _LINES_STEP)
+            lines = min(_MOST_LINES, steps * _LINES_STEP)
             return Control("essay", part.points, lines=lines, attached=answer.sketch is not None)
     # Moodle's ordering question submits its shuffle when left untouched, and so earns marks for a blank.
     return None
@@ -77,7 +81,7 @@ def gaps(markup: Markup, part: Part, scoring: Scoring, penalty: float) -> list[C
     answer = part.answer
     match answer:
         case Ordering() | Matching() if is_whole_order(answer, scoring):
-            replies = _one_of(arrangements(answer), spelt(answer, answer.key), penalty)
+            replies = _one_of(arrangements(answer), menu_entry(answer, answer.key), penalty)
             return [Control("menu", part.points, replies, markup.answer_caption())]
         case Choice() | Ordering() | Matching():
             menus = markup.menus(answer)
@@ -96,6 +100,7 @@ def gaps(markup: Markup, part: Part, scoring: Scoring, penalty: float) -> list[C
 
 
 def _one_of(texts: Iterable[str], key: str, penalty: float) -> tuple[Reply, ...]:
+    """Here and below, a loss is taken from 0, since negating none would be written as -0."""
     return tuple(Reply(text, 1 if text == key else 0 - penalty) for text in texts)
 
 

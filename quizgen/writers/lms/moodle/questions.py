@@ -16,6 +16,7 @@ from quizgen.writers.lms.moodle.controls import Control
 from quizgen.writers.lms.moodle.text import PREFIX, inert
 from quizgen.writers.lms.pools import Pool
 from quizgen.writers.lms.portions import Portion, portions
+from quizgen.writers.lms.solutions import solution_html
 from quizgen.writers.lms.variants import Variant
 
 # Moodle pads a question by 20 pixels. Most of that is needed to keep three panels in one row.
@@ -105,7 +106,7 @@ class Composer:
             name=f"{self.portion.name} {self.variant.name}",
             points=self.portion.points,
             text=inert(opening) + body,
-            solution=inert(markup.solution(self.variant, self.parts)),
+            solution=inert(solution_html(markup, self.variant, self.parts)),
             control=control,
             gaps=tuple(gaps),
         )
