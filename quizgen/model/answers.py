@@ -192,7 +192,8 @@ class Numeric:
         return f"{Decimal(repr(self.tolerance)).normalize():f}"
 
     def bounds(self) -> tuple[Decimal, Decimal]:
-        key, tolerance = Decimal(self.spelling()), Decimal(self.tolerance_spelling())
+        key = Decimal(self.spelling())
+        tolerance = Decimal(self.tolerance_spelling())
         return key - tolerance, key + tolerance
 
     def accepts(self, number: float) -> bool:
@@ -249,7 +250,8 @@ class Table:
         keys = [cell.spelling() for cell in self.cells]
         for index, cell in enumerate(self.cells):
             for slip in cell.slips:
-                found.setdefault((slip.why, slip.why_id), list(keys))[index] = cell.format(slip.value)
+                entries = found.setdefault((slip.why, slip.why_id), list(keys))
+                entries[index] = cell.format(slip.value)
         return found
 
 
@@ -289,9 +291,14 @@ def numbers_of(answer: Answer) -> tuple[Numeric, ...]:
     return (answer,) if isinstance(answer, Numeric) else ()
 
 
+def builds_on_earlier(answer: Answer) -> bool:
+    """Whether follow-through can apply to it."""
+    return any(number.follows for number in numbers_of(answer))
+
+
 def addressed(index: int, answer: Answer) -> dict[str, Numeric]:
     """The numbers of the part with this index, by their addresses: "b", or "b1", "b2" for a table's cells."""
     letter = ascii_lowercase[index]
     if isinstance(answer, Table):
         return {f"{letter}{number}": cell for number, cell in enumerate(answer.cells, start=1)}
-    return dict.fromkeys(letter, answer) if isinstance(answer, Numeric) else {}
+    return {letter: answer} if isinstance(answer, Numeric) else {}

@@ -69,7 +69,8 @@ class View:
     ) -> Self:
         """The window that holds all of `xy`, with the same scale on both axes if `equal`."""
         points = np.asarray(xy, dtype=float).reshape(-1, 2)
-        low, high = points.min(axis=0), points.max(axis=0)
+        low = points.min(axis=0)
+        high = points.max(axis=0)
         half = (high - low) * (0.5 + pad)
         if equal:
             half = (half / size).max() * np.array(size)
@@ -80,8 +81,10 @@ class View:
     @classmethod
     def squared(cls, xlim: tuple[int, int], ylim: tuple[int, int], cell: float = 6.5) -> Self:
         """Squared paper over whole-number limits, `cell` millimetres to the unit."""
-        x, y = (xlim[0] - 0.5, xlim[1] + 0.5), (ylim[0] - 0.5, ylim[1] + 0.5)
-        return cls(x, y, ((x[1] - x[0]) * cell, (y[1] - y[0]) * cell), "grid", ("$x_1$", "$x_2$"), (1, 1))
+        across = xlim[0] - 0.5, xlim[1] + 0.5
+        up = ylim[0] - 0.5, ylim[1] + 0.5
+        size = (across[1] - across[0]) * cell, (up[1] - up[0]) * cell
+        return cls(across, up, size, "grid", labels=("$x_1$", "$x_2$"), step=(1, 1))
 
     @property
     def scale(self) -> Floats:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import attrs
 
-from quizgen.model.answers import Answer, Lettered, Numeric, Table, numbers_of
+from quizgen.model.answers import Answer, Lettered, Numeric, Table, builds_on_earlier
 from quizgen.model.figure_labels import FigureLabels
 from quizgen.model.office_labels import OfficeLabels
 from quizgen.model.question import Part, Question
@@ -168,7 +168,7 @@ class Labels(OfficeLabels, FigureLabels):
 
     def how_to_answer(self, answer: Answer, scoring: Scoring | None = None) -> str:
         """Give the `scoring` where quizgen does the marking."""
-        if scoring and scoring.followed_share and any(number.follows for number in numbers_of(answer)):
+        if scoring and scoring.followed_share and builds_on_earlier(answer):
             return f"{self.how_to_answer(answer)} {self.follows}"
         if isinstance(answer, Table):
             cell = answer.cells[0]
@@ -190,7 +190,7 @@ class Labels(OfficeLabels, FigureLabels):
         return self.theory_key if part.basis == "theory" else ""
 
     def for_follow_through(self, scoring: Scoring, answers: Iterable[Answer]) -> str:
-        applies = scoring.followed_share and any(each.follows for answer in answers for each in numbers_of(answer))
+        applies = scoring.followed_share and any(map(builds_on_earlier, answers))
         return fill(self.follow_through, percent=self.for_share(scoring.followed_share)) if applies else ""
 
     def for_scoring(self, scoring: Scoring, questions: Iterable[Question]) -> str:

@@ -36,11 +36,12 @@ class Column:
 
 
 def columns(paper: Paper) -> list[Column]:
-    return [
-        Column(f"{number}{label}", f"{slot + 1}{label}", number, part, question.stem, label.replace(".", "") or "a")
-        for number, (question, slot) in enumerate(zip(paper.questions, paper.slots, strict=True), start=1)
-        for label, part in by_cell(question)
-    ]
+    found = []
+    for number, (question, slot) in enumerate(zip(paper.questions, paper.slots, strict=True), start=1):
+        for label, part in by_cell(question):
+            address = label.replace(".", "") or "a"
+            found.append(Column(f"{number}{label}", f"{slot + 1}{label}", number, part, question.stem, address))
+    return found
 
 
 def by_cell(question: Question) -> Iterator[tuple[str, Part]]:

@@ -15,7 +15,7 @@ class Topic:
 
 
 @attrs.frozen
-class Area:
+class TopicArea:
     """`id` selects all its types, as a topic does."""
 
     id: str
@@ -24,7 +24,7 @@ class Area:
 
 
 AREAS = (
-    Area(
+    TopicArea(
         "foundations",
         "Foundations and evaluation",
         (
@@ -37,7 +37,7 @@ AREAS = (
             Topic("problem", "Long problems"),
         ),
     ),
-    Area(
+    TopicArea(
         "regression",
         "Regression",
         (
@@ -49,7 +49,7 @@ AREAS = (
             Topic("gp", "Gaussian processes"),
         ),
     ),
-    Area(
+    TopicArea(
         "classification",
         "Classification",
         (
@@ -64,7 +64,7 @@ AREAS = (
             Topic("ensemble", "Ensembles", "bagging, boosting, random forests"),
         ),
     ),
-    Area(
+    TopicArea(
         "unsupervised",
         "Clustering and projections",
         (
@@ -77,7 +77,7 @@ AREAS = (
             Topic("ica", "ICA", "independent component analysis"),
         ),
     ),
-    Area(
+    TopicArea(
         "networks",
         "Neural networks",
         (
@@ -86,7 +86,7 @@ AREAS = (
             Topic("attention", "Attention", "transformers, deep learning"),
         ),
     ),
-    Area(
+    TopicArea(
         "graphs",
         "Graphical models and agents",
         (
@@ -98,16 +98,16 @@ AREAS = (
 OTHER_AREA = "More topics"
 
 
-def areas_of(topic_ids: Iterable[str]) -> list[Area]:
+def areas_of(topic_ids: Iterable[str]) -> list[TopicArea]:
     """These topics by area. Unknown ones, from an instructor's own types, come last and are named after their ids."""
     wanted = set(topic_ids)
-    areas = [Area(area.id, area.name, tuple(topic for topic in area.topics if topic.id in wanted)) for area in AREAS]
+    areas = [attrs.evolve(area, topics=tuple(each for each in area.topics if each.id in wanted)) for area in AREAS]
     unknown = wanted - {topic.id for area in areas for topic in area.topics}
     others = tuple(Topic(each, each.replace("-", " ").capitalize()) for each in sorted(unknown))
-    return [area for area in [*areas, Area("", OTHER_AREA, others)] if area.topics]
+    return [area for area in [*areas, TopicArea("", OTHER_AREA, others)] if area.topics]
 
 
-def by_area(type_ids: Iterable[str]) -> dict[Area, list[str]]:
+def by_area(type_ids: Iterable[str]) -> dict[TopicArea, list[str]]:
     """Within an area, the ids come topic by topic."""
     by_topic: dict[str, list[str]] = {}
     for type_id in type_ids:

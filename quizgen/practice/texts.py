@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 
 from quizgen.engine.translation.catalogues import Entry
-from quizgen.model.topics import AREAS, OTHER_AREA, Area
+from quizgen.model.topics import AREAS, OTHER_AREA, TopicArea
 
 Translate = Callable[[Entry], str]
 
@@ -23,7 +23,7 @@ def app_texts(translate: Translate) -> dict[str, Any]:
     return texts
 
 
-def named_areas(areas: Iterable[Area], translate: Translate) -> list[Area]:
+def named_areas(areas: Iterable[TopicArea], translate: Translate) -> list[TopicArea]:
     named = []
     for area in areas:
         topics = [
@@ -34,7 +34,7 @@ def named_areas(areas: Iterable[Area], translate: Translate) -> list[Area]:
             )
             for topic in area.topics
         ]
-        named.append(Area(area.id, translate(_entry(f"area.{area.id or 'other'}", area.name)), tuple(topics)))
+        named.append(TopicArea(area.id, translate(_entry(f"area.{area.id or 'other'}", area.name)), tuple(topics)))
     return named
 
 
@@ -46,7 +46,7 @@ def practice_entries() -> list[Entry]:
         return entry.english
 
     app_texts(keep)
-    named_areas([*AREAS, Area("", OTHER_AREA, ())], keep)
+    named_areas([*AREAS, TopicArea("", OTHER_AREA, ())], keep)
     return found
 
 

@@ -22,10 +22,10 @@ def _graph(panel: Panel, words: FigureLabels) -> Iterator[str]:
     texts = {node.id: label(node.text).text for node in nodes}
     # Leaves of a tree often read the same, and are then told apart by their place in reading order.
     counts = Counter(texts.values())
-    names = {
-        id: texts[id] if texts[id] and counts[texts[id]] == 1 else f"{texts[id]} [{number}]".strip()
-        for number, id in enumerate(order, start=1)
-    }
+    names = {}
+    for number, (node_id, text) in enumerate(texts.items(), start=1):
+        is_telling = text and counts[text] == 1
+        names[node_id] = text if is_telling else f"{text} [{number}]".strip()
     for node in nodes:
         kind = words.alt_shaded_node if node.role == "shaded" else words.alt_node
         yield _labelled(fill(kind, name=names[node.id]), node.note, node.legend, words)

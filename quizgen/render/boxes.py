@@ -1,6 +1,7 @@
 """Boxes: pieces of a PDF page whose size is known before they are drawn."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import Literal
 
 import attrs
@@ -49,7 +50,10 @@ class Box:
         """Down from the top; a box without text sits on the baseline."""
         if self.baseline is not None:
             return self.baseline
-        return self.children[0][1] + self.children[0][2].first_baseline * self.scale if self.children else self.height
+        if not self.children:
+            return self.height
+        _, down, first = self.children[0]
+        return down + first.first_baseline * self.scale
 
     @property
     def smallest_scale(self) -> float:
@@ -89,7 +93,8 @@ def rule(width: float, weight: float = 0.5, colour: str = INK) -> Box:
 
 
 def column(boxes: Sequence[Box], gap: float = 0.0) -> Box:
-    children, y = [], 0.0
+    children = []
+    y = 0.0
     for box in boxes:
         children.append((0.0, y, box))
         y += box.height + gap
@@ -98,7 +103,8 @@ def column(boxes: Sequence[Box], gap: float = 0.0) -> Box:
 
 def row(boxes: Sequence[Box], gap: float = 0.0, align: Literal["baseline", "top", "middle"] = "baseline") -> Box:
     anchors = [{"baseline": box.first_baseline, "top": 0, "middle": box.height / 2}[align] for box in boxes]
-    children, x = [], 0.0
+    children = []
+    x = 0.0
     for box, anchor in zip(boxes, anchors, strict=True):
         children.append((x, max(anchors) - anchor, box))
         x += box.width + gap
@@ -126,7 +132,8 @@ def flowed(boxes: Sequence[Box], width: float, gap: float, row_gap: float) -> Bo
     cell = max(box.width for box in boxes)
     if sum(box.width + gap for box in boxes) - gap <= width:
         return row(boxes, gap)
-    lines = -(-len(boxes) // max(1, int((width + gap) // (cell + gap))))
-    across = -(-len(boxes) // lines)
+    most_across = max(1, int((width + gap) // (cell + gap)))
+    lines = ceil(len(boxes) / most_across)
+    across = ceil(len(boxes) / lines)
     rows = (boxes[start : start + across] for start in range(0, len(boxes), across))
     return column([row([widened(box, cell) for box in line], gap) for line in rows], row_gap)

@@ -18,7 +18,8 @@ def paint_cells(cells: Cells, view: View) -> list[Item]:
     height, width = cells.shape
     wide, high = view.scale * MM
     left, top = view.mm((0, 0)) * MM
-    xs, ys = left + wide * np.arange(width + 1), top - high * np.arange(height + 1)
+    xs = left + wide * np.arange(width + 1)
+    ys = top - high * np.arange(height + 1)
     shades = cells.shade if cells.shade.size else np.zeros(cells.shape)
     ink = style.ACCENT if cells.reveal else INK
     # One size for all, so that no entry stands out.

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.ft2font import FT2Font, LoadFlags
 from matplotlib.path import Path
 
+from quizgen.model.figure import View
 from quizgen.numerics.arrays import Floats
 from quizgen.render.fonts import MATH_FILE
 from quizgen.render.maths.formula import Formula
@@ -15,7 +16,9 @@ from quizgen.render.maths.formula import Formula
 MM = 72 / 25.4
 INK = "#1a1a1a"
 GLYPH_UNITS = 1000
-_HEAD_LENGTH, _HEAD_HALF_WIDTH = 6.0, 2.3
+_HEAD_LENGTH = 6.0
+_HEAD_HALF_WIDTH = 2.3
+_VERTICES_OF_A_CURVE = {int(Path.CURVE3): 2, int(Path.CURVE4): 3}
 
 
 @attrs.frozen
@@ -82,14 +85,21 @@ class Drawing:
     items: Sequence[Item]
 
 
+def size_of(view: View) -> tuple[float, float]:
+    width, height = view.size
+    return width * MM, height * MM
+
+
 def polylines(paths: Iterable[Floats | Sequence[tuple[float, float]]], closed: bool = False) -> Path:
     pieces = []
     for path in paths:
         vertices = np.asarray(path, dtype=float)
-        codes = np.full(len(vertices) + closed, Path.LINETO)
+        if closed:
+            vertices = np.vstack([vertices, vertices[:1]])
+        codes = np.full(len(vertices), Path.LINETO)
         codes[0] = Path.MOVETO
         if closed:
-            vertices, codes[-1] = np.vstack([vertices, vertices[:1]]), Path.CLOSEPOLY
+            codes[-1] = Path.CLOSEPOLY
         pieces.append(Path(vertices, codes))
     return Path.make_compound_path(*pieces)
 
@@ -121,10 +131,11 @@ def segments(path: Path) -> Iterable[tuple[int, list[float]]]:
     """Each step of a path as its matplotlib code and its coordinates."""
     if path.codes is None:
         return
-    flat, index = np.asarray(path.vertices).ravel().tolist(), 0
+    flat = np.asarray(path.vertices).ravel().tolist()
     codes = np.asarray(path.codes).tolist()
+    index = 0
     while index < len(codes):
-        count = {3: 2, 4: 3}.get(codes[index], 1)
+        count = _VERTICES_OF_A_CURVE.get(codes[index], 1)
         yield codes[index], flat[2 * index : 2 * (index + count)]
         index += count
 

@@ -44,7 +44,8 @@ class _Body:
         return cls(node, centre, np.array([half_width, _BOX_HALF_HEIGHT]), size)
 
     def covers(self, spots: Floats) -> NDArray[np.bool_]:
-        reach = np.linalg.norm((spots - self.centre) / (self.half + 0.5), np.inf if self.node.role == "box" else 2, 1)
+        order = np.inf if self.node.role == "box" else 2  # the norm whose unit ball has its shape
+        reach = np.linalg.norm((spots - self.centre) / (self.half + 0.5), order, axis=1)
         return np.asarray(reach < 1)
 
     def outline(self) -> Path:

@@ -1,11 +1,20 @@
-"""The size at which an instructor's stored image is shown."""
+"""An instructor's stored image, and the size at which it is shown."""
 
+from collections.abc import Mapping
 from io import BytesIO
 
 import PIL.Image
 
+from quizgen.errors import QuizgenError
+
 SCREEN_DPI = 96.0
 _WIDEST_ON_SCREEN = 660  # CSS pixels, which is the width of the text on paper
+
+
+def stored_image(assets: Mapping[str, bytes], name: str) -> bytes:
+    if name not in assets:
+        raise QuizgenError(f"the image {name!r} is not part of the exam. Images belong in an exam file's own text.")
+    return assets[name]
 
 
 def size_in_points(png: bytes) -> tuple[float, float]:

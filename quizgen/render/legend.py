@@ -6,41 +6,48 @@ from matplotlib.path import Path
 from quizgen.model.figure import Figure, View
 from quizgen.model.marks import Arrow, Bars, Cells, Edge, Ellipse, Lines, Mark, Node, Points, Region
 from quizgen.render import style
-from quizgen.render.drawing import MM, Drawing, Group, Item, Shape, rectangle
+from quizgen.render.drawing import MM, Drawing, Group, Shape, rectangle
 from quizgen.render.painter import paint
 
-_HEIGHT, _LINE_WIDTH, _POINT_SIZE = 12.0, 20.0, 4.6
+_HEIGHT = 12.0
+_LINE_WIDTH = 20.0
+_POINT_SIZE = 4.6
+_IN_POINTS = View((0, 72), (0, 72), (72 / MM, 72 / MM))  # a data unit is a point on paper
+
+# A mark of each look, by its group and its role.
+_Looks = dict[tuple[object, ...], Mark]
 
 
 def legend_entries(figure: Figure) -> list[tuple[Drawing, str]]:
     """One swatch per legend text, showing each look that the text is attached to."""
-    looks: dict[str, dict[tuple[object, ...], Mark]] = {}
+    by_text: dict[str, _Looks] = {}
     marks = [mark for panel in figure.panels for mark in panel.marks if mark.legend]
     for mark in sorted(marks, key=lambda mark: mark.reveal):
-        looks.setdefault(mark.legend, {}).setdefault((mark.group or 0, getattr(mark, "role", "")), mark)
+        looks = by_text.setdefault(mark.legend, {})
+        looks.setdefault((mark.group or 0, getattr(mark, "role", "")), mark)
     # A tint with no legend of its own joins the points of its group, whose class it predicts.
     named = {mark.group for mark in marks if isinstance(mark, Region)}
     tints = {mark.group: mark for panel in figure.panels for mark in panel.find(Region) if mark.group not in named}
-    for by_look in looks.values():
-        if (
-            len(by_look) == 1
-            and isinstance(mark := next(iter(by_look.values())), Points)
-            and mark.group in tints.keys() - {None}
-        ):
-            by_look[mark.group, "tint"] = tints[mark.group]
-    entries = []
-    for text, by_look in looks.items():
-        items, x = [], 0.0
-        for look in sorted(by_look):
-            swatch = _swatch(by_look[look])
-            items.append(Group(swatch.items, x))
-            x += swatch.width + 1
-        entries.append((Drawing(x - 1, _HEIGHT, items), text))
-    return entries
+    for looks in by_text.values():
+        first, *others = looks.values()
+        if not others and isinstance(first, Points) and first.group is not None and first.group in tints:
+            looks[first.group, "tint"] = tints[first.group]
+    return [(_swatches(looks), text) for text, looks in by_text.items()]
+
+
+def _swatches(looks: _Looks) -> Drawing:
+    items = []
+    x = 0.0
+    for look in sorted(looks):
+        swatch = _swatch(looks[look])
+        items.append(Group(swatch.items, x))
+        x += swatch.width + 1
+    return Drawing(x - 1, _HEIGHT, items)
 
 
 def _swatch(mark: Mark) -> Drawing:
-    width, middle = _LINE_WIDTH, _HEIGHT / 2
+    width = _LINE_WIDTH
+    middle = _HEIGHT / 2
     sample: Mark
     match mark:
         case Points() if len(mark.shade):
@@ -66,5 +73,4 @@ def _swatch(mark: Mark) -> Drawing:
             pen = style.bar_pen(mark.group) if isinstance(mark, Bars) else style.region_pen(mark.group)
             edged = attrs.evolve(pen, stroke="#888888", width=0.3) if isinstance(mark, Region) else pen
             return Drawing(14, _HEIGHT, [Shape(rectangle(1, 2.5, 12, 7), edged)])
-    items: list[Item] = paint(sample, View((0, 72), (0, 72), (72 / MM, 72 / MM)), _POINT_SIZE)
-    return Drawing(width, _HEIGHT, items)
+    return Drawing(width, _HEIGHT, paint(sample, _IN_POINTS, _POINT_SIZE))

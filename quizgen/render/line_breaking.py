@@ -11,7 +11,10 @@ import attrs
 from quizgen.render.boxes import Box, Words
 from quizgen.render.fonts import font
 
-_ASCENT, _DESCENT, SPACE = 0.92, 0.36, 0.25
+# In ems.
+_ASCENT = 0.92
+_DESCENT = 0.36
+SPACE = 0.25
 
 Word = list[Words | Box]
 
@@ -35,7 +38,8 @@ def _line(words: Sequence[Word], size: float) -> Box:
     descent = max([_DESCENT * size, *(box.height - box.first_baseline + 1 for box in boxes)])
     runs: list[Words] = []
     children = []
-    x, previous = 0.0, None
+    x = 0.0
+    previous = None  # the font and size of the run that a further piece can join
     for word in words:
         for index, piece in enumerate(word):
             gap = " " if index == 0 and x else ""
@@ -68,10 +72,13 @@ def _fitting(word: Word, width: float) -> Iterator[Word]:
         return
     line: Word = []
     used = 0.0
-    for letter in (attrs.evolve(p, text=character) for p in word if isinstance(p, Words) for character in p.text):
+    runs = [piece for piece in word if isinstance(piece, Words)]
+    letters = (attrs.evolve(run, text=character) for run in runs for character in run.text)
+    for letter in letters:
         if line and used + _width(letter) > width:
             yield line
-            line, used = [], 0.0
+            line = []
+            used = 0.0
         line.append(letter)
         used += _width(letter)
     yield line

@@ -13,42 +13,47 @@ from quizgen.numerics.arrays import Floats
 from quizgen.numerics.geometry import resample
 from quizgen.render import names, style
 from quizgen.render.cells import paint_cells
-from quizgen.render.drawing import INK, MM, Bitmap, Item, Pen, Shape, Stamps, arrow, polylines
+from quizgen.render.drawing import INK, MM, Bitmap, Item, Pen, Shape, Stamps, arrow, polylines, size_of
 from quizgen.render.graphs import paint_graph
 
-_LAYERS = (Picture, Image, Cells, Region, Bars, "guide", "faint", "data", "noise", Lines, Ellipse, "ring", Arrow)
+# From the bottom up, by kind or role. A cloud of data goes under lines and centres, and a few large points over them.
+_BACKGROUND = (Picture, Image, Cells, Region, Bars, "guide")
+_MIDDLE = ("faint", "data", "noise", Lines, Ellipse, "ring", Arrow)
+_LAYERS = (*_BACKGROUND, *_MIDDLE, "centre", "large data", "other", Label)
+# Where along a line its name may stand, in order of preference.
+_STATIONS = np.array([0.97, 0.03, 0.9, 0.1, 0.8, 0.2, 0.7, 0.3, 0.6, 0.4, 0.5])
 
 
 def paint_marks(panel: Panel) -> tuple[list[Item], list[Item]]:
     """What goes under the grid lines and what goes over them, from the panel's lower left corner."""
-    base = point_size(panel)
+    base = style.point_size(sum(len(panel.points(role)) for role in ("data", "faint", "noise")))
     # A fixed order, so that a file's structure cannot tell which mark the author added first.
-    marks = sorted(panel.marks, key=lambda mark: (_layer(panel, mark), getattr(mark, "name", ""), mark.group or 0))
+    marks = sorted(panel.marks, key=lambda mark: (_layer(mark, base), getattr(mark, "name", ""), mark.group or 0))
     under = [item for mark in marks if isinstance(mark, Region) for item in paint(mark, panel.view, base)]
     over = [item for mark in marks if not isinstance(mark, Region) for item in paint(mark, panel.view, base)]
     over += paint_graph(panel)
     if wanted := [name for mark in marks for name in _names(mark, panel.view, base)]:
         ink = np.vstack([_ink(mark, panel.view, base) for mark in marks])
-        over += names.place(wanted, ink, (panel.view.size[0] * MM, panel.view.size[1] * MM))
+        over += names.place(wanted, ink, size_of(panel.view))
     return under, over
 
 
-def point_size(panel: Panel) -> float:
-    return style.point_size(sum(len(panel.points(role)) for role in ("data", "faint", "noise")))
-
-
-def _layer(panel: Panel, mark: Mark) -> int:
-    role = getattr(mark, "role", "")
-    if isinstance(mark, Points) and role == "data" and point_size(panel) > 3.5:
-        return len(_LAYERS) + 1  # a few large points go over lines and centres; a cloud goes under them
-    if role in ("centre", "start"):
-        return len(_LAYERS)
-    place = role if isinstance(mark, Points) or role == "guide" else type(mark)
-    return _LAYERS.index(place) if place in _LAYERS else len(_LAYERS) + 2 + isinstance(mark, Label)
+def _layer(mark: Mark, base: float) -> int:
+    place: object = type(mark)
+    match mark:
+        case Points(role="data") if base > style.SMALL_POINT:
+            place = "large data"
+        case Points(role="centre" | "start"):
+            place = "centre"
+        case Points():
+            place = mark.role
+        case _ if getattr(mark, "role", "") == "guide":
+            place = "guide"
+    return _LAYERS.index(place if place in _LAYERS else "other")
 
 
 def paint(mark: Mark, view: View, base: float) -> list[Item]:
-    width, height = view.size[0] * MM, view.size[1] * MM
+    """`base` is the size of a data point."""
     match mark:
         case Points():
             return list(_points(mark, view.mm(mark.xy) * MM, base))
@@ -65,9 +70,9 @@ def paint(mark: Mark, view: View, base: float) -> list[Item]:
             boxes = [view.mm([(x - half, 0), (x + half, 0), (x + half, y), (x - half, y)]) * MM for x, y in mark.xy]
             return [Shape(polylines(boxes, closed=True), style.bar_pen(mark.group))]
         case Image():
-            return [Bitmap(_png(mark.pixels), width, height)]
+            return [Bitmap(_png(mark.pixels), *size_of(view))]
         case Picture():
-            return [Bitmap(mark.png, width, height)]
+            return [Bitmap(mark.png, *size_of(view))]
         case Label():
             x, y = view.mm(mark.xy) * MM
             return names.centred(mark.text, x, y, names.SIZE, style.ACCENT if mark.reveal else INK, backed=True)
@@ -82,11 +87,8 @@ def _points(mark: Points, positions: Floats, base: float) -> Iterator[Item]:
     if len(mark.shade):
         greys = np.array([style.grey(shade) for shade in mark.shade])
         for grey in sorted(set(greys), reverse=True):
-            yield Stamps(
-                path,
-                attrs.evolve(pen, stroke="#444444", fill=str(grey)),
-                positions[order[greys[order] == grey]],
-            )
+            shaded = attrs.evolve(pen, stroke="#444444", fill=str(grey))
+            yield Stamps(path, shaded, positions[order[greys[order] == grey]])
     elif len(positions):
         if mark.role == "centre" and mark.group is None:
             yield Stamps(path, Pen(style.WHITE, width=2.7), positions[order])
@@ -117,14 +119,18 @@ def visible_samples(mark: Lines | Ellipse | Arrow, view: View, inset: float = 0.
 
 
 def _ink(mark: Mark, view: View, base: float) -> Floats:
+    """A row (x, y, radius) for each spot that a name should keep clear of."""
     spots: Floats = np.empty((0, 2))
     radius = 0.0
     if isinstance(mark, Points):
-        spots, radius = view.mm(mark.xy) * MM, style.marker_size(mark, base) / 2
+        spots = view.mm(mark.xy) * MM
+        radius = style.marker_size(mark, base) / 2
     elif isinstance(mark, Lines | Ellipse | Arrow):
-        spots, radius = visible_samples(mark, view), 0.0 if mark.role == "guide" else 1.0
+        spots = visible_samples(mark, view)
+        radius = 0.0 if mark.role == "guide" else 1.0
     elif isinstance(mark, Label):
-        spots, radius = view.mm([mark.xy]) * MM, names.SIZE
+        spots = view.mm([mark.xy]) * MM
+        radius = names.SIZE
     return np.column_stack([spots, np.full(len(spots), radius)])
 
 
@@ -140,5 +146,5 @@ def _names(mark: Mark, view: View, base: float) -> Iterator[names.Name]:
         beyond = end + (end - start) / max(1e-9, float(np.hypot(*(end - start)))) * 2
         yield names.Name(mark.name, beyond[None], 1.0, colour)
     elif isinstance(mark, Lines | Ellipse) and mark.name and len(samples := visible_samples(mark, view, 6.0)):
-        stops = np.array([0.97, 0.03, 0.9, 0.1, 0.8, 0.2, 0.7, 0.3, 0.6, 0.4, 0.5]) * (len(samples) - 1)
+        stops = _STATIONS * (len(samples) - 1)
         yield names.Name(mark.name, samples[stops.astype(int)], 1.5, colour)

@@ -8,12 +8,11 @@ import attrs
 from markdown_it.tree import SyntaxTreeNode
 from matplotlib.colors import is_color_like, to_hex
 
-from quizgen.errors import QuizgenError
 from quizgen.render import markdown
 from quizgen.render.boxes import Box, Words, column, indented, row, rule, space, widened
 from quizgen.render.drawing import INK, MM, Bitmap, Text
 from quizgen.render.fonts import Typeface
-from quizgen.render.images import size_in_points
+from quizgen.render.images import size_in_points, stored_image
 from quizgen.render.line_breaking import SPACE, Word, break_lines, word_width
 from quizgen.render.maths.formula import typeset
 from quizgen.render.maths.pieces import Piece, pieces
@@ -21,6 +20,8 @@ from quizgen.render.table import TableSetter
 
 MAX_IMAGE_HEIGHT = 110 * MM
 _LIST_INDENT = 15.0
+_BLOCK_GAP = 0.4  # ems
+_CODE_SCALE = 0.85
 _LONG_FORMULA = 11.0  # ems
 _SHRUNK_BEFORE_BROKEN = 1.1
 _NARROW_CELL = 100.0
@@ -42,9 +43,8 @@ class Setter:
 
     def plain(self, text: str, width: float = 1e6, align: float = 0.0) -> Box:
         """Text with no markup at all."""
-        lines = break_lines(
-            [list(self._runs(word, self.style)) for word in re.findall(r"[\S\xa0]+", text)], self.size, width
-        )
+        words: list[Word] = [list(self._runs(word, self.style)) for word in re.findall(r"[\S\xa0]+", text)]
+        lines = break_lines(words, self.size, width)
         widest = max((line.width for line in lines), default=0)
         return column([widened(line, widest, align) for line in lines])
 
@@ -56,15 +56,14 @@ class Setter:
         """Markdown as boxes to be stacked without gaps; a page may break between any two."""
         return self._blocks(markdown.tree(text).children, width)
 
-    def _blocks(self, nodes: Sequence[SyntaxTreeNode], width: float, gap: float = 0.4) -> list[Box]:
+    def _blocks(self, nodes: Sequence[SyntaxTreeNode], width: float) -> list[Box]:
         lines: list[Box] = []
         for node in nodes:
             if block := self._block(node, width):
-                first = column([space(height=gap * self.size), block[0]]) if lines else block[0]
-                lines += [
-                    attrs.evolve(first, baseline=first.height - block[0].height + block[0].first_baseline),
-                    *block[1:],
-                ]
+                first, *rest = block
+                spaced = column([space(height=_BLOCK_GAP * self.size), first]) if lines else first
+                baseline = spaced.height - first.height + first.first_baseline
+                lines += [attrs.evolve(spaced, baseline=baseline), *rest]
         return lines
 
     def _block(self, node: SyntaxTreeNode, width: float) -> list[Box]:
@@ -84,16 +83,18 @@ class Setter:
             case "blockquote":
                 return [indented(line, _LIST_INDENT) for line in self._blocks(node.children, width - 2 * _LIST_INDENT)]
             case "fence":
-                code = self.but(size=self.size * 0.85)
-                texts = node.content.expandtabs(4).rstrip("\n").split("\n")
-                return [
-                    line
-                    for text in texts
-                    for line in break_lines([list(code._runs(text or " ", "code"))], code.size, width)
-                ]
+                return self._code(node.content, width)
             case "hr":
                 return [rule(width)]
         return self._blocks(node.children, width)
+
+    def _code(self, code: str, width: float) -> list[Box]:
+        small = self.but(size=self.size * _CODE_SCALE)
+        lines = []
+        for text in code.expandtabs(4).rstrip("\n").split("\n"):
+            as_one_word: Word = list(small._runs(text or " ", "code"))  # which keeps its spaces
+            lines += break_lines([as_one_word], small.size, width)
+        return lines
 
     def _cell(self, cell: SyntaxTreeNode, width: float) -> Box:
         # Not as a block, which would centre a lone image in the whole width.
@@ -112,12 +113,8 @@ class Setter:
         return max(map(word_width, words))
 
     def _list(self, node: SyntaxTreeNode, width: float) -> Iterator[Box]:
-        number = int(node.attrs.get("start", 1))
-        bullets = []
-        for item in node.children:
-            number = int(item.attrs.get("value", number))
-            bullets.append(self.plain(f"{number}." if node.type == "ordered_list" else "•"))
-            number += 1
+        is_numbered = node.type == "ordered_list"
+        bullets = [self.plain(f"{number}." if is_numbered else "•") for number in markdown.item_numbers(node)]
         indent = max(_LIST_INDENT, *(bullet.width + 4 for bullet in bullets))
         for bullet, item in zip(bullets, node.children, strict=True):
             first, *rest = self._blocks(item.children, width - indent) or [space()]
@@ -147,9 +144,8 @@ class Setter:
         return to_hex(colour) if colour != "black" and is_color_like(colour) else self.colour
 
     def image(self, name: str, width: float) -> Box:
-        if name not in self.assets:
-            raise QuizgenError(f"the image {name!r} is not part of the exam. Images belong in an exam file's own text.")
-        bitmap = Bitmap(self.assets[name], *size_in_points(self.assets[name]))
+        content = stored_image(self.assets, name)
+        bitmap = Bitmap(content, *size_in_points(content))
         return Box(bitmap.width, bitmap.height, items=[bitmap]).shrunk_to(width, MAX_IMAGE_HEIGHT)
 
     def _inline(self, node: SyntaxTreeNode, width: float) -> list[Box]:
@@ -172,7 +168,7 @@ class Setter:
         for child in node.children:
             match child.type:
                 case "text" | "code_inline":
-                    setter = self if child.type == "text" else self.but(size=self.size * 0.85)
+                    setter = self if child.type == "text" else self.but(size=self.size * _CODE_SCALE)
                     for text in re.split(r"([ \t]+)", child.content):
                         if text.strip(" \t"):
                             yield from setter._runs(text, style if child.type == "text" else "code")

@@ -33,22 +33,26 @@ _LINES = {
     "guide": (0.5, ()),
     "accent": (2.2, ()),
 }
-NODE_SIZE = 19.0
+_NODE_SIZE = 19.0
+# By the most points that a panel holds.
+_POINT_SIZES = {24: 5.4, 60: 4.0, 160: 3.2, float("inf"): 2.5}
+SMALL_POINT = 3.5  # points up to this size read as a cloud
 
 
 def point_size(count: int) -> float:
     """The diameter of a data marker in a panel that holds `count` of them."""
-    return next(size for most, size in [(24, 5.4), (60, 4.0), (160, 3.2), (float("inf"), 2.5)] if count <= most)
+    return next(size for most, size in _POINT_SIZES.items() if count <= most)
 
 
 def marker_size(mark: Points, base: float) -> float:
     centre = 9.0 if mark.group is None else 8.0
-    sizes = {"ring": base * 1.25 + 3.2, "centre": centre, "start": 8.0, "query": 11.0, "node": NODE_SIZE}
+    sizes = {"ring": base * 1.25 + 3.2, "centre": centre, "start": 8.0, "query": 11.0, "node": _NODE_SIZE}
     return sizes.get(mark.role, base)
 
 
 def marker(mark: Points, base: float) -> tuple[Path, Pen]:
-    group, size = mark.group, marker_size(mark, base)
+    group = mark.group
+    size = marker_size(mark, base)
     shape = "o" if group is None else _SHAPES[group]
     fill, edge = ("#555555", "#222222") if group is None else (_FILLS[group], _EDGES[group])
     match mark.role:
@@ -68,7 +72,7 @@ def marker(mark: Points, base: float) -> tuple[Path, Pen]:
             return _outline(shape, size), Pen(INK, fill, 1.4)
         case "start":
             return _outline("X" if group is None else shape, size), Pen(INK, WHITE, 0.9)
-    return _outline(shape, size), Pen(edge, fill, 0.55 if base > 3.5 else 0.4)
+    return _outline(shape, size), Pen(edge, fill, 0.55 if base > SMALL_POINT else 0.4)
 
 
 def node_pen(node: Node) -> Pen:
@@ -78,7 +82,8 @@ def node_pen(node: Node) -> Pen:
 
 def grey(shade: float) -> str:
     # Sixteen levels let points of one grey be stamped together.
-    return "#" + f"{255 - 17 * round(15 * min(1.0, max(0.0, shade))):02x}" * 3
+    darkness = round(15 * min(1.0, max(0.0, shade)))
+    return "#" + f"{15 - darkness:x}" * 6
 
 
 def line_pen(role: str, group: int | None) -> Pen:

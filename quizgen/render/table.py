@@ -1,6 +1,7 @@
 """Set a Markdown table between three rules, without ever breaking a word or a number."""
 
 from collections.abc import Callable, Iterator, Sequence
+from math import ceil
 
 import attrs
 from markdown_it.tree import SyntaxTreeNode
@@ -81,7 +82,7 @@ def _groups(columns: Sequence[_Column], width: float) -> Iterator[Sequence[_Colu
     repeated = columns[:1] if names_the_rows else []
     others = columns[len(repeated) :]
     for count in range(2, len(others) + 2):
-        size = -(-len(others) // count)
+        size = ceil(len(others) / count)
         groups = [[*repeated, *others[start : start + size]] for start in range(0, len(others), size)]
         if size == 1 or max(map(_least_width, groups)) <= width:
             yield from groups

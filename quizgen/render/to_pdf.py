@@ -11,7 +11,7 @@ from reportlab.pdfgen.canvas import Canvas
 from quizgen.render.drawing import Bitmap, Group, Item, Pen, Shape, Stamps, Text, segments
 from quizgen.render.fonts import ROMAN, font
 
-_OPERATORS = {1: "%.2f %.2f m", 2: "%.2f %.2f l", 4: "%.2f %.2f %.2f %.2f %.2f %.2f c"}
+_OPERATORS = {1: "%.2f %.2f m", 2: "%.2f %.2f l", 4: "%.2f %.2f %.2f %.2f %.2f %.2f c"}  # by matplotlib's path codes
 _PRIVATE_USE = 0xE000
 
 
@@ -42,15 +42,19 @@ def _text(canvas: Canvas, text: Text) -> None:
     canvas.addLiteral(
         f"q {turn} {text.x:.2f} {text.y:.2f} cm {rgb(text.colour)} rg /Span <</ActualText <feff{actual}>>> BDC"
     )
-    writer, current = canvas.beginText(), 0.0
+    writer = canvas.beginText()
+    current_size = 0.0
     for index, x, y, size in text.formula.glyphs:
-        if size != current:
-            writer.setFont(ROMAN, round((current := size) * text.size, 2))
+        if size != current_size:
+            writer.setFont(ROMAN, round(size * text.size, 2))
+            current_size = size
         writer.setTextOrigin(round(x * text.size, 2), round(y * text.size, 2))
         writer.textOut(_character(index))
     canvas.drawText(writer)
-    rules = ("{:.2f} {:.2f} {:.2f} {:.2f} re f ".format(*(v * text.size for v in rule)) for rule in text.formula.rules)
-    canvas.addLiteral(f"EMC {''.join(rules)}Q")
+    rules = ""
+    for rule in text.formula.rules:
+        rules += "{:.2f} {:.2f} {:.2f} {:.2f} re f ".format(*(length * text.size for length in rule))
+    canvas.addLiteral(f"EMC {rules}Q")
 
 
 @cache
@@ -62,7 +66,8 @@ def _characters() -> dict[int, str]:
 def _character(index: int) -> str:
     """reportlab embeds glyphs by 16-bit character, which stretched signs and italic letters lack."""
     if index not in _characters():
-        face, code = font(ROMAN).face, _PRIVATE_USE + index
+        face = font(ROMAN).face
+        code = _PRIVATE_USE + index
         face.charToGlyph[code] = index
         face.charWidths[code] = face.hmetrics[index][0] * 1000 / face.unitsPerEm
         _characters()[index] = chr(code)
@@ -90,4 +95,7 @@ def _pen(pen: Pen) -> str:
 
 
 def _painting(pen: Pen) -> str:
-    return "B" if pen.fill and pen.stroke else "f" if pen.fill else "S"
+    """PDF's operator to stroke, to fill, or to do both."""
+    if not pen.fill:
+        return "S"
+    return "B" if pen.stroke else "f"

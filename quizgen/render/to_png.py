@@ -48,7 +48,8 @@ def _with_palette(pixels: NDArray[np.uint8]) -> PIL.Image.Image:
     lengths = np.diff(starts, append=len(colours))
     runs = colours[starts].view(np.uint8).reshape(-1, 4)[:, :3]
     reduced = PIL.Image.fromarray(runs[None]).quantize(256, PIL.Image.Quantize.FASTOCTREE)
-    indices, palette = np.asarray(reduced)[0], np.array(reduced.getpalette(), np.uint8).reshape(-1, 3)
+    indices = np.asarray(reduced)[0]
+    palette = np.array(reduced.getpalette(), np.uint8).reshape(-1, 3)
     # The quantiser averages colours, so those of paper and tints are put back.
     flat = np.flatnonzero(lengths > 20)
     flat = flat[np.argsort(lengths[flat], kind="stable")]
@@ -68,10 +69,12 @@ def _draw(renderer: Any, items: Sequence[Item], place: Affine2D, clip: Bbox | No
             case Shape():
                 renderer.draw_path(_context(item.pen, clip), item.path, place, _face(item.pen))
             case Stamps():
-                size, positions = Affine2D().scale(renderer.dpi / 72), Path(item.positions)
+                size = Affine2D().scale(renderer.dpi / 72)
+                positions = Path(item.positions)
                 renderer.draw_markers(_context(item.pen, clip), item.path, size, positions, place, _face(item.pen))
             case Text():
-                at, pen = _moved(item.x, item.y, place, item.size), Pen(fill=item.colour)
+                at = _moved(item.x, item.y, place, item.size)
+                pen = Pen(fill=item.colour)
                 if not item.upright:
                     at = Affine2D(at.get_matrix() @ Affine2D().rotate_deg(90).get_matrix())
                 for outline in _outlines(item.formula):

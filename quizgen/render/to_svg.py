@@ -21,13 +21,14 @@ from quizgen.render.drawing import (
     segments,
 )
 
-_COMMANDS = {1: "M", 2: "L", 3: "Q", 4: "C"}
+_COMMANDS = {1: "M", 2: "L", 3: "Q", 4: "C"}  # by matplotlib's path codes
 
 
 def to_svg(drawing: Drawing) -> str:
     writer = _Writer()
     body = "".join(writer.elements(drawing.items))
-    width, height = f"{drawing.width:.1f}", f"{drawing.height:.1f}"
+    width = f"{drawing.width:.1f}"
+    height = f"{drawing.height:.1f}"
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt" viewBox="0 0 {width} {height}">'
         f"<defs>{''.join(writer.definitions.values())}</defs>"
@@ -74,7 +75,8 @@ class _Writer:
         turn = "" if text.upright else " rotate(90)"
         yield f'<g fill="{text.colour}" transform="translate({text.x:.2f} {text.y:.2f}){turn} scale({text.size:.2f})">'
         for index, x, y, size in text.formula.glyphs:
-            name, scale = self.define(_glyph(index)), f"{size / GLYPH_UNITS:.3g}"
+            name = self.define(_glyph(index))
+            scale = f"{size / GLYPH_UNITS:.3g}"
             yield f'<use href="#{name}" transform="matrix({scale} 0 0 {scale} {x:.3f} {y:.3f})"/>'
         for x, y, width, height in text.formula.rules:
             yield f'<rect x="{x:.3f}" y="{y:.3f}" width="{width:.3f}" height="{height:.3f}"/>'

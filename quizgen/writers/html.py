@@ -102,7 +102,7 @@ def render(template: str | jinja2.Template, assets: Mapping[str, bytes], **value
     def image_url(name: str) -> str:
         return data_url(assets[name], "image/png")
 
-    def picture(name: str) -> markdown.Picture:
+    def picture(name: str) -> markdown.ImageSource:
         return image_url(name), width_on_screen(assets[name])
 
     def block(text: str) -> Markup:

@@ -7,9 +7,9 @@ from io import StringIO
 
 from quizgen.model.answers import Numeric
 from quizgen.model.exam import Exam, Paper
+from quizgen.model.office import minutes_in
 from quizgen.model.record import Listed, Record
 from quizgen.model.results import by_cell
-from quizgen.writers.lms.settings import minutes_in
 from quizgen.writers.names import paper_name
 
 RESPONSES = "responses.csv"

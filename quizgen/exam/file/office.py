@@ -7,8 +7,7 @@ from typing import Any
 from quizgen.exam import limits
 from quizgen.exam.file.source import Source
 from quizgen.exam.file.tables import Table, Text
-from quizgen.model.office import ExtraTime
-from quizgen.writers.lms.settings import minutes_in
+from quizgen.model.office import ExtraTime, minutes_in
 
 _PERCENT = re.compile(r"\s*([0-9]{1,3}(?:[.,][0-9]{1,2})?)\s*%\s*")
 

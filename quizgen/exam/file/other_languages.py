@@ -13,7 +13,7 @@ from quizgen.exam.file.source import Source
 from quizgen.exam.notices import counted, log, some
 from quizgen.model.answers import Answer, Lettered, Matching
 from quizgen.model.exam import Exam, Slot, Translated
-from quizgen.writers.lms.settings import minutes_in
+from quizgen.model.office import minutes_in
 
 _LONGEST_QUOTE = 30
 

@@ -11,7 +11,7 @@ from quizgen.model.exam import Paper
 from quizgen.model.record import Listed, Record
 from quizgen.writers.files import File
 from quizgen.writers.pdf.proof import proof_pdf
-from quizgen.writers.pdf.proof.contents import Edition, Entry, Variant
+from quizgen.writers.pdf.proof.contents import Edition, Entry, Specimen
 
 PROOF = "proof.pdf"
 # Figures decide the file's size and the time that it takes.
@@ -26,10 +26,10 @@ class _Gathering:
 
     room: int
     tally: Tally = attrs.field(factory=Tally)
-    novel: list[Variant] = attrs.field(factory=list)
-    others: list[Variant] = attrs.field(factory=list)
+    novel: list[Specimen] = attrs.field(factory=list)
+    others: list[Specimen] = attrs.field(factory=list)
 
-    def add(self, variant: Variant) -> None:
+    def add(self, variant: Specimen) -> None:
         has_new_words = self.tally.add(variant.question, variant.code)
         is_first = self.tally.papers == 1
         (self.novel if has_new_words or is_first else self.others).append(variant)
@@ -58,7 +58,7 @@ def _edition(record: Record, papers: Sequence[Listed], room: int) -> Edition:
     gatherings = [_Gathering(1 if slot.is_same_for_all else room) for slot in exam.slots]
     for paper in map(record.paper, papers):
         for number, (index, question) in enumerate(zip(paper.slots, paper.questions, strict=True), start=1):
-            gatherings[index].add(Variant(question, paper.code, number))
+            gatherings[index].add(Specimen(question, paper.code, number))
     entries = [gathering.entry() for gathering in gatherings]
     questions = tuple(entry.example.question for entry in entries)
     in_planned_order = Paper(papers[0].seat, papers[0].code, questions, tuple(range(len(entries))))

@@ -8,7 +8,7 @@ import attrs
 from quizgen.exam.proof.masks import masked
 from quizgen.exam.proof.passages import Passage, Place, passages_of
 from quizgen.model.question import Question
-from quizgen.writers.pdf.proof.contents import Wording, Wordings
+from quizgen.writers.pdf.proof.contents import Phrasing, Phrasings
 
 MOST_WORDINGS = 150  # in one place: about four pages
 # Past these, one formula stands for all that come with the same words. Options are often formulas alone.
@@ -79,7 +79,7 @@ class Tally:
             same.shapes.setdefault(mask.shape, _Count(passage, code)).add(passage, code, code == self._example)
         return is_new
 
-    def wordings(self) -> list[Wordings]:
+    def wordings(self) -> list[Phrasings]:
         """Those that are not on every paper just as they are in the example."""
         found = []
         for place, known in sorted(self._places.items()):
@@ -88,7 +88,7 @@ class Tally:
             listed = [self._wording(count, known[masked(count.first.text).words]) for count in counts]
             left_out = len(self._left_out[place]) + len(listed[MOST_WORDINGS:])
             if listed or left_out:
-                found.append(Wordings(place.part, place.name, listed[:MOST_WORDINGS], left_out))
+                found.append(Phrasings(place.part, place.name, listed[:MOST_WORDINGS], left_out))
         return found
 
     def _varying(self, same: _SameWords) -> Iterator[_Count]:
@@ -97,8 +97,8 @@ class Tally:
             if not is_on_all or count.verdicts_in_example != count.by_verdict.keys() or same.has_many_formulas:
                 yield count
 
-    def _wording(self, count: _Count, same: _SameWords) -> Wording:
-        return Wording(
+    def _wording(self, count: _Count, same: _SameWords) -> Phrasing:
+        return Phrasing(
             count.first.text,
             count.code,
             count.papers,

@@ -20,7 +20,7 @@ _SPECIAL = re.compile(r"[!#$&*+>_|-]|(?<=\d)[.)](?= |$)")
 _SPECIAL_IN_LATEX = re.compile(r"""[\\`'"~]""")
 
 # An image's address, and its width in CSS pixels.
-Picture = tuple[str, int]
+ImageSource = tuple[str, int]
 
 
 @lru_cache(maxsize=512)
@@ -42,6 +42,15 @@ def led_by(lead: str, text: str) -> str:
 
 def formulas(text: str) -> Iterator[tuple[str, bool]]:
     return ((node.content, MATH[node.type]) for node in tree(text).walk() if node.type in MATH)
+
+
+def item_numbers(listing: SyntaxTreeNode) -> Iterator[int]:
+    """A list counts on from its start, and from any item that states another number."""
+    number = int(listing.attrs.get("start", 1))
+    for item in listing.children:
+        number = int(item.attrs.get("value", number))
+        yield number
+        number += 1
 
 
 def image_names(text: str) -> list[str]:
@@ -85,7 +94,7 @@ def tex_delimited(tex: str, display: bool) -> str:
 
 def to_html(
     text: str,
-    picture: Callable[[str], Picture] | None = None,
+    picture: Callable[[str], ImageSource] | None = None,
     math: Callable[[str, bool], str] = mathml.markup,
     inline: bool = False,
 ) -> str:

@@ -38,7 +38,9 @@ def typeset(tex: str, display: bool = False) -> Formula:
 
 
 def _plain(text: str) -> Formula:
-    face, glyphs, x = font(ROMAN).face, [], 0.0
+    face = font(ROMAN).face
+    glyphs = []
+    x = 0.0
     for character in text:
         if not face.charToGlyph.get(ord(character)):
             raise missing_glyph(character, text)
@@ -54,14 +56,15 @@ def label(text: str, bold: bool = False) -> Formula:
     if bold:
         text = "".join(map(_emboldened, text))
     pieces = [typeset(piece) if index % 2 else _plain(piece) for index, piece in enumerate(text.split("$"))]
-    glyphs: list[tuple[int, float, float, float]] = []
-    rules: list[tuple[float, float, float, float]] = []
+    glyphs: list[Glyph] = []
+    rules: list[Rule] = []
     left = 0.0
     for piece in pieces:
         glyphs += [(index, left + x, y, size) for index, x, y, size in piece.glyphs]
         rules += [(left + x, y, width, height) for x, y, width, height in piece.rules]
         left += piece.width
-    ascent, descent = max(piece.ascent for piece in pieces), max(piece.descent for piece in pieces)
+    ascent = max(piece.ascent for piece in pieces)
+    descent = max(piece.descent for piece in pieces)
     spoken = unicodedata.normalize("NFKC", "".join(piece.text for piece in pieces))
     return Formula(tuple(glyphs), tuple(rules), left, ascent, descent, spoken)
 

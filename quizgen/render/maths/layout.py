@@ -55,7 +55,7 @@ class Row(mrow.Mrow, tag="mrow"):
 
 
 class _Padded(mspace.Mpadded, Row, tag="mpadded"):
-    pass
+    """ziamath finds this class and the next by their tags, and so lays their content out as a `Row`."""
 
 
 class _Phantom(mspace.Mphantom, Row, tag="mphantom"):

@@ -12,11 +12,11 @@ from typing import Any
 import attrs
 
 from quizgen.engine import listing, registry
-from quizgen.model.topics import Area, Topic, areas_of
+from quizgen.model.topics import Topic, TopicArea, areas_of
 from quizgen.studio.composing import words
 
 Summary = dict[str, Any]
-Areas = dict[Area, list[tuple[Topic, Summary]]]
+Areas = dict[TopicArea, list[tuple[Topic, Summary]]]
 
 
 @attrs.frozen

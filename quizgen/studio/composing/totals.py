@@ -8,8 +8,8 @@ from quizgen.engine import registry
 from quizgen.errors import QuizgenError
 from quizgen.exam.plan import Plan
 from quizgen.model.exam import Slot
+from quizgen.model.office import minutes_in
 from quizgen.studio.composing.cards import draw
-from quizgen.writers.lms.settings import minutes_in
 
 # With more to draw, the page appears first and asks for them afterwards.
 DRAWN_AT_ONCE = 2

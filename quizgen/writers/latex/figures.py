@@ -1,14 +1,10 @@
 """Figures as vector files, at the size at which their questions were verified."""
 
 from quizgen.model.figure import Figure
-from quizgen.render.drawing import MM
 from quizgen.render.panels import draw_figure
 from quizgen.writers.latex.needs import Needs, pdf_of
 from quizgen.writers.latex.source import environment, switched
-from quizgen.writers.pdf.document import TEXT_WIDTH
-
-_TALLEST = 195 * MM
-_SMALLER_ZOOMS = (1.5, 1.25)
+from quizgen.writers.pdf.document import SMALLER_ZOOMS, TALLEST_FIGURE, TEXT_WIDTH
 
 
 def figure_source(figure: Figure, name: str, needs: Needs, zoom: float) -> str:
@@ -26,8 +22,9 @@ def _included(figure: Figure, name: str, needs: Needs, zoom: float) -> str:
 
 def _magnified(figure: Figure, most: float) -> bytes:
     """For large print, as far as the page allows."""
-    for zoom in (most, *_SMALLER_ZOOMS) if most > 1 else ():
+    zooms = (most, *SMALLER_ZOOMS) if most > 1 else ()
+    for zoom in zooms:
         drawing = draw_figure(figure, TEXT_WIDTH / zoom)
-        if drawing.width * zoom <= TEXT_WIDTH and drawing.height * zoom <= _TALLEST:
+        if drawing.width * zoom <= TEXT_WIDTH and drawing.height * zoom <= TALLEST_FIGURE:
             return pdf_of(drawing, zoom)
     return pdf_of(draw_figure(figure, TEXT_WIDTH))

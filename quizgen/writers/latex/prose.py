@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 import attrs
 from markdown_it.tree import SyntaxTreeNode
 
-from quizgen.errors import QuizgenError
 from quizgen.render import markdown
 from quizgen.render.drawing import MM
-from quizgen.render.images import size_in_points
+from quizgen.render.images import size_in_points, stored_image
 from quizgen.render.prose import MAX_IMAGE_HEIGHT
 from quizgen.writers.latex.characters import Speller
 from quizgen.writers.latex.formulas import Formulas
@@ -65,9 +64,7 @@ class Prose:
 
     def image(self, name: str, widest: float = 1e6, tallest: float = MAX_IMAGE_HEIGHT) -> str:
         """The limits are in points."""
-        if name not in self.speller.assets:
-            raise QuizgenError(f"the image {name!r} is not part of the exam. Images belong in an exam file's own text.")
-        content = self.speller.assets[name]
+        content = stored_image(self.speller.assets, name)
         width, height = size_in_points(content)
         width = min(width, widest, width * tallest / height)
         size = r"\linewidth" if width > self.room * SIZE else f"{width / MM:.1f}mm"
@@ -112,17 +109,16 @@ class Prose:
 
     def _list(self, node: SyntaxTreeNode) -> str:
         is_numbered = node.type == "ordered_list"
-        number = int(node.attrs.get("start", 1))
+        is_too_deep = self.depth >= _DEEPEST_LIST
         items = []
-        for item in node.children:
-            number = int(item.attrs.get("value", number))
+        for number, item in zip(markdown.item_numbers(node), node.children, strict=True):
             body = indented(self._nested()._blocks(item.children)).lstrip()
-            if self.depth >= _DEEPEST_LIST:
-                items.append(rf"\noindent\llap{{{f'{number}.' if is_numbered else '--'} }}{body}\par")
+            if is_too_deep:
+                bullet = f"{number}." if is_numbered else "--"
+                items.append(rf"\noindent\llap{{{bullet} }}{body}\par")
             else:
                 items.append(rf"\item[{number}.] {body}" if is_numbered else rf"\item {body}")
-            number += 1
-        if self.depth >= _DEEPEST_LIST:
+        if is_too_deep:
             return _shifted(lines(*items))
         return environment("enumerate" if is_numbered else "itemize", lines(*items))
 

@@ -26,7 +26,7 @@ from quizgen.render import markdown
 from quizgen.render.images import width_on_screen
 from quizgen.writers.lms import styles
 from quizgen.writers.lms.formulas import breakable
-from quizgen.writers.lms.pictures import Picture, Png
+from quizgen.writers.lms.pictures import FigurePngs, Png
 from quizgen.writers.lms.variants import Variant
 
 LetteredPart = tuple[str, Part]
@@ -74,7 +74,7 @@ class Markup:
                 html += f"<blockquote>{prompt}{self.block(f'*{markdown.escape(remark)}*')}</blockquote>"
         return html
 
-    def figure(self, picture: Picture | None) -> str:
+    def figure(self, picture: FigurePngs | None) -> str:
         if picture is None:
             return ""
         panels = [self._image(png) for png in picture.panels]
@@ -199,7 +199,7 @@ class Markup:
         source = self._url(png.data)
         return f'<img src="{source}" alt="{escape(png.alt)}" width="{png.width}" style="{styles.PANEL}" />'
 
-    def _picture(self, name: str) -> markdown.Picture:
+    def _picture(self, name: str) -> markdown.ImageSource:
         return self._url(self.assets[name]), width_on_screen(self.assets[name])
 
     def _url(self, content: bytes) -> str:

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
-from quizgen.model.answers import Answer, Open, Table, numbers_of
+from quizgen.model.answers import Answer, Open, Table, builds_on_earlier, numbers_of
 from quizgen.model.exam import Exam
 from quizgen.writers.files import File
 from quizgen.writers.lms import arrangements, settings
@@ -70,16 +70,12 @@ def layout_differences(exam: Exam) -> list[str]:
 
 
 def no_follow_through(exam: Exam, pools: Sequence[Pool]) -> tuple[bool, str]:
-    chained = [pool.name for pool in pools if any(_follows(part.answer) for part in pool.form.parts)]
+    chained = [pool.name for pool in pools if any(builds_on_earlier(part.answer) for part in pool.form.parts)]
     remark = (
         "There are no follow-through marks here: each number is marked against its key alone. To give them, go through "
         f"the wrong answers to {'; '.join(chained)}."
     )
     return bool(chained and exam.sheet.scoring.followed_share), remark
-
-
-def _follows(answer: Answer) -> bool:
-    return any(number.follows for number in numbers_of(answer))
 
 
 def tables_by_cell(exam: Exam, answers: Sequence[Answer]) -> tuple[bool, str]:

@@ -36,7 +36,7 @@ class Png:
 
 
 @attrs.frozen
-class Picture:
+class FigurePngs:
     """Holds only the forms that were asked for, since each takes time to draw."""
 
     panels: tuple[Png, ...] = ()
@@ -44,11 +44,11 @@ class Picture:
     whole: Png | None = None
 
 
-def picture_of(
-    figure: Figure, words: FigureLabels, *, in_pieces: bool, whole: bool, asked: Picture | None = None
-) -> Picture:
+def pngs_of(
+    figure: Figure, words: FigureLabels, *, in_pieces: bool, whole: bool, asked: FigurePngs | None = None
+) -> FigurePngs:
     """For a solution's figure, `asked` is the question's picture, whose unchanged panels it shares."""
-    picture = _in_pieces(figure, words, asked) if in_pieces else Picture()
+    picture = _in_pieces(figure, words, asked) if in_pieces else FigurePngs()
     if not whole:
         return picture
     data = to_png(draw_figure(figure))
@@ -56,7 +56,7 @@ def picture_of(
     return attrs.evolve(picture, whole=Png(data, describe_figure(figure, words), width))
 
 
-def _in_pieces(figure: Figure, words: FigureLabels, asked: Picture | None) -> Picture:
+def _in_pieces(figure: Figure, words: FigureLabels, asked: FigurePngs | None) -> FigurePngs:
     rows = figure_rows(figure, width=0)  # with no room, each panel and each legend entry gets a row
     panels = []
     for index, panel in enumerate(figure.panels):
@@ -70,7 +70,7 @@ def _in_pieces(figure: Figure, words: FigureLabels, asked: Picture | None) -> Pi
             panels.append(asked.panels[index])
     # The panels' descriptions already quote the legend.
     legend = (_piece(strip, "", _LEGEND_DPI) for strip in _strips(rows[len(panels) :]))
-    return Picture(tuple(panels), tuple(legend))
+    return FigurePngs(tuple(panels), tuple(legend))
 
 
 def _strips(entries: Sequence[Drawing]) -> list[Drawing]:

@@ -13,7 +13,7 @@ from quizgen.model.question import Part
 from quizgen.model.serial import to_json
 from quizgen.writers.files import created
 from quizgen.writers.lms.markup import is_sketch
-from quizgen.writers.lms.pictures import Picture
+from quizgen.writers.lms.pictures import FigurePngs
 from quizgen.writers.lms.pools import Pool
 from quizgen.writers.lms.variants import Variant
 
@@ -59,7 +59,7 @@ def _variant(variant: Variant) -> dict[str, Any]:
     }
 
 
-def _picture(picture: Picture | None) -> dict[str, Any] | None:
+def _picture(picture: FigurePngs | None) -> dict[str, Any] | None:
     png = picture.whole if picture else None
     return {"png": b64encode(png.data).decode(), "alt": png.alt, "width": png.width} if png else None
 

@@ -1,18 +1,7 @@
 """The quiz settings that follow from an exam file, whichever the platform."""
 
-import re
-
 from quizgen.model.exam import Exam
-
-_DURATION = re.compile(
-    r"""
-    (?: (?P<hours> \d{1,3} (?:[.,]\d{1,2})? ) \s*
-        (?: h | hrs? | hours? | heures? | horas? | ore | std | stunden? ) \.? )?
-    [\s,]* (?: and \s+ )?
-    (?: (?P<minutes> \d{1,4} ) \s* (?P<unit> m | mins? | minut[a-z]+ )? \.? )?
-    """,
-    re.IGNORECASE | re.VERBOSE | re.ASCII,
-)
+from quizgen.model.office import minutes_in
 
 
 def is_practice(exam: Exam) -> bool:
@@ -34,12 +23,3 @@ def unread_duration(exam: Exam) -> str:
         f"The quiz has no time limit, since the duration {exam.sheet.duration!r} is not plain hours and minutes. "
         "Set one in the platform, or give time_limit under [lms] in the exam file."
     )
-
-
-def minutes_in(duration: str) -> int:
-    """0 unless the whole text is one length of time: a guess could cut an exam short."""
-    found = _DURATION.fullmatch(" ".join(duration.split()))
-    if not found or not (found["hours"] or found["unit"]):
-        return 0
-    hours = float((found["hours"] or "0").replace(",", "."))
-    return round(60 * hours) + int(found["minutes"] or 0)

@@ -14,7 +14,7 @@ from quizgen.model.serial import digest
 from quizgen.render import markdown
 
 if TYPE_CHECKING:
-    from quizgen.writers.lms.pictures import Picture
+    from quizgen.writers.lms.pictures import FigurePngs
 
 
 @attrs.frozen
@@ -28,10 +28,10 @@ class Variant:
     question: Question
     name: str
     number: int = 0
-    figure: "Picture | None" = None
-    solved: "Picture | None" = None
-    sketch: "Picture | None" = None
-    solved_sketch: "Picture | None" = None
+    figure: "FigurePngs | None" = None
+    solved: "FigurePngs | None" = None
+    sketch: "FigurePngs | None" = None
+    solved_sketch: "FigurePngs | None" = None
 
     @property
     def ident(self) -> str:
@@ -56,11 +56,11 @@ def variants_of(exam: Exam, paper: Paper, first: bool, formats: Sequence[str]) -
 def variant_of(
     question: Question, words: FigureLabels, name: str, number: int = 0, *, in_pieces: bool = True, whole: bool = False
 ) -> Variant:
-    from quizgen.writers.lms.pictures import picture_of  # slow to load, and paper needs none
+    from quizgen.writers.lms.pictures import pngs_of  # slow to load, and paper needs none
 
     figure = question.figure
     variant = Variant(attrs.evolve(question, figure=None), name, number)
-    draw = partial(picture_of, words=words, in_pieces=in_pieces, whole=whole)
+    draw = partial(pngs_of, words=words, in_pieces=in_pieces, whole=whole)
     for part in question.parts:
         if isinstance(part.answer, Open) and (sketch := part.answer.sketch):
             variant = attrs.evolve(variant, sketch=draw(sketch.unsolved()), solved_sketch=draw(sketch))

@@ -11,8 +11,14 @@ from quizgen.render.drawing import INK, MM, Pen, Shape, rectangle
 from quizgen.render.panels import draw_figure
 from quizgen.render.prose import Setter
 
-_TICK_BOX, _LETTER_BOX, _NUMBER_BOX, _LINE_SPACING = 3.6 * MM, 8 * MM, 26 * MM, 8 * MM
-_GAP, _ROW_GAP = 18.0, 2.5
+_TICK_BOX = 3.6 * MM
+_LETTER_BOX = 8 * MM
+_NUMBER_BOX = 26 * MM
+_LINE_SPACING = 8 * MM
+_GAP = 18.0
+_ROW_GAP = 2.5
+_FIELD_PADDING = 5.0
+_TALLEST_UNBROKEN = 60 * MM
 _CELL = 19 * MM
 _CELL_NUMBER = "#595959"
 
@@ -20,9 +26,10 @@ _CELL_NUMBER = "#595959"
 def field(width: float, height: float = _LETTER_BOX, content: Box | None = None) -> Box:
     """A frame to write in, centred on the text beside it."""
     frame = Shape(rectangle(0, 0, width, height), Pen(INK, width=0.6))
-    inner = (
-        [(5.0, (height - fitted.height) / 2, fitted)] if content and (fitted := content.shrunk_to(width - 10)) else []
-    )
+    inner = []
+    if content:
+        fitted = content.shrunk_to(width - 2 * _FIELD_PADDING)
+        inner.append((_FIELD_PADDING, (height - fitted.height) / 2, fitted))
     return Box(width, height, inner, [frame], baseline=height / 2 + 3.4)
 
 
@@ -41,15 +48,17 @@ def answer_area(text: Setter, answer: Answer, width: float) -> list[Box]:
             in_a_row = row(fields, _GAP)
             return [*option_list(text, answer, width), *([in_a_row] if in_a_row.width <= width else fields)]
         case Numeric():
-            symbol = [text.phrase(f"${answer.symbol} =$")] if answer.symbol else []
-            return [row([*symbol, field(_NUMBER_BOX), text.plain(answer.unit)], 5).shrunk_to(width)]
+            return [row([*_symbol(text, answer), field(_NUMBER_BOX), text.plain(answer.unit)], 5).shrunk_to(width)]
         case Table():
-            symbol = [text.phrase(f"${answer.symbol} =$")] if answer.symbol else []
-            return [row([*symbol, _grid(text, answer)], 5, align="middle").shrunk_to(width)]
+            return [row([*_symbol(text, answer), _grid(text, answer)], 5, align="middle").shrunk_to(width)]
         case Open(sketch=Figure() as sketch):
             return [sketch_box(sketch.unsolved(), width)]
         case Open():
             return [column([space(height=_LINE_SPACING - _ROW_GAP), rule(width, 0.3, "#808080")])] * answer.lines
+
+
+def _symbol(text: Setter, answer: Numeric | Table) -> list[Box]:
+    return [text.phrase(f"${answer.symbol} =$")] if answer.symbol else []
 
 
 def sketch_box(sketch: Figure, width: float) -> Box:
@@ -89,7 +98,8 @@ def option_list(text: Setter, answer: Lettered, width: float, ticks: bool = Fals
 def _arranged(entries: Sequence[Box], width: float) -> list[Box]:
     """Side by side where they fit; otherwise one box each, so that a very long list can break."""
     together = flowed(entries, width, _GAP, _ROW_GAP)
-    return list(entries) if len(together.children) == len(entries) and together.height > 60 * MM else [together]
+    is_long_list = len(together.children) == len(entries) and together.height > _TALLEST_UNBROKEN
+    return list(entries) if is_long_list else [together]
 
 
 def workspace(text: Setter, label: str, width: float, height: float) -> Box:

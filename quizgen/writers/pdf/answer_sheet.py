@@ -36,8 +36,8 @@ def printed_fields(document: Document, fields: Sequence[Field]) -> Box:
     """A page's boxes and their captions, which is what the scanner has to tell from a student's ink."""
     frames = Path.make_compound_path(*(_outline(area) for each in fields for area in each.frames()))
     shapes = [Shape(frames, Pen("#000000", width=_FRAME_WEIGHT * fields[0].zoom))]
-    is_comma = document.labels.decimal_mark == ","
-    points = [(_comma if is_comma else _outline)(area) for each in fields for area in _decimal_point(each)]
+    mark = _comma if document.labels.decimal_mark == "," else _outline
+    points = [mark(area) for each in fields for area in _decimal_point(each)]
     if points:
         shapes.append(Shape(Path.make_compound_path(*points), Pen(fill="#000000")))
     captions = [caption for each in fields for caption in _captions(document, each)]

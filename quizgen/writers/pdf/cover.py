@@ -1,10 +1,9 @@
 """What comes before the questions: whose paper it is, their extra time, and the cover page."""
 
 from quizgen.model.labels import fill
-from quizgen.model.office import Cover, ExtraTime
+from quizgen.model.office import Cover, ExtraTime, minutes_in
 from quizgen.render.boxes import Box, column, row, rule, space
 from quizgen.render.drawing import INK, MM, Pen, Shape, rectangle
-from quizgen.writers.lms.settings import minutes_in
 from quizgen.writers.pdf.answer_areas import field
 from quizgen.writers.pdf.document import Document
 from quizgen.writers.pdf.marks_table import marks_table
@@ -33,13 +32,16 @@ def cover_pages(document: Document) -> list[Page]:
 
 
 def identity_fields(document: Document) -> Box:
-    text, seat, labels = document.text, document.seat, document.labels
+    text = document.text
+    seat = document.seat
+    labels = document.labels
+    are_side_by_side = document.zoom == 1
     fields = []
     for label, value, share in [(labels.name, seat.name, 0.62), (labels.student_id, seat.student_id, 0.38)]:
-        width = document.width * share - 5 if document.zoom == 1 else document.width
+        width = document.width * share - 5 if are_side_by_side else document.width
         caption = text.plain(label, width / 2)
         fields.append(row([caption, field(width - caption.width - 5, 9 * MM, text.but(size=12).plain(value))], 5))
-    return row(fields, 10) if document.zoom == 1 else column(fields, 4)
+    return row(fields, 10) if are_side_by_side else column(fields, 4)
 
 
 def extra_time_notice(document: Document) -> list[Block]:

@@ -13,18 +13,24 @@ from quizgen.model import page_identity
 from quizgen.model.answer_sheet import Area
 from quizgen.model.exam import Exam, Paper, Seat
 from quizgen.model.labels import Labels, fill
+from quizgen.model.office import minutes_in
 from quizgen.model.page_identity import PageIdentity, PageMap
 from quizgen.render.boxes import Box, column, row, rule, space, spread, widened
 from quizgen.render.drawing import MM
 from quizgen.render.fonts import ROMAN, Typeface, font
 from quizgen.render.prose import Setter
-from quizgen.writers.lms.settings import minutes_in
 from quizgen.writers.pdf.codes import qr_modules, square_of
 from quizgen.writers.pdf.pages import Block, Page, paginate
 from quizgen.writers.pdf.places import places_on
 
-TEXT_WIDTH, TOP, BOTTOM, FOOTER = 174 * MM, 16 * MM, 20 * MM, 15 * MM
+TEXT_WIDTH = 174 * MM
+TOP = 16 * MM
+BOTTOM = 20 * MM
+FOOTER = 15 * MM
 LARGE_PRINT = 18 / 10.5
+# In large print, a figure takes the first of these with which it fits a page together with its stem.
+SMALLER_ZOOMS = (1.5, 1.25)
+TALLEST_FIGURE = 195 * MM
 MUTED = "#505050"
 _CODE_SIDE = 10.5  # in mm: three pixels to a module at 150 dpi
 _CODE_INSET = 5.5  # in mm: office printers reach to about 4.5
@@ -68,9 +74,14 @@ class Document:
         return "" if self.paper.seat.extra_time and minutes_in(usual) else usual
 
     def title_block(self, subtitle: str = "") -> Box:
-        sheet, text, labels = self.exam.sheet, self.text, self.labels
-        logo = text.image(sheet.logo, self.width).shrunk_to(self.width * 0.22, 18 * MM) if sheet.logo else space()
-        room = self.width - 2 * logo.width - 8 * bool(sheet.logo)
+        sheet = self.exam.sheet
+        text = self.text
+        labels = self.labels
+        logo = space()
+        room = self.width
+        if sheet.logo:
+            logo = text.image(sheet.logo, self.width).shrunk_to(self.width * 0.22, 18 * MM)
+            room = self.width - 2 * logo.width - 8  # as much on the right, to keep the title centred
         counts = [labels.for_questions(len(self.paper.questions)), labels.for_points(self.paper.points)]
         counts = [count.replace(" ", "\N{NO-BREAK SPACE}") for count in counts]
         between = " – " if ":" in sheet.title else f"{labels.colon} "
@@ -124,7 +135,7 @@ class Document:
         if detachable:
             pages = self.in_whole_sheets(pages)
         file = BytesIO()
-        font(ROMAN)
+        font(ROMAN)  # which registers it
         settings: dict[str, Any] = {"invariant": True, "initialFontName": ROMAN, "lang": sheet.language}
         canvas = Canvas(file, self.page_size, **settings)
         canvas.setTitle(sheet.title)
@@ -163,13 +174,18 @@ class Document:
         for area in page_map.codes:
             code.draw(canvas, area.x * MM, self.page_size[1] - area.y * MM)
 
+    def _owner(self, widest: float) -> Box:
+        """Whose paper it is, or else its title, cut short by a tenth at a time."""
+        whose = self.seat.caption or self.exam.sheet.title
+        while (line := self._footer_text.plain(whose)).width > widest:
+            whose = whose[: -2 - len(whose) // 10].rstrip() + "…"
+        return line
+
     def _footer(self, page: int, pages: int) -> Box:
         small = self._footer_text
-        whose = self.seat.caption or self.exam.sheet.title
         version = self.version_line()
         side = (TEXT_WIDTH - version.width) / 2
-        while (owner := small.plain(whose)).width > 1.3 * side:
-            whose = whose[: -2 - len(whose) // 10].rstrip() + "…"
+        owner = self._owner(1.3 * side)  # what is only a little too wide is set smaller
         left = row([widened(owner.shrunk_to(side - 8), side), version])
         right = small.plain(fill(self.labels.page, page=page, pages=pages)).shrunk_to(side - 8)
         return column([rule(TEXT_WIDTH, 0.3, MUTED), spread(left, right, TEXT_WIDTH)], 2)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
-from quizgen.model.answers import Numeric, Open
+from quizgen.model.answers import Closed, Numeric, Open
 from quizgen.model.exam import Exam, Paper
 from quizgen.model.labels import Labels, fill
 from quizgen.model.results import Column, Marked, Result, columns, spelt
@@ -16,6 +16,7 @@ from quizgen.writers.pdf.pages import BETWEEN_LINES, Block
 from quizgen.writers.pdf.solutions import overview, worked_questions
 
 _UNPRINTABLE = "□"
+_WHATEVER_THE_ANSWER = ("void", "credited")  # rulings
 
 
 def feedback_pdf(exam: Exam, paper: Paper, result: Result) -> bytes:
@@ -89,15 +90,23 @@ def _out_of(mark: Marked, labels: Labels) -> str:
     return f"{_points(mark.points, labels)} / {_points(mark.most, labels)}"
 
 
+def _responses(answer: Closed, marks: Sequence[Marked], labels: Labels) -> str:
+    if not any(mark.response for mark in marks):
+        return labels.unanswered
+    entries = []
+    for mark in marks:
+        response = mark.response if isinstance(answer, Numeric) else mark.response.upper()
+        gap = "…" if mark.ruling in _WHATEVER_THE_ANSWER else "–"
+        entries.append(labels.for_number(response) or gap)
+    return f"{labels.semicolon} ".join(entries)
+
+
 def _remark(cells: Sequence[tuple[Column, Marked]], labels: Labels) -> Iterator[str]:
     """On one part, which has several `cells` if it is a table."""
     answer = cells[0][0].answer
     marks = [mark for _, mark in cells]
-    if any(mark.ruling not in ("void", "credited") for mark in marks) and not isinstance(answer, Open):
-        responses = [mark.response if isinstance(answer, Numeric) else mark.response.upper() for mark in marks]
-        gaps = ["…" if mark.ruling in ("void", "credited") else "–" for mark in marks]
-        entries = (labels.for_number(response) or gap for response, gap in zip(responses, gaps, strict=True))
-        given = f"{labels.semicolon} ".join(entries) if any(responses) else labels.unanswered
+    if not isinstance(answer, Open) and any(mark.ruling not in _WHATEVER_THE_ANSWER for mark in marks):
+        given = _responses(answer, marks, labels)
         yield f"**{escape(labels.your_answer + labels.colon)}** {escape(given)}"
     whole = Marked("", sum(mark.points for mark in marks), sum(mark.most for mark in marks))
     if whole.most:

@@ -56,7 +56,9 @@ def handout_files(exam: Exam, paper: Paper, name: str) -> list[File]:
 
 
 def handout_blocks(document: Document) -> list[Block]:
-    text, sheet, width = document.text, document.exam.sheet, document.width
+    text = document.text
+    sheet = document.exam.sheet
+    width = document.width
     blocks = [Block(document.title_block())]
     if sheet.cover is None:
         blocks.append(Block(identity_fields(document), 7))
@@ -64,8 +66,9 @@ def handout_blocks(document: Document) -> list[Block]:
     lines = text.lines(sheet.instructions, width)
     blocks += [Block(line, 0 if index else 7, BETWEEN_LINES) for index, line in enumerate(lines)]
     if sheet_pages(sheet, document.paper):
-        has_reasons = any(part.basis == "marker" for question in document.paper.questions for part in question.parts)
-        where = " ".join([document.labels.use_answer_sheet, *[document.labels.in_the_booklet] * has_reasons])
+        where = document.labels.use_answer_sheet
+        if any(part.basis == "marker" for question in document.paper.questions for part in question.parts):
+            where += f" {document.labels.in_the_booklet}"
         blocks.append(Block(text.but(style="b").plain(where, width), 6, BETWEEN_LINES))
     scoring = document.labels.for_scoring(sheet.scoring, document.paper.questions)
     rules = text.but(size=9.5, colour=MUTED).plain(scoring, width)
@@ -82,7 +85,7 @@ def _question(document: Document, number: int, question: Question) -> list[Block
     followers: list[Follower] = []
     for index, (letter, part) in enumerate(parts):
         # A long problem may have to break. It should do so late, and rather before its working space.
-        lateness = _EACH_PART_AWAY * (len(parts) - index) * is_long
+        lateness = _EACH_PART_AWAY * (len(parts) - index) if is_long else 0.0
         followers.append(partial(_part, document, number, letter, part, cost + lateness))
     if question.workspace:
         followers.append(partial(_workspace, document, question.workspace * MM, cost if is_long else LAST_RESORT / 10))

@@ -1,13 +1,13 @@
 """The cover's table for the marker: strips of questions, each above its points and a blank."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from math import ceil
 
 import attrs
 
 from quizgen.render.boxes import Box, column, row
 from quizgen.render.drawing import INK, MM, Pen, Shape, rectangle
+from quizgen.writers.outline import by_section
 from quizgen.writers.pdf.document import Document
 from quizgen.writers.pdf.pages import BETWEEN_LINES, BETWEEN_PARTS, LAST_RESORT, Block
 
@@ -51,12 +51,10 @@ def marks_table(document: Document) -> Iterator[Block]:
 
 
 def _sections(document: Document) -> list[tuple[str, list[_Column]]]:
-    exam = document.exam
-    paper = document.paper
     sections = []
-    for section, places in groupby(range(len(paper.slots)), key=lambda place: exam.slots[paper.slots[place]].section):
-        columns = [_Column(str(place + 1), paper.questions[place].points) for place in places]
-        sections.append((exam.sections[section].title, columns))
+    for section, questions in by_section(document.exam, document.paper):
+        columns = [_Column(str(number), question.points) for number, question in questions.items()]
+        sections.append((section.title, columns))
     return sections
 
 

@@ -1,6 +1,6 @@
 """Break a column of blocks into well-filled pages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import attrs
 
@@ -14,11 +14,15 @@ BETWEEN_PARTS = 24.0
 AWAY_FROM_THE_DATA = 90.0
 BEFORE_FIRST_PART = 250.0
 LAST_RESORT = 1e5
-_EMPTY_PAGE, _EXTRA_PAGE, _LAST_PAGE_WEIGHT = 100.0, 20.0, 0.15
-_GIVE, _TIGHT_PAGE = 0.35, 3.0  # gaps may shrink by this share, at this cost
+_EMPTY_PAGE = 100.0
+_EXTRA_PAGE = 20.0
+_LAST_PAGE_WEIGHT = 0.15  # of its emptiness
+_GIVE = 0.35  # the share by which gaps may shrink
+_TIGHT_PAGE = 3.0  # the cost of that
 _MOST_EXTRA_GAP = 9 * MM
 # A page that looks unfinished is worse than a break between two parts, but better than parting one from its data.
-_MOST_EMPTY, _UNFINISHED_PAGE = 1 / 3, 25.0
+_MOST_EMPTY = 1 / 3
+_UNFINISHED_PAGE = 25.0
 
 
 @attrs.frozen
@@ -47,27 +51,45 @@ Page = list[tuple[float, Box]]
 
 def paginate(blocks: Sequence[Block], height: float) -> list[Page]:
     """Pages of (distance from the top, box), with the breaks that cost least over the whole document."""
+    # At n: the least cost of setting the first n blocks, and the block that then opens the last page.
     best: list[tuple[float, int]] = [(0.0, 0)] + [(float("inf"), 0)] * len(blocks)
-    for start, first in enumerate(blocks):
-        used = _height(first.opening()) - _height([first])
-        give = 0.0
-        for end in range(start + 1, len(blocks) + 1):
-            used += blocks[end - 1].gap + blocks[end - 1].box.height
-            give += _GIVE * blocks[end - 1].gap * (end > start + 1)
-            if used - give > height and end > start + 1:
-                break
-            emptiness = _EMPTY_PAGE * (1 - used / height) ** 2 + _TIGHT_PAGE * (used > height)
-            if end < len(blocks):
-                cost = emptiness + blocks[end].break_cost + _UNFINISHED_PAGE * (1 - used / height > _MOST_EMPTY)
-            else:
-                cost = emptiness * _LAST_PAGE_WEIGHT
-            best[end] = min(best[end], (best[start][0] + cost + _EXTRA_PAGE, start))
-    pages, end = [], len(blocks)
+    for start in range(len(blocks)):
+        for end, used in _possible_ends(blocks, start, height):
+            following = blocks[end] if end < len(blocks) else None
+            cost = best[start][0] + _page_cost(used, height, following) + _EXTRA_PAGE
+            best[end] = min(best[end], (cost, start))
+    pages = []
+    end = len(blocks)
     while end:
-        start = best[end][1]
+        _, start = best[end]
         pages.append(_fill(blocks[start:end], height, last=end == len(blocks)))
         end = start
     return pages[::-1]
+
+
+def _possible_ends(blocks: Sequence[Block], start: int, height: float) -> Iterator[tuple[int, float]]:
+    """Where a page that opens at `start` can end, and the height that it then uses. It always holds one block."""
+    used = _height(blocks[start].opening())
+    give = 0.0
+    yield start + 1, used
+    for index in range(start + 1, len(blocks)):
+        block = blocks[index]
+        used += block.gap + block.box.height
+        give += _GIVE * block.gap
+        if used - give > height:
+            return
+        yield index + 1, used
+
+
+def _page_cost(used: float, height: float, following: Block | None) -> float:
+    empty_share = 1 - used / height
+    cost = _EMPTY_PAGE * empty_share**2
+    if used > height:
+        cost += _TIGHT_PAGE
+    if following is None:
+        return cost * _LAST_PAGE_WEIGHT
+    cost += following.break_cost
+    return cost + _UNFINISHED_PAGE if empty_share > _MOST_EMPTY else cost
 
 
 def _height(blocks: Sequence[Block]) -> float:

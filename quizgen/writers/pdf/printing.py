@@ -10,7 +10,8 @@ from quizgen.model.record import Record
 from quizgen.writers.files import created
 from quizgen.writers.names import handout_name
 
-MOST_PAPERS, MOST_BYTES = 500, 40e6
+MOST_PAPERS = 500
+MOST_BYTES = 40e6
 
 
 def write_print_files(record: Record, folder: Path) -> None:
@@ -39,7 +40,8 @@ def _volumes(handouts: Iterable[Path]) -> Iterator[list[Path]]:
     for handout in handouts:
         if len(volume) == MOST_PAPERS or size > MOST_BYTES:
             yield volume
-            volume, size = [], 0
+            volume = []
+            size = 0
         volume.append(handout)
         size += handout.stat().st_size
     yield volume

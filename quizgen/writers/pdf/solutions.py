@@ -1,15 +1,16 @@
 """The marker's copy: the key, the annotated figures and the worked reasoning."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
-from quizgen.model.answers import Choice, Lettered, Multiple, Open
+from quizgen.model.answers import Answer, Choice, Matching, Multiple, Open, Ordering
 from quizgen.model.exam import Exam, Paper
 from quizgen.model.question import Part, Question
 from quizgen.model.results import columns
 from quizgen.render.boxes import Box, column, flowed, indented, row, space, widened
-from quizgen.render.drawing import INK, Pen, Shape, rectangle
+from quizgen.render.drawing import Pen, Shape, rectangle
 from quizgen.render.markdown import escape
+from quizgen.render.prose import Setter
 from quizgen.writers.explain import rubric_lines, slip_lines, stated_key
 from quizgen.writers.pdf.answer_areas import option_list, sketch_box
 from quizgen.writers.pdf.document import MUTED, Document
@@ -24,6 +25,7 @@ from quizgen.writers.pdf.questions import (
 )
 
 _HIGHLIGHT = Pen(fill="#e6f1e8")
+_INSET = 4.0
 _KEYS_PER_BLOCK = 48
 
 
@@ -43,7 +45,8 @@ def solution_blocks(document: Document) -> list[Block]:
 
 
 def overview(document: Document, by_part: Mapping[str, str]) -> Iterator[Block]:
-    muted, bold = document.text.but(colour=MUTED), document.text.but(style="b")
+    muted = document.text.but(colour=MUTED)
+    bold = document.text.but(style="b")
     cells = [row([widened(muted.plain(name), 22, 1.0), bold.plain(text)], 5) for name, text in by_part.items()]
     width = max(cell.width for cell in cells)
     for start in range(0, len(cells), _KEYS_PER_BLOCK):
@@ -73,10 +76,11 @@ def _question(
 
 def _breakable(lines: list[Box], gap: float) -> list[Block]:
     """No paragraph leaves just its first or last line on a page."""
-    costs = [
-        LAST_RESORT / 100 if index in (1, len(lines) - 1) and index else BETWEEN_LINES for index in range(len(lines))
-    ]
-    return [Block(line, 0 if index else gap, cost) for index, (line, cost) in enumerate(zip(lines, costs, strict=True))]
+    blocks = [Block(line, gap, BETWEEN_LINES) for line in lines[:1]]
+    for index, line in enumerate(lines[1:], start=1):
+        strands_a_line = index in (1, len(lines) - 1)
+        blocks.append(Block(line, 0, LAST_RESORT / 100 if strands_a_line else BETWEEN_LINES))
+    return blocks
 
 
 def _prose(document: Document, markdown: str, width: float) -> list[Block]:
@@ -87,56 +91,71 @@ def _prose(document: Document, markdown: str, width: float) -> list[Block]:
 def _part(
     document: Document, question: Question, letter: str, part: Part, remark: str, comment: str, width: float
 ) -> list[Block]:
-    text, answer = document.text, part.answer
+    text = document.text
+    labels = document.labels
     indent = PART_INDENT if letter else 0
     inner = width - indent
+
+    def in_place(boxes: Iterable[Box], further: float = 0) -> list[Box]:
+        return [indented(box, indent + further) for box in boxes]
+
     first, *rest = prompt_lines(document, letter, part, "", width)
-    if isinstance(answer, Lettered) and not isinstance(answer, Choice | Multiple):
-        rest += [indented(box, indent) for box in option_list(text, answer, inner)]
-    heading = escape(document.labels.answer + document.labels.colon)
-    key = text.phrase(f"**{heading}** {stated_key(answer, document.labels)}", inner - 8)
+    if isinstance(part.answer, Ordering | Matching):
+        rest += in_place(option_list(text, part.answer, inner))
     if remark:
-        said = text.phrase(remark, inner - 8)
-        frame = Shape(rectangle(0, 0, inner, said.height + 4), Pen(MUTED))
-        rest += [space(height=2), indented(Box(inner, said.height + 4, [(4, 2, said)], [frame]), indent)]
-    band = Shape(rectangle(0, 0, inner, key.height + 4), _HIGHLIGHT)
-    highlighted = Box(inner, key.height + 4, [(4, 2, key)], [band])
-    # What a question says of itself as a whole belongs to its part, if it has only one.
-    explanations = [part.explanation] if letter else [question.solution, part.explanation]
-    worked = [indented(line, indent) for line in text.lines("\n\n".join(filter(None, explanations)), inner)]
-    if caveat := document.labels.for_basis(question, part):
-        worked.insert(0, indented(text.but(size=9, style="i", colour=MUTED).plain(caveat, inner), indent))
-    if isinstance(answer, Open) and answer.sketch:
-        worked.insert(0, indented(sketch_box(answer.sketch, inner), indent))
-    feedback = [indented(line, indent) for line in _feedback(document, part, inner)]
+        rest += [space(height=2), indented(_banner(text, remark, inner, Pen(MUTED)), indent)]
+    key = f"**{escape(labels.answer + labels.colon)}** {stated_key(part.answer, labels)}"
     return [
         Block(first, PART_GAP, BETWEEN_LINES / 2),
         *map(Block, rest),
-        *_breakable([indented(line, indent + 4) for line in text.lines(comment, inner - 8)], 3),
-        Block(indented(highlighted, indent), 2),
-        *_breakable(worked, 3),
-        *_breakable(feedback, 3),
+        *_breakable(in_place(text.lines(comment, inner - 2 * _INSET), _INSET), 3),
+        Block(indented(_banner(text, key, inner, _HIGHLIGHT), indent), 2),
+        *_breakable(in_place(_working(document, question, part, inner)), 3),
+        *_breakable(in_place(_feedback(document, part.answer, inner)), 3),
     ]
 
 
-def _feedback(document: Document, part: Part, width: float) -> Iterator[Box]:
-    small, answer = document.text.but(size=9.5), part.answer
+def _banner(text: Setter, markdown: str, width: float, pen: Pen) -> Box:
+    """A phrase in a frame, or on a tint."""
+    phrase = text.phrase(markdown, width - 2 * _INSET)
+    height = phrase.height + 4
+    return Box(width, height, [(_INSET, 2, phrase)], [Shape(rectangle(0, 0, width, height), pen)])
+
+
+def _working(document: Document, question: Question, part: Part, width: float) -> Iterator[Box]:
+    if isinstance(part.answer, Open) and part.answer.sketch:
+        yield sketch_box(part.answer.sketch, width)
+    if caveat := document.labels.for_basis(question, part):
+        yield document.text.but(size=9, style="i", colour=MUTED).plain(caveat, width)
+    # What a question says of itself as a whole belongs to its part, if it has only one.
+    whole = question.solution if len(question.parts) == 1 else ""
+    yield from document.text.lines("\n\n".join(filter(None, [whole, part.explanation])), width)
+
+
+def _feedback(document: Document, answer: Answer, width: float) -> Iterator[Box]:
+    small = document.text.but(size=9.5)
+    labels = document.labels
     if isinstance(answer, Choice | Multiple):
         for letter, option in zip(answer.letters, answer.options, strict=True):
-            right = letter in answer.key
-            if option.why or not (right or answer.bare):
-                sign = small.but(colour=INK if right else MUTED).plain("✓" if right else "✗")
-                lead = row([widened(sign, 11), widened(small.but(style="b").plain(letter), 13)])
-                said = [] if answer.bare else [small.phrase(option.text, width - lead.width)]
-                why = small.but(colour=INK if answer.bare else MUTED).phrase(option.why, width - lead.width)
-                together = (
-                    row([*said, why], 8)
-                    if sum(box.width + 8 for box in said) + why.width < width - lead.width
-                    else column([*said, why])
-                )
-                yield column([row([lead, together]), space(height=1)])
-    labels = document.labels
+            # Without a reason, a wrong option is listed only because the key does not quote it.
+            if option.why or not (letter in answer.key or answer.bare):
+                yield _verdict(small, answer, letter, width)
     for heading, lines in [(labels.slips, slip_lines(answer, labels)), (labels.rubric, rubric_lines(answer, labels))]:
         if lines:
             yield small.but(style="i").plain(heading)
             yield from small.lines("\n".join(f"- {line}" for line in lines), width)
+
+
+def _verdict(text: Setter, answer: Choice | Multiple, letter: str, width: float) -> Box:
+    """An option with a tick or a cross, and its reason beside or below it."""
+    option = answer.option(letter)
+    sign = text.plain("✓") if letter in answer.key else text.but(colour=MUTED).plain("✗")
+    lead = row([widened(sign, 11), widened(text.but(style="b").plain(letter), 13)])
+    room = width - lead.width
+    if answer.bare:
+        words = text.phrase(option.why, room)
+    else:
+        said = text.phrase(option.text, room)
+        why = text.but(colour=MUTED).phrase(option.why, room)
+        words = row([said, why], 8) if said.width + 8 + why.width < room else column([said, why])
+    return column([row([lead, words]), space(height=1)])

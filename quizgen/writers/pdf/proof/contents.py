@@ -9,7 +9,7 @@ from quizgen.model.question import Question
 
 
 @attrs.frozen
-class Wording:
+class Phrasing:
     """`text` is Markdown from the paper with this `code`. `right` and `wrong` count papers, for an option."""
 
     text: str
@@ -21,17 +21,17 @@ class Wording:
 
 
 @attrs.frozen
-class Wordings:
+class Phrasings:
     """Those of one place, such as a part's options. `left_out` counts those for which there was no room."""
 
     part: str
     place: str
-    listed: Sequence[Wording]
+    listed: Sequence[Phrasing]
     left_out: int = 0
 
 
 @attrs.frozen
-class Variant:
+class Specimen:
     """`number` is its place on the paper with this `code`."""
 
     question: Question
@@ -41,11 +41,11 @@ class Variant:
 
 @attrs.frozen
 class Entry:
-    variants: Sequence[Variant]
-    wordings: Sequence[Wordings]
+    variants: Sequence[Specimen]
+    wordings: Sequence[Phrasings]
 
     @property
-    def example(self) -> Variant:
+    def example(self) -> Specimen:
         return self.variants[0]
 
     @property

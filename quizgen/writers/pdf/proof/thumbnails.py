@@ -11,7 +11,7 @@ from quizgen.render.panels import draw_figure
 from quizgen.writers.explain import stated_key
 from quizgen.writers.pdf.document import MUTED, TEXT_WIDTH, Document
 from quizgen.writers.pdf.pages import BETWEEN_LINES, LAST_RESORT, Block
-from quizgen.writers.pdf.proof.contents import Variant
+from quizgen.writers.pdf.proof.contents import Specimen
 
 _SIZE = 7.0
 _GAP = 6.0
@@ -22,7 +22,7 @@ _TALLEST = 200 * MM
 _FRAME = Pen("#999999", width=0.4)
 
 
-def thumbnail_blocks(document: Document, variants: Sequence[Variant]) -> Iterator[Block]:
+def thumbnail_blocks(document: Document, variants: Sequence[Specimen]) -> Iterator[Block]:
     width = (document.width - _GAP) / 2
     # What they all share has been read above.
     shared = set.intersection(*map(_texts, variants))
@@ -34,13 +34,13 @@ def thumbnail_blocks(document: Document, variants: Sequence[Variant]) -> Iterato
         yield Block(row(framed, _GAP, align="top"), _GAP, BETWEEN_LINES if start else LAST_RESORT)
 
 
-def _texts(variant: Variant) -> set[tuple[str, str]]:
+def _texts(variant: Specimen) -> set[tuple[str, str]]:
     """The stem and the prompts, each with its place."""
     question = variant.question
     return {("stem", question.stem), *((letter, part.prompt) for letter, part in question.lettered_parts())}
 
 
-def _thumbnail(document: Document, variant: Variant, width: float, shared: Container[tuple[str, str]]) -> Box:
+def _thumbnail(document: Document, variant: Specimen, width: float, shared: Container[tuple[str, str]]) -> Box:
     text = document.text.but(size=_SIZE)
     question = variant.question
     code = text.but(size=8.5, style="b").plain(variant.code)

@@ -6,7 +6,7 @@ from quizgen.render.boxes import Box, column, indented, row, rule, spread, widen
 from quizgen.render.drawing import MM
 from quizgen.writers.pdf.document import MUTED, Document
 from quizgen.writers.pdf.pages import BETWEEN_LINES, LAST_RESORT, Block
-from quizgen.writers.pdf.proof.contents import Entry, Wording, Wordings
+from quizgen.writers.pdf.proof.contents import Entry, Phrasing, Phrasings
 
 _SIZE = 9.5
 _SMALL = 8.0
@@ -27,14 +27,14 @@ def wording_blocks(document: Document, entry: Entry) -> Iterator[Block]:
             yield Block(document.text.but(size=_SIZE, style="b").plain(remark, document.width), 2)
 
 
-def _heading(document: Document, wordings: Wordings) -> Box:
+def _heading(document: Document, wordings: Phrasings) -> Box:
     small = document.text.but(size=_SMALL, colour=MUTED)
     name = f"({wordings.part}) {wordings.place}" if wordings.part else wordings.place
     left = row([widened(small.plain("Papers"), _COUNT_WIDTH, 1.0), small.but(_SIZE, "b").plain(name)], _GUTTER)
     return column([spread(left, small.plain("First on"), document.width), rule(document.width, 0.4, MUTED)], 1)
 
 
-def _row(document: Document, wording: Wording, example: str) -> Box:
+def _row(document: Document, wording: Phrasing, example: str) -> Box:
     text = document.text.but(size=_SIZE)
     small = text.but(size=_SMALL, colour=MUTED)
     cells = [widened(text.plain(str(wording.papers)), _COUNT_WIDTH, 1.0)]
@@ -49,7 +49,7 @@ def _row(document: Document, wording: Wording, example: str) -> Box:
     return column([line, indented(rule(document.width - _COUNT_WIDTH, 0.2, _HAIRLINE), _COUNT_WIDTH)], 1.5)
 
 
-def _verdict(document: Document, wording: Wording) -> Box:
+def _verdict(document: Document, wording: Phrasing) -> Box:
     plain = document.text.but(size=_SMALL)
     bold = plain.but(style="b")
     if wording.right and wording.wrong:
