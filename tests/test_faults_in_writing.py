@@ -19,6 +19,7 @@ import quizgen as qg
 from quizgen.cli import main
 from quizgen.exam.saving import save_whole
 from quizgen.model.record import Record
+from quizgen.studio import journal
 from quizgen.studio.app import studio_app
 from quizgen.studio.history import History, write_all
 from quizgen.studio.jobs import Jobs
@@ -175,7 +176,8 @@ def test_a_fault_is_told_in_a_line_and_changes_nothing(course, tmp_path, write):
     with chdir(shutil.copytree(course, tmp_path / "undisturbed")):
         assert write() == ""
     written = contents(tmp_path / "undisturbed").items() - before.items()
-    largest = max(len(content) for _, content in written)
+    # An action succeeds even if its step cannot be kept for Undo.
+    largest = max(len(content) for name, content in written if not name.startswith(journal.FOLDER))
 
     folder = shutil.copytree(course, tmp_path / "course")
     for fault in (full_disk, read_only, ctrl_c):
@@ -187,16 +189,18 @@ def test_a_fault_is_told_in_a_line_and_changes_nothing(course, tmp_path, write):
 
 
 def test_an_undo_that_does_not_fit_changes_no_file_and_can_be_tried_again(tmp_path):
-    small, large = tmp_path / "small", tmp_path / "large"
+    folder = tmp_path / "exam"
+    small = folder / "small"
+    large = folder / "large"
     save_whole({small: b"a", large: b"a" * 100})
-    steps = History()
+    steps = History(tmp_path)
     with steps.action("Shorten", [small, large]):
         write_all({small: b"", large: b""})
     with full_disk(tmp_path, 100), pytest.raises(qg.QuizgenError, match="large: File too large"):
         steps.undo("Shorten")
-    assert contents(tmp_path) == {"small": b"", "large": b""}
+    assert contents(folder) == {"small": b"", "large": b""}
     steps.undo("Shorten")
-    assert contents(tmp_path) == {"small": b"a", "large": b"a" * 100}
+    assert contents(folder) == {"small": b"a", "large": b"a" * 100}
 
 
 def test_a_saved_file_keeps_its_permissions_and_its_links(tmp_path):
