@@ -51,6 +51,11 @@ def test_a_key_is_rounded_as_on_paper(key, places, further_digit):
     assert half_up(float(exact), places) == float(exact.quantize(shifted(1, places), ROUND_HALF_UP))
 
 
+def test_a_key_that_was_held_down_is_refused_at_once():
+    """A pattern that can split the digits in many ways would take hours."""
+    assert credit(Numeric(1, 0, 0), "9" * 500_000 + "x") is None
+
+
 def test_follow_through_does_not_forgive_the_last_digit_of_a_large_number():
     written = {"a": (Numeric(2**30, 0, 0), str(2**30))}
     assert followed(Numeric(2**31, 0, 0, follows="2 * a"), str(2**31 + 1), written) is None

@@ -15,7 +15,7 @@ import attrs
 from quizgen.model.figure import Figure
 from quizgen.numerics.rounding import float_noise
 
-_DECIMAL = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?"
+_DECIMAL = r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?"
 _NUMBER = re.compile(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 _MAYBE_THOUSANDS_EITHER_WAY = re.compile(r"[+-]?[1-9][0-9]{0,2}[,.][0-9]{3}")

@@ -24,7 +24,7 @@ _LONGEST_NAME = 36
 _LARGEST = 1e12
 _MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?", ".", "-", "–"}
 _UNIT_SUFFIX = re.compile(r" (mm|cm|m|km|mg|g|kg|ms|s|min|h|ml|l)$")
-_PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.IGNORECASE)
+_PLAIN_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,3})?", re.IGNORECASE)
 # As 1,250 or 1.250, which is a decimal in some files and over a thousand in others.
 _MAYBE_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*")
 _DECIMAL_MARK = re.compile(r"[+-]?[\d.,]*?([.,])\d+")

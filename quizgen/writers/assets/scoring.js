@@ -7,7 +7,7 @@
  * @typedef {{rule: "partial" | "all-or-nothing", penalty: number, floor: "question" | "exam", follow_through?: number | null}} Scoring
  */
 
-const DECIMAL = String.raw`[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?`;
+const DECIMAL = String.raw`[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?`;
 const NUMBER = new RegExp(String.raw`^(${DECIMAL})(?:\s*/\s*(${DECIMAL}))?$`);
 const MAYBE_THOUSANDS = /^[+-]?[1-9][0-9]{0,2},[0-9]{3}$/;
 const MAYBE_THOUSANDS_EITHER_WAY = /^[+-]?[1-9][0-9]{0,2}[,.][0-9]{3}$/;
