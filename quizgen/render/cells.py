@@ -28,7 +28,8 @@ def paint_cells(cells: Cells, view: View) -> list[Item]:
     fills: list[Item] = []
     texts: list[Item] = []
     for (row, column), shade in np.ndenumerate(shades):
-        x, y = xs[column], ys[row + 1]
+        x = xs[column]
+        y = ys[row + 1]
         colour = style.WHITE if shade > _TOO_DARK_FOR_INK else ink
         if shade:
             fills.append(Shape(rectangle(x, y, wide, high), Pen(fill=style.grey(float(shade)))))

@@ -16,8 +16,10 @@ from quizgen.render.drawing import INK, MM, Item, Shape, arrow, polylines, recta
 from quizgen.render.maths.formula import label
 
 _RADIUS = 10.5
-_BOX_HALF_HEIGHT, _BOX_PADDING = 8.0, 4.0
-_LOOP_RADIUS, _LOOP_DISTANCE = 8.0, 15.0
+_BOX_HALF_HEIGHT = 8.0
+_BOX_PADDING = 4.0
+_LOOP_RADIUS = 8.0
+_LOOP_DISTANCE = 15.0
 _STEPS = 240
 _CLEAR_ENOUGH = 2.5
 # Where along its edge a label may stand, in order of preference.
@@ -102,7 +104,8 @@ def _written(mark: Node | Edge, text: str, spot: Floats, size: float = names.SIZ
 
 def _route(edge: Edge, bodies: Mapping[str, _Body]) -> Floats:
     """From rim to rim."""
-    source, target = bodies[edge.source], bodies[edge.target]
+    source = bodies[edge.source]
+    target = bodies[edge.target]
     if source is target:
         outwards = source.centre - np.mean([body.centre for body in bodies.values()], axis=0)
         is_in_a_row = len({body.centre[1] for body in bodies.values()}) == 1 and len(bodies) != 2

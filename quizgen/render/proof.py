@@ -29,7 +29,8 @@ _TABLE_RULE = re.compile(r"^\|? *:?-+:? *(\| *:?-+:? *)+\|?$|^\| *:?-+:? *\|$")
 _INDENTS = {"bullet_list": 1, "ordered_list": 1, "blockquote": 2}
 MAX_LIST_DEPTH = 16
 # In ems, what fits a page when it is shrunk to 7.5 pt.
-_WIDEST_FORMULA, _TALLEST_FORMULA = 64.0, 90.0
+_WIDEST_FORMULA = 64.0
+_TALLEST_FORMULA = 90.0
 
 
 def has_lost_backslash(text: str) -> bool:

@@ -8,8 +8,10 @@ from markdown_it.tree import SyntaxTreeNode
 
 from quizgen.render.boxes import Box, column, indented, row, rule, space, widened
 
-_CELL_PADDING, _LEAST_PADDING = 6.0, 3.0
-_UNBROKEN_ROWS, _UNBROKEN_HEIGHT = 12, 300.0
+_CELL_PADDING = 6.0
+_LEAST_PADDING = 3.0
+_UNBROKEN_ROWS = 12
+_UNBROKEN_HEIGHT = 300.0
 _LEAST_SCALE = 0.8  # 8 pt
 _SHARE_LEFT = {"text-align:center": 0.5, "text-align:right": 1.0}
 

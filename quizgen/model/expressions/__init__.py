@@ -55,7 +55,8 @@ class _Evaluator(SimpleEval):  # type: ignore[misc]
         return stacked(list(map(self._eval, node.elts)))
 
     def _entry(self, node: ast.Subscript) -> Any:
-        vector, place = self._eval(node.value), self._eval(node.slice)
+        vector = self._eval(node.value)
+        place = self._eval(node.slice)
         if np.ndim(vector) == 0:
             raise QuizgenError(f"{ast.unparse(node.value)} is not a vector, so it has no entries.")
         if np.ndim(place) or place not in range(len(vector)):

@@ -74,7 +74,8 @@ def _extreme(name: str, *values: Any) -> Any:
 
 
 def _dot(first: Any, second: Any) -> Any:
-    left, right = _array(first), _array(second)
+    left = _array(first)
+    right = _array(second)
     if not (left.ndim and right.ndim) or left.shape[-1] != len(right):
         raise QuizgenError("dot takes two vectors or matrices whose sizes fit.")
     if left.ndim == 2:

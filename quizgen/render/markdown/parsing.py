@@ -13,7 +13,8 @@ from quizgen.render.markdown.pasted import respelt_lines, respelt_words
 from quizgen.render.markdown.spans import Span, spans
 
 # Unicode sets these two aside for a program's own use.
-_OPEN, _CLOSE = "\ufdd0", "\ufdd1"
+_OPEN = "\ufdd0"
+_CLOSE = "\ufdd1"
 _PLACEHOLDER = re.compile(rf"{_OPEN}(\d+){_CLOSE}")
 _TOKEN_TYPES = {"inline": "math_inline", "display": "math_inline_double"}
 

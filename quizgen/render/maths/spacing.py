@@ -16,7 +16,9 @@ _BIG = set("∑∏⋃⋂⨁⨂⋀⋁")
 _WITH_LIMITS = {"min", "max", "lim", "sup", "inf"}
 _SCRIPTED = ("msub", "msup", "msubsup", "munder", "munderover")
 _ROWS = ("math", "mrow", "mtd", "mstyle", "msqrt")
-_THIN, _MEDIUM, _THICK = "0.167em", "0.222em", "0.278em"
+_THIN = "0.167em"
+_MEDIUM = "0.222em"
+_THICK = "0.278em"
 _SPACE_AROUND = {"relation": _THICK, "binary": _MEDIUM}
 
 

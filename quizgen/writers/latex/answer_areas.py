@@ -9,7 +9,9 @@ from quizgen.writers.latex.source import environment, lines
 from quizgen.writers.latex.tables import width_of
 
 # In ems.
-_OPTION_LEAD, _LETTER_BLANK, _CELL = 4.5, 2.5, 4.0
+_OPTION_LEAD = 4.5
+_LETTER_BLANK = 2.5
+_CELL = 4.0
 _COLUMN_PADDING = 1.2
 _SAFE_SHARE = 0.9  # of the line
 _ROOM_TO_WRITE = r"\par\nopagebreak\bigskip\noindent"

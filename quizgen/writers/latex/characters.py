@@ -40,7 +40,8 @@ _LIGATURES = {"--", "–-", "''", "’’", "‘‘", ",,", "!‘", "?‘", "<<"
 _JOINED_LETTERS = re.compile("[Ĳĳﬀ-ﬆ]")
 _GREEK_WORD = re.compile("[\u0386-\u03ce]{2}")
 _SPACED_PUNCTUATION = re.compile("\N{NARROW NO-BREAK SPACE}(?=[;:!?»])|(?<=«)\N{NARROW NO-BREAK SPACE}")
-_LONGEST_WORD, _BREAK_EVERY = 26, 6
+_LONGEST_WORD = 26
+_BREAK_EVERY = 6
 _BUILT_IN_FONTS = ("DejaVuSerif", "DejaVuSans", ROMAN, "DejaVuSansMono")
 
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c", "`'^~=u.\"rHv", strict=True))

@@ -9,7 +9,8 @@ from quizgen.writers.latex.prose import Prose
 from quizgen.writers.latex.source import comment, environment, indented, lines, paragraphs
 from quizgen.writers.outline import by_section
 
-_CELL, _NAMES_AND_SUM = 3.0, 16.0  # ems
+_CELL = 3.0  # ems
+_NAMES_AND_SUM = 16.0  # ems
 
 # A heading and its points.
 _Column = tuple[str, float]

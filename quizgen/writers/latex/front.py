@@ -10,7 +10,8 @@ from quizgen.writers.latex.source import environment, indented, lines, paragraph
 from quizgen.writers.pdf.cover import extra_time_words
 from quizgen.writers.pdf.document import Document
 
-_LOGO_WIDTH, _LOGO_HEIGHT = 38 * MM, 18 * MM
+_LOGO_WIDTH = 38 * MM
+_LOGO_HEIGHT = 18 * MM
 
 
 def front_matter(document: Document, prose: Prose) -> str:

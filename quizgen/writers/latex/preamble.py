@@ -12,7 +12,8 @@ from quizgen.writers.latex.solutions import LINE_SPACING
 from quizgen.writers.latex.source import comment, indented, lines, paragraphs
 
 LARGE_SIZE = 18
-_LONGEST_FOOTER, _FOOTER_END = 46, 14  # characters
+_LONGEST_FOOTER = 46  # characters
+_FOOTER_END = 14  # characters
 # Babel's shorthands would turn typed quotation marks and punctuation into commands, or add space before them.
 _BABEL = {
     "en": r"\usepackage[english]{babel}",

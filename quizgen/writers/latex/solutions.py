@@ -8,7 +8,8 @@ from quizgen.writers.latex.prose import Prose
 from quizgen.writers.latex.source import environment, indented, lines, paragraphs
 
 LINE_SPACING = 8  # mm
-_FRAME, _LIST = 1.5, 2.5  # ems
+_FRAME = 1.5  # ems
+_LIST = 2.5  # ems
 
 
 def part_solution(question: Question, part: Part, prose: Prose, labels: Labels) -> str:

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from quizgen.writers.latex.prose import Prose
 
 # In ems.
-_PADDING, _CHARACTER, _IMAGE = 1.1, 0.54, 10.0
+_PADDING = 1.1
+_CHARACTER = 0.54
+_IMAGE = 10.0
 _LONGEST_WORD = 26  # characters; a longer one may be broken
 _SAFE_SHARE = 0.85  # of the line, so that a table fits a narrower document too
 _LEAST_SCALE = 0.8
