@@ -41,7 +41,8 @@ class Counts(NamedTuple):
                 slips = {"by_rejections": (tn, tn + fn), "sensitivity": (tp, tp + fn), "precision": (tp, tp + fp)}
                 return (tn, tn + fp), slips | {"accuracy": (tp + tn, total)}
             case "error":
-                return (fp + fn, total), {"accuracy": (tp + tn, total), "alarms_only": (fp, total)}
+                slips = {"accuracy": (tp + tn, total), "alarms_only": (fp, total), "misses_only": (fn, total)}
+                return (fp + fn, total), slips
             case _:
                 slips = {"halved": (tp, 2 * tp + fp + fn), "other_class": (2 * tn, 2 * tn + fp + fn)}
                 return (2 * tp, 2 * tp + fp + fn), slips

@@ -83,6 +83,7 @@ TEXT = qg.Messages(
         "other_class": "Takes the other class as the positive one: ${{ top }}/{{ bottom }} = {{ answer }}$.",
         "accuracy": "Gives the accuracy: ${{ top }}/{{ bottom }} = {{ answer }}$.",
         "alarms_only": "Counts only the false positives: ${{ top }}/{{ bottom }} = {{ answer }}$.",
+        "misses_only": "Counts only the false negatives: ${{ top }}/{{ bottom }} = {{ answer }}$.",
         "by_rejections": "Divides by the negative predictions: ${{ top }}/{{ bottom }} = {{ answer }}$.",
         "precision": "Gives the precision: ${{ top }}/{{ bottom }} = {{ answer }}$.",
         "sensitivity": "Gives the sensitivity: ${{ top }}/{{ bottom }} = {{ answer }}$.",

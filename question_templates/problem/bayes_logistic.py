@@ -93,6 +93,7 @@ def gradient_part(fit: Fit, feature: int) -> qg.Ask:
     p = SIGMOID(fit.log_odds[is_on])
     gradient = fit.gradient[feature - 1]
     _shared.require_fractional(gradient)
+    qg.require(abs(abs(gradient) - 0.5) > GRADIENT_TOLERANCE + 0.005, "writing one half would earn the points")
     require_roundable(fit, cells, totals, p)
     return qg.numeric(
         text.ask(feature=feature),

@@ -83,6 +83,8 @@ def root_part(counts: list[int], criterion: Criterion) -> qg.Ask:
     working = TEXT.root[criterion](counts=counts, total=sum(counts), terms=-shares * np.log2(shares))
     explain = qg.sentences(_gains.TEXT.definition[criterion], working)
     tolerance = _gains.TOLERANCE[criterion]
+    of_balanced_classes = _impurity.impurity([1, 1], criterion)
+    qg.require(of_balanced_classes - value > 2 * tolerance, "the impurity of balanced classes would earn the points")
     return qg.numeric(
         TEXT.root.ask,
         value,

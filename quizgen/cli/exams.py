@@ -1,6 +1,7 @@
 """Commands that write exams."""
 
 from collections import Counter
+from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,9 @@ _WORTH_OPENING = {
     "proof.pdf": "every wording with its key, for a colleague to check",
     "lms/**/*-notes.txt": "how to import the file beside it",
     "lms/**/*.mbz": "the whole Moodle quiz, {megabytes:.1f} MB in one upload",
+    "lms/**/moodle*.xml": "questions for Moodle's question bank",
+    "lms/**/canvas.zip": "the quiz, for Canvas's import",
+    "lms/**/qti21.zip": "the test, for a platform that reads QTI 2.1",
     "lms/*.apkg": "a practice deck for students",
     "site/index.html": "a practice site for students; share its whole folder",
     "solutions": "keys and worked solutions",
@@ -93,8 +97,9 @@ def export(folder: Path, formats: tuple[str, ...], jobs: int | None) -> None:
     with progress_bar() as progress:
         from quizgen.exam import writing
 
+        earlier = _worth_opening(folder)
         writing.export(folder, formats, jobs=jobs, progress=progress)
-    _summarise(folder)
+    _summarise(folder, earlier)
 
 
 def _count_papers(folder: Path) -> int:
@@ -104,7 +109,8 @@ def _count_papers(folder: Path) -> int:
         return len(record.index.papers)
 
 
-def _summarise(folder: Path) -> None:
+def _summarise(folder: Path, earlier: Container[Path] = ()) -> None:
+    """What was there `earlier` is named after what is new."""
     from quizgen.model.record import Record
 
     record = Record.open(folder)
@@ -116,12 +122,16 @@ def _summarise(folder: Path) -> None:
         f"{counted(len(record.index.papers), 'paper')} of {counted(len(slots), 'question')} ({mix}), "
         f"{counted(next(record.papers()).points, 'point')}, about {counted(minutes, 'minute')}."
     )
-    present = {
+    present = _worth_opening(folder)
+    name_files({path: present[path] for path in sorted(present, key=lambda path: path in earlier)})
+
+
+def _worth_opening(folder: Path) -> dict[Path, str]:
+    return {
         path: what.format(megabytes=path.stat().st_size / 1e6)
         for pattern, what in _WORTH_OPENING.items()
         for path in sorted(folder.glob(pattern), key=lambda p: p.stem)
     }
-    name_files(present)
 
 
 def _name_additions(folder: Path, before: int) -> None:

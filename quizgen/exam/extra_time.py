@@ -17,14 +17,12 @@ def with_extra_time(granted: Mapping[str, ExtraTime], seats: Sequence[Seat], sea
     copies = {seat.who for seat in everyone if not seat.student_id}
     granting = phrased("[extra_time] names", studio="Extra time is set for")
     if unknown := [who for who in granted if who not in ids | copies]:
+        problem = f"{granting} {some(list(map(repr, unknown)))}, for whom there is no paper."
         if ids:
-            fix = "Correct the ID, with any zeros."
-        else:
-            fix = phrased(
-                "Give the students with --roster, or correct the number.",
-                studio="Choose a class list, or correct the number.",
-            )
-        raise QuizgenError(f"{granting} {some(list(map(repr, unknown)))}, for whom there is no paper. {fix}")
+            raise QuizgenError(f"{problem} Correct the ID, with any zeros, or use a class list that has it.")
+        # Unnamed papers are mostly a trial, or pools for a platform.
+        fix = phrased("give the students with --roster", studio="choose a class list")
+        log.warning("%s For their papers to show it, %s.", problem, fix)
     if unclear := [who for who in granted if who in ids & copies]:
         fix = phrased(
             "Build without --spares, and then add them with --add and no exam file.", studio="Build without spares."

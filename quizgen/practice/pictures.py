@@ -43,10 +43,15 @@ def _candidates(types: Sequence[QuestionType], voice: Voice, avoid: Container[by
 
 
 def _panels(question_type: QuestionType, voice: Voice, avoid: Container[bytes]) -> Sequence[Panel]:
+    """Of the form that is drawn, or else of the first that shows more than empty axes."""
     stream = 0, "picture", question_type.id
-    options = question_type.settle({}, generator(*stream, "form"))
-    figure = Job(question_type, options, stream, avoid=avoid, voice=voice).run().figure
-    return figure.unsolved().panels if figure else ()
+    drawn = question_type.settle({}, generator(*stream, "form"))
+    forms = question_type.options["ask"].values if "ask" in question_type.options else ()
+    for options in [drawn, *(drawn | {"ask": form} for form in forms if form != drawn["ask"])]:
+        figure = Job(question_type, options, stream, avoid=avoid, voice=voice).run().figure
+        if figure and (panels := [panel for panel in figure.unsolved().panels if panel.marks]):
+            return panels
+    return ()
 
 
 def _appeal(panel: Panel) -> float:

@@ -14,6 +14,7 @@ import quizgen as qg
 from question_templates.evaluation import _leakage, _methods, confusion, cross_validation, mse, which_model
 from question_templates.evaluation._polynomials import Task, smoother
 from quizgen.engine.draw import Draw, Redraw
+from quizgen.engine.generate import single_job
 from quizgen.kit.elimination import only_pairing
 
 T = np.linspace(0, 1, 200)
@@ -169,3 +170,12 @@ def test_a_flexible_model_that_imitates_a_simple_one_is_not_verified():
 def test_only_the_nearest_neighbour_panel_is_free_of_mistakes(seed):
     for panel in qg.generate("evaluation.which-model", seed=seed, ask="boundaries").figure.panels:
         assert (len(which_model.clear_mistakes(panel)) == 0) == (panel.note == "1-NN")
+
+
+def test_counting_one_kind_of_error_never_earns_the_error_rate():
+    for seed in range(25):
+        job = single_job(confusion.confusion, seed, {"ask": "error-f1", "data": "table"})
+        error_rate = job.run().parts[0].answer
+        draft = job.accepted.draft
+        for cell in ("fp", "fn"):
+            assert not error_rate.accepts(round(draft.work[cell] / draft.given["count"], 2))

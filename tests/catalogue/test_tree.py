@@ -171,3 +171,8 @@ def test_the_gini_and_error_gains_of_two_dtu_exams(route):
     """DTU 02450 with its official solutions: autumn 2017, question 6, and autumn 2020, question 18."""
     assert route([[6, 9, 3], [4, 6, 10], [8, 3, 5]], "gini") == pytest.approx(0.0505, abs=5e-5)
     assert route([[146, 119, 0], [0, 0, 68]], "error") == pytest.approx(68 / 333)
+
+
+def test_guessing_one_bit_never_earns_the_entropy_of_the_root():
+    for seed in range(15):
+        assert not qg.generate("tree.split-gain", seed=seed, ask="gain").parts[0].answer.accepts(1)

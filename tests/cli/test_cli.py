@@ -106,3 +106,10 @@ def test_a_question_displays_itself_in_a_notebook():
     assert html.count("data:image/svg+xml") >= 6
     assert "<details" in html
     assert "<script" not in html
+
+
+def test_an_export_names_the_file_to_upload_and_opens_something_new(cli):
+    cli("build", "-t", QUICK_TYPE, "-f", "pdf", "-o", "exam")
+    said = cli("export", "exam", "-f", "moodle,canvas").stdout
+    assert all(name in said for name in ("moodle.xml", "canvas.zip", "print.pdf"))
+    assert said.endswith("-notes.txt\n")

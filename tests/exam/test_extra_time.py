@@ -87,3 +87,9 @@ def test_a_number_that_could_mean_two_papers_is_refused(tmp_path, roster):
     roster.write_text("Student ID,Name\n1,Ada\n7,Bo\n")
     with pytest.raises(qg.QuizgenError, match="both a student's ID and the number of a spare"):
         build_text(tmp_path, f"[extra_time]\n1 = 5\n{QUESTION}", roster=roster, spares=1)
+
+
+def test_a_trial_without_the_roster_is_built_with_a_warning(tmp_path, caplog):
+    build_text(tmp_path, f"[extra_time]\n0042 = 10\n{QUESTION}")
+    assert (tmp_path / "out/record").is_dir()
+    assert "names '0042', for whom there is no paper" in caplog.text

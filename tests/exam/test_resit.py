@@ -215,3 +215,10 @@ def test_a_first_format_record_whose_type_now_asks_otherwise_is_refused_by_name(
     with pytest.raises(qg.QuizgenError, match=r"question 2 \(gmm.covariance-type\) cannot be asked as it was"):
         qg.build(resit=ROOT / "tests/stored/format-1", output=tmp_path / "again")
     assert not (tmp_path / "again").exists()
+
+
+def test_rulings_that_a_resit_leaves_behind_are_named(home, caplog):
+    build_text(home, OWN, output=home / "first")
+    (home / "first/grading.toml").write_text("allow = ['7']\n[[void]]\nquestion = '1'\n[scale]\npass = 50\n")
+    resit(home, "first", "second")
+    assert "does not take over the earlier exam's voided questions, grade boundaries, which are in" in caplog.text

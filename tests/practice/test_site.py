@@ -4,12 +4,16 @@ import json
 import re
 
 import attrs
+import pytest
 from students import SEED
 from support import EVERY_KIND, contents
 
+from quizgen.engine import registry
+from quizgen.engine.voice import Voice
 from quizgen.model.answers import Slip
 from quizgen.model.labels import Labels
 from quizgen.model.record import Record
+from quizgen.practice.pictures import topic_picture
 from quizgen.practice.site import card
 
 NUMBER = re.compile(r"[\d.]+")
@@ -52,3 +56,9 @@ def test_every_text_of_the_app_is_used(built):
     names = catalogue["texts"].keys() - {"course"}  # it stands in for the title
     assert len(names) > 100
     assert [name for name in names if f'"{name}"' not in "".join(scripts.values())] == []
+
+
+@pytest.mark.parametrize("topic", ["softmax", "lda"])
+def test_a_topic_whose_usual_form_draws_nothing_still_has_a_picture(topic):
+    known = registry.load()
+    assert topic_picture(known.select([topic]), known, Voice()).count(b"<path") > 3

@@ -1,5 +1,6 @@
 """Plan a resit from an earlier exam's record, which is only read."""
 
+import tomllib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -20,6 +21,16 @@ from quizgen.model.labels import Labels
 from quizgen.model.record import Record
 from quizgen.model.serial import digest
 
+# By their tables in grading.toml. The others concern single students.
+_OUTLIVING_A_SITTING = {
+    "void": "voided questions",
+    "accept": "accepted answers",
+    "slip": "part marks",
+    "rubric": "rubrics",
+    "grade": "grade boundaries",
+    "scale": "grade boundaries",
+}
+
 
 def resit_plan(
     earlier: Path, file: Path | None, seed: int | None, folders: Sequence[Path], output: Path | None
@@ -36,6 +47,7 @@ def resit_plan(
     if not next(record.papers()).fingerprints:
         exam = _with_words_of_today(exam, known)
     _report_date(record.exam.sheet.date, exam.sheet.date)
+    _report_rulings(earlier / "grading.toml")
     seed = next(value for value in (seed, files_seed, fresh_seed()) if value is not None)
     sitting = f"resit {digest(record.exam.sitting, seed).hex()[:24]}"
     exam = attrs.evolve(_with_sheets(exam, _with_newest_layout), sitting=sitting)
@@ -63,6 +75,20 @@ def _with_words_of_today(exam: Exam, known: registry.Registry) -> Exam:
     own = {name: text for name, text in attrs.asdict(exam.sheet.labels).items() if text != usual[name]}
     types = [known.get(slot.type) for slot in exam.slots if not slot.fixed]
     return spoken(exam, types, Path(USUAL_FOLDER), own)
+
+
+def _report_rulings(path: Path) -> None:
+    """An amended key or a voided question would otherwise come back unnoticed."""
+    try:
+        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError):  # grading reports a broken file
+        return
+    if left_behind := [what for key, what in _OUTLIVING_A_SITTING.items() if tables.get(key)]:
+        log.warning(
+            "The resit does not take over the earlier exam's %s, which are in %s. Set again those that still apply.",
+            ", ".join(dict.fromkeys(left_behind)),
+            path,
+        )
 
 
 def _report_date(earlier: str, new: str) -> None:
