@@ -61,6 +61,11 @@ def test_a_formula_is_found_whole_and_prints_every_digit_in_its_order(tex, setti
     assert digits_in("".join(page.itertext())) == digits_in(typeset(tex).text) == digits_in(tex)
 
 
+def test_a_formula_that_would_lose_its_end_is_refused():
+    with pytest.raises(qg.QuizgenError, match="twice in a row"):
+        check_text(r"$a \not\not= b$")
+
+
 def plan_from(text):
     return plan_of(Source(Path("exam.toml"), text), Assets(Path()), None, 1, ())
 

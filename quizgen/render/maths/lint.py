@@ -27,3 +27,5 @@ def lint(tex: str) -> None:
             raise broken(tex, "its colour is not known. Use a name such as red or blue.")
     if command := re.search(r"\\(f?colorbox|hdashline|rule)\b", plain):
         raise broken(tex, f"{command[0]} cannot be printed. Use \\boxed, \\hline or \\underline.")
+    if re.search(r"\\not(\s|\\!)*\\not(?![A-Za-z])", plain):  # latex2mathml would drop what follows
+        raise broken(tex, "\\not stands twice in a row. Delete one.")
