@@ -10,7 +10,7 @@ from quizgen.kit.answers import require_fraction
 TEXT = qg.Messages(
     "lifted_margin",
     stem=r"""A hard-margin SVM with a bias is trained on three samples with one input. It uses the kernel
-        $k(x, z) = {{ [scale ** 2, 1] | linear(['xz', 'x^2 z^2']) }}$. {{ table | table }}""",
+        $k(x, z) = {{ [factor, 1] | linear(['xz', 'x^2 z^2']) }}$. {{ table | table }}""",
     ask="What is the distance in feature space from the decision boundary to the nearest sample?",
     working=r"""The kernel belongs to $\phi(x) = ({{ [scale] | linear(['x']) }},\; x^2)$, which takes the samples to ${{ lifted[0] | vec }}$,
         ${{ lifted[1] | vec }}$ and ${{ lifted[2] | vec }}$. The two outer ones lie on the line
@@ -47,14 +47,15 @@ def draft(draw: qg.Draw) -> qg.Draft:
     line = np.array([x[0] + x[2], -scale, -scale * x[0] * x[2]]) * np.sign(x[0] + x[2])
     working = TEXT.working(lifted=lifted, line=line // np.gcd.reduce(line), middle=middle)
     part = qg.numeric(TEXT.ask, round(margin, 5), slips=slips, explain=working, points=3, check=by_herons_formula)
-    return qg.Draft([part], given={"scale": scale, "table": [["$x$", *x], ["$y$", *labels]]}, stem=TEXT.stem)
+    given = {"factor": scale**2, "table": [["$x$", *x], ["$y$", *labels]]}
+    return qg.Draft([part], given=given, work={"scale": scale}, stem=TEXT.stem)
 
 
 def by_herons_formula(shown: qg.Shown) -> qg.Computed:
     """Half the height of the triangle, whose sides come from the kernel alone."""
 
     def kernel(x: int, z: int) -> int:
-        return int(shown["scale"] ** 2 * x * z + (x * z) ** 2)
+        return int(shown["factor"] * x * z + (x * z) ** 2)
 
     left, middle, right = shown["table"][0][1:]
     pairs = [(left, right), (left, middle), (middle, right)]

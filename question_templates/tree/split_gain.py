@@ -47,6 +47,8 @@ TEXT = qg.Messages(
     },
 )
 ROWS = 12
+# With more, the impurity of balanced classes would be within the tolerance of the key.
+LARGEST_MINORITY = 0.4
 CRITERIA: tuple[Criterion, ...] = ("entropy", "gini", "error")
 
 
@@ -59,7 +61,8 @@ def random_split(draw: qg.Draw, values: int, criterion: Criterion) -> Split:
     ones = draw.rng.binomial(sizes, leanings)
     split: Split = np.column_stack([sizes - ones, ones]).tolist()
     qg.require(sum(0 in branch for branch in split) <= 1, "several branches are pure")
-    qg.require(2 * ones.sum() != rows, "balanced classes need no calculation")
+    minority = min(ones.sum(), rows - ones.sum())
+    qg.require(minority / rows <= LARGEST_MINORITY, "nearly balanced classes need no calculation")
     qg.require(_impurity.gain(split, criterion) > _rivals.LEAST_GAIN, "the gain is nearly zero")
     return split
 
@@ -83,8 +86,6 @@ def root_part(counts: list[int], criterion: Criterion) -> qg.Ask:
     working = TEXT.root[criterion](counts=counts, total=sum(counts), terms=-shares * np.log2(shares))
     explain = qg.sentences(_gains.TEXT.definition[criterion], working)
     tolerance = _gains.TOLERANCE[criterion]
-    of_balanced_classes = _impurity.impurity([1, 1], criterion)
-    qg.require(of_balanced_classes - value > 2 * tolerance, "the impurity of balanced classes would earn the points")
     return qg.numeric(
         TEXT.root.ask,
         value,

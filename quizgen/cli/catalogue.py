@@ -122,9 +122,9 @@ def show(
         return
     with _destination(output, f"{type_id}-seed-{seed}", f".{file_format}") as path:
         _save(path, content)
-    click.echo(
-        f"To reword it, `quizgen show {type_id} --messages` lists its messages and their placeholders.", err=True
-    )
+    if question_type.is_built_in:
+        command = f"quizgen show {type_id} --messages"
+        click.echo(f"To reword it, `{command}` lists its messages and their placeholders.", err=True)
 
 
 @click.command()

@@ -83,4 +83,6 @@ def _check(
         require(False, "nothing follows from the rounded keys")
     if abs(from_exact - value) > 0.1 * 10.0**-number.decimals:
         raise ValueError(f"{place}: its key is {value:g}, but what it follows from gives {from_exact:g}")
-    require(number.accepts(half_up(from_keys, number.decimals)), "the rounded keys do not lead to a later key")
+    require(
+        number.accepts(half_up(from_keys, number.decimals)), "a rounded key is too coarse for the part that follows"
+    )

@@ -60,7 +60,9 @@ def installed_folders() -> tuple[tuple[str, Path], ...]:
     for entry in entry_points(group=ENTRY_POINTS):
         locations = _locations_of(entry.module)
         if not locations:
-            report_broken(f"The {ENTRY_POINTS} entry point {entry.name!r} must name an installed package.")
+            report_broken(
+                f"The {ENTRY_POINTS} entry point {entry.name!r} must name an installed package, not {entry.value!r}."
+            )
         folders += [(entry.module, Path(folder)) for folder in locations]
     return tuple(folders)
 

@@ -69,7 +69,9 @@ class Ask:
 
     @check.validator
     def _sees_nothing_of_the_sampler(self, _: object, check: Check | None) -> None:
-        if getattr(check, "__closure__", None):
+        is_local = "<locals>" in getattr(check, "__qualname__", "")
+        defaults = getattr(check, "__defaults__", None) or getattr(check, "__kwdefaults__", None)
+        if getattr(check, "__closure__", None) or (is_local and defaults):
             raise ValueError("define a part's check outside the sampler, so that it knows only what is shown")
 
 
@@ -119,6 +121,7 @@ def numeric(
     A message that explains the part or a slip can print its number as `answer`.
     `follows` is a formula over the question's values and the `name` of any earlier part, for follow-through marks.
     """
+    _check_slips(slips)
     value = float(value)
     tolerance = _tolerance(tolerance, decimals)
     rounded = {why: half_up(slip, decimals) for why, slip in slips.items() if math.isfinite(slip)}
@@ -153,6 +156,7 @@ def table(
 
     `follows` gives all cells at once, or is a list with a formula, or "", for each cell. That can use earlier cells.
     """
+    _check_slips(slips)
     exact = np.array(values, dtype=float)
     tolerance = _tolerance(tolerance, decimals)
     require(np.isfinite(exact).all(), "the answer is not a finite number")
@@ -173,6 +177,11 @@ def table(
     answer = Table(cells, width, tuple(rows), tuple(columns), symbol.strip("$"))
     given: dict[str, Any] = dict(settings)
     return Ask(prompt, answer, unrounded=exact, name=name, follows=follows, **given)
+
+
+def _check_slips(slips: object) -> None:
+    if not isinstance(slips, Mapping) or not all(isinstance(why, str) for why in slips):
+        raise ValueError("slips maps each mistake, in words, to the number that it gives: {TEXT.slip: 0.25}")
 
 
 def _tolerance(given: float | None, decimals: int) -> float:

@@ -12,12 +12,13 @@ from types import ModuleType
 
 import attrs
 
-from quizgen.engine.authoring import QuestionType
+from quizgen.engine.authoring import TYPE_ID, QuestionType
 from quizgen.engine.blame import blame
 from quizgen.engine.listing import BUILT_IN, installed_folders, matching, report_broken, type_files, unknown
 from quizgen.errors import QuizgenError, phrased
 
-_DECLARED_ID = re.compile(r"""question_type\(\s*["']([\w.-]+)["']""")
+_DECLARED_ID = re.compile(rf"""question_type\(\s*["']({TYPE_ID.pattern})["']""")
+_ID_IN_A_CONSTANT = re.compile(rf"""=\s*["']({TYPE_ID.pattern})["']""")
 
 
 @attrs.frozen
@@ -73,8 +74,14 @@ def _installed() -> tuple[dict[str, QuestionType], dict[str, str]]:
         except QuizgenError as error:
             problem = f"{str(error).rstrip('.')}. Mend or uninstall the package {name.partition('.')[0]}."
             report_broken(problem)
-            broken |= dict.fromkeys(_DECLARED_ID.findall(path.read_text("utf-8", errors="replace")), problem)
+            broken |= dict.fromkeys(_ids_in(path), problem)
     return {type_id: found for type_id, found in types.items() if type_id not in broken}, broken
+
+
+def _ids_in(path: Path) -> list[str]:
+    """Of a file that cannot be imported."""
+    source = path.read_text("utf-8", errors="replace")
+    return _DECLARED_ID.findall(source) or _ID_IN_A_CONSTANT.findall(source)
 
 
 def _package_for(folder: Path) -> str:
@@ -92,7 +99,9 @@ def _add_types(types: dict[str, QuestionType], name: str, path: Path) -> list[Qu
     added = [value for value in vars(module).values() if isinstance(value, QuestionType)]
     for found in added:
         if types.setdefault(found.id, found).file != found.file:
-            raise QuizgenError(f"{found.file}: the id {found.id} is taken by {types[found.id].file}. Rename one.")
+            raise QuizgenError(
+                f"{found.file}: the id {found.id} is taken by {types[found.id].file}. Rename one, or leave one out."
+            )
     return added
 
 

@@ -21,8 +21,20 @@ def check_statement(given: Mapping[str, Any], script: Question, question: Questi
     for name, value in _printed_values(given, asking):
         if not all(map(filters.is_exact, _numbers(value))):
             raise ValueError(f"{name!r} is printed, so round it to {filters.EXACT_DECIMALS} decimals or fewer")
-    if found := omission(given, asking, question, lookup):
+    if found := omission(given, asking, question, lookup) or _altered_whole_number(given, asking, question):
         raise ValueError(f"{found}; print all of it as it is, or move it to work")
+
+
+def _altered_whole_number(given: Mapping[str, Any], asking: Sequence[Message], question: Question) -> str:
+    """Such as an R that is printed only as {{ R * R }}. A type without messages was released without this check."""
+    if not all(message.id for message in asking):
+        return ""
+    unaltered = {name for message in asking for name in wording.names_outside_arithmetic(message.template)}
+    printed = _printed_numbers(question)
+    for name, value in given.items():
+        if isinstance(value, int | np.integer) and name not in unaltered and abs(value) not in printed:
+            return f"{name!r} is {value}, which is never printed"
+    return ""
 
 
 def asking_messages(given: Mapping[str, Any], script: Question) -> list[Message]:
@@ -40,8 +52,7 @@ def omission(given: Mapping[str, Any], asking: Sequence[Message], question: Ques
         not_in_its_own |= set(message.values) - names
     if unprinted := not_in_any | not_in_its_own:
         return f"{min(unprinted)!r} is given but never printed"
-    # A term's coefficient goes without saying if it is 0 or 1.
-    printed = {0.0, 1.0, *map(float, _UNSIGNED_NUMBER.findall(" ".join(handout_texts(question))))}
+    printed = _printed_numbers(question)
     for name, value in _printed_values(given, asking):
         if isinstance(value, int | np.integer):
             continue  # it may choose a word, as in shapes[group]
@@ -49,6 +60,11 @@ def omission(given: Mapping[str, Any], asking: Sequence[Message], question: Ques
             if round(abs(number), filters.EXACT_DECIMALS) not in printed:
                 return f"{name!r} holds {filters.number(number)}, which is rounded or left out"
     return ""
+
+
+def _printed_numbers(question: Question) -> set[float]:
+    # A term's coefficient goes without saying if it is 0 or 1.
+    return {0.0, 1.0, *map(float, _UNSIGNED_NUMBER.findall(" ".join(handout_texts(question))))}
 
 
 def is_printed(name: str, value: Any, asking: Sequence[Message], question: Question, lookup: Lookup) -> bool:

@@ -54,6 +54,8 @@ class Shown:
 
     def __getitem__(self, name: str) -> Any:
         own = values_of(self.part.prompt) if self.parts else {}
+        if name not in own and name not in self._values:
+            raise KeyError(f"a check sees only what is printed, so put {name!r} in given and print it")
         return own[name] if name in own else self._values[name]
 
     @property
@@ -116,8 +118,9 @@ def findings_of(
     asks: Sequence[Ask], verifier: Callable[[Shown], Findings] | None, shown: Shown
 ) -> list[Finding | None]:
     """From each part's own check, and for the others from the verifier of the whole type."""
-    if verifier is None and not all(ask.check or ask.theory for ask in asks):
-        raise ValueError("a part has no verifier; give it one with check=")
+    unchecked = [number for number, ask in enumerate(asks, start=1) if not (ask.check or ask.theory)]
+    if verifier is None and unchecked:
+        raise ValueError(f"part {unchecked[0]} has no second solution; give it one with check=")
     findings = verifier(shown) if verifier else [None] * len(asks)
     listed: list[Finding | None] = list(findings) if isinstance(findings, Iterable) else [findings]
     if len(listed) != len(asks):
@@ -138,16 +141,17 @@ def _require_margins(finding: object) -> None:
 
 def check(asks: Sequence[Ask], listed: Sequence[Finding | None]) -> list[tuple[Margin, ...]]:
     """Each part's margins, if all are wide enough and every finding agrees with its key."""
-    for ask, finding in zip(asks, listed, strict=True):
+    for number, (ask, finding) in enumerate(zip(asks, listed, strict=True), start=1):
         if not isinstance(finding, Finding) and not (finding is None and ask.theory):
-            raise Misreport("the verifier must return Seen or Computed for each part not marked as theory")
+            raise Misreport(f"the check must return Seen or Computed for part {number}, which is not marked as theory")
         _require_margins(finding)
     for number, (ask, finding) in enumerate(zip(asks, listed, strict=True), start=1):
         if finding is None or _agrees(ask, finding):
             continue
         key = _key(ask)[0] if isinstance(ask.answer, Choice) else _key(ask)
         failure = CueDisagrees if isinstance(finding, Seen) else WrongKey
-        raise failure(f"part {number}: the key is {key!r}, but the verifier finds {finding.answer!r}")
+        found = finding.answer.tolist() if isinstance(finding.answer, np.generic | np.ndarray) else finding.answer
+        raise failure(f"part {number}: the key is {key!r}, but the check finds {found!r}")
     return [finding.margins if finding else () for finding in listed]
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import jinja2
 import jinja2.meta
 import numpy as np
+from jinja2 import nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from quizgen.engine.filters import FILTERS, number
@@ -64,11 +65,25 @@ def _compiled(source: str) -> tuple[jinja2.Template, frozenset[str]]:
         names = frozenset(jinja2.meta.find_undeclared_variables(tree))
         return _environment.from_string(tree), names
     except jinja2.TemplateSyntaxError as error:
-        raise WordingError(f"broken template: {error.message}", source, error.lineno) from error
+        message = f"broken template: {error.message}"
+        if "{{{" in source:
+            message += ". In TeX, put a space between a brace and a placeholder: { {{ x }} }"
+        raise WordingError(message, source, error.lineno) from error
 
 
 def names_used(source: str) -> frozenset[str]:
     return _compiled(source)[1] if _has_placeholders(source) else frozenset()
+
+
+@lru_cache(maxsize=2048)
+def names_outside_arithmetic(source: str) -> frozenset[str]:
+    """Those that are printed as they are, or that choose something, as in shapes[group]."""
+    if not _has_placeholders(source):
+        return frozenset()
+    tree = _environment.parse(source)
+    operations = tree.find_all((nodes.Add, nodes.Sub, nodes.Mul, nodes.Div, nodes.Pow))
+    operands = {id(name) for operation in operations for name in operation.find_all(nodes.Name)}
+    return frozenset(name.name for name in tree.find_all(nodes.Name) if id(name) not in operands)
 
 
 def placeholders(source: str) -> frozenset[str]:

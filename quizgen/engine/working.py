@@ -68,6 +68,8 @@ def check_working(question: Question) -> None:
 
 
 def _check_ending(part: Part, answer: Numeric, results: dict[str, list[Result]], place: str) -> None:
+    if not part.explanation:
+        raise ValueError(f"{place} needs explain=, with working that ends in = {{{{ answer }}}}")
     ends = results[part.explanation]
     if not ends or not _is_printed_as(ends[-1].value, answer.value, answer):
         raise WrongWorking(f"{place}: the working does not end in the key {answer.spelling()}: {part.explanation!r}")
@@ -117,7 +119,8 @@ def results_in(text: str) -> list[Result]:
     for _, tex in FORMULA.findall(text):
         for chain in _chains(tokens_of(tex)) if re.search(r"\d", tex) else ():
             if not _holds(chain):
-                raise WrongWorking(f"the solution prints ${tex.strip()}$, which is false")
+                advice = "If rounding is the cause, print more decimals"
+                raise WrongWorking(f"the solution prints ${tex.strip()}$, which is false. {advice}")
             last = chain[-1]
             if last.value and not last.value.is_worked and np.ndim(last.value.value) == 0:
                 printed = float(last.value.value) * (100 if r"\%" in last.tokens else 1)

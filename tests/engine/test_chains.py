@@ -68,7 +68,7 @@ def test_the_printed_keys_always_lead_to_the_later_key():
         ({"follows": "factor * sum(u)"}, "no value called 'u'"),
         ({"follows": "t"}, "gives 2 numbers"),
         ({"working": TEXT.vague}, "no step of the working ends in"),
-        ({"check": reversed_thirds}, "the verifier finds"),
+        ({"check": reversed_thirds}, "the check finds"),
         ({"reveal": False}, "needs marks with reveal"),
     ],
 )

@@ -38,7 +38,7 @@ def test_giving_up_lists_the_reasons_with_counts():
 
 
 def test_a_calculation_that_disagrees_raises():
-    with pytest.raises(qg.QuizgenError, match=r"the key is 2\.0, but the verifier finds 2\.005"):
+    with pytest.raises(qg.QuizgenError, match=r"the key is 2\.0, but the check finds 2\.005"):
         run(lambda draw: qg.Draft([two()]), lambda shown: qg.Computed(2.005))
 
 
@@ -153,7 +153,7 @@ def test_a_ladder_does_not_pick_panels_by_the_direction_of_its_cue():
         assert list(rungs.values.values()) == [0.1, 0.5, 0.9]
         return qg.Draft([rungs.ask("largest")], qg.Figure(rungs.panels, "Points."))
 
-    with pytest.raises(qg.QuizgenError, match=r"3 draws, last in part 1: the key is '.', but the verifier finds '.'"):
+    with pytest.raises(qg.QuizgenError, match=r"3 draws, last in part 1: the key is '.', but the check finds '.'"):
         run(sampler, lambda shown: ladder.read(shown, "largest"))
 
 

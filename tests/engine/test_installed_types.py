@@ -69,6 +69,12 @@ def test_the_built_in_type_that_it_replaces_does_not_come_back(package):
     assert QUICK_TYPE not in registry.load().types
 
 
+def test_an_id_in_a_constant_is_recognised_in_a_broken_file(package):
+    (package / "plugin_other.py").write_text(f"import no_such_library\nID = '{QUICK_TYPE}'\n")
+    with pytest.raises(qg.QuizgenError, match="is broken"):
+        qg.generate(QUICK_TYPE)
+
+
 def test_neither_of_two_types_with_one_id_is_used(package):
     spoil(package / "plugin_other.py", fault="", type_id="plugin.sound")
     with pytest.raises(qg.QuizgenError, match="is taken by"):

@@ -100,6 +100,40 @@ def test_a_check_cannot_close_over_the_sampler():
     key = 2
     with pytest.raises(ValueError, match="outside the sampler"):
         qg.numeric("?", key, slips={}, check=lambda shown: qg.Computed(key))
+    with pytest.raises(ValueError, match="outside the sampler"):
+        qg.numeric("?", key, slips={}, check=lambda shown, key=key: qg.Computed(key))
+
+
+def doubled(shown):
+    return qg.Computed(2 * shown["r"])
+
+
+def doubling(stem="Let $r = {{ r }}$.", slips=None, explain="working", check=doubled):
+    text = qg.Messages(title="Doubling", stem=stem, ask="Double it.", working=r"$2 \cdot {{ r }} = {{ answer }}$")
+
+    @qg.question_type("own.doubling", text, style="calculation")
+    def sampler(draw):
+        part = qg.numeric(text.ask, 6, decimals=0, slips=slips or {}, explain=text.get(explain, ""), check=check)
+        return qg.Draft([part], given={"r": 3}, work={"twice": 6})
+
+    return sampler
+
+
+@pytest.mark.parametrize(
+    ("mistake", "complaint"),
+    [
+        ({"stem": "Let $r = {{ r * r }}$."}, "'r' is 3, which is never printed"),
+        ({"stem": r"Let $r = \frac{{{ r }}}{1}$."}, "put a space between a brace and a placeholder"),
+        ({"slips": [5, 9]}, "slips maps each mistake"),
+        ({"explain": "none"}, "part 1 needs explain="),
+        ({"check": None}, "part 1 has no second solution"),
+        ({"check": lambda shown: qg.Computed(shown["twice"])}, "put 'twice' in given"),
+    ],
+)
+def test_a_newcomers_mistake_is_named_with_its_fix(mistake, complaint):
+    assert qg.generate(doubling(), seed=1).key == ("6",)
+    with pytest.raises(qg.QuizgenError, match=complaint):
+        qg.generate(doubling(**mistake), seed=1)
 
 
 def test_a_sentence_after_a_table_is_no_cell_of_it():

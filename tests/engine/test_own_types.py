@@ -104,7 +104,7 @@ def test_the_audit_names_a_newcomers_mistake(cli, old, new, message):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('return LADDER.read(shown, shown["ask"])', 'return "A"', "line 40: the verifier must return Seen"),
+        ('return LADDER.read(shown, shown["ask"])', 'return "A"', "line 40: the check must return Seen"),
         ("rungs.table}", '"{{ unfilled }}"}', "would print as it is"),
     ],
 )
