@@ -66,6 +66,10 @@ def test_a_formula_that_would_lose_its_end_is_refused():
         check_text(r"$a \not\not= b$")
 
 
+def test_the_language_of_a_fence_cannot_break_the_xml():
+    assert etree.fromstring(markdown.to_html("~~~\uffff\nx\n~~~")).findtext("code") == "x\n"
+
+
 def plan_from(text):
     return plan_of(Source(Path("exam.toml"), text), Assets(Path()), None, 1, ())
 

@@ -54,6 +54,8 @@ def tokens_of(text: str, inline: bool = False) -> list[Token]:
     _keep_list_numbers(tokens)
     for token in tokens:
         _restore_formulas(token, hidden)
+        if token.type == "fence" and not token.info.isprintable():
+            token.info = ""  # nobody proofreads a fence's language, which goes into an attribute
     return list(_with_display_blocks(tokens))
 
 
