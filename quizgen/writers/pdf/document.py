@@ -73,7 +73,8 @@ class Document:
         usual = self.exam.sheet.duration
         return "" if self.paper.seat.extra_time and minutes_in(usual) else usual
 
-    def title_block(self, subtitle: str = "") -> Box:
+    def title_block(self, subtitle: str = "", points: float | None = None) -> Box:
+        """`points` replaces the paper's own, as after a part was made void."""
         sheet = self.exam.sheet
         text = self.text
         labels = self.labels
@@ -82,7 +83,8 @@ class Document:
         if sheet.logo:
             logo = text.image(sheet.logo, self.width).shrunk_to(self.width * 0.22, 18 * MM)
             room = self.width - 2 * logo.width - 8  # as much on the right, to keep the title centred
-        counts = [labels.for_questions(len(self.paper.questions)), labels.for_points(self.paper.points)]
+        most = self.paper.points if points is None else points
+        counts = [labels.for_questions(len(self.paper.questions)), labels.for_points(most)]
         counts = [count.replace(" ", "\N{NO-BREAK SPACE}") for count in counts]
         between = " – " if ":" in sheet.title else f"{labels.colon} "
         title = between.join(filter(None, [sheet.title, subtitle]))

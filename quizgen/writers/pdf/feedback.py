@@ -13,6 +13,7 @@ from quizgen.render.decimals import in_markdown
 from quizgen.render.markdown import escape, led_by
 from quizgen.writers.pdf.document import MUTED, Document
 from quizgen.writers.pdf.pages import BETWEEN_LINES, Block
+from quizgen.writers.pdf.printed_points import PrintedPoints, printed_points
 from quizgen.writers.pdf.solutions import overview, worked_questions
 
 _UNPRINTABLE = "□"
@@ -24,12 +25,13 @@ def feedback_pdf(exam: Exam, paper: Paper, result: Result) -> bytes:
     text = document.text
     labels = document.labels
     width = document.width
-    score = fill(labels.score, score=_points(result.points, labels), points=labels.for_number(spelt(result.most)))
+    printed = printed_points(result, exam.sheet.scoring)
+    score = fill(labels.score, score=_points(printed.total, labels), points=_points(result.most, labels))
     outcome = " · ".join(filter(None, [score, _grade(result, labels)]))
-    earned = {name: _out_of(mark, labels) if mark.most else "–" for name, mark in result.parts.items()}
+    earned = {name: _out_of(mark, labels) if mark.most else "–" for name, mark in printed.parts.items()}
     by_part = defaultdict(list)
     for column in columns(paper):
-        by_part[f"{column.question}{column.address[0]}"].append((column, result.parts[column.name]))
+        by_part[f"{column.question}{column.address[0]}"].append((column, printed.parts[column.name]))
     remarks = {name: " · ".join(_remark(cells, labels)) for name, cells in by_part.items()}
     comments = {
         name: "\n\n".join(comment for _, mark in cells for comment in _comments(mark, document))
@@ -39,15 +41,25 @@ def feedback_pdf(exam: Exam, paper: Paper, result: Result) -> bytes:
     rules = labels.for_scoring(exam.sheet.scoring, paper.questions)
     return document.to_bytes(
         [
-            Block(document.title_block(labels.feedback), cost=0),
+            Block(document.title_block(labels.feedback, result.most), cost=0),
             Block(text.but(size=11.5).plain(document.seat.caption, width), 6),
             Block(text.but(size=13.5, style="b").plain(outcome, width), 1),
             *overview(document, earned),
+            *(Block(text.plain(line, width), 2, BETWEEN_LINES) for line in _raised_to_zero(printed, labels)),
             *(Block(line, 0 if index else 6, BETWEEN_LINES) for index, line in enumerate(on_the_whole)),
             Block(text.but(size=9.5, colour=MUTED).plain(rules, width), 4),
             *worked_questions(document, remarks, comments),
         ]
     )
+
+
+def _raised_to_zero(printed: PrintedPoints, labels: Labels) -> Iterator[str]:
+    for question, points in printed.below_zero.items():
+        raised = f"{_points(points, labels)} → 0"
+        if question:
+            yield f"{fill(labels.question, number=question)}{labels.colon} {raised} · {labels.floor_question}"
+        else:
+            yield f"{raised} · {labels.floor_exam}"
 
 
 def _grade(result: Result, labels: Labels) -> str:
@@ -83,7 +95,7 @@ def _markers_comment(typed: str, document: Document) -> str:
 
 
 def _points(points: float, labels: Labels) -> str:
-    return labels.for_number(spelt(round(points, 2)))
+    return labels.for_number(spelt(points))
 
 
 def _out_of(mark: Marked, labels: Labels) -> str:
@@ -108,9 +120,12 @@ def _remark(cells: Sequence[tuple[Column, Marked]], labels: Labels) -> Iterator[
     if not isinstance(answer, Open) and any(mark.ruling not in _WHATEVER_THE_ANSWER for mark in marks):
         given = _responses(answer, marks, labels)
         yield f"**{escape(labels.your_answer + labels.colon)}** {escape(given)}"
-    whole = Marked("", sum(mark.points for mark in marks), sum(mark.most for mark in marks))
-    if whole.most:
-        earned = f"{_points(whole.points, labels)} / {labels.for_points(round(whole.most, 2))}"
+    points = sum(mark.points for mark in marks)
+    is_full = all(mark.points == mark.most for mark in marks)
+    # The cells' rounded maxima need not add up to the part's.
+    most = points if is_full else sum(column.part.points for column, mark in cells if mark.most)
+    if most:
+        earned = f"{_points(points, labels)} / {labels.for_points(round(most, 4))}"
         yield f"**{escape(earned)}**"
     for ruling in dict.fromkeys(mark.ruling for mark in marks if mark.ruling):
         ruled = [str(number) for number, mark in enumerate(marks, start=1) if mark.ruling == ruling]

@@ -10,7 +10,6 @@ from quizgen.model.question import Part, Question
 from quizgen.model.serial import to_json
 from quizgen.render.boxes import indented, widened
 from quizgen.render.drawing import MM
-from quizgen.render.markdown import escape
 from quizgen.writers.files import File
 from quizgen.writers.pdf.answer_areas import answer_area, workspace
 from quizgen.writers.pdf.answer_sheet import answer_sheet_pages
@@ -34,7 +33,6 @@ from quizgen.writers.pdf.questions import (
     question_blocks,
 )
 
-_LONGEST_UNBROKEN = 30
 _PARTS_OF_A_LONG_PROBLEM = 6
 _EACH_PART_AWAY = 20.0
 
@@ -93,10 +91,7 @@ def _question(document: Document, number: int, question: Question) -> list[Block
 
 
 def _part(document: Document, number: int, letter: str, part: Part, cost: float, width: float) -> list[Block]:
-    how = escape(document.labels.how_to_answer(part.answer, document.exam.sheet.scoring))
-    if len(how) < _LONGEST_UNBROKEN:
-        how = how.replace(" ", "\N{NO-BREAK SPACE}")
-    first, *rest = prompt_lines(document, letter, part, f"*{how}*" if how else "", width)
+    first, *rest = prompt_lines(document, letter, part, width)
     indent = PART_INDENT if letter else 0
     area = [indented(box, indent) for box in answer_area(document.text, part.answer, width - indent)]
     if isinstance(part.answer, Open):

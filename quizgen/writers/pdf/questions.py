@@ -9,6 +9,7 @@ from quizgen.model.labels import fill
 from quizgen.model.question import Part, Question
 from quizgen.render.boxes import Box, column, indented, row, rule, space, spread, widened
 from quizgen.render.drawing import MM
+from quizgen.render.markdown import escape
 from quizgen.render.panels import ROW_GAP, figure_rows
 from quizgen.writers.outline import by_section, named_in_errors
 from quizgen.writers.pdf.document import MUTED, SMALLER_ZOOMS, TALLEST_FIGURE, TEXT_WIDTH, Document
@@ -17,6 +18,7 @@ from quizgen.writers.pdf.pages import FREE, Block
 PART_INDENT = 18.0
 PART_GAP = 6.0
 _QUESTION_GAP = 15.0
+_LONGEST_UNBROKEN = 30
 
 # For text beside a figure.
 _GUTTER = 6 * MM
@@ -122,9 +124,17 @@ def _beside(
     return [Block(both), *(block for follower in remaining for block in follower(document.width))]
 
 
-def prompt_lines(document: Document, letter: str, part: Part, remark: str, width: float) -> list[Box]:
-    """A part's prompt, with its letter hanging on the left and its points on the right."""
+def _how_to_answer(document: Document, part: Part) -> str:
+    how = escape(document.labels.how_to_answer(part.answer, document.exam.sheet.scoring))
+    if len(how) < _LONGEST_UNBROKEN:
+        how = how.replace(" ", "\N{NO-BREAK SPACE}")
+    return f"*{how}*" if how else ""
+
+
+def prompt_lines(document: Document, letter: str, part: Part, width: float) -> list[Box]:
+    """A part's prompt and its rules, with its letter hanging on the left and its points on the right."""
     text = document.text
+    remark = _how_to_answer(document, part)
     runs_on = "\n" not in part.prompt and not part.prompt.endswith("$$")
     prompt = f"{part.prompt} {remark}" if runs_on else f"{part.prompt}\n\n{remark}"
     if not letter:

@@ -99,7 +99,7 @@ def _part(
     def in_place(boxes: Iterable[Box], further: float = 0) -> list[Box]:
         return [indented(box, indent + further) for box in boxes]
 
-    first, *rest = prompt_lines(document, letter, part, "", width)
+    first, *rest = prompt_lines(document, letter, part, width)
     if isinstance(part.answer, Ordering | Matching):
         rest += in_place(option_list(text, part.answer, inner))
     if remark:

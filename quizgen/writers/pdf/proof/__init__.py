@@ -82,7 +82,7 @@ def _section(document: Document, title: str, markdown: str) -> Iterator[Block]:
 
 def _entries(document: Document, edition: Edition) -> Iterator[Block]:
     asides = {
-        f"{number}{letter or 'a'}": _as_asked(document, part)
+        f"{number}{letter or 'a'}": _as_asked(part)
         for number, question in enumerate(edition.examples.questions, start=1)
         for letter, part in question.lettered_parts()
     }
@@ -99,11 +99,10 @@ def _entries(document: Document, edition: Edition) -> Iterator[Block]:
             yield from (attrs.evolve(block, resumes=resumes) for block in further)
 
 
-def _as_asked(document: Document, part: Part) -> str:
+def _as_asked(part: Part) -> str:
     """What the handout has, and a solution does without."""
     answer = part.answer
-    how = escape(document.labels.how_to_answer(answer, document.exam.sheet.scoring))
-    paragraphs = [f"*{how}*"] if how else []
+    paragraphs = []
     if isinstance(answer, Table):
         paragraphs += [" · ".join(headings) for headings in (answer.rows, answer.columns) if headings]
     if isinstance(answer, Choice | Multiple):
