@@ -108,7 +108,17 @@ def test_what_cannot_be_printed_is_refused(tex, advice):
 
 @pytest.mark.parametrize(
     ("tex", "line"),
-    [("2^3", "2^3"), (r"\frac{1}{n+1}", "1/(n+1)"), (r"\sqrt{12}", "√12"), (r"\sigma_1^2", "σ1^2"), ("x_1", "x1")],
+    [
+        ("2^3", "2^3"),
+        (r"\frac{1}{n+1}", "1/(n+1)"),
+        (r"\sqrt{12}", "√12"),
+        (r"\sigma_1^2", "σ1^2"),
+        ("x_1", "x1"),
+        (r"\begin{pmatrix}1&-2\\3&4.5\end{pmatrix}", "(1, −2; 3, 4.5)"),
+        (r"\begin{aligned}a&=1\\b&=2\end{aligned}", "a=1; b=2"),
+        (r"\binom{5}{2}", "(5; 2)"),
+        (r"(1\quad 2)", "(1 2)"),
+    ],
 )
 def test_a_formula_keeps_its_meaning_as_plain_text(tex, line):
     assert typeset(tex).text == line
