@@ -10,6 +10,7 @@ from quizgen.errors import phrased
 from quizgen.exam.notices import counted, log, some
 from quizgen.grading.identify import Register
 from quizgen.grading.ledger import Entry
+from quizgen.grading.one_part import DASHES
 from quizgen.model.results import spelt
 from quizgen.writers.tables import RESPONSES
 
@@ -85,6 +86,7 @@ def report(combined: Combined, batch: Batch, register: Register) -> None:
         log.info(f"Kept {counted(len(students), 'student')} graded earlier from {_file_name(source)}: {some(students)}")
     if changes := [f"{new.student} ({spelt(old.points)} to {spelt(new.points)})" for old, new in combined.replaced]:
         log.warning(f"Replaced {counted(len(changes), 'earlier result')}, in points: {some(changes)}")
+    _report_blanked(combined.replaced, batch.source)
     for old, new in combined.renamed:
         log.warning(f"The answers on {new.version} now count for {new.student}, and no longer for {old.student}.")
     if corrected := [f"{entry.student} ({_file_name(entry.source)})" for entry in combined.corrections]:
@@ -96,6 +98,30 @@ def report(combined: Combined, batch: Batch, register: Register) -> None:
             studio="To drop a result, such as one under a wrong ID, use “Grade afresh”.",
         )
         log.warning("\n".join([*doubts, f"  {fix}"]))
+
+
+def _report_blanked(replaced: Sequence[tuple[Entry, Entry]], source: str) -> None:
+    """A row replaces all of a student's answers, which surprises someone who filled in only the corrections."""
+    blanked = []
+    other_files = set()
+    for old, new in replaced:
+        answered = [name for name, cell in old.answers.items() if cell and cell not in DASHES]
+        if lost := [name for name in answered if not new.answers.get(name)]:
+            blanked.append(f"{new.student} ({some(lost)})")
+            if old.source != source:
+                other_files.add(_file_name(old.source))
+    if not blanked:
+        return
+    file = _file_name(source)
+    message = f"These answers were filled in, and are now blank as in {file}: {some(blanked, separator='; ')}"
+    if other_files and source != RESPONSES:
+        # In this order, since `merge` starts from the answers as they were last graded.
+        advice = (
+            f"To change only the cells that {file} fills, grade {' and '.join(sorted(other_files))} again by naming "
+            f"it after the folder. Then give {file} to `quizgen merge --overwrite`, and grade once more."
+        )
+        message = phrased(f"{message}\n  {advice}", studio=message)
+    log.warning(message)
 
 
 def _possible_ghosts(combined: Combined, batch: Batch, register: Register) -> list[str]:

@@ -24,6 +24,7 @@ from quizgen.grading.identify import Register
 from quizgen.grading.ledger import Entry, Ledger
 from quizgen.grading.marking import Marker
 from quizgen.grading.merging.origins import Origins
+from quizgen.grading.overruled import report_overruled
 from quizgen.grading.recovering import recover_entries
 from quizgen.grading.responses import read_responses, report_reading
 from quizgen.grading.returning import Worksheet
@@ -100,6 +101,7 @@ def grade_exam(
         workers.announce("Saving")
         stage.merge(obsolete=_obsolete(stage, register))
     combining.report(combined, batch, register)
+    report_overruled(stored.entries if stored else (), combined.entries, marker)
     history.report_since(earlier)
     report_unprintable(record.exam, students)
     _report_marks(record.exam, results)

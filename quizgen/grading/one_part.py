@@ -18,6 +18,12 @@ from quizgen.numerics.rounding import half_up
 
 DASHES = {NO_ANSWER, "–", "—", "−"}
 _POINTS = Numeric(0, 0, 2)
+_MONTH = r"(j[aä]n|f[eé][bv]|m[aä]r|mrz|a[pv]r|ma[iy]|ju[nli]|aug|aoû|sep|o[ck]t|nov|d[eé][cz])\w*\.?"
+# What spreadsheets make of 3/4, 1.5 or 1-2: 2026-03-04 00:00:00 in a workbook, and 4-Mar or 01.05.2026 in a CSV.
+_DATE = re.compile(
+    rf"\d{{4}}-\d\d-\d\d( [\d:]+)?|\d\d?([./-])\d\d?\2(\d\d){{1,2}}|\d\d?[./-] ?{_MONTH}(-\d+)?|{_MONTH}[ -]\d\d",
+    re.IGNORECASE,
+)
 
 
 def mark_part(
@@ -38,15 +44,19 @@ def mark_part(
     if target in rulings.credited:
         return Marked("", part.points, part.points, "credited", basis="void on this paper, with full points")
     refuse_doubtful(cell)
-    if not isinstance(answer, Open):
-        mark = _closed(answer, part.points, cell, scoring, rulings.keys.get(target, []))
-        if isinstance(answer, Numeric) and written:
-            mark = _followed_through(mark, answer, written, scoring.followed_share)
-    elif cell or not adjust:
-        printed_rubric = Rubric(0, answer.rubric) if answer.rubric else None
-        mark = _by_hand(cell, part.points, rulings.rubrics.get(target, printed_rubric))
-    else:
-        mark = Marked("", 0, part.points)
+    try:
+        if not isinstance(answer, Open):
+            mark = _closed(answer, part.points, cell, scoring, rulings.keys.get(target, []))
+        elif cell or not adjust:
+            printed_rubric = Rubric(0, answer.rubric) if answer.rubric else None
+            mark = _by_hand(cell, part.points, rulings.rubrics.get(target, printed_rubric))
+        else:
+            mark = Marked("", 0, part.points)
+    except Unreadable:
+        _refuse_date(cell)
+        raise
+    if isinstance(answer, Numeric) and written:
+        mark = _followed_through(mark, answer, written, scoring.followed_share)
     return _adjusted(mark, adjust) if adjust else mark
 
 
@@ -89,6 +99,12 @@ def refuse_doubtful(cell: str) -> None:
     if cell.startswith("?"):
         fix = phrased("Replace it with what the sheet says; see review.html", studio="Settle it under Mark")
         raise Unreadable(f"{cell[:30]!r} is still open. {fix}")
+
+
+def _refuse_date(cell: str) -> None:
+    if _DATE.fullmatch(cell):
+        fix = "Format the spreadsheet's cells as text, then type it again"
+        raise Unreadable(f"cannot read {cell[:30]!r}; what was typed has become a date. {fix}")
 
 
 def _closed(answer: Closed, most: float, cell: str, scoring: Scoring, further_keys: list[FurtherKey]) -> Marked:
@@ -142,18 +158,24 @@ def _by_hand(cell: str, most: float, rubric: Rubric | None) -> Marked:
 
 
 def _awarded(cell: str, most: float, rubric: Rubric | None) -> float:
-    advice = f"this part is marked by hand. Enter its points, from 0 to {most:g}"
+    advice = f"Enter its points, from 0 to {most:g}"
     if rubric:
         advice += ", or codes of its rubric"
     elif any(map(str.isalpha, cell)):
         advice += phrased(f". For codes, add a [[rubric]] to {schema.NAME} in the exam's folder", studio="")
-    complaint = Unreadable(advice)
+    if not cell:
+        raise Unreadable(f"this part is marked by hand, and has no mark yet. {advice}")
+    complaint = Unreadable(f"cannot read {cell[:30]!r}; this part is marked by hand. {advice}")
     try:
         points = _POINTS.read(cell)
     except Unreadable:
         raise complaint from None
-    if "/" in cell or not 0 <= points <= most:  # "1/2" could be half a point or one point of two
+    if "/" in cell:  # "1/2" could be half a point or one point of two
         raise complaint
+    if points > most:
+        raise Unreadable(f"{cell[:30]!r} is more than this part is worth. {advice}")
+    if points < 0:
+        raise Unreadable(f"{cell[:30]!r} is below zero. {advice}")
     return points
 
 

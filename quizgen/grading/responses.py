@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,9 +14,11 @@ from quizgen.exam.people.headings import TOTAL
 from quizgen.exam.people.opening import read_sheets
 from quizgen.exam.people.report import report_encoding
 from quizgen.exam.people.sheet import HEADER_WITHIN, Rows, Sheet, cleaned, squashed
+from quizgen.grading.other_headings import id_columns, names_instead, with_letter
 from quizgen.model.results import Column, part_in, question_in
 
 FEEDBACK = "feedback"
+_IDENTIFYING = {"student", "version"}
 _SYNONYMS = {"studentid": "student", "id": "student", "versioncode": "version", "code": "version"}
 _PART = re.compile(r"\d+[a-z]?(\.\d+)?")
 _BETWEEN_NUMBERS = re.compile(r"(?<=\d)[\W_]+(?=\d)")
@@ -85,7 +87,8 @@ def read_responses(
     """
     sheet, start = _find_table(path, read_sheets(path, _fit, encoding, advice), is_partial)
     (top, written), *body = sheet.rows[start:]
-    headings = _headings(sheet, top, written, [column.name for column in columns])
+    named = written if _is_header(written, is_partial) else _with_student(sheet, top, written)
+    headings = _headings(sheet, top, named, [column.name for column in columns])
     if not is_partial and (missing := [column.name for column in columns if column.name not in headings]):
         fix = phrased("Add it, or use `quizgen merge` for a marker's own columns.", studio="Add it.")
         raise sheet.error(top, f"the column {missing[0]!r} is missing. {fix}")
@@ -122,7 +125,11 @@ def report_reading(table: Responses) -> None:
 
 
 def _find_table(path: Path, sheets: Sequence[Sheet], is_partial: bool) -> tuple[Sheet, int]:
-    found = [(sheet, start) for sheet in sheets if (start := _header_index(sheet.rows, is_partial)) is not None]
+    found = _header_rows(sheets, lambda cells: _is_header(cells, is_partial))
+    if not found:  # a roster's heading for the ID stands in only where the file cannot do without it
+        found = _header_rows(
+            sheets, lambda cells: bool(id_columns(cells)) and _is_header([*cells, "student"], is_partial)
+        )
     if not found and is_partial:
         raise QuizgenError(f"{path}: found no row that has the heading 'student' or 'version', and one such as '2b'.")
     if not found:
@@ -136,13 +143,24 @@ def _find_table(path: Path, sheets: Sequence[Sheet], is_partial: bool) -> tuple[
     return found[0]
 
 
+def _with_student(sheet: Sheet, top: int, written: list[str]) -> list[str]:
+    first, *others = id_columns(written)
+    if others:
+        both = f"{written[first]!r} and {written[others[0]]!r}"
+        raise sheet.error(top, f"both {both} could hold the students' IDs. Head the right one 'student'.")
+    return [*written[:first], "student", *written[first + 1 :]]
+
+
 def _headings(sheet: Sheet, top: int, written: list[str], parts: Sequence[str]) -> list[str]:
     known = {"student", "version", *parts, *_feedback_headings(parts)}
     headings = []
-    for number, cell in enumerate(written, start=1):
-        usual = _usual_spelling(cell)
+    spellings = list(map(_usual_spelling, written))
+    for number, (cell, spelling) in enumerate(zip(written, spellings, strict=True), start=1):
+        usual = with_letter(spelling, spellings, parts)
         if usual not in known and _PART.fullmatch(usual):
-            raise sheet.error(top, f"this exam has no part {cell!r}. Check that the file belongs to this build.")
+            names = names_instead(usual, parts)
+            fix = f"{names} Correct the heading, or check" if names else "Check"
+            raise sheet.error(top, f"this exam has no part {cell!r}. {fix} that the file belongs to this build.")
         headings.append(usual if usual in known else cell or f"column {number}")
     if repeated := [name for name, count in Counter(headings).items() if count > 1]:
         raise sheet.error(top, f"two columns are headed {repeated[0]!r}. Delete one.")
@@ -188,17 +206,25 @@ def _has_decimal_commas(sheet: Sheet, answers: Sequence[str]) -> bool:
     return has_clear_comma and not has_point
 
 
-def _header_index(rows: Rows, is_partial: bool) -> int | None:
-    for index, (_, cells) in enumerate(rows[:HEADER_WITHIN]):
-        usual = list(map(_usual_spelling, cells))
-        has_marks = any(_PART.fullmatch(heading) or _FEEDBACK_HEADING.fullmatch(heading) for heading in usual)
-        if _fit(cells) == 2 or (is_partial and _fit(cells) == 1 and has_marks):
-            return index
-    return None
+def _header_rows(sheets: Sequence[Sheet], is_header: Callable[[list[str]], bool]) -> list[tuple[Sheet, int]]:
+    """The first of each sheet that has one."""
+    found = []
+    for sheet in sheets:
+        starts = (index for index, (_, cells) in enumerate(sheet.rows[:HEADER_WITHIN]) if is_header(cells))
+        if (start := next(starts, None)) is not None:
+            found.append((sheet, start))
+    return found
+
+
+def _is_header(cells: list[str], is_partial: bool) -> bool:
+    usual = set(map(_usual_spelling, cells))
+    has_marks = any(_PART.fullmatch(heading) or _FEEDBACK_HEADING.fullmatch(heading) for heading in usual)
+    identifying = _IDENTIFYING & usual
+    return identifying == _IDENTIFYING or (is_partial and has_marks and bool(identifying))
 
 
 def _fit(cells: list[str]) -> int:
-    return len({"student", "version"} & set(map(plain_heading, cells)))
+    return len(_IDENTIFYING & set(map(plain_heading, cells))) or min(1, len(id_columns(cells)))
 
 
 @lru_cache(maxsize=4096)  # the search for the headings tries every cell of the first rows

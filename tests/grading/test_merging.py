@@ -44,6 +44,47 @@ def test_files_with_some_columns_or_some_rows_add_up(midterm, merge):
     assert whys["0101", "4"].startswith("entered in ada.csv; grading.toml: rubric")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Matrikelnr.;Name;Q5;5 feedback / 102;Ng;1,5;Gut",
+        "E-Mail\tNr\tN° étudiant\t5 / s0102@x.org\t101\t102\t1,5",
+        "Matrikelnr.;student;5 / 101;102;1,5",
+    ],
+)
+def test_a_rosters_heading_for_the_id_stands_in_for_student(midterm, merge, text):
+    merge(ada=text)
+    assert cells(midterm, "5") == ["", "1,5", ""]
+
+
+def test_a_file_that_goes_by_version_still_ignores_its_other_ids(midterm, merge):
+    merge(ada=f"Login,version,5 / bob,{papers(midterm)['0102'].code},2")
+    assert cells(midterm, "5") == ["", "2", ""]
+
+
+def test_a_ruling_that_hides_a_changed_cell_is_named(midterm, merge, cli):
+    rule(midterm, '[[adjust]]\nstudent = "0101"\nquestion = "5"\npoints = 1\nreason = "x"\n[[void]]\nquestion = "4"')
+    merge(ada="student,4,5 / 101,1,2 / 102,1,2 / 103,1,2")
+    assert "has changed" not in cli("grade", midterm).output
+    merge(ada="student,4,5 / 101,1,3 / 102,2,3")
+    said = " ".join(cli("grade", midterm).output.split())
+    assert "(adjust 1): column 5 of 0101 has changed to '3', but this entry still sets its points to 1" in said
+    assert "Column 4 has changed for 0102, to no effect" in said
+    assert said.count("has changed") == 2
+
+
+def test_a_row_that_blanks_answers_is_reported_with_advice_that_works(midterm, cli):
+    respond(midterm, {"0101": {"2": "-"}})
+    before = graded(midterm, "points")
+    fix = respond(midterm, {"0101": {"1": "", "2": "", "5": "2"}}, "fix.csv", ["0101"])
+    said = " ".join(cli("grade", midterm, fix).output.split())
+    assert "were filled in, and are now blank as in fix.csv: 0101 (1)" in said
+    assert "grade responses.csv again by naming it after the folder. Then give fix.csv to `quizgen merge" in said
+    assert "now blank" not in cli("grade", midterm, midterm / "responses.csv").output
+    cli("merge", "--overwrite", midterm, fix)
+    assert graded(midterm, "points") == [str(int(before[0]) - 1), *before[1:]]
+
+
 def test_a_conflict_names_both_places_and_changes_nothing(midterm, merge):
     before = (midterm / "responses.csv").read_bytes()
     said = merge("--overwrite", status=1, ada="student,4,5 / 101,1,1 / 102,2,2", bob="student,5 / 102,2.5")
@@ -111,7 +152,7 @@ def test_a_correction_from_another_file_survives_a_merge(midterm, merge):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("student,5 / 101,1 / 102,4", "ada.csv, row 3, column 5: this part is marked by hand"),
+        ("student,5 / 101,1 / 102,4", "ada.csv, row 3, column 5: '4' is more than this part is worth"),
         ("student,4 / 101,sign sign", "has a code twice"),
         ("student,5 / 101,def", "For codes, add a [[rubric]] to grading.toml"),
         ("student,4 / 101,nope", "row 2, column 4: cannot read 'nope'"),
@@ -120,6 +161,8 @@ def test_a_correction_from_another_file_survives_a_merge(midterm, merge):
         ("student,5 / 101,1 / 0101,2", "Conflict for 0101"),
         ("student,6 / 101,1", "no part '6'"),
         ("student,5 / 101,", "holds no marks"),
+        ("Nr,5 / 101,1", "found no row that has the heading 'student' or 'version'"),
+        ("Matrikelnr.,SCIPER,5 / 101,102,1", "both 'Matrikelnr.' and 'SCIPER' could hold the students' IDs"),
         ("name,5 / Ann,1", "found no row that has the heading 'student' or 'version'"),
     ],
 )

@@ -42,6 +42,24 @@ def test_a_heading_with_two_numbers_is_not_one_number(twelve, tmp_path, heading)
         merge_files(twelve, [tmp_path / "ada.csv"])
 
 
+def test_the_cells_of_a_lone_table_need_no_letter_unless_a_zero_may_be_lost(tmp_path):
+    exam = small_exam(tmp_path, own_question("Count.", "table", answer=[[1, 2, 3, 4, 5], [6, 7, 8, 9, 10]]) + OPEN)
+
+    def merge(headings, cells):
+        (tmp_path / "ada.csv").write_text(f"student,version,{headings}\n7,{first_code(exam)},{cells}\n")
+        merge_files(exam, [tmp_path / "ada.csv"])
+
+    for doubtful in ["1.1", "1.11", "1"]:
+        with pytest.raises(qg.QuizgenError, match=r"no part .* Question 1 has '1a\.1', '1a\.2'"):
+            merge(doubtful, "1")
+    merge("1.1,Q1.2,1.10", "1,2,10")
+    (row,) = (row for row in table(exam / "responses.csv") if row["student"])
+    assert (row["1a.1"], row["1a.2"], row["1a.10"]) == ("1", "2", "10")
+    rule(exam, '[[void]]\nquestion = "1.2"\n')
+    with pytest.raises(qg.QuizgenError, match=r"Question 1 has '1a\.1', '1a\.2'"):
+        qg.grade(exam)
+
+
 def test_a_student_whose_login_means_sum_is_no_row_of_totals(tmp_path):
     (tmp_path / "roster.csv").write_text("Login,Name\nsuma,Suma Rao\nann,Ann Lee\n")
     exam = small_exam(tmp_path, OPEN, roster=tmp_path / "roster.csv")

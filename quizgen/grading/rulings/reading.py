@@ -10,6 +10,7 @@ from quizgen.errors import QuizgenError
 from quizgen.exam.file.source import Place, Source
 from quizgen.exam.file.tables import validated
 from quizgen.grading.identify import Register
+from quizgen.grading.other_headings import names_instead
 from quizgen.grading.responses import plain_heading
 from quizgen.grading.rulings import schema
 from quizgen.grading.rulings.decided import Adjustment, FurtherKey, Rulings
@@ -165,9 +166,9 @@ class _Reader:
                 if wanted in (name, part_in(name), question_in(name)):
                     found.append((code, column))
         if not found:
-            raise self.source.error(
-                (*place, "question"), f'there is no question {question!r}. Write it as "2" or "2b".'
-            )
+            names = [column.name if version else column.item for column in self.parts[codes[0]]]
+            fix = names_instead(wanted, names) or 'Write it as "2" or "2b".'
+            raise self.source.error((*place, "question"), f"there is no question {question!r}. {fix}")
         return found
 
     def _check_points(self, place: Place, points: float, column: Column) -> None:
