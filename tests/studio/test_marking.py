@@ -1,9 +1,13 @@
 """The step Mark: doubts, hand-marked parts and typed answers, and the file that they all go into."""
 
 import csv
+import html
+import re
 import shutil
 from io import BytesIO
 
+import attrs
+import numpy as np
 import pytest
 from instructors import get, post, settled, violations
 from marked_class import ANN, CHOICE, IDS, LUKASZ, NUMBER, RUBRIC, SPARE, THAO, TICKS, WHY, ZOE, Class, build
@@ -16,6 +20,7 @@ from support import contents, page_images
 import quizgen as qg
 from quizgen.exam.folder import staging
 from quizgen.grading.scan import batch
+from quizgen.grading.scan.codes import upright
 from quizgen.grading.scan.readings import Cell
 
 
@@ -99,6 +104,14 @@ def test_a_scan_is_entered_shown_and_taken_back(course, app, tmp_path):
     assert f"crops/{course.name(SPARE, WHY)}/{course.code(SPARE)}" in marking
     assert "not among the scans" in course.text("by-hand", ZOE, part=WHY)
 
+    assert "See the 1 scanned page" in course.text("type", ZOE)
+    assert "from loose.png" in course.text("scans", student=IDS[ANN])
+    (picture,) = re.findall(r'src="/secret/(mark/scans/page.*?)"', get(app, "mark/scans?student=4217").text)
+    assert Image.open(BytesIO(get(app, html.unescape(picture)).data)).height > 1000
+    (course.exam / "scans" / sheet.name).write_bytes(b"another file of that name")
+    assert "not in the exam’s folder" in course.text("scans", ZOE)
+    assert get(app, html.unescape(picture)).status_code == 404
+
     assert [course.undo().status_code for _ in range(3)] == [200] * 3
     assert {path: path.read_bytes() for path in course.exam.rglob("*") if path.is_file()} == before
 
@@ -137,6 +150,15 @@ def test_an_id_must_be_on_the_roster_and_have_no_other_paper(course):
     course.send("by-hand", ZOE, {"points": "1"}, part=WHY)
     course.send("by-hand", SPARE, {"points": "0"}, part=WHY, student="999")
     assert points(course) == {IDS[ZOE]: "7", "999": "6"}
+
+
+def test_copies_of_one_paper_show_each_student_only_their_own_scans(course):
+    sheets = [course.sheet(SPARE, student=Cell(IDS[who])) for who in (ANN, THAO)]
+    course.enter(*(attrs.evolve(sheet, source=f"sheet {number}") for number, sheet in enumerate(sheets)))
+    for number, who in enumerate((ANN, THAO)):
+        assert re.findall(r"from sheet (\d)", course.text("scans", student=IDS[who])) == [str(number)]
+    assert "No scanned pages" in course.text("scans", ZOE)
+    assert get(course.app, "mark/scans?student=nobody").status_code == 404
 
 
 def test_a_mark_goes_to_the_column_that_this_paper_prints(sat):
@@ -393,3 +415,9 @@ def test_the_next_page_is_fetched_ahead_and_afresh_after_each_mark(sat, studio):
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_contain_text("Thảo")
     assert page.locator("#marked").inner_text() == "2 of 3 marked"
+
+
+@pytest.mark.parametrize("quarter_turns", range(4))
+def test_a_scanned_page_is_shown_upright(built, quarter_turns):
+    page = np.array(Image.fromarray(page_images(handout(built / "exam", ZOE), dpi=150)[-1]).convert("L"))
+    assert np.array_equal(upright(np.rot90(page, quarter_turns).copy()), page)

@@ -37,6 +37,16 @@ def codes_in(pixels: Pixels) -> list[Code]:
     return found
 
 
+def upright(pixels: Pixels) -> Pixels:
+    """The page, turned the way that its code stands. One without a legible code stays as it lies."""
+    codes = codes_in(pixels) or codes_in_corners(pixels)
+    if not codes:
+        return pixels
+    right, down = codes[0].corners[1] - codes[0].corners[0]
+    quarter_turns = round(np.arctan2(down, right) / (np.pi / 2))
+    return np.ascontiguousarray(np.rot90(pixels, quarter_turns))
+
+
 def code_in_poor_picture(pixels: Pixels) -> Code | None:
     """For a small picture, since it is searched several times."""
     for scale, version in _retouched(pixels):

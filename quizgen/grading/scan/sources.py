@@ -37,9 +37,19 @@ def pages_in(files: Iterable[Path]) -> Iterator[tuple[str, Path, int]]:
         total += count
         if total > limits.MAX_SCANNED_PAGES:
             raise QuizgenError(f"{path}: that makes over {limits.MAX_SCANNED_PAGES:,} pages. Scan fewer at once.")
-        with path.open("rb") as file:
-            name = hashlib.file_digest(file, "sha256").hexdigest()[:20]
+        name = file_id(path)
         yield from ((f"{name}-{index}", path, index) for index in range(count))
+
+
+def file_id(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:20]
+
+
+def place_of(page_id: str) -> tuple[str, int]:
+    """The id of a page's file, and its index in that file."""
+    name, _, index = page_id.rpartition("-")
+    return name, int(index)
 
 
 def _files_in(path: Path) -> list[Path]:

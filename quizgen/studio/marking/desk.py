@@ -94,11 +94,19 @@ class Desk:
     def written_pages(self, script: Script) -> list[Reading]:
         """The scanned pages with this student's answers to hand-marked parts."""
         pages = self._pages_with_crops.get(script.code, [])
-        key = self.marker.register.key
-        # Whoever sat a named paper wrote its pages, unless others used copies of it.
-        if script.is_named and self._copies[script.code] == 1:
-            return pages
-        return [page for page in pages if script.student and key(self.clerk.student_of(page)) == key(script.student)]
+        return [page for page in pages if self._is_by(script, page)]
+
+    def pages_of(self, script: Script) -> dict[str, Reading]:
+        """All of this student's scanned pages, by their ids."""
+        own = {}
+        for page_id, page in self.scans.pages.items():
+            if page.code != script.code:
+                continue
+            # The clerk knows a page by its owner, and a page of the answer sheet that has none speaks for itself.
+            owner = page.owner if page.owner or page.pagination else page_id
+            if self._is_by(script, attrs.evolve(page, owner=owner)):
+                own[page_id] = page
+        return own
 
     def script(self, key: ScriptKey) -> Script:
         for script in self.scripts:
@@ -121,6 +129,13 @@ class Desk:
         except Unreadable as error:
             raise FieldError(field, sentence(str(error))) from error
         script.row.cells[column.name] = cell
+
+    def _is_by(self, script: Script, page: Reading) -> bool:
+        """Whoever sat a named paper wrote its pages, unless others used copies of it."""
+        if script.is_named and self._copies[script.code] == 1:
+            return True
+        key = self.marker.register.key
+        return bool(script.student) and key(self.clerk.student_of(page)) == key(script.student)
 
     def _is_query_for(self, number: int, script: Script, name: str) -> bool:
         query = self.scans.queries[number - 1]

@@ -14,7 +14,7 @@ from quizgen.studio.marking.desk import Desk, build_folder, file_in_build, open_
 from quizgen.studio.marking.open_parts import OpenPart, open_parts
 from quizgen.studio.marking.scripts import Script
 from quizgen.studio.marking.step import blueprint, marking_page
-from quizgen.studio.marking.uploads import SUFFIXES
+from quizgen.studio.marking.uploads import MOST_FILES, SUFFIXES
 from quizgen.studio.marking.wording import sentence, still_open
 from quizgen.studio.pages import seen
 from quizgen.studio.workspace import workspace
@@ -54,7 +54,7 @@ def index() -> str:
         can_scan=batch.can_scan(),
         suffixes=SUFFIXES,
         most_gigabytes=scanning.MOST_BYTES // 10**9,
-        most_files=scanning.MOST_FILES,
+        most_files=MOST_FILES,
     )
 
 

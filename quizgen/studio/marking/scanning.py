@@ -21,15 +21,13 @@ from quizgen.studio.jobs import Job
 from quizgen.studio.marking.desk import Desk, build_folder, editing, file_in_build, open_desk
 from quizgen.studio.marking.step import address, blueprint
 from quizgen.studio.marking.students import checked_student, new_script
-from quizgen.studio.marking.uploads import keep_uploads
+from quizgen.studio.marking.uploads import FOLDER, MOST_FILES, keep_uploads
 from quizgen.studio.pages import done
 from quizgen.studio.problems import Conflict
 from quizgen.studio.workspace import Workspace, workspace
 from quizgen.writers.tables import RESPONSES
 
 MOST_BYTES = 2_000_000_000
-MOST_FILES = 5000
-_UPLOADS = "scans"
 
 
 @attrs.frozen
@@ -66,7 +64,7 @@ def scan() -> flask.Response:
         space.jobs.make_way()
         if not open_desk().record.exam.sheet.answer_sheet:
             raise QuizgenError("This exam has no answer sheet. Type in its answers instead.")
-        files, new = keep_uploads(uploads, file_in_build(_UPLOADS), "scans")
+        files, new = keep_uploads(uploads, file_in_build(FOLDER), "scans")
         description = f"Scan {files[0].name if len(files) == 1 else counted(len(files), 'file')}"
         job = ScanJob(description, address("index"), folder=build_folder(), uploaded=new)
         space.jobs.start(job, _scan, job.folder, files, then=lambda _: _offer_undo(space, job))

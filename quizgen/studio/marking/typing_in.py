@@ -25,7 +25,8 @@ def typing() -> str:
     if "version" in arguments:
         script = desk.script(named_script())
         problems = {name: sentence(what) for name, what in desk.marker.problems(script.row)}
-        return marking_page("typing.html", desk, script=script, problems=problems, untyped=UNTYPED, hint=_hint)
+        values = {"script": script, "problems": problems, "scanned": len(desk.pages_of(script))}
+        return marking_page("typing.html", desk, untyped=UNTYPED, hint=_hint, **values)
     if listed := desk.marker.register.find_paper(arguments.get("paper", "")):
         return marking_page("copy.html", desk, listed=listed)
     query = arguments.get("q", "")

@@ -13,6 +13,8 @@ from werkzeug.datastructures import FileStorage
 from quizgen.studio.problems import FieldError
 from quizgen.studio.workspace import workspace
 
+FOLDER = "scans"
+MOST_FILES = 5000
 SUFFIXES = (".pdf", ".jpg", ".jpeg", ".png", ".tif", ".tiff", ".heic", ".heif")
 _OPENING = re.compile(rb"\xff\xd8\xff|\x89PNG|II[*+]\0|MM\0[*+]|.{4}ftyp|.{0,1000}%PDF-", re.DOTALL)
 _LONGEST_STEM = 50  # characters, of up to four bytes each
