@@ -72,7 +72,7 @@ def test_the_page_and_the_command_take_turns_on_one_file(app, folder, po_file):
     [
         (QUESTION, "Convexe sur les 3 intervalles ?", "The translation lacks the formula $x^2$"),
         (QUESTION, "$x^2$ est convexe ?", "The translation lacks the number 3"),
-        ("90 minutes", "2 heures", "In 'fr' it reads '2 heures', which is another length of time."),
+        ("90 minutes", "2 heures", "In French it reads '2 heures', which is another length of time."),
         ("Never", "Always", "Always"),
     ],
 )

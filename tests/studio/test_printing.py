@@ -125,7 +125,43 @@ def test_an_upload_is_no_code_and_replaces_nothing(app, folder, monkeypatch):
 def test_each_student_s_language_is_shown(app, folder):
     (folder / "exam.toml").write_text(f'other_languages = ["fr"]\n{EXAM}')
     page = followed(app, upload(app, b"Student ID,Name,Language\n1001,Ann Lee,French\n1002,Bob Ng,\n"))
-    assert "Ann Lee fr 1002 Bob Ng en" in words(page)
+    assert "Ann Lee French 1002 Bob Ng English" in words(page)
+
+
+def test_languages_are_chosen_by_student_and_kept_in_one_copy_of_the_list(app, folder):
+    (folder / "exam.toml").write_text(f'other_languages = ["fr", "de"]\n{EXAM}')
+    page = get(app, "print/new")
+    assert "Everyone gets English" in words(page)
+    assert submit(app, page, "/languages", who="9", language="fr").json["field"] == "who"
+    assert submit(app, page, "/languages", who="0101", language="it").json["field"] == "language"
+    for who, language in [("0101", "fr"), ("0102", "fr"), ("0103", "de"), ("0102", "")]:
+        page = followed(app, submit(app, page, "/languages", who=who, language=language))
+    assert contents(folder / "rosters").keys() == {"students-confirmed.csv"}
+    files = followed(app, submit(app, page))
+    assert [seat.language for seat in seats(folder / "output/midterm")] == ["fr", "", "de"]
+    assert "Zoë Roy · 0103 German" in words(files)
+    assert "Papers in French keep" in words(get(app, "exam/settings"))
+
+    resit = get(app, "print/resit?roster=students.csv")
+    assert "Earlier you chose: Ann Lee (French), Zoë Roy (German)." in words(resit)
+    again = followed(app, submit(app, resit, "/languages", who=["0101", "0103"], language=["fr", "de"]))
+    assert "Ann Lee French 0102 Bob <b>Ng English 0103 Zoë Roy German" in words(again)
+
+
+def test_undoing_the_first_language_returns_to_the_original_list(app, folder):
+    (folder / "exam.toml").write_text(f'other_languages = ["fr"]\n{EXAM}')
+    answer = submit(app, get(app, "print/new"), "/languages", who="0101", language="fr")
+    undo(app)
+    assert "0101 Ann Lee English" in words(followed(app, answer))
+
+
+@pytest.mark.parametrize(("heading", "is_warned"), [("Programme", False), ("Language", True)])
+def test_a_list_without_the_exam_s_languages_can_be_built(app, folder, heading, is_warned):
+    (folder / "exam.toml").write_text(f'other_languages = ["fr"]\n{EXAM}')
+    page = followed(app, upload(app, f"Student ID,Name,{heading}\n1001,Ann Lee,Italian\n".encode()))
+    assert ("does not offer: Italian" in words(page)) == is_warned
+    submit(app, page)
+    assert [seat.language for seat in seats(folder / "output/midterm")] == [""]
 
 
 def test_arrangements_go_into_the_exam_file_and_onto_the_papers(app, folder):

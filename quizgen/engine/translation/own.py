@@ -9,6 +9,7 @@ from pathlib import Path
 from quizgen.engine.translation import fidelity
 from quizgen.engine.translation.catalogues import Entry, Translation, folder_names, key_of, usable_items
 from quizgen.errors import QuizgenError
+from quizgen.model.language_names import mentioned
 
 TAG = r"^[A-Za-z]{2,3}(-\w+)*$"
 USUAL_FOLDER = "translations"
@@ -71,9 +72,10 @@ def _shortfall(translation: Translation, entries: Iterable[Entry], exam_file: st
     command = f"quizgen translate {translation.language} {exam_file}".strip()
     if translation.is_english:
         return ""
+    language = mentioned(translation.language)
     if not translation.exists:
         return (
-            f"There is no translation for the language {translation.language!r}, so quizgen's words stay English. "
+            f"There is no translation for the language {language}, so quizgen's words stay English. "
             f"`{command}` writes the files to translate."
         )
     counts = Counter(entry.file for entry in entries if not translation.find(entry))
@@ -83,6 +85,6 @@ def _shortfall(translation: Translation, entries: Iterable[Entry], exam_file: st
     if len(counts) > _FILES_NAMED:
         files.append(f"{len(counts) - _FILES_NAMED} more files")
     return (
-        f"Some texts stay English, since their translation into {translation.language!r} is missing or outdated: "
+        f"Some texts stay English, since their translation into {language} is missing or outdated: "
         f"{', '.join(files)}. `{command}` writes them out to translate."
     )

@@ -13,6 +13,7 @@ from quizgen.exam.file.source import Source
 from quizgen.exam.notices import counted, log, some
 from quizgen.model.answers import Answer, Lettered, Matching
 from quizgen.model.exam import Exam, Slot, Translated
+from quizgen.model.language_names import mentioned
 from quizgen.model.office import minutes_in
 
 _LONGEST_QUOTE = 30
@@ -27,7 +28,8 @@ class _InAnotherLanguage(Source):
         return data | {"language": self.translation.language, "other_languages": []}
 
     def error(self, place: tuple[str | int, ...], message: str) -> QuizgenError:
-        return Source.error(self, place, f"translated into {self.translation.language!r}, {message} {_where(self)}")
+        language = mentioned(self.translation.language)
+        return Source.error(self, place, f"translated into {language}, {message} {_where(self)}")
 
     def note(self, place: tuple[str | int, ...], message: str) -> None:
         """The first loading has said it."""
@@ -42,19 +44,20 @@ def translated(source: Source, exam: Exam, language: str, folder: Path, load: Ca
             f"`quizgen translate {language} {source.path}` writes them out.", studio="Write them under Translations."
         )
         log.warning(
-            "%s %r keep %s of yours untranslated: %s. %s",
-            *(opening, language, counted(len(left), "text"), some(left, 4), fix),
+            "%s %s keep %s of yours untranslated: %s. %s",
+            *(opening, mentioned(language), counted(len(left), "text"), some(left, 4), fix),
         )
     other = load(_InAnotherLanguage(source.path, source.text, translation))
     if minutes_in(exam.sheet.duration) and minutes_in(other.sheet.duration) not in (0, minutes_in(exam.sheet.duration)):
         raise source.error(
             ("duration",),
-            f"in {language!r} it reads {other.sheet.duration!r}, which is another length of time. {_where(source)}",
+            f"in {mentioned(language)} it reads {other.sheet.duration!r}, which is another length of time. "
+            f"{_where(source)}",
         )
     for number, (slot, twin) in enumerate(zip(exam.slots, other.slots, strict=True), start=1):
         if _keys(slot) != _keys(twin):
             raise QuizgenError(
-                f"{source.path}: translated into {language!r}, question {number} has another key. "
+                f"{source.path}: translated into {mentioned(language)}, question {number} has another key. "
                 f"Give its different options different words. {_where(source)}"
             )
     # The streams stay, since an own question's is named after its text.

@@ -12,7 +12,7 @@ from quizgen.exam.people import headings
 from quizgen.exam.people.columns import Column, Columns
 from quizgen.exam.people.delimited import encoding_advice
 from quizgen.exam.people.id_column import choose_id
-from quizgen.exam.people.language_column import languages_of
+from quizgen.exam.people.language_column import Languages, languages_of
 from quizgen.exam.people.name_columns import choose_names, named_columns
 from quizgen.exam.people.opening import read_sheets
 from quizgen.exam.people.sheet import HEADER_WITHIN, Sheet, squashed
@@ -43,6 +43,7 @@ class Roster:
     id_heading: str
     name_headings: list[str]
     left_out: list[tuple[int, str]]
+    languages: Languages
 
 
 def read_roster(file: RosterFile, earlier_id_key: str = "", languages: Sequence[str] = ()) -> Roster:
@@ -66,8 +67,8 @@ def read_roster(file: RosterFile, earlier_id_key: str = "", languages: Sequence[
     seats = list(_seats(columns, ids, names))
     _check(sheet, rows, seats, ids.heading)
     spoken = languages_of(sheet, rows, languages)
-    seats = [attrs.evolve(seat, language=language) for seat, language in zip(seats, spoken, strict=True)]
-    return Roster(seats, sheet, ids.heading, [column.heading for column in names], rows.left_out)
+    seats = [attrs.evolve(seat, language=language) for seat, language in zip(seats, spoken.tags, strict=True)]
+    return Roster(seats, sheet, ids.heading, [column.heading for column in names], rows.left_out, spoken)
 
 
 def read_columns(file: RosterFile) -> tuple[Sheet, list[Column]]:

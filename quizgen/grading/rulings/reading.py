@@ -20,6 +20,7 @@ from quizgen.grading.rulings.scale import read_scale
 from quizgen.grading.wrong_answers import find_name, wrong_answers
 from quizgen.model.answers import Multiple, Open, Unreadable
 from quizgen.model.exam import Seat
+from quizgen.model.language_names import mentioned
 from quizgen.model.results import Column, part_in, question_in
 from quizgen.render.fonts import Typeface
 from quizgen.render.markdown import image_names
@@ -147,7 +148,7 @@ class _Reader:
         language_of = {listed.code: listed.seat.language for listed in self.register.papers.values()}
         for place, codes in self.reached.values():
             for language in sorted(set(language_of.values()) - {language_of[code] for code in codes}):
-                name = repr(language) if language else "the exam's own language"
+                name = mentioned(language) if language else "the exam's own language"
                 self.source.note(place, f"it applies to no paper in {name}. If it should, add one in their words.")
 
     def _reach(self, place: Place, column: Column, codes: Sequence[str]) -> None:

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from babel import Locale, localedata
-
 from quizgen.engine.translation.own import USUAL_FOLDER
+from quizgen.model.language_names import language_name
 from quizgen.studio.composing.controls import Choice, listed
 from quizgen.studio.workspace import workspace
 
@@ -18,12 +17,6 @@ def language_choices(data: Mapping[str, Any]) -> list[Choice]:
     own = [path.parent.name.replace("_", "-") for path in sorted(translations_folder(data).glob("*/*.po"))]
     tags = [*_BUILT_IN, *own, *listed(data.get("language")), *listed(data.get("other_languages"))]
     return [(tag, language_name(tag)) for tag in dict.fromkeys(map(str.lower, tags))]
-
-
-def language_name(tag: str) -> str:
-    general, _, region = tag.partition("-")
-    name = Locale("en").languages.get(general, general) if localedata.exists(general) else general
-    return f"{name} ({region.upper()})" if region else str(name)
 
 
 def translations_folder(data: Mapping[str, Any]) -> Path:

@@ -13,8 +13,8 @@ from quizgen.exam.papers import draw_paper
 from quizgen.exam.plan import Plan
 from quizgen.exam.workers import Progress
 from quizgen.model.exam import Seat
+from quizgen.model.language_names import language_name
 from quizgen.studio import exam_file
-from quizgen.studio.composing.languages import language_name
 from quizgen.studio.composing.shared import asked_number, blueprint, exam_page, shows_an_exam
 from quizgen.studio.exam_file import Loaded
 from quizgen.studio.jobs import Job

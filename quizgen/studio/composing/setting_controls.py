@@ -44,7 +44,7 @@ _TIME_LIMIT = "Usually an exam has its duration, and practice has no limit. Writ
 _MARKDOWN = "**Bold**, *italics*, lists and $formulas$ work."
 _SHUFFLING = "Within a section, among those with the same points."
 _TRANSLATED = "French and German are model-made translations, so proofread the sample paper."
-_OTHERS = "Your class list then needs a column headed Language. Your own texts go under Translations."
+_OTHERS = "You choose each student’s language under Print. Your own texts go under Translations."
 
 
 def controls_of(exam: Loaded) -> dict[str, list[Control]]:

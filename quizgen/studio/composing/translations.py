@@ -16,11 +16,12 @@ from quizgen.errors import QuizgenError
 from quizgen.exam.file.own_texts import catalogue_name, own_entries
 from quizgen.exam.file.source import SourceError
 from quizgen.exam.translating import up_to_date
+from quizgen.model.language_names import language_name
 from quizgen.model.serial import digest
 from quizgen.studio import exam_file
 from quizgen.studio.composing.controls import typed
 from quizgen.studio.composing.entries import entries_of
-from quizgen.studio.composing.languages import language_name, translations_folder
+from quizgen.studio.composing.languages import translations_folder
 from quizgen.studio.composing.shared import blueprint, exam_page, shows_an_exam
 from quizgen.studio.exam_file import Loaded
 from quizgen.studio.history import write

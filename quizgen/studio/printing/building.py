@@ -8,6 +8,7 @@ import flask
 
 from quizgen.errors import QuizgenError
 from quizgen.exam import limits
+from quizgen.exam.notices import some
 from quizgen.exam.people.columns import counts_rows
 from quizgen.exam.people.recognising import newcomers
 from quizgen.exam.people.sheet import squashed
@@ -19,8 +20,8 @@ from quizgen.studio.confinement import check_exam_file
 from quizgen.studio.outputs import needed_build, output_page
 from quizgen.studio.pages import done, seen, shown_revisions
 from quizgen.studio.phrasing import sentence, without_paths
-from quizgen.studio.printing import products, roster, running, shelving
-from quizgen.studio.printing.clean_copy import keep_clean_copy
+from quizgen.studio.printing import languages, products, roster, running, shelving
+from quizgen.studio.printing.clean_copy import keep_clean_copy, keep_languages
 from quizgen.studio.printing.comparing import is_as_built
 from quizgen.studio.printing.needs import needs_in
 from quizgen.studio.printing.step import blueprint, form_address
@@ -60,7 +61,7 @@ def late() -> str:
         new_students = []
         problem = without_paths(error)
     plan = exam_file.current().plan if is_as_built(folder, record) else None
-    values |= {"students": new_students, "plan": plan, "problem": problem}
+    values |= {"students": new_students, "students_by_name": _by_name(new_students), "plan": plan, "problem": problem}
     needs = needs_in(plan, [*seated, *new_students]) if plan else []
     return output_page("printing/late.html", folder=folder, needs=needs, **values)
 
@@ -75,13 +76,20 @@ def resit() -> str:
 
 @blueprint.post("/choices")
 def save_choices() -> flask.Response:
-    workspace().check_unchanged(shown_revisions())
-    form = flask.request.args.get("form")
-    record = None if form == "new" else _built()[1]
-    exam = record.exam if record else exam_file.current().plan.exam
-    seated = _named_seats(record) if record and form == "late" else []
+    exam, seated = _exam_and_seated()
     path = keep_clean_copy(_settled_reading(exam, seated), exam)
     return done(f"Saved as {path.name}", form_address(roster=workspace().name_of(path)))
+
+
+@blueprint.post("/languages")
+def set_languages() -> flask.Response:
+    exam, seated = _exam_and_seated()
+    reading = _settled_reading(exam, seated)
+    asked = languages.asked_languages(exam, reading.seats)
+    seats = languages.with_languages(reading.seats, languages.other_languages_of(seated) | asked)
+    names = some([seat.name for seat in seats if seat.who in asked])
+    path = keep_languages(reading, exam, seats, f"Language for {names}")
+    return done(f"Saved in {path.name}", form_address(roster=workspace().name_of(path)))
 
 
 @blueprint.post("/new")
@@ -135,6 +143,16 @@ def _built() -> tuple[Path, Record]:
     return folder, Record.open(folder)
 
 
+def _exam_and_seated() -> tuple[Exam, list[Seat]]:
+    """Of the form that sent this request."""
+    workspace().check_unchanged(shown_revisions())
+    form = flask.request.args.get("form")
+    if form == "new":
+        return exam_file.current().plan.exam, []
+    _, record = _built()
+    return record.exam, _named_seats(record) if form == "late" else []
+
+
 def _named_seats(record: Record) -> list[Seat]:
     return [listed.seat for listed in record.index.papers if listed.seat.student_id]
 
@@ -147,18 +165,24 @@ def _form_values(form: str, exam: Exam, seated: list[Seat]) -> dict[str, Any]:
     choices: dict[str, Any] = {"form": form, "roster": workspace().name_of(path) if path else ""}
     if reading:
         choices |= {"id": reading.file.id_column, "name": reading.file.name_columns, "encoding": reading.file.encoding}
+    lacks_languages = exam.other_languages and reading and reading.roster and not reading.roster.languages.has_column
     return {
         "exam": exam,
         "tables": roster.tables(),
         "encodings": roster.ENCODINGS,
         "reading": reading,
         "students": students,
-        "students_by_name": sorted(students, key=lambda seat: squashed(seat.name)),
+        "students_by_name": _by_name(students),
         "ids_count_rows": len(students) > 1 and counts_rows([seat.student_id for seat in students]),
+        "chosen_before": languages.chosen_before(exam, students) if lacks_languages else [],
         "choices": choices,
         "products": [each for each in products.PRODUCTS if form == "new" or each.format not in FOR_STUDENTS],
         "usual": products.USUAL,
     }
+
+
+def _by_name(seats: list[Seat]) -> list[Seat]:
+    return sorted(seats, key=lambda seat: squashed(seat.name))
 
 
 def _papers(exam: Exam, seated: list[Seat]) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from quizgen.exam.people.sheet import squashed
 from quizgen.model.exam import Exam, Seat
 from quizgen.studio import history
 from quizgen.studio.pages import changing
-from quizgen.studio.printing.roster import FOLDER, Reading
+from quizgen.studio.printing.roster import COPY_ENDING, FOLDER, Reading, is_named_as_a_copy, original_stem
 from quizgen.studio.tables import place_for
 from quizgen.studio.workspace import workspace
 from quizgen.writers.tables import to_csv
@@ -19,7 +19,6 @@ from quizgen.writers.tables import to_csv
 _ID = "Student ID"
 _NAME = "Full name"
 _LANGUAGE = "Language"
-_ENDING = "-confirmed"
 
 
 def keep_clean_copy(reading: Reading, exam: Exam) -> Path:
@@ -27,10 +26,26 @@ def keep_clean_copy(reading: Reading, exam: Exam) -> Path:
     content = _reading_the_same(reading.seats, exam)
     original = reading.file.path
     with workspace().history.lock:
-        path = place_for(content, FOLDER, PurePosixPath(f"{original.stem.removesuffix(_ENDING)}{_ENDING}.csv"))
+        path = _place_of_copy(original, content)
         with changing(f"Save the choices for {original.name}", path):
             history.write(path, content)
     return path
+
+
+def keep_languages(reading: Reading, exam: Exam, seats: list[Seat], description: str) -> Path:
+    """A copy that holds nothing but what the studio wrote is changed in place, or each student would add a file."""
+    content = _reading_the_same(seats, exam)
+    path = reading.file.path
+    with workspace().history.lock:
+        if not is_named_as_a_copy(path) or history.content_of(path) != _reading_the_same(reading.seats, exam):
+            path = _place_of_copy(path, content)
+        with changing(description, path):
+            history.write(path, content)
+    return path
+
+
+def _place_of_copy(original: Path, content: bytes) -> Path:
+    return place_for(content, FOLDER, PurePosixPath(f"{original_stem(original)}{COPY_ENDING}.csv"))
 
 
 def _reading_the_same(seats: list[Seat], exam: Exam) -> bytes:

@@ -1,5 +1,6 @@
 """The class list, and how it is read. The choices stand in the page's address until clean_copy.py saves them."""
 
+import re
 from pathlib import Path
 
 import attrs
@@ -40,6 +41,8 @@ ENCODINGS = {
     "cp932": "Japanese",
     "cp949": "Korean",
 }
+COPY_ENDING = "-confirmed"
+_NUMBERED_COPY_ENDING = re.compile(rf"{COPY_ENDING}(-\d+)?$")
 _USUAL_NAMES = ("roster", "students", "class")
 
 
@@ -76,11 +79,23 @@ def tables() -> list[Path]:
     return sorted(own, key=lambda path: -path.stat().st_mtime)
 
 
+def original_stem(path: Path) -> str:
+    """That of the list which this is a clean copy of, or else its own."""
+    return _NUMBERED_COPY_ENDING.sub("", path.stem)
+
+
+def is_named_as_a_copy(path: Path) -> bool:
+    return original_stem(path) != path.stem
+
+
 def chosen_table(has_default: bool) -> Path | None:
-    """One whose upload was undone is no longer chosen."""
+    """One whose upload was undone is no longer chosen. Where a clean copy was undone, the page shows its original."""
     name = flask.request.args.get("roster")
     if name is not None:
-        return next((path for path in tables() if workspace().name_of(path) == name), None)
+        found = [path for path in tables() if workspace().name_of(path) == name]
+        if flask.request.method == "GET" and is_named_as_a_copy(Path(name)):
+            found += [path for path in tables() if path.stem == original_stem(Path(name))]
+        return next(iter(found), None)
     likely = [path for path in tables() if path.parent.name == FOLDER or path.stem.lower().startswith(_USUAL_NAMES)]
     return next(iter(likely), None) if has_default else None
 

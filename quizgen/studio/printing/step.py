@@ -6,12 +6,14 @@ import attrs
 import flask
 
 from quizgen.errors import QuizgenError
+from quizgen.model.language_names import language_name
 from quizgen.studio.jobs import Job
 from quizgen.studio.outputs import problem_page
 from quizgen.studio.workspace import workspace
 
 blueprint = flask.Blueprint("printing", __name__, url_prefix="/print")
 blueprint.register_error_handler(QuizgenError, problem_page)
+blueprint.add_app_template_global(language_name)
 
 
 @attrs.define(kw_only=True)
