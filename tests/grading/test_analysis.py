@@ -116,12 +116,14 @@ def test_a_slip_is_shown_answer_first_and_its_ruling_can_be_pasted(midterm, page
     qg.grade(midterm)
     page.goto((midterm / "analysis.html").as_uri())
     text = " ".join(page.inner_text("#reteach").split())
+    codes = {who: paper.code for who, paper in papers_of(midterm).items()}
     assert any(
-        f"3 of 3 answered {slip.value:g} or the equivalent on their paper {slip.why}" in text for slip in slips.values()
+        f"3 of 3 answered {slip.value:g} on paper {codes[who]}, or the equivalent on their own {slip.why}" in text
+        for who, slip in slips.items()
     )
     assert "3 of 3 left out C (y)" in text
     assert "3 of 3 answered 0.25" in text
-    assert re.search(r"def Defines the margin.*\+2\s+3", page.inner_text("#q4"), re.S)
+    assert re.search(r"Students\s+Defines the margin.*\+2\s+3", page.inner_text("#q4"), re.S)
     rule(midterm, RUBRIC + page.text_content("#q1 pre"))
     qg.grade(midterm)
     page.reload()

@@ -147,6 +147,17 @@ def test_voiding_shows_its_effect_and_undoing_grades_again(app, exam):
     assert graded(exam, "max_points") == ["6"] * 3
 
 
+def test_giving_everyone_the_points_keeps_the_maximum_and_lowers_nobody(app, exam):
+    assert "Give everyone the points of 2 Voiding takes it out of the total" in words(get(app, "grades/analysis"))
+    post(app, "grades/void", {"question": "2", "full_points": ""})
+    assert graded(exam, "points") == ["6", "4", "2"]
+    assert graded(exam, "max_points") == ["6"] * 3
+    assert "Question 2 earns full points Everyone gets them" in words(get(app, "grades/rulings"))
+    assert "Given its points whatever the answer: 3" in words(get(app, "grades/analysis"))
+    post(app, "grades/void", {"question": "2"})
+    assert rulings(exam)["void"] == [{"question": "2"}]
+
+
 def test_a_question_is_voided_on_one_paper_under_its_printed_number(app, folder):
     alike = "".join(f'[[question]]\ntext = "{n}?"\nkind = "numeric"\nanswer = {n}\n' for n in (1, 2, 3))
     (folder / "exam.toml").write_text(f"seed = 1234567890123\nshuffle_questions = true\n{alike}")
@@ -173,7 +184,8 @@ def test_later_part_marks_replace_earlier_ones_and_can_be_removed(app, exam):
 def test_a_slip_earns_its_points_and_is_listed_in_words(app, exam):
     post(app, "grades/slip", {"question": "1", "name": "squared", "points": "0.5"})
     assert graded(exam, "points") == ["6", "2.5", "0.5"]
-    assert "1: this answer earns 0.5 points Squared" in words(get(app, "grades/rulings"))
+    said = r"1: one wrong answer on each paper that has it earns 0.5 points That is [ABC] on .*“Squared”"
+    assert re.search(said, words(get(app, "grades/rulings")))
 
 
 def test_one_student_s_points(app, exam):

@@ -9,6 +9,7 @@ from quizgen.grading.analysis.attempts import Attempts, by_entry
 from quizgen.grading.analysis.misconceptions import Misconception, misconceptions
 from quizgen.grading.analysis.statistics import Item, cronbach_alpha, items
 from quizgen.grading.analysis.wordings import WHOLE_EXAM, Comparison, compare_wordings
+from quizgen.grading.identify import Register
 from quizgen.grading.marking import Marker
 from quizgen.model.answers import Answer, Criterion, Open
 from quizgen.model.exam import Exam
@@ -46,7 +47,7 @@ class PartFindings:
 
 @attrs.frozen
 class QuestionFindings:
-    """`sample` is the version code of the paper that shows most of what went wrong."""
+    """`sample` is the version code of the paper, in the exam's own language, that shows most of what went wrong."""
 
     number: int
     item: Item
@@ -102,6 +103,7 @@ def analyse(exam: Exam, results: Sequence[Result], marker: Marker) -> Findings:
     drawn = [part for number, parts in sitting.parts.items() if not is_shared[number] for part in parts]
     comparisons = compare_wordings(drawn, results)
 
+    candidates = _candidates(results, marker.register)
     questions = []
     for (number, parts), item in zip(sitting.parts.items(), items(sitting), strict=True):
         found = []
@@ -109,7 +111,7 @@ def analyse(exam: Exam, results: Sequence[Result], marker: Marker) -> Findings:
             wrong = misconceptions(part, answers[part.name], is_shared[number])
             compared = [each for each in comparisons if each.part == part.name]
             found.append(_part_findings(part, its_item, wrong, compared))
-        questions.append(QuestionFindings(number, item, found, _sample(found, results), is_shared[number]))
+        questions.append(QuestionFindings(number, item, found, _sample(found, candidates), is_shared[number]))
     return Findings(results, cronbach_alpha(sitting.table), questions, comparisons)
 
 
@@ -123,11 +125,19 @@ def _part_findings(
     return PartFindings(item, blank, wrong, compared, criteria, Counter(mark.ruling for mark in marks))
 
 
-def _sample(parts: Sequence[PartFindings], results: Sequence[Result]) -> str:
+def _candidates(results: Sequence[Result], register: Register) -> list[str]:
+    """The papers that may stand for a question. One in another language will do only if there is no other."""
+    sat = [result.code for result in results]
+    sat_in_own_language = [code for code in sat if not register.paper(code).seat.language]
+    in_own_language = [listed.code for listed in register.papers.values() if not listed.seat.language]
+    return sat_in_own_language or in_own_language or sat
+
+
+def _sample(parts: Sequence[PartFindings], candidates: Sequence[str]) -> str:
     """A paper counts for each student whose wrong answer it offers, and for more if that answer was given on it."""
-    worth = Counter({result.code: 0 for result in results})
+    worth: Counter[str] = Counter()
     for part in parts:
         for misconception in part.misconceptions:
-            worth.update(dict.fromkeys(misconception.on_paper, 2 * misconception.chosen))
+            worth.update(dict.fromkeys(misconception.reach.answers, 2 * misconception.chosen))
             worth.update(dict.fromkeys(misconception.given_on, misconception.chosen))
-    return worth.most_common(1)[0][0]
+    return max(candidates, key=lambda code: worth[code])

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import attrs
 
 from quizgen.grading.analysis.attempts import Attempt, Attempts
+from quizgen.grading.rulings.reach import Reach
 from quizgen.grading.wrong_answers import WrongAnswer, wrong_answers
 from quizgen.model.answers import Answer, Matching, Multiple, Numeric, Ordering
 
@@ -14,29 +15,30 @@ _FEWEST_UNFORESEEN = 2  # one student's odd answer is no misconception
 
 @attrs.frozen
 class Misconception:
-    """`on_paper` holds it as each paper has it, by version code, and `given_on` the paper of each student who gave it.
+    """`reach` holds it as each paper has it, sat or not. `given` has the paper and answer of each student who gave it.
 
     `name` is empty for a wrong answer that the question did not foresee. For a missed tick it is the right option.
     """
 
     part: str
     name: str
-    on_paper: Mapping[str, WrongAnswer]
-    given_on: list[str]
+    reach: Reach
+    given: list[tuple[str, WrongAnswer]]
     offered: int
     is_missed_tick: bool = False
 
     @property
     def chosen(self) -> int:
-        return len(self.given_on)
+        return len(self.given)
+
+    @property
+    def given_on(self) -> list[str]:
+        return [code for code, _ in self.given]
 
 
 def misconceptions(part: Attempts, answers: Mapping[str, Answer], is_same_for_all: bool) -> list[Misconception]:
     """The commonest first. `answers` holds the part's answer on every paper of the exam, sat or not."""
-    # An answer that the instructor has since accepted is not wrong, and nor is one that only follows a mistake.
-    attempts = [
-        attempt for attempt in part.all if attempt.mark.ruling not in ("credited", "accepted_later", "followed")
-    ]
+    attempts = [attempt for attempt in part.all if attempt.mark.ruling != "credited"]
     offered = wrong_answers(answers)
     found = _tallied(part.name, attempts, offered, is_missed_tick=False)
     inside_out: dict[str, Answer] = {
@@ -57,24 +59,26 @@ def _inside_out(answer: Multiple) -> Multiple:
 def _tallied(
     part: str, attempts: list[Attempt], offered: Mapping[str, list[WrongAnswer]], is_missed_tick: bool
 ) -> list[Misconception]:
-    on_paper: dict[str, dict[str, WrongAnswer]] = defaultdict(dict)
-    given_on = defaultdict(list)
+    givers = defaultdict(list)
     had_it: Counter[str] = Counter()
     for attempt in attempts:
         response = attempt.mark.response
-        given = set()
-        for wrong in offered[attempt.code]:
-            on_paper[wrong.name].setdefault(attempt.code, wrong)
-            if response and wrong.is_given(response) != is_missed_tick:
-                on_paper[wrong.name][attempt.code] = wrong  # of two options with one reason, the one chosen
-                given.add(wrong.name)
-        had_it.update({wrong.name for wrong in offered[attempt.code]})
+        paper = offered[attempt.code]
+        had_it.update({wrong.name for wrong in paper})
+        if not response or _is_excused(attempt):
+            continue
+        given = {wrong.name: wrong for wrong in paper if wrong.is_given(response) != is_missed_tick}
         for name in sorted(given):
-            given_on[name].append(attempt.code)
+            givers[name].append((attempt.code, given[name]))
     return [
-        Misconception(part, name, on_paper[name], codes, had_it[name], is_missed_tick)
-        for name, codes in given_on.items()
+        Misconception(part, name, Reach.of([name], offered), pairs, had_it[name], is_missed_tick)
+        for name, pairs in givers.items()
     ]
+
+
+def _is_excused(attempt: Attempt) -> bool:
+    """An answer that the instructor has since accepted is not wrong, and nor is one that only follows a mistake."""
+    return attempt.mark.ruling in ("accepted_later", "followed")
 
 
 def _unforeseen(part: str, attempts: list[Attempt], offered: Mapping[str, list[WrongAnswer]]) -> list[Misconception]:
@@ -83,7 +87,11 @@ def _unforeseen(part: str, attempts: list[Attempt], offered: Mapping[str, list[W
     for attempt in attempts:
         answer = attempt.column.answer
         response = attempt.mark.response
-        if not (response and isinstance(answer, Numeric | Ordering | Matching)) or "_" in response:
+        if (
+            not (response and isinstance(answer, Numeric | Ordering | Matching))
+            or "_" in response
+            or _is_excused(attempt)
+        ):
             continue
         if answer.credit(response) == 1 or any(wrong.is_given(response) for wrong in offered[attempt.code]):
             continue
@@ -95,7 +103,7 @@ def _unforeseen(part: str, attempts: list[Attempt], offered: Mapping[str, list[W
             texts = tuple(answer.option(letter).text for letter in letters.key)  # the letters differ between papers
             givers[texts].append((attempt.code, WrongAnswer(letters, "", has_reason=False)))
     return [
-        Misconception(part, "", dict(pairs), [code for code, _ in pairs], len(attempts))
+        Misconception(part, "", Reach({code: [wrong] for code, wrong in pairs}), pairs, len(attempts))
         for pairs in givers.values()
         if len(pairs) >= _FEWEST_UNFORESEEN
     ]

@@ -37,12 +37,12 @@ _MOST_GRADES_LISTED = 25
 
 @attrs.frozen
 class Example:
-    """A misconception as one paper has it."""
+    """A misconception as one paper has it. Several of its `answers` may share the reason."""
 
     code: str
     question: Question
     part: Part
-    wrong: WrongAnswer
+    answers: list[WrongAnswer]
     is_same_for_all: bool
 
     @property
@@ -52,11 +52,11 @@ class Example:
 
     @property
     def figure(self) -> Figure | None:
-        """For a choice of panels, only the one chosen and the key."""
+        """For a choice of panels, only these and the key."""
         figure = self.question.figure.unsolved() if self.question.figure else None
         answer = self.part.answer
         if figure and isinstance(answer, Choice) and set(answer.letters) <= set(figure.labelled()):
-            wanted = ("", self.wrong.as_key.spelling(), answer.key)
+            wanted = ("", answer.key, *(wrong.as_key.spelling() for wrong in self.answers))
             return attrs.evolve(figure, panels=[panel for panel in figure.panels if panel.label in wanted])
         return figure
 
@@ -85,10 +85,13 @@ def sections_html(record: Record, register: Register, findings: Findings, advice
         return paper.questions[paper.slots.index(number - 1)]
 
     def example(question: QuestionFindings, misconception: Misconception) -> Example:
-        code = question.sample if question.sample in misconception.on_paper else misconception.given_on[0]
+        on_paper = misconception.reach.answers
+        codes = [code for code in (question.sample, *misconception.given_on, *on_paper) if code in on_paper]
+        in_own_language = (code for code in codes if not register.paper(code).seat.language)
+        code = next(in_own_language, codes[0])
         printed = question_on(code, question.number)
         part = dict(by_cell(printed))[misconception.part.removeprefix(str(question.number))]
-        return Example(code, printed, part, misconception.on_paper[code], question.is_same_for_all)
+        return Example(code, printed, part, on_paper[code], question.is_same_for_all)
 
     samples = {question.number: question_on(question.sample, question.number) for question in findings.questions}
     percents = np.array([result.percent for result in findings.results])

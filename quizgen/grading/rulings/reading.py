@@ -6,15 +6,17 @@ from pathlib import Path
 
 import attrs
 
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, phrased
 from quizgen.exam.file.source import Place, Source
 from quizgen.exam.file.tables import validated
+from quizgen.exam.notices import some
 from quizgen.grading.identify import Register
 from quizgen.grading.other_headings import names_instead
 from quizgen.grading.responses import plain_heading
 from quizgen.grading.rulings import schema
 from quizgen.grading.rulings.decided import Adjustment, FurtherKey, Rulings
 from quizgen.grading.rulings.matching import Found, further_keys, one_part, worded_with
+from quizgen.grading.rulings.reach import papers_without_a_wrong_option
 from quizgen.grading.rulings.rubric import read_rubric
 from quizgen.grading.rulings.scale import read_scale
 from quizgen.grading.wrong_answers import find_name, wrong_answers
@@ -47,6 +49,7 @@ def read_rulings(path: Path, register: Register, parts: Mapping[str, list[Column
     reader.note_missed_languages()
     for index, slip in enumerate(file.slip):
         reader.slip(("slip", index), slip)
+    reader.note_free_points()
     for index, rubric in enumerate(file.rubric):
         reader.rubric(("rubric", index), rubric)
     for index, adjust in enumerate(file.adjust):
@@ -59,6 +62,7 @@ class _Reader:
     """Adds the file's entries to `rulings`, each by the method of its name.
 
     `reached` has the version codes that the entries of one kind for one part apply to, and the last entry's place.
+    `last_key` has, by part, the place of the last entry that gives it a further key.
     """
 
     source: Source
@@ -67,6 +71,7 @@ class _Reader:
     face: Typeface
     rulings: Rulings
     reached: dict[tuple[str | int, str], tuple[Place, set[str]]] = attrs.field(factory=dict)
+    last_key: dict[str, Place] = attrs.field(factory=dict)
 
     def void(self, place: Place, entry: schema.Void) -> None:
         found = self._find(place, entry.question, entry.version)
@@ -74,7 +79,8 @@ class _Reader:
             with self._blaming(*place, "wording"):
                 found = worded_with(entry.wording, found)
             self._reach(place, found[0][1], [code for code, _ in found])
-        voided = self.rulings.credited if entry.version or entry.wording else self.rulings.removed
+        earns_points = entry.full_points or entry.version or entry.wording
+        voided = self.rulings.credited if earns_points else self.rulings.removed
         voided.update((code, column.name) for code, column in found)
 
     def accept(self, place: Place, entry: schema.Accept) -> None:
@@ -85,6 +91,7 @@ class _Reader:
         if entry.points is not None:
             self._check_points((*place, "points"), entry.points, column)
         self._check_comment(place, entry.comment)
+        self.last_key[column.item] = place
         for target, key in keys:
             further = FurtherKey(key, f"accepted answer {entry.answer}", entry.points, entry.comment)
             self.rulings.keys[target].append(further)
@@ -102,6 +109,7 @@ class _Reader:
         offered = wrong_answers({code: column.answer for code, column in found})
         with self._blaming(*place, "name"):
             names = {find_name(typed, offered) for typed in entry.name}
+        self.last_key[column.item] = place
         reached = set()
         for code, column in found:
             for wrong in offered[code]:
@@ -150,6 +158,18 @@ class _Reader:
             for language in sorted(set(language_of.values()) - {language_of[code] for code in codes}):
                 name = mentioned(language) if language else "the exam's own language"
                 self.source.note(place, f"it applies to no paper in {name}. If it should, add one in their words.")
+
+    def note_free_points(self) -> None:
+        for item, place in self.last_key.items():
+            found = self._find(place, item)
+            if codes := papers_without_a_wrong_option(found, self.rulings):
+                papers = "every paper" if len(codes) == len(found) else some(codes)
+                fix = phrased(
+                    "use [[accept]] with a `version` and that letter",
+                    studio="remove this ruling, and accept that letter on its paper",
+                )
+                problem = f"every option of question {item} now earns full points, on {papers}"
+                self.source.note(place, f"{problem}. If you meant only one option, {fix}.")
 
     def _reach(self, place: Place, column: Column, codes: Sequence[str]) -> None:
         subject = place[0], column.item

@@ -19,6 +19,7 @@ format = 1
 # question = "2b"
 # version = "K3F9-2QXM"   # only on this paper, where it then earns full points
 # wording = "very small"  # or only on the papers that ask it in these words
+# full_points = true      # or everyone earns its points, and it stays in the total
 
 # [[accept]]              # a further right answer
 # question = "3"
@@ -67,6 +68,7 @@ class Void(Table):
     question: ShortText
     version: ShortText = ""
     wording: ShortText = ""
+    full_points: bool = False
 
 
 class Accept(Table):

@@ -1,5 +1,6 @@
 """The analysis, with buttons in place of the advice on grading.toml."""
 
+from collections import Counter
 from functools import lru_cache
 
 import flask
@@ -8,11 +9,14 @@ from markupsafe import Markup
 from quizgen.engine.lock import engine_lock
 from quizgen.errors import QuizgenError
 from quizgen.exam.folder import GRADED
+from quizgen.exam.notices import counted
 from quizgen.grading.analysis.findings import QuestionFindings, analyse
 from quizgen.grading.analysis.misconceptions import Misconception
 from quizgen.grading.analysis.report import sections_html
 from quizgen.grading.rulings.schema import NAME as RULINGS
+from quizgen.grading.wrong_answers import WrongAnswer
 from quizgen.model.answers import Choice
+from quizgen.render.markdown import to_plain
 from quizgen.studio.grades.running import latest_grading
 from quizgen.studio.grades.standing import Standing
 from quizgen.studio.grades.step import blueprint, current_standing, grades_page
@@ -46,6 +50,7 @@ def _sections(standing: Standing, *_what_it_depends_on: str) -> Markup:
     helpers = {
         "address": lambda view: address(view, standing.folder),
         "shared_option": _shared_option,
+        "single_answers": _single_answers,
     }
     advice = flask.current_app.jinja_env.get_template("grades/advice.html").make_module(helpers)
     with engine_lock:
@@ -54,9 +59,28 @@ def _sections(standing: Standing, *_what_it_depends_on: str) -> Markup:
 
 def _shared_option(question: QuestionFindings, misconception: Misconception) -> str:
     """The text by which this wrong choice can become a further key, if all papers have it for the same question."""
-    texts = set()
-    for wrong in misconception.on_paper.values():
-        key = wrong.as_key
-        texts.add(key.option(key.key).text if isinstance(key, Choice) and not key.bare else "")
-    text = texts.pop()
-    return text if question.is_same_for_all and not texts and len(text) <= _LONGEST_OPTION and "\n" not in text else ""
+    texts = {_option_text(wrong) for paper in misconception.reach.answers.values() for wrong in paper}
+    return texts.pop() if question.is_same_for_all and len(texts) == 1 else ""
+
+
+def _option_text(wrong: WrongAnswer) -> str:
+    """Empty if a ruling cannot name the answer by it. A ruling does not tell capitals from small letters."""
+    key = wrong.as_key
+    if not isinstance(key, Choice) or key.bare:
+        return ""
+    text = key.option(key.key).text
+    is_unique = sum(option.text.casefold() == text.casefold() for option in key.options) == 1
+    return text if is_unique and len(text) <= _LONGEST_OPTION and "\n" not in text else ""
+
+
+def _single_answers(question: QuestionFindings, misconception: Misconception) -> dict[str, str]:
+    """Each answer that was given, the commonest first: its paper and spelling for the form, and its words."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for code, wrong in misconception.given:
+        text = _option_text(wrong)
+        letter = wrong.as_key.spelling()
+        if text and question.is_same_for_all:
+            counts[f":{text}", f"“{to_plain(text)}”"] += 1
+        else:
+            counts[f"{code}:{text or letter}", f"{letter} on paper {code}"] += 1
+    return {value: f"{words} ({counted(count, 'student')})" for (value, words), count in counts.most_common()}

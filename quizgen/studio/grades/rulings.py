@@ -47,22 +47,28 @@ def void() -> flask.Response:
     entry = _target(standing.marker, item, _typed("version"))
     if wording := _typed("wording", "Copy a few words of that wording." if "by_wording" in flask.request.form else ""):
         entry["wording"] = wording
-    with ruling(f"Void {item}", standing) as text:
+    is_given = "full_points" in flask.request.form
+    if is_given:
+        entry["full_points"] = True
+    with ruling(f"Give the points of {item}" if is_given else f"Void {item}", standing) as text:
         _enter(text, "void", entry)
     return _to_the_rulings(standing, item)
 
 
 @blueprint.post("/accept")
 def accept() -> flask.Response:
-    """From the analysis comes the answer as each paper on which it was given spells it."""
+    """From the analysis comes `only` one answer, or the answer as each paper on which it was `given` spells it."""
     standing = current_standing()
     marker = standing.marker
     item = _typed("question", "Choose a part.")
     form = flask.request.form
-    answers = [(_typed("version"), _typed("answer", "Give the answer."))]
     parts = [column.part for columns in marker.parts.values() for column in columns if column.item == item]
-    if "given" in form and any(part != parts[0] for part in parts):
-        answers = [(given.partition(" ")[0], given.partition(" ")[2]) for given in form.getlist("given")]
+    if "only" in form:
+        answers = [_paper_and_answer(form["only"])]
+    elif "given" in form and any(part != parts[0] for part in parts):
+        answers = list(map(_paper_and_answer, form.getlist("given")))
+    else:
+        answers = [(_typed("version"), _typed("answer", "Give the answer."))]
     award = _award(is_needed="part_marks" in form) if "full" not in form else {}
     with ruling(f"{'Part marks' if 'points' in award else 'Accept an answer'} in {item}", standing) as text:
         for version, answer in answers:
@@ -115,6 +121,12 @@ def _typed(field: str, if_empty: str = "") -> str:
     if if_empty and not text:
         raise FieldError(field, if_empty)
     return text
+
+
+def _paper_and_answer(value: str) -> tuple[str, str]:
+    """Without a version code before the colon, it is for every paper."""
+    version, _, answer = value.partition(":")
+    return version, answer
 
 
 def _award(is_needed: bool) -> dict[str, Any]:
