@@ -10,7 +10,7 @@ from quizgen.errors import phrased
 from quizgen.grading.rulings import schema
 from quizgen.grading.rulings.decided import FurtherKey, Rulings
 from quizgen.grading.rulings.rubric import Rubric
-from quizgen.model.answers import Closed, Matching, Numeric, Open, Ordering, Unreadable
+from quizgen.model.answers import Choice, Closed, Matching, Numeric, Open, Ordering, Unreadable
 from quizgen.model.following import Written, followed
 from quizgen.model.results import BY_THE_RULES, NO_ANSWER, Column, Marked, part_in, spelt
 from quizgen.model.scoring import Scoring
@@ -114,6 +114,9 @@ def _closed(answer: Closed, most: float, cell: str, scoring: Scoring, further_ke
     except Unreadable as error:
         if isinstance(answer, Ordering | Matching):
             how = f"{error}, with _ in a place that is empty, or {NO_ANSWER} for no answer"
+        elif isinstance(answer, Choice) and len(set(answer.letters) & set(response.upper())) > 1:
+            earns = "earns 0 points and costs no penalty" if scoring.penalty else "earns 0 points"
+            how = f"{error}. Unless it is clear which tick is meant, give {NO_ANSWER} for no answer, which {earns}"
         else:
             how = f"{error}, or {NO_ANSWER} for no answer"
         raise Unreadable(f"cannot read {cell[:30]!r}; {how}") from error

@@ -64,10 +64,11 @@ def write_all(contents: Contents) -> None:
 
 @attrs.frozen
 class Step:
-    """`undo` raises `Conflict` if the action can no longer be taken back."""
+    """`undo` raises `Conflict` if the action can no longer be taken back. It leads to `shown_at`, if there is one."""
 
     description: str
     undo: Callable[[], None]
+    shown_at: str = ""
 
 
 @attrs.frozen
@@ -103,7 +104,9 @@ class History:
             Journal(self.root).clear()
 
     @contextmanager
-    def action(self, description: str, paths: Iterable[Path], after_undo: Sequel = None) -> Iterator[None]:
+    def action(
+        self, description: str, paths: Iterable[Path], after_undo: Sequel = None, shown_at: str = ""
+    ) -> Iterator[None]:
         """Whatever `write` does to these files inside becomes one step. If it fails, they are put back."""
         with self.lock:
             before = {path: content_of(path) for path in paths}
@@ -119,17 +122,17 @@ class History:
                 _expected.reset(token)
             if changed := _changed(before, after):
                 left = {path: _revision(after[path]) for path in changed}
-                self._steps.append(Step(description, partial(_take_back, changed, left, after_undo)))
+                self._steps.append(Step(description, partial(_take_back, changed, left, after_undo), shown_at))
                 Journal(self.root).keep(Edit(description, self._by_name(changed), self._by_name(left)))
 
-    def undo(self, description: str) -> None:
+    def undo(self, description: str) -> Step:
         """`description` is what the page offered to undo."""
         with self.lock:
             if self.latest is None or self.latest.description != description:
                 raise Conflict("Something else was done since, perhaps in another tab. Nothing was undone.")
             self.latest.undo()
-            self._steps.pop()
             Journal(self.root).drop_newest()
+            return self._steps.pop()
 
     def _by_name(self, by_path: Mapping[Path, T]) -> dict[str, T]:
         return {path.relative_to(self.root).as_posix(): value for path, value in by_path.items()}

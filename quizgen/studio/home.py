@@ -54,8 +54,8 @@ def undo() -> flask.Response:
     description = flask.request.form["description"]
     with workspace().history.lock:
         workspace().jobs.make_way()
-        workspace().history.undo(description)
-    return done(f"Undone: {description}")
+        step = workspace().history.undo(description)
+    return done(f"Undone: {description}", step.shown_at)
 
 
 @blueprint.post("/cancel")

@@ -31,10 +31,15 @@ def seen(paths: Iterable[Path]) -> dict[str, str]:
 
 
 @contextmanager
-def changing(description: str, *paths: Path, after_undo: Sequel = None) -> Iterator[None]:
-    """One action, which can be undone. It is refused if the page showed one of the files as it no longer is."""
-    names = set(map(workspace().name_of, paths))
-    with workspace().history.action(description, paths, after_undo):
+def changing(
+    description: str, *paths: Path, after_undo: Sequel = None, shown_at: str = "", checks_itself: Path | None = None
+) -> Iterator[None]:
+    """One action, which can be undone. It is refused if the page showed one of the files as it no longer is.
+
+    Undo leads to the address `shown_at`. In a file that the action `checks_itself`, other places may have changed.
+    """
+    names = {workspace().name_of(path) for path in paths if path != checks_itself}
+    with workspace().history.action(description, paths, after_undo, shown_at):
         workspace().check_unchanged({name: each for name, each in shown_revisions().items() if name in names})
         yield
 

@@ -421,3 +421,105 @@ def test_the_next_page_is_fetched_ahead_and_afresh_after_each_mark(sat, studio):
 def test_a_scanned_page_is_shown_upright(built, quarter_turns):
     page = np.array(Image.fromarray(page_images(handout(built / "exam", ZOE), dpi=150)[-1]).convert("L"))
     assert np.array_equal(upright(np.rot90(page, quarter_turns).copy()), page)
+
+
+def test_undo_leads_to_what_it_took_back(course, studio):
+    course.enter(*(course.sheet(paper, {NUMBER: "1.5"}) for paper in (ZOE, LUKASZ, THAO)))
+
+    def press(keys):
+        page.keyboard.press(keys)
+        settled(page)
+
+    page = studio("mark/doubts?doubt=1")
+    page.keyboard.type("7\n8\n")
+    expect(page.locator("h1")).to_contain_text("Thảo")
+    page.keyboard.type("9")
+    press("Control+z")
+    expect(page.get_by_label("Answer to")).to_have_value("1.5")
+    assert course.cell(LUKASZ, NUMBER) == "8"
+    press("Control+z")
+    expect(page.locator("h1")).to_contain_text("Łukasz")
+    page.keyboard.type("6\n")
+    expect(page.locator("h1")).to_contain_text("Thảo")
+    assert [course.cell(paper, NUMBER) for paper in range(3)] == ["7", "6", "?3"]
+
+    page = studio(course.address("by-hand", ZOE, part=WHY))
+    page.keyboard.type("2\n")
+    expect(page.locator("h1")).to_contain_text("Łukasz")
+    press("Control+z")
+    expect(page.locator("h1")).to_contain_text("Zoë")
+    expect(page.locator("#awarded")).to_contain_text("Not marked yet")
+
+    page = studio(course.address("type", ZOE))
+    number = page.locator(f"[name=part-{course.name(ZOE, NUMBER)}]")
+    number.fill("5")
+    page.get_by_role("button", name="Done, next paper").click()
+    expect(page.locator("h1")).to_have_text("Type in answers")
+    press("Control+z")
+    expect(number).to_have_value("7")
+    expect(number).to_be_focused()
+
+
+def test_two_tabs_may_type_different_parts_of_one_paper_but_not_the_same(sat, studio):
+    def box(page, item):
+        return page.locator(f"[name=part-{sat.name(ZOE, item)}]")
+
+    def save(page, item, text):
+        box(page, item).fill(text)
+        box(page, item).blur()
+        settled(page)
+
+    one = studio(sat.address("type", ZOE))
+    other = studio(sat.address("type", ZOE))
+    other.route("**/status*", lambda route: route.fulfill(json={"is_stale": False, "job": None}))
+    save(one, NUMBER, "5")
+    save(other, WHY, "1")
+    assert [sat.cell(ZOE, item) for item in (NUMBER, WHY)] == ["5", "1"]
+
+    # The second tab is shown afresh while the number is being typed, and so has seen the file but not that cell.
+    save(one, NUMBER, "6")
+    release = held_back(other)
+    box(other, WHY).fill("2")
+    box(other, NUMBER).fill("7")
+    release()
+    box(other, NUMBER).blur()
+    expect(other.locator(".field-error")).to_contain_text("changed to “6” in another tab")
+    save(other, WHY, "0")
+    assert [sat.cell(ZOE, item) for item in (NUMBER, WHY)] == ["6", "2"]
+
+
+def test_a_doubt_or_a_mark_is_refused_only_if_its_own_cell_has_changed(course, app):
+    course.enter(course.sheet(ZOE, {NUMBER: "1.5"}))
+    doubt = course.address("doubts", ZOE, doubt=1)
+    mark = course.address("by-hand", ZOE, part=WHY)
+    old = get(app, doubt)
+    course.send("type", ZOE, typed(course, ZOE, {CHOICE: "-"}))
+    for address, field, shown in ((doubt, "answer", "?1"), (mark, "points", "")):
+        assert post(app, address, {field: "1", "shown_cell": shown}, old).status_code == 200
+        assert post(app, address, {field: "2", "shown_cell": shown}, old).status_code == 409
+    assert [course.cell(ZOE, item) for item in (CHOICE, NUMBER, WHY)] == ["-", "1", "1"]
+
+
+def test_two_ticks_on_a_single_choice_are_told_what_to_enter_and_what_it_earns(course):
+    course.enter(course.sheet(ZOE, {CHOICE: ""}))
+    advice = "- for no answer, which earns 0 points"
+    assert advice in course.text("doubts", doubt=1)
+    assert advice in refused(course.send("doubts", ZOE, {"answer": "cd"}, doubt=1))[1]
+    assert "tick" not in refused(course.send("doubts", ZOE, {"answer": "x"}, doubt=1))[1]
+
+
+def test_type_in_spells_out_the_rubric(sat):
+    (sat.exam / "grading.toml").write_text(RUBRIC)
+    sat.send("type", ZOE, typed(sat, ZOE, {WHY: "ex"}))
+    page = sat.text("type", ZOE)
+    assert "the codes of the items that apply" in page
+    assert "ex Gives an example. +0.5 That makes 0.5 of 2 points." in page
+
+
+def test_a_part_is_headed_by_what_it_asks(app, folder):
+    parts = '{ prompt = "How many?", kind = "numeric", answer = 2 }, { prompt = "Why two?", kind = "open" }'
+    (folder / "exam.toml").write_text(f'seed = 5\n[[question]]\ntext = "An opening."\npart = [{parts}]')
+    course = Class(app, qg.build(folder / "exam.toml", versions=2, formats="json", output=folder / "exam", jobs=1))
+    for page in (course.text("by-hand"), course.text("by-hand", part="1b"), course.text("rubric", part="1b")):
+        assert "Why two?" in page
+        assert "An opening" not in page

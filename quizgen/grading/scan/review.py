@@ -44,7 +44,8 @@ def entry_rule(answer: Answer | None) -> tuple[str, str]:
     span = f"from {answer.letters[0]} to {answer.letters[-1]}"
     letters = answer.letters + answer.letters.lower()
     if isinstance(answer, Choice):
-        return f"-|[{letters}]", f"One letter {span}. Enter - for no answer, or if several are chosen."
+        several = "If several are marked and none is clearly meant, enter - for no answer, which earns 0 points."
+        return f"-|[{letters}]", f"One letter {span}. {several}"
     if isinstance(answer, Multiple):
         return f"-|([{letters}]{_BETWEEN})+", f"All chosen letters {span}, or - for no answer."
     count = len(answer.key)

@@ -6,9 +6,10 @@ from werkzeug.exceptions import NotFound
 from quizgen.grading.responses import feedback_heading
 from quizgen.model.results import NO_ANSWER, spelt
 from quizgen.studio.marking.desk import Desk, cell_from, editing, file_in_build, open_desk
+from quizgen.studio.marking.edits import check_cell, check_field, was_edited
 from quizgen.studio.marking.open_parts import OpenPart, WrittenAnswer, open_items, open_part, open_parts
-from quizgen.studio.marking.step import address, blueprint, marking_page, named_script, named_student, was_edited
-from quizgen.studio.marking.variants import as_heading, rich, variant_of
+from quizgen.studio.marking.step import address, blueprint, marking_page, named_script, named_student, own_address
+from quizgen.studio.marking.variants import variant_of
 from quizgen.studio.pages import done, done_with_page
 from quizgen.studio.problems import Conflict
 
@@ -20,11 +21,11 @@ def written() -> str:
     """The list of parts, one part's list of students, or one student's answer."""
     desk = open_desk()
     if "part" not in flask.request.args:
-        return marking_page("parts.html", desk, parts=list(open_parts(desk)), heading=as_heading)
+        return marking_page("parts.html", desk, parts=list(open_parts(desk)))
     part = named_part(desk)
     if "version" not in flask.request.args:
         others = [other for other in open_parts(desk) if other.item != part.item and other.waiting]
-        return marking_page("part.html", desk, part=part, others=others, heading=as_heading)
+        return marking_page("part.html", desk, part=part, others=others)
     answer = _named_answer(desk, part)
     index = part.answers.index(answer)
     later = part.answers[index + 1 :]
@@ -39,7 +40,6 @@ def written() -> str:
         crops=_crops(answer),
         variant=variant_of(desk, answer.script, part.item),
         is_doubled=_is_doubled(answer),
-        rich=rich,
         previous=part.answers[index - 1] if index else None,
         following=later[0] if later else None,
         unmarked=next((each for each in later if each in waiting), None),
@@ -49,12 +49,15 @@ def written() -> str:
 @blueprint.post("/by-hand")
 def mark_written() -> flask.Response:
     form = flask.request.form
-    with editing(f"Mark {flask.request.args.get('part')} of {named_student()}") as desk:
+    description = f"Mark {flask.request.args.get('part')} of {named_student()}"
+    with editing(description, shown_at=own_address(), by_cell=True) as desk:
         part = named_part(desk)
         answer = _named_answer(desk, part)
         if (cell := _chosen_cell(answer)) is not None:
+            check_cell(answer.cell)
             desk.enter(answer.script, answer.column, cell, "points")
         if was_edited("comment"):
+            check_field("comment", answer.comment)
             heading = feedback_heading(answer.column.name)
             answer.script.row.cells[heading] = cell_from(form["comment"], "comment")
     mark = answer.mark
@@ -108,8 +111,7 @@ def _chosen_cell(answer: WrittenAnswer) -> str | None:
     codes = [criterion.code for criterion in rubric.criteria]
     if form["toggle"] not in codes:
         raise Conflict(_RUBRIC_CHANGED)
-    applied = {criterion.code for criterion in answer.mark.criteria} if answer.mark else set()
-    toggled = applied ^ {form["toggle"]}
+    toggled = set(answer.applied) ^ {form["toggle"]}
     return " ".join(code for code in codes if code in toggled)
 
 

@@ -189,17 +189,22 @@ def open_desk() -> Desk:
 
 
 @contextmanager
-def editing(description: str, *also: str) -> Iterator[Desk]:
-    """One action on responses.csv, on grading.toml and `also` on other files, while no command writes to them."""
+def editing(description: str, *also: str, shown_at: str, by_cell: bool = False) -> Iterator[Desk]:
+    """One action on responses.csv, on grading.toml and `also` on other files, while no command writes to them.
+
+    Undo leads to `shown_at`. An action that goes `by_cell` checks for itself that it overwrites no cell unseen.
+    """
     workspace().jobs.make_way()
-    paths = [file_in_build(name) for name in (RESPONSES, schema.NAME, *also)]
+    responses = file_in_build(RESPONSES)
+    others = map(file_in_build, (schema.NAME, *also))
+    action = changing(description, responses, *others, shown_at=shown_at, checks_itself=responses if by_cell else None)
     advice = "If responses.csv is open in Excel or another program, close it."
-    with workspace().history.lock, staging(build_folder(), advice=advice), changing(description, *paths):
+    with workspace().history.lock, staging(build_folder(), advice=advice), action:
         desk = open_desk()
         before = _copy_of(desk.table).rows
         yield desk
         if desk.table.rows != before:
-            write(paths[0], rewritten(desk.as_saved, desk.table))
+            write(responses, rewritten(desk.as_saved, desk.table))
 
 
 def _copy_of(table: Responses) -> Responses:

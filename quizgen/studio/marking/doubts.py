@@ -7,8 +7,9 @@ from quizgen.grading.scan.readings import Query
 from quizgen.model.answer_sheet import STUDENT
 from quizgen.model.results import NO_ANSWER, Column
 from quizgen.studio.marking.desk import Desk, cell_from, editing, open_desk
+from quizgen.studio.marking.edits import check_cell
 from quizgen.studio.marking.scripts import Script, ScriptKey
-from quizgen.studio.marking.step import address, blueprint, marking_page, named_script, named_student
+from quizgen.studio.marking.step import address, blueprint, marking_page, named_script, named_student, own_address
 from quizgen.studio.marking.students import checked_student, give_to
 from quizgen.studio.pages import done_with_page
 from quizgen.studio.problems import Conflict, FieldError
@@ -67,12 +68,13 @@ def doubt() -> str:
 def settle_doubt() -> flask.Response:
     form = flask.request.form
     typed = cell_from(NO_ANSWER if "no_answer" in form else form.get("answer", ""), "answer")
-    with editing(f"Settle a doubt of {named_student()}") as desk:
+    with editing(f"Settle a doubt of {named_student()}", shown_at=own_address(), by_cell=True) as desk:
         doubts = _doubts(desk)
         shown = _named_among(doubts)
         script = desk.script(named_script())
         if script is not shown.script:
             raise Conflict("That doubt is now in another student’s row, so nothing was saved.")
+        check_cell(shown.cell)
         if shown.column and not typed:
             raise FieldError("answer", "Type what the student meant, or - for no answer.")
         if shown.column:

@@ -42,6 +42,12 @@ class WrittenAnswer:
             return None
 
     @property
+    def applied(self) -> list[str]:
+        """The codes of the rubric's items that it was given."""
+        mark = self.mark
+        return [criterion.code for criterion in mark.criteria] if mark else []
+
+    @property
     def ruling(self) -> str:
         """Why its cell does not count, if it does not."""
         rulings = self.desk.marker.rulings
@@ -58,17 +64,46 @@ class WrittenAnswer:
 
 
 @attrs.frozen
+class Asked:
+    """Where papers differ in it, `only_on` is the version that `text` is from."""
+
+    text: str
+    only_on: str = ""
+
+
+@attrs.frozen
 class OpenPart:
     """`item` is its number in the exam file."""
 
+    desk: Desk
     item: str
-    title: str
     points: float
     answers: list[WrittenAnswer]
 
     @property
     def waiting(self) -> list[WrittenAnswer]:
         return [answer for answer in self.answers if not answer.is_done]
+
+    @property
+    def marked(self) -> int:
+        return len(self.answers) - len(self.waiting)
+
+    @property
+    def asked(self) -> Asked:
+        """The part's own words. Where those of a generated question vary, its title stands for them all."""
+        in_full = {}
+        in_short = {}
+        for paper in self.desk.record.papers():
+            column = next(column for column in self.desk.marker.parts[paper.code] if column.item == self.item)
+            question = paper.questions[column.question - 1]
+            words = column.part.prompt or column.stem
+            in_full[paper.code] = words if question.is_own else f"{question.title}: {words}"
+            in_short[paper.code] = words if question.is_own else question.title
+        first = next(iter(in_full))
+        for texts in (in_full, in_short):
+            if len(set(texts.values())) == 1:
+                return Asked(texts[first])
+        return Asked(in_short[first], only_on=first)
 
 
 def open_items(desk: Desk) -> dict[str, Column]:
@@ -83,10 +118,8 @@ def open_parts(desk: Desk) -> Iterator[OpenPart]:
 
 def open_part(desk: Desk, item: str) -> OpenPart:
     first = open_items(desk)[item]
-    question = next(desk.record.papers()).questions[first.question - 1]
-    title = (first.stem or first.part.prompt) if question.is_own else question.title
     answers = [WrittenAnswer(desk, script, script.column_for(item)) for script in _handed_in(desk)]
-    return OpenPart(item, title, first.part.points, answers)
+    return OpenPart(desk, item, first.part.points, answers)
 
 
 def _handed_in(desk: Desk) -> list[Script]:

@@ -17,8 +17,7 @@ from quizgen.studio.marking import grading_file
 from quizgen.studio.marking.by_hand import named_item, named_part
 from quizgen.studio.marking.desk import Desk, cell_from, editing, open_desk
 from quizgen.studio.marking.open_parts import OpenPart, open_items
-from quizgen.studio.marking.step import address, blueprint, marking_page
-from quizgen.studio.marking.variants import as_heading
+from quizgen.studio.marking.step import blueprint, marking_page, next_to_mark, own_address
 from quizgen.studio.pages import done
 from quizgen.studio.problems import FieldError, at_field
 
@@ -37,13 +36,13 @@ def rubric() -> str:
     spare = _spare_rows(len(items))
     is_generated = not own and bool(getattr(open_items(desk)[part.item].answer, "rubric", ()))
     values = {"rubric": own, "rows": [*items, *[None] * spare], "uses": _uses(part), "is_generated": is_generated}
-    return marking_page("rubric.html", desk, part=part, heading=as_heading, **values)
+    return marking_page("rubric.html", desk, part=part, **values)
 
 
 @blueprint.post("/rubric")
 def save_rubric() -> flask.Response:
     item = named_item(open_desk())
-    with editing(f"Change the rubric of {item}") as desk:
+    with editing(f"Change the rubric of {item}", shown_at=own_address()) as desk:
         part = named_part(desk)
         own = _own_rubric(desk, item)
         if not own and _uses(part):
@@ -56,8 +55,7 @@ def save_rubric() -> flask.Response:
             raise FieldError("comment-0", "Write at least one item.")
         grading_file.set_rubric(item, Rubric(start, criteria))
         desk.shelf.marker()  # refuses a file that grading would refuse, which is then put back
-    first = next(iter(part.waiting), None)
-    return done("Rubric saved", address("written", first.script.key if first else None, part=item))
+    return done("Rubric saved", next_to_mark(part))
 
 
 def _spare_rows(filled: int) -> int:
@@ -73,8 +71,7 @@ def _own_rubric(desk: Desk, item: str) -> Rubric | None:
 
 def _uses(part: OpenPart) -> Counter[str]:
     """How many students have each code."""
-    marks = filter(None, (answer.mark for answer in part.answers))
-    return Counter(criterion.code for mark in marks for criterion in mark.criteria)
+    return Counter(code for answer in part.answers for code in answer.applied)
 
 
 def _typed_criteria(part: OpenPart, own: Rubric | None) -> Iterator[Criterion]:

@@ -74,7 +74,7 @@ def scan() -> flask.Response:
 @blueprint.post("/pages/owner")
 def name_owner() -> flask.Response:
     form = flask.request.form
-    with editing("Give a page its student", readings.NAME) as desk:
+    with editing("Give a page its student", readings.NAME, shown_at=address("index")) as desk:
         page_id, page = _named_page(desk)
         if not page.pagination:
             raise Conflict("That page holds no written answers.")
@@ -87,7 +87,7 @@ def name_owner() -> flask.Response:
 
 @blueprint.post("/pages/dismiss")
 def dismiss() -> flask.Response:
-    with editing("Set a page aside", readings.NAME) as desk:
+    with editing("Set a page aside", readings.NAME, shown_at=address("index")) as desk:
         page_id, page = _named_page(desk)
         _decide(desk, Decisions(FORMAT, (), (page_id,)))
     return done(f"Set aside: {page.source}")

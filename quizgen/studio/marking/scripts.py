@@ -70,6 +70,10 @@ class Script:
     def has_closed_answers(self) -> bool:
         return any(self.cell(column) for column in self.closed)
 
+    @property
+    def is_partly_typed(self) -> bool:
+        return UNTYPED in self.row.cells.values()
+
     def cell(self, column: Column) -> str:
         return self.row.cells[column.name]
 

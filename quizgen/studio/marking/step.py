@@ -12,7 +12,9 @@ from quizgen.grading.scan.review import entry_rule
 from quizgen.model.results import spelt
 from quizgen.studio import outputs
 from quizgen.studio.marking.desk import Desk, build_folder, shelf
+from quizgen.studio.marking.open_parts import OpenPart
 from quizgen.studio.marking.scripts import ScriptKey
+from quizgen.studio.marking.variants import as_heading, rich
 from quizgen.studio.pages import page
 from quizgen.studio.phrasing import without_paths
 from quizgen.studio.problems import Conflict, refusal, status_of
@@ -24,6 +26,12 @@ blueprint = flask.Blueprint("marking", __name__, url_prefix="/mark")
 
 def address(view: str, script: ScriptKey | None = None, **arguments: Any) -> str:
     return outputs.address(f"marking.{view}", build_folder(), **arguments, **(script.arguments if script else {}))
+
+
+def next_to_mark(part: OpenPart) -> str:
+    """The address of the first answer without a mark, or else of the list of them all."""
+    waiting = part.waiting
+    return address("written", waiting[0].script.key if waiting else None, part=part.item)
 
 
 def named_script() -> ScriptKey:
@@ -39,23 +47,26 @@ def named_student() -> str:
     return key.student if key.student and not key.student.startswith("?") else f"version {key.version}"
 
 
-def was_edited(field: str) -> bool:
-    """A field that the marker left alone says nothing, since the form may be older than the file."""
-    form = flask.request.form
-    return field in form and (form.get("changed") == field or form[field] != form.get(f"shown_{field}"))
+def own_address() -> str:
+    """That of this action, which is also that of its page."""
+    return flask.request.script_root + flask.request.full_path
 
 
 def marking_page(template: str, desk: Desk, **values: Any) -> str:
     values |= {
         "address": address,
+        "next_to_mark": next_to_mark,
         "counted": counted,
         "data_url": data_url,
         "without_paths": without_paths,
         "spelt": spelt,
+        "rich": rich,
+        "as_heading": as_heading,
+        "entry_rule": entry_rule,
     }
     # In each id, so that no field, nor what was typed into it, is carried over to another student or part.
     here = hashlib.sha256(flask.request.full_path.encode()).hexdigest()[:12]
-    return page(f"marking/{template}", desk=desk, here=here, entry_rule=entry_rule, **values)
+    return page(f"marking/{template}", desk=desk, here=here, **values)
 
 
 @blueprint.before_request

@@ -4,12 +4,14 @@ import flask
 
 from quizgen.exam.people.sheet import squashed
 from quizgen.grading.responses import FEEDBACK
-from quizgen.model.answers import Choice, Multiple, Numeric, Open, Unreadable
-from quizgen.model.results import NO_ANSWER, Column, spelt
+from quizgen.model.answers import Unreadable
+from quizgen.model.results import NO_ANSWER
 from quizgen.studio.marking.desk import Desk, cell_from, editing, open_desk
+from quizgen.studio.marking.edits import check_field, was_edited
 from quizgen.studio.marking.scripts import UNTYPED, Script
-from quizgen.studio.marking.step import address, blueprint, marking_page, named_script, named_student, was_edited
+from quizgen.studio.marking.step import address, blueprint, marking_page, named_script, named_student
 from quizgen.studio.marking.students import checked_student, give_to, new_script
+from quizgen.studio.marking.typed_parts import TypedPart
 from quizgen.studio.marking.wording import sentence
 from quizgen.studio.pages import done
 from quizgen.studio.problems import Conflict, FieldError
@@ -23,16 +25,13 @@ def typing() -> str:
     desk = open_desk()
     arguments = flask.request.args
     if "version" in arguments:
-        script = desk.script(named_script())
-        problems = {name: sentence(what) for name, what in desk.marker.problems(script.row)}
-        values = {"script": script, "problems": problems, "scanned": len(desk.pages_of(script))}
-        return marking_page("typing.html", desk, untyped=UNTYPED, hint=_hint, **values)
+        return _answers_page(desk, desk.script(named_script()))
     if listed := desk.marker.register.find_paper(arguments.get("paper", "")):
         return marking_page("copy.html", desk, listed=listed)
     query = arguments.get("q", "")
     found = _found(desk, query)
     if "all" not in arguments and not query:
-        found.sort(key=lambda script: script.has_closed_answers and UNTYPED not in script.row.cells.values())
+        found.sort(key=lambda script: script.has_closed_answers and not script.is_partly_typed)
     return marking_page(
         "finding.html",
         desk,
@@ -40,7 +39,6 @@ def typing() -> str:
         found=found if "all" in arguments else found[:_MOST_LISTED],
         total=len(found),
         unnamed=[listed for listed in desk.record.index.papers if not listed.seat.student_id],
-        untyped=UNTYPED,
     )
 
 
@@ -67,7 +65,7 @@ def open_paper() -> flask.Response:
 def add_copy() -> flask.Response:
     form = flask.request.form
     code = flask.request.args.get("paper", "")
-    with editing(f"Add a student on {code[:20]}") as desk:
+    with editing(f"Add a student on {code[:20]}", shown_at=address("typing", paper=code)) as desk:
         try:
             listed = desk.marker.register.paper(code)
         except Unreadable as error:
@@ -81,14 +79,18 @@ def add_copy() -> flask.Response:
 def save_answers() -> flask.Response:
     """All of the form or none of it, so that a refused answer stays in view until it is mended."""
     form = flask.request.form
-    with editing(f"Type answers of {named_student()}") as desk:
+    edited = [field for field in form if field.startswith(("part-", FEEDBACK)) and was_edited(field)]
+    shown_at = address("typing", named_script(), field=next(iter(edited), None))
+    with editing(f"Type answers of {named_student()}", shown_at=shown_at, by_cell=True) as desk:
         script = desk.script(named_script())
         was_blank = not script.has_closed_answers
         for column in script.columns:
-            field = f"part-{column.name}"
-            if was_edited(field):
-                desk.enter(script, column, form[field], field)
-        if was_edited(FEEDBACK):
+            part = TypedPart(desk, script, column)
+            if part.field in edited:
+                check_field(part.field, part.shown)
+                desk.enter(script, column, form[part.field], part.field)
+        if FEEDBACK in edited:
+            check_field(FEEDBACK, script.row.cells.get(FEEDBACK, ""))
             script.row.cells[FEEDBACK] = cell_from(form[FEEDBACK], FEEDBACK)
         _fill_blanks(script, was_blank, is_finished="finish" in form)
     if "finish" not in form:
@@ -100,8 +102,9 @@ def save_answers() -> flask.Response:
 @blueprint.post("/type/student")
 def change_student() -> flask.Response:
     form = flask.request.form
-    with editing(f"Change the student on {named_script().version[:20]}") as desk:
-        script = desk.script(named_script())
+    named = named_script()
+    with editing(f"Change the student on {named.version[:20]}", shown_at=address("typing", named)) as desk:
+        script = desk.script(named)
         student = checked_student(desk, script.listed, form.get("id", ""), "id", "exception" in form)
         script = give_to(desk, script, student, "id")
     return done(f"These answers are now {script.who}’s", address("typing", script.key))
@@ -109,7 +112,7 @@ def change_student() -> flask.Response:
 
 @blueprint.post("/type/clear")
 def clear_answers() -> flask.Response:
-    with editing(f"Remove the answers of {named_student()}") as desk:
+    with editing(f"Remove the answers of {named_student()}", shown_at=address("typing", named_script())) as desk:
         script = desk.script(named_script())
         script.row.cells.update(dict.fromkeys([*desk.table.parts, *desk.table.feedback], ""))
         script.row.cells["student"] = script.listed.seat.student_id
@@ -127,18 +130,19 @@ def _paper_address(script: Script) -> str:
     return address("typing", paper=script.code)
 
 
-def _hint(column: Column) -> str:
-    answer = column.answer
-    if isinstance(answer, Open):
-        return f"Marked by hand: 0 to {spelt(column.part.points)} points, now or later"
-    if isinstance(answer, Numeric):
-        return "A number"
-    span = f"{answer.letters[0]} to {answer.letters[-1]}"
-    if isinstance(answer, Choice):
-        return f"One letter, {span}"
-    if isinstance(answer, Multiple):
-        return f"All ticked letters, {span}"
-    return f"{len(answer.key)} letters in order, {span}, with _ for a gap"
+def _answers_page(desk: Desk, script: Script) -> str:
+    """The focus goes to the field that the address names, or else to where typing was broken off."""
+    parts = [TypedPart(desk, script, column) for column in script.columns]
+    resumed = next((part for part in parts if part.cell == UNTYPED), parts[0])
+    return marking_page(
+        "typing.html",
+        desk,
+        script=script,
+        parts=parts,
+        focused=flask.request.args.get("field", resumed.field),
+        problems={name: sentence(what) for name, what in desk.marker.problems(script.row)},
+        scanned=len(desk.pages_of(script)),
+    )
 
 
 def _found(desk: Desk, query: str) -> list[Script]:

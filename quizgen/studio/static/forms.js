@@ -1,4 +1,4 @@
-// Sends forms, and shows their errors at their fields.
+// Sends forms, and shows their errors at their fields. Ctrl+Z presses Undo.
 //
 //   <form method="post">            is sent without leaving the page, which is then shown afresh
 //   <form ... data-autosave>        is also sent whenever one of its fields changes
@@ -72,6 +72,24 @@ document.addEventListener("change", (event) => {
 document.addEventListener("focusin", (event) => {
   const field = /** @type {HTMLInputElement} */ (event.target);
   if (field.matches("[data-selects]")) field.select();
+});
+
+/** Whether Ctrl+Z belongs to this field. @param {Element | null} field */
+function hasTypingToUndo(field) {
+  // Undo cannot be redone, so one press too many in a long text must not reach it.
+  if (field instanceof HTMLTextAreaElement) return unsaved.has(field);
+  if (!(field instanceof HTMLInputElement)) return false;
+  if (field.form?.matches("[role=search], [data-live]")) return field.value !== "";
+  return unsaved.has(field) && field.value !== field.defaultValue;
+}
+
+document.addEventListener("keydown", async (event) => {
+  const isUndo = (event.ctrlKey || event.metaKey) && !event.shiftKey && !event.altKey && event.key?.toLowerCase() === "z";
+  if (!isUndo || hasTypingToUndo(document.activeElement)) return;
+  event.preventDefault();
+  if (event.repeat) return;
+  while (waiting) await queue; // until the button names the latest action
+  byId("undo").querySelector("button")?.click();
 });
 
 // Only now, so that the first field is selected too.

@@ -3,6 +3,8 @@
 //   data-keys="doubt"     what the page is for: doubt, written, typing, or end
 //   data-key="1 Enter"    these keys press this button or link, or go to this field
 //   data-moves-on         on a form: sending it leads to another paper
+//   data-in-turn          on fields that Enter and the arrows go through
+//   data-lists="address"  on a search form: the page that lists what fits
 //
 // While the page is on its way to another paper, keys are held, and are pressed in order once it is there.
 
@@ -10,6 +12,7 @@
 const TIME_TO_SEE_MS = 200;
 const NOT_SEEN = "That Enter came before this doubt was on the screen, so it confirmed nothing.";
 const KEYS_DROPPED = "The keys that you pressed after that were not used. Check the page before you go on.";
+const SAVED_BY_FIELD = "form.marks, [data-keys=typing] [data-autosave]";
 const MODIFIERS = ["Shift", "Control", "Alt", "AltGraph", "Meta", "CapsLock", "NumLock", "Dead"];
 
 /** @type {KeyboardEvent[]} */
@@ -63,9 +66,9 @@ function typeHeldKey(key) {
   const field = focusedField();
   if (!field) return false;
   if (key.length === 1) return document.execCommand("insertText", false, key);
-  if (key === "Backspace") return document.execCommand("delete") || true;
+  if (key === "Backspace") document.execCommand("delete");
   if (key === "Enter") field.form?.requestSubmit();
-  return key === "Enter";
+  return key === "Backspace" || key === "Enter";
 }
 
 /** Returns whether the key has a meaning of its own here. @param {string} key @param {number} pressedAt */
@@ -108,18 +111,24 @@ function pressInMarkField(key, field) {
     return true;
   }
   if (key === "Enter" && isEdited) {
+    // Leaving the field would save it by itself, as a second action.
     isLeavingField = true;
     form.focus();
     isLeavingField = false;
     form.requestSubmit(/** @type {HTMLElement} */ (form.querySelector("[name=go]")));
     return true;
   }
-  const isForText = key.length === 1 || (key.startsWith("Arrow") && isEdited);
-  // Points have no letters and no sign, so those keys keep their meaning there.
-  const isCommand = field.name === "points" ? !isForText || /^[a-z-]$/i.test(key) : /^(Enter|Page)/.test(key);
-  const element = isCommand ? elementOn(key) : undefined;
+  const element = isCommandIn(field, key, isEdited) ? elementOn(key) : undefined;
   if (element && element !== field) form.focus();
   return useElement(element);
+}
+
+/** @param {HTMLInputElement} field @param {string} key @param {boolean} isEdited */
+function isCommandIn(field, key, isEdited) {
+  if (field.name !== "points") return /^(Enter|Page)/.test(key);
+  // Points have no letters and no sign, so those keys keep their meaning there.
+  if (key.length === 1) return /[a-z-]/i.test(key);
+  return !(key.startsWith("Arrow") && isEdited);
 }
 
 /** @param {string} key @param {HTMLInputElement | null} field */
@@ -149,7 +158,10 @@ document.addEventListener("keydown", (event) => {
 // These come after the listeners of forms.js and showing.js, which have by then sent the form or followed the link.
 document.addEventListener("submit", (event) => {
   clearTimeout(listingTimer);
-  if (/** @type {Element} */ (event.target).matches("[data-moves-on], .marks, #undo")) holdKeys();
+  const form = /** @type {Element} */ (event.target);
+  // So that what comes back is selected, even in the field that had the focus.
+  if (form.matches("#undo")) focusedField()?.blur();
+  if (form.matches("[data-moves-on], .marks, #undo")) holdKeys();
 });
 
 document.addEventListener("click", (event) => {
@@ -163,7 +175,7 @@ document.addEventListener(
   "click",
   (event) => {
     const link = /** @type {HTMLElement | null} */ (/** @type {Element} */ (event.target).closest("a[data-morph]"));
-    const form = /** @type {HTMLFormElement | null} */ (document.querySelector("form.marks, [data-keys=typing] [data-autosave]"));
+    const form = /** @type {HTMLFormElement | null} */ (document.querySelector(SAVED_BY_FIELD));
     const isUnsaved = () => [...unsaved].some((field) => form?.contains(field));
     if (!link || !form || !isUnsaved()) return;
     event.preventDefault();
@@ -181,6 +193,15 @@ document.addEventListener("change", (event) => {
   if (field.type === "file") say("Copying the files…");
   if (field.form?.matches(".marks") && !isLeavingField) send(field.form, null, field.name);
 });
+
+// While a field is typed in, its hidden twin keeps what it held before, so that another tab's change to it is noticed.
+for (const type of ["input", "change", "focusout"]) {
+  document.addEventListener(type, (event) => {
+    const { form, name } = /** @type {HTMLInputElement} */ (event.target);
+    const twin = /** @type {Element | null | undefined} */ (form?.elements.namedItem(`shown_${name}`));
+    twin?.toggleAttribute("data-keep", type === "input");
+  });
+}
 
 // The search lists as you type, and Enter opens the one paper that fits.
 document.addEventListener("input", (event) => {
