@@ -1,6 +1,7 @@
 """A hand-marked part across the class. Each paper may print it under another number, and with another key."""
 
 from collections.abc import Iterator
+from statistics import mode
 
 import attrs
 
@@ -91,9 +92,13 @@ class OpenPart:
     @property
     def asked(self) -> Asked:
         """The part's own words. Where those of a generated question vary, its title stands for them all."""
+        papers = list(self.desk.record.papers())
+        usual_language = mode(paper.seat.language for paper in papers)
         in_full = {}
         in_short = {}
-        for paper in self.desk.record.papers():
+        for paper in papers:
+            if paper.seat.language != usual_language:
+                continue
             column = next(column for column in self.desk.marker.parts[paper.code] if column.item == self.item)
             question = paper.questions[column.question - 1]
             words = column.part.prompt or column.stem

@@ -230,4 +230,3 @@ function noteShownPaper() {
 
 document.addEventListener("shown", noteShownPaper);
 noteShownPaper();
-focusedField()?.select();
