@@ -3,12 +3,12 @@ import pytest
 from scipy.special import expit
 from sklearn.datasets import load_iris
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
-from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.linear_model import LinearRegression
 from sklearn.neighbors import NearestCentroid
 
 from question_templates.lda import _fisher_by_hand, fit
 from quizgen.engine.verify import Shown, ShownPart
-from quizgen.kit import datasets, geometry
+from quizgen.kit import classifiers, datasets, geometry
 from quizgen.kit.conventions import Divisor
 from quizgen.kit.mixtures import Mixture
 
@@ -85,7 +85,7 @@ def test_the_claims_about_the_linear_boundary(points):
         pair = Mixture(np.array(priors), model.means_, np.array([within / len(points)] * 2))
         assert is_parallel(LinearRegression().fit(points, pair.log_odds(points)).coef_, normal)
     assert model.predict_proba(points)[:, 1] == pytest.approx(expit(points @ normal + model.intercept_))
-    assert not is_parallel(LogisticRegression(C=1e9).fit(points, LABELS).coef_[0], normal)
+    assert not is_parallel(classifiers.unpenalised_logistic(1e-4, 100).fit(points, LABELS).coef_[0], normal)
     assert lda(points * [100, 1]).predict_proba(points * [100, 1]) == pytest.approx(model.predict_proba(points))
     assert not is_parallel(lda(np.vstack([points, [9, 9]]), [*LABELS, 1]).coef_[0], normal)
     is_nearer_second = (points - model.means_.mean(axis=0)) @ gap > 0

@@ -20,13 +20,13 @@ from question_templates.softmax import (
     shift,
 )
 from quizgen.engine.draw import Redraw
-from quizgen.kit import datasets
+from quizgen.kit import classifiers, datasets
 
 
 def fitted_model(seed):
     points, labels = datasets.blobs(np.random.default_rng(seed), 90, 3, 2.5)
     points = (points - points.mean(axis=0)) / 3
-    return points, labels, LogisticRegression(C=10, max_iter=500).fit(points, labels)
+    return points, labels, LogisticRegression(max_iter=500).fit(points, labels)
 
 
 def test_the_probabilities_of_the_cs231n_notes():
@@ -108,7 +108,7 @@ def test_softmax_regression_can_learn_just_the_possible_partitions(kind):
     rng = np.random.default_rng(0)
     points = rng.uniform(-1, 1, (400, 2))
     labels = _partitions.scores_of(rng, kind, points).argmax(axis=1)
-    accuracy = LogisticRegression(C=1e5, max_iter=2000).fit(points, labels).score(points, labels)
+    accuracy = classifiers.unpenalised_logistic(1e-4, 2000).fit(points, labels).score(points, labels)
     assert (accuracy > 0.99) == (kind in _partitions.POSSIBLE)
 
 
