@@ -8,6 +8,7 @@ from PIL import Image
 from printed_class import run_jobs_at_once
 
 import quizgen
+from quizgen.exam.file.loading import load_plan
 from quizgen.exam.file.schema import ConventionsTable
 from quizgen.model.record import Record
 from quizgen.studio.composing import sample
@@ -169,7 +170,7 @@ def test_a_random_pick_can_be_narrowed(app, folder, exam):
     assert refusal["field"] == "section.question.pick"
     assert "patterns" not in refusal["message"]
     assert "question 4" in post(app, "catalogue/add", {"type": "linear.perceptron"}).json["message"]
-    press(app, "exam/?entry=4", "Another draw")
+    press(app, "exam/?entry=4", "Redraw on every paper")
     assert data_in(folder)["section"][0]["question"][2]["redraw"] == 1
 
 
@@ -206,3 +207,24 @@ def test_a_change_in_an_editor_is_not_overwritten(app, exam):
     exam.write_text(EXAM.replace("Midterm", "Final"))
     assert post(app, "exam/settings", {"control": "title", "title": "Mine"}, page).status_code == 409
     assert "Final" in exam.read_text()
+
+
+def test_points_by_part_fix_the_form_that_was_drawn(app, folder):
+    (folder / "exam.toml").write_text('seed = 7\n[[question]]\ntype = "evaluation.confusion"\n')
+    drawn = load_plan(folder / "exam.toml", None, 0, ()).exam.slots[0].options
+    assert set_control(app, "exam/", "question.points", "1 + 1 + 1 + 1 + 1").json["field"] == "question.points"
+    assert "options" not in data_in(folder)["question"][0]
+    assert "it now always asks: " in set_control(app, "exam/", "question.points", "1 + 3").json["said"]
+    assert data_in(folder)["question"][0]["options"] == {"ask": drawn["ask"]}
+    [slot] = load_plan(folder / "exam.toml", None, 0, ()).exam.slots
+    assert (slot.options, slot.part_points) == (drawn, (1, 3))
+
+
+def test_points_by_part_fix_no_form_where_several_were_drawn(app, folder):
+    (folder / "exam.toml").write_text('seed = 7\n[[question]]\ntype = "evaluation.confusion"\ncount = 6\n')
+    assert "ask different things" in set_control(app, "exam/", "question.points", "1 + 3").json["message"]
+
+
+def test_what_changes_every_paper_is_not_at_the_preview(app, exam):
+    buttons = tree_of(get(app, "exam/")).xpath("//*[contains(@class, 'preview-bar')]//button")
+    assert [button.get("type") for button in buttons] == ["button"]

@@ -92,3 +92,34 @@ def test_entries_move_by_keyboard_and_by_dragging_and_settings_save_themselves(s
     page.evaluate("finishSlowSave()")
     page.wait_for_url(f"**/{TOKEN}/")
     assert (data_in(folder)["instructions"], data_in(folder)["course"]) == ("No calcul", "ML 101")
+
+
+def test_a_refused_value_is_not_dropped_in_silence(studio, folder):
+    (folder / "exam.toml").write_text(EXAM)
+    page = studio("exam/?entry=2")
+    points = page.get_by_label("Points", exact=True)
+    for typed in ("lots", "3"):
+        points.fill(typed)
+        points.press("Tab")
+        settled(page)
+    page.locator("#entry-3 a").click()
+    expect(page.locator("#entry-3 a[aria-current]")).to_be_visible()
+    expect(page.locator("#dropped")).to_be_hidden()
+
+    points.fill("many")
+    for _ in range(2):
+        page.locator("#move-up").click()
+        settled(page)
+    expect(page.locator("#dropped")).to_contain_text("“many” under “Points” was not saved. Write a number")
+    assert violations(page) == []
+    press(page, "Dismiss")
+    expect(page.locator("#dropped")).to_be_hidden()
+
+
+def test_a_formula_asks_for_its_decimals(studio, folder):
+    (folder / "exam.toml").write_text(EXAM)
+    page = studio("exam/own?entry=3")
+    decimals = page.get_by_label("Decimals to give")
+    expect(decimals).to_have_attribute("placeholder", "Required, such as 2")
+    page.get_by_label("Formula", exact=True).fill("")
+    expect(decimals).to_have_attribute("placeholder", "As you wrote it")

@@ -3,12 +3,14 @@ import zipfile
 from io import BytesIO
 
 import pytest
+from composers import tree_of
 from instructors import TOKEN, get, post
 from printed_class import EXAM, action, build, respond, run_jobs_at_once, set_up, undo, words
 from support import contents
 
 from quizgen.exam.people.roster import RosterFile, read_roster
 from quizgen.model.record import Record
+from quizgen.studio.jobs import Job
 from quizgen.studio.printing.products import PRODUCTS
 from quizgen.writers.formats import KNOWN
 
@@ -278,3 +280,16 @@ def test_a_resit_is_a_build_of_its_own(app, folder):
     assert [seat.name for seat in seats(folder / "output/again")] == ["Ann Lee"]
     assert contents(exam) == before
     assert "3 papers" in words(get(app, "print/?build=output/midterm"))
+
+
+def test_the_menus_of_a_list_have_labels_of_their_own(app):
+    page = followed(app, upload(app, b"Student ID,First name,Last name\n1001,Ann,Lee\n"))
+    labels = [label.text.strip() for label in tree_of(page).xpath("//label[select/@name='name']")]
+    assert len(set(labels)) == len(labels) == 3
+
+
+def test_a_build_says_what_it_does_before_the_first_paper(app, monkeypatch):
+    said = []
+    monkeypatch.setattr(Job, "advance", lambda job, activity, *_: said.extend([job.activity, activity]))
+    submit(app, get(app, "print/new"))
+    assert [activity.split()[0] for activity in dict.fromkeys(said)][:3] == ["Loading", "Checking", "Drawing"]

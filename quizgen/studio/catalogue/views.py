@@ -43,7 +43,11 @@ def index(exam: Loaded) -> str:
     on_the_exam = Counter(slot.type for slot in exam.plan.exam.slots)
     areas = browsing.best_first(browsing.by_area(found), filters["search"])
     values = {"filters": filters, "choices": choices, "found": found, "areas": areas}
-    return exam_page("catalogue/catalogue.html", exam, count=len(everything), on_the_exam=on_the_exam, **values)
+    with engine_lock:
+        broken = registry.load(exam.plan.folders).broken
+    return exam_page(
+        "catalogue/catalogue.html", exam, count=len(everything), on_the_exam=on_the_exam, broken=broken, **values
+    )
 
 
 @blueprint.get("/<type_id>.webp")

@@ -10,6 +10,7 @@ from quizgen.engine.authoring import QuestionType
 from quizgen.exam.file.source import Place
 from quizgen.exam.notices import counted
 from quizgen.model.exam import Slot
+from quizgen.model.question import OptionValue
 from quizgen.model.serial import digest
 from quizgen.render import markdown
 from quizgen.studio.composing import words
@@ -70,6 +71,15 @@ class Entry:
             if form:
                 remarks.append(words.form(self.types[0].id, form))
         return remarks + [remark for key, remark in words.REMARKS.items() if self.table.get(key)]
+
+    @property
+    def drawn_forms(self) -> list[OptionValue]:
+        """What it asks, where the entry names a type and leaves that to chance."""
+        if self.sort != "type" or "ask" in self.table.get("options", {}):
+            return []
+        form = self.types[0].options.get("ask")
+        is_left_open = form and form.default is None
+        return list(dict.fromkeys(slot.options["ask"] for slot in self.slots)) if is_left_open else []
 
     @property
     def minutes(self) -> float:

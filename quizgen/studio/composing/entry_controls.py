@@ -90,6 +90,8 @@ class EntryControls:
         drawn = "; ".join(dict.fromkeys(forms))
         is_left_open = "ask" not in self.entry.table.get("options", {})
         remark = f"Chosen once, so every paper gets: {drawn}" if is_left_open else ""
+        if not is_left_open and self.entry.slots[0].part_points:
+            remark = "The points by part are for this choice."
         examples = examples_of(question_type, "ask")
         return self._control(
             ("options", "ask"), "What it asks", "choice", choices=choices, help=remark, examples=examples
@@ -137,7 +139,10 @@ class EntryControls:
             if is_pick or name not in self.entry.types[0].options:
                 is_an_option = name in self.entry.table.get("options", {}) and name not in self.entry.table
                 yield self._control(
-                    ("options", name) if is_an_option else (name,), label, "switch", help="You mark it by hand"
+                    ("options", name) if is_an_option else (name,),
+                    label,
+                    "switch",
+                    help="You mark it by hand, and write its rubric under Mark",
                 )
 
     def _sources(self) -> Iterator[Control]:

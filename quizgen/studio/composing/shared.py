@@ -25,6 +25,8 @@ from quizgen.studio.workspace import workspace
 blueprint = flask.Blueprint("composing", __name__, url_prefix="/exam")
 
 _FILE_AND_LINE = re.compile(r"(?P<file>exam\.toml|[^:,]+\.po)(?:, line (?P<line>\d+))?")
+_TYPE_FILE_AND_LINE = re.compile(r"(?P<file>[^:]+?\.py)(?:, line (?P<line>\d+))?: ")
+_INSTALLED_TYPE = "The installed type "
 _QUOTED_AROUND = 2
 _LONGEST_LINE = 200
 
@@ -60,12 +62,28 @@ def shows_an_exam(view: Callable[[Loaded], str]) -> Callable[[], str]:
 
 
 def _broken_page(error: QuizgenError) -> str:
-    message = sentence(error)
-    found = _FILE_AND_LINE.match(message)
+    """A broken type stops the exam file from loading, but the fault is in the type's own file."""
+    problem = sentence(error.problem) if isinstance(error, SourceError) else ""
+    if problem.startswith(_INSTALLED_TYPE):
+        return page("composing/broken.html", [workspace().exam_file], message=problem, name="", culprit=_culprit(error))
+    in_a_type = _TYPE_FILE_AND_LINE.match(problem)
+    if in_a_type and not _is_in_the_folder(in_a_type["file"]):
+        in_a_type = None
+    message = problem if in_a_type else sentence(error)
+    found = in_a_type or _FILE_AND_LINE.match(message)
     path = workspace().inside(found["file"]) if found else workspace().exam_file
     line = int(found["line"] or 0) if found else 0
     values = {"message": message, "name": workspace().name_of(path), "line": line, "culprit": _culprit(error)}
-    return page("composing/broken.html", [workspace().exam_file, path], quoted=_lines_around(path, line), **values)
+    shared_code = path.parent.glob("*.py") if in_a_type else ()
+    watched = [workspace().exam_file, path, *shared_code]
+    return page("composing/broken.html", watched, quoted=_lines_around(path, line), **values)
+
+
+def _is_in_the_folder(name: str) -> bool:
+    try:
+        return workspace().inside(name).is_file()
+    except (QuizgenError, OSError):
+        return False
 
 
 def _lines_around(path: Path, line: int) -> list[tuple[int, str]]:

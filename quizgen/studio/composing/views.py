@@ -8,8 +8,9 @@ import flask
 
 from quizgen.errors import QuizgenError
 from quizgen.exam.plan import fresh_seed
+from quizgen.model.question import OptionValue
 from quizgen.studio import exam_file
-from quizgen.studio.composing import cards, ordering
+from quizgen.studio.composing import cards, ordering, words
 from quizgen.studio.composing.controls import Control, sent_control
 from quizgen.studio.composing.entries import Entry, entries_of
 from quizgen.studio.composing.entry_controls import EntryControls
@@ -18,7 +19,7 @@ from quizgen.studio.composing.totals import totals_of
 from quizgen.studio.exam_file import Loaded, editing
 from quizgen.studio.pages import done
 from quizgen.studio.phrasing import sentence
-from quizgen.studio.problems import Conflict
+from quizgen.studio.problems import Conflict, FieldError
 
 _MOST_PREVIEWED = 6
 _GONE = "The list has changed since that click, so nothing was done. Try again."
@@ -66,9 +67,23 @@ def set_key(position: int, identity: str) -> flask.Response:
     value = control.submitted()
     if value is None and control.place[-1] == "pick":
         value = 1
+    is_by_part = control.kind == "points" and isinstance(value, list)
+    form = _form_to_fix(entry, control) if is_by_part else None
     with editing(f"Change {entry.name}", {(): control.name, entry.place: control.name}) as file:
         file.set(control.place, value)
-    return done()
+        if form is not None:
+            file.set((*entry.place, "options", "ask"), form)
+    if form is None:
+        return done()
+    return done(f"Saved. So that its parts stay the same, it now always asks: {words.form(entry.types[0].id, form)}.")
+
+
+def _form_to_fix(entry: Entry, control: Control) -> OptionValue | None:
+    """Points by part need a form that another draw does not change, so they take the one that is on the page."""
+    if len(entry.drawn_forms) > 1:
+        message = "These questions ask different things, so their parts differ. Choose “What it asks”, or give a total."
+        raise FieldError(control.name, message)
+    return next(iter(entry.drawn_forms), None)
 
 
 @blueprint.post("/entry/<int:position>/<identity>/redraw")

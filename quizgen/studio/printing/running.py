@@ -47,8 +47,10 @@ def start_adding(description: str, folder: Path, arguments: Mapping[str, Any]) -
 
 
 def _build(arguments: Mapping[str, Any], progress: Progress) -> Path:
+    progress("Checking the questions, and who gets a paper", 0, 1)
     return api.build(**arguments, progress=progress)
 
 
 def _export(arguments: Mapping[str, Any], progress: Progress) -> Path:
+    progress("Opening the build", 0, 1)
     return writing.export(**arguments, progress=progress)

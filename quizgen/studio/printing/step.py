@@ -23,6 +23,7 @@ class PrintJob(Job):
     folder: Path
     form: str
     papers_before: int
+    activity: str = "Loading the tools that draw and typeset the papers"
 
 
 def latest_job() -> PrintJob | None:

@@ -6,6 +6,7 @@
 //   data-selects                    on a field: what is typed replaces what it holds
 
 const AFTER_TYPING_MS = 150;
+const LONGEST_QUOTE = 200;
 
 let typingTimer = 0;
 
@@ -22,13 +23,35 @@ function send(form, button = null, changed = "") {
     const answer = await answerIn(response);
     clearErrors(form);
     complain("");
+    for (const field of sent.keys()) refused.delete(field);
+    const problem = { message: answer.message, field: answer.field || changed };
+    if (!response.ok) noteRefusal(form, problem, changed);
     if (response.status === 409) return showPage().then(() => complain(answer.message));
-    if (!response.ok) return showError(form, { message: answer.message, field: answer.field || changed });
+    if (!response.ok) return showError(form, problem);
     for (const [field, value] of sent) if (valueOf(field) === value) unsaved.delete(field);
     for (const file of form.querySelectorAll("input[type=file]")) /** @type {HTMLInputElement} */ (file).value = "";
     say(answer.said);
     await (answer.go_to ? goTo(answer.go_to, answer.page) : showPage(location.href, !changed));
   });
+}
+
+/** @param {HTMLFormElement} form @param {{message: string, field: string}} problem @param {string} changed */
+function noteRefusal(form, problem, changed) {
+  const named = (/** @type {string} */ name) => form.querySelector(`[name="${CSS.escape(name)}"]:not([type=hidden], [type=file])`);
+  const field = /** @type {HTMLInputElement | null} */ (named(problem.field) ?? named(changed));
+  if (!field || !(changed || field.value)) return;
+  const label = labelOf(field);
+  const typed = field.matches("textarea, [type=text]") ? field.value.slice(0, LONGEST_QUOTE) : "";
+  const what = typed ? `“${typed}”` : "Your change";
+  unsaved.add(field);
+  refused.set(field, `${what}${label && ` under “${label}”`} was not saved. ${problem.message}`);
+  reportDropped(); // the field may have left the page while it waited for its turn
+}
+
+/** Without the hint or the options that a label may hold. @param {HTMLInputElement} field */
+function labelOf(field) {
+  const texts = [...(field.labels?.[0]?.childNodes ?? [])].filter((node) => node instanceof Text);
+  return texts.map((text) => text.data).join("").trim();
 }
 
 /** @param {Element} field */

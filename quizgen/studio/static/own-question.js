@@ -70,7 +70,16 @@ function forgetDraft() {
   unsaved.clear();
 }
 
+/** A formula's result is not written out, so nothing else says how many decimals it has. @param {Event} event */
+function askForDecimals(event) {
+  const { name, value } = /** @type {HTMLInputElement} */ (event.target);
+  if (!name.endsWith("-formula")) return;
+  const [decimals] = ownFields(name.replace("formula", "decimals"));
+  decimals.placeholder = value.trim() ? "Required, such as 2" : "As you wrote it";
+}
+
 ownForm.addEventListener("input", ownChanged);
+ownForm.addEventListener("input", askForDecimals);
 
 ownForm.addEventListener("change", (event) => {
   const field = /** @type {HTMLInputElement} */ (event.target);

@@ -64,6 +64,7 @@ async function showPage(address = location.href, movesFocus = false, ready = nul
   Idiomorph.morph(byId("page"), page, { callbacks });
   document.title = fresh.title;
   for (const field of unsaved) if (!field.isConnected) unsaved.delete(field);
+  reportDropped();
   if (movesFocus) moveFocus();
   lookAhead();
   document.dispatchEvent(new Event("shown"));

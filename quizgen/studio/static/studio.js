@@ -10,6 +10,8 @@ function byId(id) {
 
 /** Fields that hold what no file does yet. @type {Set<Element>} */
 const unsaved = new Set();
+/** Those of them that the studio refused, and what to say if one leaves the page. @type {Map<Element, string>} */
+const refused = new Map();
 /** Each action must know what the one before it did to the files. */
 let queue = Promise.resolve();
 let waiting = 0;
@@ -77,3 +79,18 @@ function showError(form, { message, field }) {
   unsaved.add(culprit);
   (culprit.closest("label") ?? culprit).after(error);
 }
+
+/** A refusal at its field goes with that field. This one stays until it is dismissed. */
+function reportDropped() {
+  for (const [field, words] of refused) {
+    if (unsaved.has(field) && field.isConnected) continue;
+    refused.delete(field);
+    byId("dropped-fields").append(Object.assign(document.createElement("p"), { textContent: words }));
+    byId("dropped").hidden = false;
+  }
+}
+
+byId("dismiss-dropped").addEventListener("click", () => {
+  byId("dropped-fields").replaceChildren();
+  byId("dropped").hidden = true;
+});
