@@ -145,6 +145,6 @@ def _module(name: str, path: Path, modified: int) -> ModuleType:
     try:
         spec.loader.exec_module(module)
     except (Exception, SystemExit) as error:
-        del sys.modules[name]
+        sys.modules.pop(name, None)  # another of the studio's threads may have failed on it too
         raise blame(error, str(path)) from error
     return module

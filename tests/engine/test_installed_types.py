@@ -11,6 +11,7 @@ from quizgen.engine import listing, registry
 FAULTS = {
     "a missing library": "import no_such_library\n",
     "bad syntax": "def f(:\n",
+    "two threads failing at once": "import sys; del sys.modules[__name__]; import no_such_library\n",
     "an exit": "raise SystemExit(3)\n",
 }
 

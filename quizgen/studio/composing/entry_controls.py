@@ -90,8 +90,8 @@ class EntryControls:
         drawn = "; ".join(dict.fromkeys(forms))
         is_left_open = "ask" not in self.entry.table.get("options", {})
         remark = f"Chosen once, so every paper gets: {drawn}" if is_left_open else ""
-        if not is_left_open and self.entry.slots[0].part_points:
-            remark = "The points by part are for this choice."
+        if self.entry.slots[0].part_points and question_type.options["ask"].default is None:
+            remark = "No longer left to chance, since the points are given by part."
         examples = examples_of(question_type, "ask")
         return self._control(
             ("options", "ask"), "What it asks", "choice", choices=choices, help=remark, examples=examples
