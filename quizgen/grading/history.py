@@ -32,11 +32,19 @@ _VERSION = "version"
 
 @attrs.frozen
 class State:
-    """A part, a total or a grade after some run. `answer` is None where only grades.csv tells of that run."""
+    """A part, a total or a grade after some run. `answer` is None where only grades.csv tells of that run.
+
+    `in_words` only explains the `basis`, so rewording it changes no mark.
+    """
 
     value: str
     answer: str | None = ""
     basis: str = ""
+    in_words: str = attrs.field(default="", eq=False)
+
+    @property
+    def reason(self) -> str:
+        return self.in_words or self.basis
 
 
 @attrs.frozen
@@ -129,7 +137,7 @@ class History:
 def _states(entry: Entry, result: Result) -> States:
     states = {_VERSION: State(result.code)}
     for name, mark in result.parts.items():
-        states[name] = State(spelt(mark.points), entry.answers.get(name, ""), mark.basis)
+        states[name] = State(spelt(mark.points), entry.answers.get(name, ""), mark.basis, mark.basis_in_words)
     states[_TOTAL] = State(spelt(result.points))
     states[_MAXIMUM] = State(spelt(result.most))
     states[_GRADE] = State(result.grade)
@@ -180,7 +188,7 @@ def _why_of_part(old: State | None, new: State, markers_file: str | None, source
     if old and old.answer is None:
         if old.value == new.value:
             return ""
-        return f"{RULINGS}: {new.basis}" if new.basis else f"differs from the earlier {GRADES}"
+        return f"{RULINGS}: {new.reason}" if new.basis else f"differs from the earlier {GRADES}"
     if old == new:
         return ""
     causes = []
@@ -188,9 +196,9 @@ def _why_of_part(old: State | None, new: State, markers_file: str | None, source
     if is_entered:
         causes.append(f"entered in {markers_file or source}")
     if new.basis:
-        causes.append(new.basis if new.basis.startswith(BY_THE_RULES) else f"{RULINGS}: {new.basis}")
+        causes.append(new.basis if new.basis.startswith(BY_THE_RULES) else f"{RULINGS}: {new.reason}")
     elif old and old.basis:
-        causes.append(f"no longer {old.basis.removeprefix(BY_THE_RULES)}")
+        causes.append(f"no longer {old.reason.removeprefix(BY_THE_RULES)}")
     if old and not causes:
         causes.append("marked against another key")
     return "; ".join(causes)

@@ -88,7 +88,8 @@ def _followed_through(mark: Marked, answer: Numeric, written: Written, share: fl
     if found.is_trivial and mark.ruling:
         return mark
     if found.is_trivial:
-        return attrs.evolve(mark, ruling="followed_trivially", basis=f"{BY_THE_RULES}trivial follow-through")
+        basis = f"{BY_THE_RULES}trivial follow-through"
+        return attrs.evolve(mark, ruling="followed_trivially", basis=basis, basis_in_words="")
     points = mark.most if found.is_from_right else share * mark.most
     own_key = answer.format(half_up(found.value, answer.decimals))
     basis = f"{BY_THE_RULES}follow-through, as the student's earlier numbers give {own_key}"
@@ -130,7 +131,8 @@ def _closed(answer: Closed, most: float, cell: str, scoring: Scoring, further_ke
         # An entry worth nothing more still brings its comment.
         if points > mark.points or (points == mark.points and further.points is not None and not mark.ruling):
             ruling = _ruling_for(further, is_gain=points > mark.points)
-            mark = Marked(response, points, most, ruling, further.basis, comment=further.comment)
+            words = further.basis_in_words
+            mark = Marked(response, points, most, ruling, further.basis, comment=further.comment, basis_in_words=words)
     return mark
 
 
@@ -157,7 +159,8 @@ def _by_hand(cell: str, most: float, rubric: Rubric | None) -> Marked:
     terms = [f"{criterion.code} {criterion.points:+g}" for criterion in criteria]
     basis = f"rubric: {', '.join([f'start {spelt(rubric.start)}', *terms])}"
     codes = " ".join(criterion.code for criterion in criteria)
-    return Marked(codes, points, most, "" if points == exact else "capped", basis, criteria)
+    ruling = "" if points == exact else "capped"
+    return Marked(codes, points, most, ruling, basis, criteria, basis_in_words=rubric.in_words(criteria))
 
 
 def _awarded(cell: str, most: float, rubric: Rubric | None) -> float:
@@ -184,4 +187,6 @@ def _awarded(cell: str, most: float, rubric: Rubric | None) -> float:
 
 def _adjusted(mark: Marked, adjust: schema.Adjust) -> Marked:
     basis = f"adjusted: {' '.join(adjust.reason.split())}"
-    return attrs.evolve(mark, points=adjust.points, ruling="adjusted", basis=basis, comment=adjust.comment)
+    return attrs.evolve(
+        mark, points=adjust.points, ruling="adjusted", basis=basis, basis_in_words="", comment=adjust.comment
+    )

@@ -78,7 +78,8 @@ class Marked:
     """One part's result. `most` is zero for a part that no longer counts.
 
     The student is told of a ruling by the label that `ruling` names, and by its `comment` in Markdown.
-    `basis` tells the instructor of it. `feedback` is the marker's own comment, in plain text.
+    `basis` tells the instructor of it; where that has codes or names, `basis_in_words` says what they stand for.
+    `feedback` is the marker's own comment, in plain text.
     """
 
     response: str
@@ -89,6 +90,7 @@ class Marked:
     criteria: tuple[Criterion, ...] = ()
     comment: str = ""
     feedback: str = ""
+    basis_in_words: str = ""
 
 
 @attrs.frozen

@@ -6,9 +6,9 @@ from decimal import Decimal
 import pytest
 from support import CHAIN, OPTIONS, exam_of, page_texts
 
-from quizgen.model.answers import Ordering
+from quizgen.model.answers import Open, Ordering
 from quizgen.model.exam import Seat
-from quizgen.model.question import Part, Question
+from quizgen.model.question import FIXED_TYPE, Part, Question
 from quizgen.model.results import Marked, Result, columns, spelt
 from quizgen.model.scoring import Scoring
 from quizgen.writers.html import quiz_html
@@ -37,6 +37,18 @@ def test_every_copy_has_the_rules_that_the_handout_prints_for_a_part():
     for text in [*map(text_of, pdfs), quiz_html(exam, paper).decode()]:
         assert "Use each letter once. No partial credit." in text
         assert "Give 2 decimal places. Follow-through applies." in text
+
+
+def test_the_notes_for_the_instructor_are_in_the_solutions_only():
+    own = Question(FIXED_TYPE, "", "A stem.", (Part("Why?", Open(), explanation="The model answer."),))
+    exam, paper = exam_of(SORT, own)
+    result = Result(Seat(), "", {"1": Marked("CAB", 1, 1), "2": Marked("1", 1, 1)}, 2, 2)
+    feedback = text_of(feedback_pdf(exam, paper, result))
+    solutions = text_of(solutions_pdf(exam, paper))
+    for note in ("test.sort", "Marked by hand", "not verified"):
+        assert note in solutions
+        assert note not in feedback
+    assert "Worked solution The model answer." in feedback
 
 
 def test_the_title_leaves_out_the_points_of_a_void_part():

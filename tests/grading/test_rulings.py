@@ -42,7 +42,7 @@ def test_a_slip_earns_part_marks_at_each_papers_own_number(midterm):
     assert "gives points for this answer. Nearly." in feedback(midterm, "0101")
     assert "Nearly" not in feedback(midterm, "0103")
     assert [row[:3] for row in history(midterm, "1")] == [("0101", "0", "0.5"), ("0102", "0", "0.5")]
-    assert "grading.toml: slip doubles-and" in history(midterm, "1")[0][3]
+    assert f"grading.toml: points for the answer {given['0101']['1']} (“Doubles " in history(midterm, "1")[0][3]
 
 
 def test_a_wrong_answer_that_the_instructor_names_earns_part_marks(midterm):
@@ -86,7 +86,9 @@ def test_changing_a_rubric_item_regrades_everyone_even_those_of_another_file(mid
     assert graded(midterm, "4") == ["2", "1.5", "0.5"]
     assert re.search(r"\+1 Defines the margin.*−0.5 The sign is wrong", feedback(midterm, "0103"))
     assert "example" not in feedback(midterm, "0103")
-    assert history(midterm, "4")[-1] == ("0103", "1.5", "0.5", "grading.toml: rubric: start 0, def +1, sign -0.5")
+    *change, why = history(midterm, "4")[-1]
+    assert change == ["0103", "1.5", "0.5"]
+    assert re.fullmatch(r"grading.toml: rubric: “Defines the margin .*” \+1, “The sign is wrong.” -0.5", why)
 
 
 def test_a_rubric_stays_within_the_parts_points_and_says_so(midterm, cli):

@@ -1,3 +1,4 @@
+import codecs
 import html
 import re
 import shutil
@@ -11,7 +12,9 @@ from printed_class import build, graded, respond, run_jobs_at_once, set_up, undo
 from support import page_texts
 
 import quizgen as qg
+from quizgen.grading.scan.readings import Reading, Scans
 from quizgen.model.record import Record
+from quizgen.model.serial import to_json
 
 ANSWERS = {"0101": ["Hinge", "0.75", "3"], "0102": ["Squared", "0.5", "2"], "0103": ["Squared", "0.5", "0"]}
 
@@ -125,8 +128,17 @@ def test_old_grades_are_not_handed_out_unawares(app, exam, name):
         assert old.status_code == 200
     post(app, "grades/grade")
     with get(app, "grades/download/grades.csv") as new:
-        assert new.data == (exam / "grades.csv").read_bytes()
+        assert new.data == codecs.BOM_UTF8 + (exam / "grades.csv").read_bytes()
     assert get(app, "grades/download/graded.json").status_code == 404
+
+
+def test_only_the_download_of_the_grades_is_marked_as_utf_8_for_excel(app, exam):
+    path = exam / "grades.csv"
+    assert path.read_bytes().startswith(b"student,")
+    assert get(app, "grades/download/grades.csv").text.startswith("\ufeffstudent,")
+    path.write_bytes(path.read_text(encoding="utf-8").encode("cp1252"))
+    with get(app, "grades/download/grades.csv") as resaved:
+        assert resaved.data == path.read_bytes()
 
 
 def test_grading_another_file_does_not_vouch_for_the_folder_s_own(app, exam, tmp_path):
@@ -186,6 +198,25 @@ def test_a_slip_earns_its_points_and_is_listed_in_words(app, exam):
     assert graded(exam, "points") == ["6", "2.5", "0.5"]
     said = r"1: one wrong answer on each paper that has it earns 0.5 points That is [ABC] on .*“Squared”"
     assert re.search(said, words(get(app, "grades/rulings")))
+
+
+def test_a_student_s_page_shows_a_rubric_s_words_and_not_its_codes(app, exam):
+    item = '{ code = "a", points = 2, comment = "Bias *grows*" }'
+    (exam / "grading.toml").write_text(f'[[rubric]]\nquestion = "3"\nitem = [{item}]')
+    respond(exam, ANSWERS | {"0101": ["Hinge", "0.75", "a"]})
+    post(app, "grades/grade")
+    text = words(get(app, "grades/student?id=0101"))
+    assert "3 Bias grows +2 marked by hand 2 / 3" in text
+    assert "rubric: “Bias grows” +2" in text
+    assert "scanned pages" not in text
+
+
+def test_a_student_s_page_leads_to_their_scans(app, exam):
+    sheet = Reading("pile.pdf", "read", code=graded(exam, "version")[0], page=1)
+    (exam / "scans.json").write_bytes(to_json(Scans(pages={"abc-0": sheet})))
+    link = re.search(rf'href="/{TOKEN}/([^"]*)">See the scanned pages', get(app, "grades/student?id=0101").text)
+    assert "Scanned pages of Ann Lee" in words(get(app, html.unescape(link[1])))
+    assert "scanned pages" not in words(get(app, "grades/student?id=0102"))
 
 
 def test_one_student_s_points(app, exam):

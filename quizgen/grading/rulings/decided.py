@@ -21,6 +21,7 @@ class FurtherKey:
     basis: str
     points: float | None = None
     comment: str = ""
+    basis_in_words: str = ""
 
 
 @attrs.frozen

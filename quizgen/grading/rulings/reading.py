@@ -25,7 +25,7 @@ from quizgen.model.exam import Seat
 from quizgen.model.language_names import mentioned
 from quizgen.model.results import Column, part_in, question_in
 from quizgen.render.fonts import Typeface
-from quizgen.render.markdown import image_names
+from quizgen.render.markdown import image_names, to_plain
 from quizgen.render.proof import check_text
 from quizgen.render.prose import Setter
 
@@ -114,7 +114,8 @@ class _Reader:
         for code, column in found:
             for wrong in offered[code]:
                 if wrong.name in names:
-                    further = FurtherKey(wrong.as_key, f"slip {wrong.name}", entry.points, entry.comment)
+                    words = f"points for the answer {wrong.as_key.spelling()} (“{to_plain(wrong.text)}”)"
+                    further = FurtherKey(wrong.as_key, f"slip {wrong.name}", entry.points, entry.comment, words)
                     self.rulings.keys[code, column.name].append(further)
                     reached.add(code)
         if len(reached) < len(found):
@@ -166,7 +167,7 @@ class _Reader:
                 papers = "every paper" if len(codes) == len(found) else some(codes)
                 fix = phrased(
                     "use [[accept]] with a `version` and that letter",
-                    studio="remove this ruling, and accept that letter on its paper",
+                    studio="remove that ruling, and accept that letter on its paper",
                 )
                 problem = f"every option of question {item} now earns full points, on {papers}"
                 self.source.note(place, f"{problem}. If you meant only one option, {fix}.")

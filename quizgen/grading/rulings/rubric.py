@@ -1,12 +1,14 @@
 """A rubric for an open part. Markers type codes, so a change of an item's points reaches everyone."""
 
 import re
+from functools import lru_cache
 
 import attrs
 
 from quizgen.exam.file.source import Place, Source
 from quizgen.grading.rulings import schema
 from quizgen.model.answers import Criterion, Unreadable
+from quizgen.render.markdown import to_plain
 
 _CODE = re.compile(r"[^\W\d_]\w*")
 _BETWEEN_CODES = re.compile(r"[\s,;+]+")
@@ -29,6 +31,17 @@ class Rubric:
         if len(set(typed)) < len(typed):
             raise Unreadable(f"{cell[:30]!r} has a code twice, but an item counts once. Remove one, or give the points")
         return tuple(criterion for criterion in self.criteria if criterion.code.casefold() in typed)
+
+    def in_words(self, criteria: tuple[Criterion, ...]) -> str:
+        """For the history. Whoever marked in the studio has never seen the codes."""
+        terms = [f"start {self.start:g}"] if self.start else []
+        terms += [f"“{item_in_words(criterion)}” {criterion.points:+g}" for criterion in criteria]
+        return f"rubric: {', '.join(terms)}"
+
+
+@lru_cache(maxsize=256)  # a class shares a few items, and formulas are slow to set
+def item_in_words(criterion: Criterion) -> str:
+    return to_plain(criterion.comment) or criterion.code
 
 
 def read_rubric(source: Source, place: Place, table: schema.Rubric, most: float) -> Rubric:

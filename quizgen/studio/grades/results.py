@@ -1,6 +1,7 @@
 """Grade, and show the results."""
 
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from statistics import fmean, median
 from typing import Any
@@ -13,6 +14,8 @@ from quizgen.exam.folder import GRADED
 from quizgen.exam.people.sheet import squashed
 from quizgen.grading.feedback import feedback_file
 from quizgen.grading.ledger import Entry, Ledger
+from quizgen.grading.rulings.rubric import item_in_words
+from quizgen.grading.scan.readings import Scans
 from quizgen.model.serial import to_json
 from quizgen.studio import history
 from quizgen.studio.grades.missing import missing_in
@@ -28,7 +31,7 @@ from quizgen.studio.workspace import workspace
 _MOST_GRADES_LISTED = 25
 _RULINGS = {
     "void": "void",
-    "credited": "void on this paper",
+    "credited": "full points for any answer",
     "accepted_later": "accepted",
     "part_marks": "points for this answer",
     "followed": "follow-through",
@@ -77,8 +80,16 @@ def student() -> str:
     changes = [change for change in standing.history.changes if change.student == who]
     sheet = feedback_file(result)
     feedback = sheet if (standing.folder / sheet).is_file() else ""
-    values = {"columns": marker.parts[result.code], "feedback": feedback, "rulings": _RULINGS}
+    values: dict[str, Any] = {"columns": marker.parts[result.code], "feedback": feedback, "rulings": _RULINGS}
+    values |= {"item_in_words": item_in_words, "has_scans": _has_scans(standing.folder, result.code)}
     return grades_page("student.html", standing, result=result, changes=changes, **values)
+
+
+def _has_scans(folder: Path, code: str) -> bool:
+    """A damaged list of the scans is for Mark to report."""
+    with suppress(QuizgenError):
+        return any(page.code == code for page in Scans.open(folder).pages.values())
+    return False
 
 
 @blueprint.post("/grade")

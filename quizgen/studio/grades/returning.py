@@ -1,5 +1,7 @@
 """Take the grades and the feedback away."""
 
+from io import BytesIO
+
 import flask
 
 from quizgen.grading.gradebooks import GRADES
@@ -7,7 +9,7 @@ from quizgen.grading.history import TABLE
 from quizgen.grading.returning import MAIL_MERGE, MOODLE_ZIP, WORKSHEET, Worksheet, match_students
 from quizgen.model.exam import Seat
 from quizgen.studio import history
-from quizgen.studio.downloads import Kind, downloads_in, named_download
+from quizgen.studio.downloads import Download, Kind, downloads_in, named_download
 from quizgen.studio.grades.running import grade_again
 from quizgen.studio.grades.standing import Standing
 from quizgen.studio.grades.step import blueprint, current_standing, grades_page
@@ -56,7 +58,16 @@ def download(name: str) -> flask.Response:
     found = named_download(standing.folder, [*kinds, _ONE_SHEET], name)
     if standing.outdated_by and "outdated" not in flask.request.args:
         raise Conflict("These grades are out of date. Go to Grades, and grade again.")
-    return found.response()
+    return _for_a_spreadsheet(found) if name == GRADES else found.response()
+
+
+def _for_a_spreadsheet(found: Download) -> flask.Response:
+    """Excel needs a byte-order mark to read the accents. The folder's own file has none, since programs read it."""
+    try:
+        text = found.files[0].read_bytes().decode("utf-8-sig")
+    except UnicodeDecodeError:  # a spreadsheet has saved it in an encoding of its own
+        return found.response()
+    return flask.send_file(BytesIO(text.encode("utf-8-sig")), as_attachment=True, download_name=found.file_name)
 
 
 def _ready(standing: Standing) -> dict[str, list[Kind]]:

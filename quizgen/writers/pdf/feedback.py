@@ -14,7 +14,7 @@ from quizgen.render.markdown import escape, led_by
 from quizgen.writers.pdf.document import MUTED, Document
 from quizgen.writers.pdf.pages import BETWEEN_LINES, Block
 from quizgen.writers.pdf.printed_points import PrintedPoints, printed_points
-from quizgen.writers.pdf.solutions import overview, worked_questions
+from quizgen.writers.pdf.solutions import Asides, overview, worked_questions
 
 _UNPRINTABLE = "□"
 _WHATEVER_THE_ANSWER = ("void", "credited")  # rulings
@@ -48,7 +48,7 @@ def feedback_pdf(exam: Exam, paper: Paper, result: Result) -> bytes:
             *(Block(text.plain(line, width), 2, BETWEEN_LINES) for line in _raised_to_zero(printed, labels)),
             *(Block(line, 0 if index else 6, BETWEEN_LINES) for index, line in enumerate(on_the_whole)),
             Block(text.but(size=9.5, colour=MUTED).plain(rules, width), 4),
-            *worked_questions(document, remarks, comments),
+            *worked_questions(document, Asides(remarks, comments, is_for_student=True)),
         ]
     )
 

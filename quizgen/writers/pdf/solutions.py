@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
+import attrs
+
 from quizgen.model.answers import Answer, Choice, Matching, Multiple, Open, Ordering
 from quizgen.model.exam import Exam, Paper
 from quizgen.model.question import Part, Question
@@ -29,6 +31,18 @@ _INSET = 4.0
 _KEYS_PER_BLOCK = 48
 
 
+@attrs.frozen
+class Asides:
+    """Markdown to set above the keys of parts, by names such as "2a". A remark is one framed phrase.
+
+    A student's copy leaves out the notes for the instructor.
+    """
+
+    remarks: Mapping[str, str] = attrs.field(factory=dict)
+    comments: Mapping[str, str] = attrs.field(factory=dict)
+    is_for_student: bool = False
+
+
 def solutions_pdf(exam: Exam, paper: Paper) -> bytes:
     document = Document(exam, paper)
     return document.to_bytes(solution_blocks(document))
@@ -40,7 +54,7 @@ def solution_blocks(document: Document) -> list[Block]:
         Block(document.title_block(document.labels.solutions), cost=0),
         Block(document.text.but(size=11.5, style="b").plain(document.labels.key), 6),
         *overview(document, keys),
-        *worked_questions(document, {}, {}),
+        *worked_questions(document, Asides()),
     ]
 
 
@@ -54,23 +68,20 @@ def overview(document: Document, by_part: Mapping[str, str]) -> Iterator[Block]:
         yield Block(flowed(some, document.width, 8, 0), 1, BETWEEN_LINES)
 
 
-def worked_questions(document: Document, remarks: Mapping[str, str], comments: Mapping[str, str]) -> Iterator[Block]:
-    """Both hold Markdown to set above the keys of parts, by names such as "2a". A remark is one framed phrase."""
-    return all_questions(document, partial(_question, document, remarks, comments))
+def worked_questions(document: Document, asides: Asides) -> Iterator[Block]:
+    return all_questions(document, partial(_question, document, asides))
 
 
-def _question(
-    document: Document, remarks: Mapping[str, str], comments: Mapping[str, str], number: int, question: Question
-) -> list[Block]:
+def _question(document: Document, asides: Asides, number: int, question: Question) -> list[Block]:
     followers: list[Follower] = []
     for letter, part in question.lettered_parts():
-        name = f"{number}{letter or 'a'}"
-        remark = remarks.get(name, "")
-        comment = comments.get(name, "")
-        followers.append(partial(_part, document, question, letter, part, remark, comment))
+        followers.append(partial(_part, document, question, letter, part, asides, f"{number}{letter or 'a'}"))
     if question.solution and len(question.parts) > 1:
         followers.append(partial(_prose, document, question.solution))
-    note = document.labels.instructor_key if question.is_own else f"{question.title} ({question.type})"
+    if asides.is_for_student:
+        note = "" if question.is_own else question.title
+    else:
+        note = document.labels.instructor_key if question.is_own else f"{question.title} ({question.type})"
     return question_blocks(document, number, question, question.figure, followers, note)
 
 
@@ -89,12 +100,14 @@ def _prose(document: Document, markdown: str, width: float) -> list[Block]:
 
 
 def _part(
-    document: Document, question: Question, letter: str, part: Part, remark: str, comment: str, width: float
+    document: Document, question: Question, letter: str, part: Part, asides: Asides, name: str, width: float
 ) -> list[Block]:
     text = document.text
     labels = document.labels
     indent = PART_INDENT if letter else 0
     inner = width - indent
+    remark = asides.remarks.get(name, "")
+    comment = asides.comments.get(name, "")
 
     def in_place(boxes: Iterable[Box], further: float = 0) -> list[Box]:
         return [indented(box, indent + further) for box in boxes]
@@ -104,13 +117,18 @@ def _part(
         rest += in_place(option_list(text, part.answer, inner))
     if remark:
         rest += [space(height=2), indented(_banner(text, remark, inner, Pen(MUTED)), indent)]
-    key = f"**{escape(labels.answer + labels.colon)}** {stated_key(part.answer, labels)}"
+    caveat = "" if asides.is_for_student and question.is_reworded(part) else labels.for_basis(question, part)
+    working = list(_working(document, question, part, caveat, inner))
+    if asides.is_for_student and isinstance(part.answer, Open):  # its key only says that it is marked by hand
+        keys = [f"**{escape(labels.solution)}**"] if working else []
+    else:
+        keys = [f"**{escape(labels.answer + labels.colon)}** {stated_key(part.answer, labels)}"]
     return [
         Block(first, PART_GAP, BETWEEN_LINES / 2),
         *map(Block, rest),
         *_breakable(in_place(text.lines(comment, inner - 2 * _INSET), _INSET), 3),
-        Block(indented(_banner(text, key, inner, _HIGHLIGHT), indent), 2),
-        *_breakable(in_place(_working(document, question, part, inner)), 3),
+        *(Block(indented(_banner(text, key, inner, _HIGHLIGHT), indent), 2) for key in keys),
+        *_breakable(in_place(working), 3),
         *_breakable(in_place(_feedback(document, part.answer, inner)), 3),
     ]
 
@@ -122,10 +140,10 @@ def _banner(text: Setter, markdown: str, width: float, pen: Pen) -> Box:
     return Box(width, height, [(_INSET, 2, phrase)], [Shape(rectangle(0, 0, width, height), pen)])
 
 
-def _working(document: Document, question: Question, part: Part, width: float) -> Iterator[Box]:
+def _working(document: Document, question: Question, part: Part, caveat: str, width: float) -> Iterator[Box]:
     if isinstance(part.answer, Open) and part.answer.sketch:
         yield sketch_box(part.answer.sketch, width)
-    if caveat := document.labels.for_basis(question, part):
+    if caveat:
         yield document.text.but(size=9, style="i", colour=MUTED).plain(caveat, width)
     # What a question says of itself as a whole belongs to its part, if it has only one.
     whole = question.solution if len(question.parts) == 1 else ""

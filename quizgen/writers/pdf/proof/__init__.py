@@ -14,7 +14,7 @@ from quizgen.writers.pdf.pages import BETWEEN_LINES, FREE, Block
 from quizgen.writers.pdf.proof.contents import Edition, Entry
 from quizgen.writers.pdf.proof.thumbnails import thumbnail_blocks
 from quizgen.writers.pdf.proof.wordings import wording_blocks
-from quizgen.writers.pdf.solutions import worked_questions
+from quizgen.writers.pdf.solutions import Asides, worked_questions
 
 _HOW_TO_READ = (
     "Each question is shown once, from paper {code}, with its key and solution. Below it is every sentence, option "
@@ -87,7 +87,7 @@ def _entries(document: Document, edition: Edition) -> Iterator[Block]:
         for letter, part in question.lettered_parts()
     }
     worked: list[list[Block]] = []
-    for block in worked_questions(document, {}, asides):
+    for block in worked_questions(document, Asides(comments=asides)):
         if block.cost == FREE:  # only the start of a question is
             worked.append([])
         worked[-1].append(block)
