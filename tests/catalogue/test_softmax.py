@@ -85,7 +85,7 @@ def test_the_lowest_cross_entropy_is_the_entropy_of_the_target():
 def test_probability_minus_target_vanishes_at_the_optimum():
     points, labels, model = fitted_model(1)
     errors = model.predict_proba(points) - np.eye(3)[labels]
-    assert errors.T @ points == pytest.approx(-model.coef_ / model.C, abs=0.02)
+    assert errors.T @ points == pytest.approx(-model.coef_, abs=0.02)  # the default penalty is 1
 
 
 def test_a_class_has_half_the_probability_at_the_asked_bias():
