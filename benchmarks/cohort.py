@@ -13,9 +13,12 @@ import psutil
 
 from quizgen.engine.listing import indexed_summaries
 
-STUDENTS, QUESTIONS, MANY, VARIANTS = 300, 20, 3000, 40
+STUDENTS = 300
+QUESTIONS = 20
+VARIANTS = 20
+FEW_PAPERS = 10
 ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-WHOLE_CATALOGUE = f"-t * -n {QUESTIONS}"
+ACROSS_THE_CATALOGUE = f"-t * -n {QUESTIONS}"
 
 
 class Cost(NamedTuple):
@@ -55,19 +58,29 @@ def formats() -> None:
 
 
 def workers() -> None:
-    one, two = (build(f"{WHOLE_CATALOGUE} --versions {STUDENTS} -f pdf -j {jobs}") for jobs in (1, 2))
+    one, two = (build(f"{ACROSS_THE_CATALOGUE} --versions {STUDENTS} -f pdf -j {jobs}") for jobs in (1, 2))
     print(f"one worker {one.seconds:.0f} s, two {two.seconds:.0f} s, {one.seconds / two.seconds:.2f} times as fast")
     print(f"record: {one.record_kilobytes / STUDENTS / QUESTIONS:.1f} kB per question")
 
 
 def versions() -> None:
-    few, many = (build(f"{WHOLE_CATALOGUE} --versions {count} -f pdf,moodle -j 2") for count in (MANY // 10, MANY))
-    for count, cost in [(MANY // 10, few), (MANY, many)]:
-        print(f"{count} versions: {cost.seconds:.0f} s, peak {cost.peak_megabytes:.0f} MB in all processes")
-    print(f"{many.seconds / few.seconds:.1f} times as long")
+    """Each paper has every type."""
+    costs = {count: build(f"-t * --versions {count} -f pdf,moodle -j 2") for count in (FEW_PAPERS, 10 * FEW_PAPERS)}
+    for count, cost in costs.items():
+        times = f"{cost.seconds:.0f} s, {cost.cpu_seconds:.0f} CPU s"
+        print(f"{count} papers: {times}, peak {cost.peak_megabytes:.0f} MB in all processes")
+    few, many = costs.values()
+    print(f"{many.seconds / few.seconds:.1f} times as long, {many.cpu_seconds / few.cpu_seconds:.1f} in CPU time")
+
+
+def small() -> None:
+    """Around the size at which a build starts workers by itself."""
+    for count in (5, 6, 10):
+        alone, two = (build(f"{ACROSS_THE_CATALOGUE} --versions {count} -f pdf -j {jobs}") for jobs in (1, 2))
+        print(f"{count * QUESTIONS} questions: {alone.seconds:.1f} s alone, {two.seconds:.1f} s with two workers")
 
 
 if __name__ == "__main__":
-    parts = {"formats": formats, "workers": workers, "versions": versions}
+    parts = {"formats": formats, "workers": workers, "versions": versions, "small": small}
     for name in sys.argv[1:] or parts:
         parts[name]()

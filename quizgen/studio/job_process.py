@@ -41,6 +41,7 @@ def work(
 
     notices.log.addHandler(Forwarding())
     notices.log.setLevel(logging.INFO)
+    notices.log.propagate = False  # a library may have given the root logger a handler
     warnings.filterwarnings("ignore", module="joblib.parallel")  # it counts the tasks that a cancelled job leaves
     try:
         with suppress(KeyboardInterrupt):  # Ctrl-C in the studio's terminal reaches this process too
