@@ -58,9 +58,9 @@ def formats() -> None:
 
 
 def workers() -> None:
-    one, two = (build(f"{ACROSS_THE_CATALOGUE} --versions {STUDENTS} -f pdf -j {jobs}") for jobs in (1, 2))
-    print(f"one worker {one.seconds:.0f} s, two {two.seconds:.0f} s, {one.seconds / two.seconds:.2f} times as fast")
-    print(f"record: {one.record_kilobytes / STUDENTS / QUESTIONS:.1f} kB per question")
+    cost = build(f"{ACROSS_THE_CATALOGUE} --versions {STUDENTS} -f pdf -j 2")
+    print(f"two workers: {cost.seconds:.0f} s, {cost.cpu_seconds:.0f} CPU s, peak {cost.peak_megabytes:.0f} MB")
+    print(f"record: {cost.record_kilobytes / STUDENTS / QUESTIONS:.1f} kB per question")
 
 
 def versions() -> None:
