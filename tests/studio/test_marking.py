@@ -215,6 +215,13 @@ def test_a_rubric_is_written_and_changed_in_place(sat):
     assert sat.send("by-hand", ZOE, {"toggle": "ex"}, part=WHY).status_code == 409
 
 
+def test_type_in_says_that_an_empty_hand_marked_part_waits(course):
+    assert "unless it is marked by hand: that one waits to be marked" in course.text("type", ZOE)
+    course.send("type", ZOE, typed(course, ZOE, {CHOICE: "A"}, finish="yes"))
+    assert (course.cell(ZOE, NUMBER), course.cell(ZOE, WHY)) == ("-", "")
+    assert "1 of 1 answer still to mark" in course.text("by-hand", part=WHY)
+
+
 def test_a_half_typed_paper_is_not_graded(course):
     key = course.column(ZOE, CHOICE).answer.key
     field, message = refused(course.send("type", ZOE, typed(course, ZOE, {CHOICE: "AB"})))

@@ -150,6 +150,22 @@ def test_languages_are_chosen_by_student_and_kept_in_one_copy_of_the_list(app, f
     assert "Ann Lee French 0102 Bob <b>Ng English 0103 Zoë Roy German" in words(again)
 
 
+def test_untranslated_texts_are_pointed_out_once_a_student_has_that_language(app, folder):
+    (folder / "exam.toml").write_text('other_languages = ["fr", "de"]\n[[question]]\ntext = "Why so?"\nkind = "open"')
+    page = get(app, "print/new")
+    assert "untranslated" not in words(page)
+    page = followed(app, submit(app, page, "/languages", who="0101", language="de"))
+    assert "Papers in German will keep 1 text of yours untranslated, such as “Why so?”" in words(page)
+    assert "Papers in French" not in words(page)
+    assert f'href="/{TOKEN}/exam/translations?language=de"' in page.text
+
+    translations = get(app, "exam/translations?language=de")
+    post(app, action(translations, r"/translations/de/\w+"), {"translation": "Warum?"}, translations)
+    text = words(get(app, "print/new"))
+    assert "Ann Lee German" in text
+    assert "untranslated" not in text
+
+
 def test_undoing_the_first_language_returns_to_the_original_list(app, folder):
     (folder / "exam.toml").write_text(f'other_languages = ["fr"]\n{EXAM}')
     answer = submit(app, get(app, "print/new"), "/languages", who="0101", language="fr")

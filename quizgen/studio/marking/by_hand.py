@@ -8,6 +8,7 @@ from quizgen.model.results import NO_ANSWER, spelt
 from quizgen.studio.marking.desk import Desk, cell_from, editing, file_in_build, open_desk
 from quizgen.studio.marking.edits import check_cell, check_field, was_edited
 from quizgen.studio.marking.open_parts import OpenPart, WrittenAnswer, open_items, open_part, open_parts
+from quizgen.studio.marking.reasons import defended_by
 from quizgen.studio.marking.step import address, blueprint, marking_page, named_script, named_student, own_address
 from quizgen.studio.marking.variants import variant_of
 from quizgen.studio.pages import done, done_with_page
@@ -38,6 +39,7 @@ def written() -> str:
         index=index,
         marked=len(part.answers) - len(waiting),
         crops=_crops(answer),
+        defended=defended_by(answer),
         variant=variant_of(desk, answer.script, part.item),
         is_doubled=_is_doubled(answer),
         previous=part.answers[index - 1] if index else None,

@@ -7,7 +7,7 @@ import attrs
 
 from quizgen.grading.responses import feedback_heading
 from quizgen.grading.rulings.rubric import Rubric
-from quizgen.model.answers import Open, Unreadable
+from quizgen.model.answers import Criterion, Open, Unreadable
 from quizgen.model.results import Column, Marked, question_in
 from quizgen.studio.marking.desk import Desk
 from quizgen.studio.marking.scripts import Script
@@ -31,8 +31,20 @@ class WrittenAnswer:
     def rubric(self) -> Rubric | None:
         """The one in grading.toml, or else the one in this paper's solutions."""
         answer = self.column.answer
-        printed = Rubric(0, answer.rubric) if isinstance(answer, Open) and answer.rubric else None
+        printed = Rubric(0, self._in_main_language(answer)) if isinstance(answer, Open) and answer.rubric else None
         return self.desk.marker.rulings.rubrics.get((self.script.code, self.column.name), printed)
+
+    def _in_main_language(self, answer: Open) -> tuple[Criterion, ...]:
+        """A reason has the same items on every paper. A sketch's may hold the numbers of its variant, and so stay."""
+        if not answer.about or not self.script.listed.seat.language:
+            return answer.rubric
+        in_main_language = (listed for listed in self.desk.record.index.papers if not listed.seat.language)
+        for listed in in_main_language:
+            twin = next(each.answer for each in self.desk.marker.parts[listed.code] if each.item == self.column.item)
+            if isinstance(twin, Open) and twin.about:
+                comments = {item.code: item.comment for item in twin.rubric}
+                return tuple(attrs.evolve(own, comment=comments.get(own.code, own.comment)) for own in answer.rubric)
+        return answer.rubric
 
     @property
     def mark(self) -> Marked | None:

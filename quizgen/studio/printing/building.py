@@ -41,6 +41,7 @@ def new() -> str:
     if not plan.exam.slots:
         return output_page("printing/unready.html", folder=folder, problem="")
     values = _form_values("new", plan.exam, [])
+    values["untranslated"] = languages.untranslated(exam_file.current(), values["students"])
     name = shelving.free_name(safe_stem(plan.exam.sheet.title.lower(), "exam")).name
     needs = needs_in(plan, values["students"])
     return output_page(

@@ -6,13 +6,17 @@ from contextlib import suppress
 import attrs
 import flask
 
+from quizgen.engine.translation import own
 from quizgen.errors import QuizgenError
+from quizgen.exam.file.own_texts import own_entries
 from quizgen.exam.people.roster import RosterFile, read_roster
 from quizgen.model.exam import Exam, Seat
 from quizgen.model.record import Record
+from quizgen.studio.composing.languages import translations_folder
+from quizgen.studio.exam_file import Loaded
 from quizgen.studio.printing import roster
 from quizgen.studio.problems import FieldError
-from quizgen.studio.workspace import chosen_build
+from quizgen.studio.workspace import chosen_build, workspace
 
 
 def asked_languages(exam: Exam, seats: Sequence[Seat]) -> dict[str, str]:
@@ -33,6 +37,17 @@ def other_languages_of(seats: Iterable[Seat]) -> dict[str, str]:
 
 def with_languages(seats: Iterable[Seat], languages: Mapping[str, str]) -> list[Seat]:
     return [attrs.evolve(seat, language=languages.get(seat.who, seat.language)) for seat in seats]
+
+
+def untranslated(exam: Loaded, students: Iterable[Seat]) -> dict[str, list[str]]:
+    """For each other language that a student has, the instructor's texts that it would print as they were written."""
+    entries = own_entries(exam.data, workspace().exam_file)
+    left = {}
+    for language in sorted({seat.language for seat in students if seat.language}):
+        translation = own.load(translations_folder(exam.data), language, entries)
+        if texts := [entry.english for entry in entries if not translation.find(entry)]:
+            left[language] = texts
+    return left
 
 
 def chosen_before(exam: Exam, students: Sequence[Seat]) -> list[Seat]:
