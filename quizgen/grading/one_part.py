@@ -40,9 +40,10 @@ def mark_part(
     answer = column.answer
     target = code, column.name
     if target in rulings.removed:
-        return Marked("", 0, 0, "void", basis="void")
+        return Marked(_if_readable(cell, column, scoring), 0, 0, "void", basis="void")
     if target in rulings.credited:
-        return Marked("", part.points, part.points, "credited", basis="void on this paper, with full points")
+        response = _if_readable(cell, column, scoring)
+        return Marked(response, part.points, part.points, "credited", basis="void on this paper, with full points")
     refuse_doubtful(cell)
     try:
         if not isinstance(answer, Open):
@@ -106,6 +107,17 @@ def _refuse_date(cell: str) -> None:
     if _DATE.fullmatch(cell):
         fix = "Format the spreadsheet's cells as text, then type it again"
         raise Unreadable(f"cannot read {cell[:30]!r}; what was typed has become a date. {fix}")
+
+
+def _if_readable(cell: str, column: Column, scoring: Scoring) -> str:
+    """The answer to a part whose points do not depend on it, so that its cell may hold anything."""
+    if isinstance(column.answer, Open):
+        return ""
+    try:
+        refuse_doubtful(cell)
+        return _closed(column.answer, column.part.points, cell, scoring, []).response
+    except Unreadable:
+        return ""
 
 
 def _closed(answer: Closed, most: float, cell: str, scoring: Scoring, further_keys: list[FurtherKey]) -> Marked:

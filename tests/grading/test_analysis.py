@@ -150,3 +150,18 @@ def test_a_harder_wording_is_found_shown_with_its_figure_and_can_be_made_good(tm
         qg.grade(folder)
     rule(folder, '[[void]]\nquestion = "1"\nwording = "Leftmost"')
     assert {result.percent for result in grade_exam(folder, None, Workers(1)).results} == {100}
+
+
+def test_a_translated_rubric_item_is_counted_with_its_original(tmp_path):
+    question = '{ type = "evaluation.confusion", justify = true, options = { ask = "precision-recall" } }'
+    (tmp_path / "exam.toml").write_text(f'seed = 1234567890123\nother_languages = ["de"]\nquestion = [{question}]')
+    (tmp_path / "class.csv").write_text("Student ID,Name,Language\n1,Jo,de\n2,Ann,\n")
+    exam = qg.build(tmp_path / "exam.toml", roster=tmp_path / "class.csv", formats="json", output=tmp_path / "exam")
+    papers = papers_of(exam)
+    rows = f"1,{papers['1'].code},-,-,a b\n2,{papers['2'].code},-,-,a\n"
+    (exam / "responses.csv").write_text(f"student,version,1a,1b,1c\n{rows}")
+    results = grade_exam(exam, None, Workers(1), puts_off_feedback=True).results
+    record = Record.open(exam)
+    [found] = analyse(record.exam, results, Marker.of(record, exam)).questions
+    reason, evidence = papers["2"].questions[0].parts[-1].answer.rubric
+    assert found.parts[-1].criteria == {reason: 2, evidence: 1}

@@ -160,7 +160,9 @@ def test_voiding_shows_its_effect_and_undoing_grades_again(app, exam):
 
 
 def test_giving_everyone_the_points_keeps_the_maximum_and_lowers_nobody(app, exam):
-    assert "Give everyone the points of 2 Voiding takes it out of the total" in words(get(app, "grades/analysis"))
+    assert "Give everyone full points for question 2 Voiding takes it out of the total" in words(
+        get(app, "grades/analysis")
+    )
     post(app, "grades/void", {"question": "2", "full_points": ""})
     assert graded(exam, "points") == ["6", "4", "2"]
     assert graded(exam, "max_points") == ["6"] * 3
@@ -168,6 +170,33 @@ def test_giving_everyone_the_points_keeps_the_maximum_and_lowers_nobody(app, exa
     assert "Given its points whatever the answer: 3" in words(get(app, "grades/analysis"))
     post(app, "grades/void", {"question": "2"})
     assert rulings(exam)["void"] == [{"question": "2"}]
+
+
+@pytest.mark.parametrize("kind", [{}, {"full_points": ""}])
+def test_an_answer_that_no_longer_matters_is_still_shown_if_readable(app, exam, kind):
+    respond(exam, ANSWERS | {"0103": ["Squared", "lots", "0"]})
+    post(app, "grades/void", {"question": "2"} | kind)
+    assert re.search(r" 2 0.5 (void|full points)", words(get(app, "grades/student?id=0102")))
+    assert re.search(r" 2 (void|full points)", words(get(app, "grades/student?id=0103")))
+    bob, zoe = (" ".join(page_texts(path.read_bytes())) for path in sorted(exam.glob("feedback/010[23]*")))
+    assert "Your answer: 0.5" in bob
+    assert zoe.count("Your answer") == 1
+
+
+def test_full_points_are_not_offered_again(app, exam):
+    post(app, "grades/void", {"question": "2", "full_points": ""})
+    text = words(get(app, "grades/analysis"))
+    assert "Everyone has full points for question 2" in text
+    assert re.findall(r"Give everyone full points for question (\d)", text) == ["1", "3"]
+
+
+def test_a_student_s_page_shows_nobody_else_s_change(app, exam):
+    post(app, "grades/void", {"question": "2", "full_points": ""})
+    text = words(get(app, "grades/student?id=0102"))
+    assert "Bob <b>Ng 2 / 6 4 / 6" in text
+    assert "Zoë" not in text
+    assert "results of 3" not in text
+    assert "What changed" not in words(get(app, "grades/student?id=0101"))
 
 
 def test_a_question_is_voided_on_one_paper_under_its_printed_number(app, folder):

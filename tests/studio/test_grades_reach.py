@@ -69,6 +69,13 @@ def test_accepting_only_one_option_leaves_the_other_with_its_reason_wrong(app, e
     assert graded(exam, "1") == ["0", "0", "0"]
 
 
+def test_one_answer_names_its_student_and_the_number_stands_with_part_marks(app, exam):
+    page = get(app, "grades/analysis")
+    assert f"on paper {papers(exam)[1].code} (Ann)" in words(page)
+    group = re.search(r'<span class="part-marks">(.*?)\n</span>', page.text, re.DOTALL)[1]
+    assert re.findall(r'name="(\w+)"', group) == ["points", "part_marks"]
+
+
 def test_a_ruling_for_every_wrong_option_says_so_before_and_after(app, exam, caplog):
     page = get(app, "grades/analysis")
     assert "Accept every wrong option" in words(page)

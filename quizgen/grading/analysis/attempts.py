@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import attrs
 import numpy as np
 
+from quizgen.model.exam import Seat
 from quizgen.model.results import Column, Marked, Result, question_in
 from quizgen.numerics.arrays import Floats
 
@@ -17,6 +18,7 @@ class Attempt:
     code: str
     column: Column
     mark: Marked
+    student: Seat = attrs.field(factory=Seat)
 
 
 @attrs.frozen
@@ -50,7 +52,7 @@ def by_entry(results: Sequence[Result], parts: Mapping[str, list[Column]], floor
         for column in parts[result.code]:
             if (mark := result.parts[column.name]).most:
                 number = int(question_in(column.item))
-                found[number][column.item].append(Attempt(result.code, column, mark))
+                found[number][column.item].append(Attempt(result.code, column, mark, result.student))
     numbers = sorted(found)
     table = np.zeros((len(results), len(numbers)))
     for place, number in enumerate(numbers):

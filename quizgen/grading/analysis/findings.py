@@ -1,7 +1,7 @@
 """Gather the statistics, misconceptions and comparisons of a sitting, each with a paper that shows it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import attrs
 
@@ -35,6 +35,10 @@ class PartFindings:
     @property
     def worth_listing(self) -> Sequence[Misconception]:
         return self.misconceptions[:_MOST_FOR_A_PART]
+
+    @property
+    def is_given_to_all(self) -> bool:
+        return set(self.rulings) == {"credited"}
 
     @property
     def may_be_unfair(self) -> bool:
@@ -110,19 +114,38 @@ def analyse(exam: Exam, results: Sequence[Result], marker: Marker) -> Findings:
         for part, its_item in zip(parts, item.parts, strict=True):
             wrong = misconceptions(part, answers[part.name], is_shared[number])
             compared = [each for each in comparisons if each.part == part.name]
-            found.append(_part_findings(part, its_item, wrong, compared))
+            originals = _untranslated(answers[part.name], marker.register)
+            found.append(_part_findings(part, its_item, wrong, compared, originals))
         questions.append(QuestionFindings(number, item, found, _sample(found, candidates), is_shared[number]))
     return Findings(results, cronbach_alpha(sitting.table), questions, comparisons)
 
 
 def _part_findings(
-    part: Attempts, item: Item, wrong: Sequence[Misconception], compared: Sequence[Comparison]
+    part: Attempts,
+    item: Item,
+    wrong: Sequence[Misconception],
+    compared: Sequence[Comparison],
+    originals: Mapping[Criterion, Criterion],
 ) -> PartFindings:
     marks = [attempt.mark for attempt in part.all]
     is_open = isinstance(part.all[0].column.answer, Open)
     blank = 0 if is_open else sum(not mark.response and mark.ruling != "credited" for mark in marks)
-    criteria = Counter(criterion for mark in marks for criterion in mark.criteria)
+    criteria = Counter(originals.get(criterion, criterion) for mark in marks for criterion in mark.criteria)
     return PartFindings(item, blank, wrong, compared, criteria, Counter(mark.ruling for mark in marks))
+
+
+def _untranslated(answers: Mapping[str, Answer], register: Register) -> dict[Criterion, Criterion]:
+    """Each translated item of a printed rubric in the exam's own language, unless it differs between those papers."""
+    by_language: dict[tuple[str, float], dict[str, set[Criterion]]] = defaultdict(lambda: defaultdict(set))
+    for code, answer in answers.items():
+        for criterion in answer.rubric if isinstance(answer, Open) else ():
+            by_language[criterion.code, criterion.points][register.paper(code).seat.language].add(criterion)
+    originals: dict[Criterion, Criterion] = {}
+    for wordings in by_language.values():
+        if len(wordings[""]) == 1:
+            [original] = wordings[""]
+            originals |= {criterion: original for criteria in wordings.values() for criterion in criteria}
+    return originals
 
 
 def _candidates(results: Sequence[Result], register: Register) -> list[str]:

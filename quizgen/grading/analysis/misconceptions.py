@@ -15,7 +15,7 @@ _FEWEST_UNFORESEEN = 2  # one student's odd answer is no misconception
 
 @attrs.frozen
 class Misconception:
-    """`reach` holds it as each paper has it, sat or not. `given` has the paper and answer of each student who gave it.
+    """`reach` holds it as each paper has it, sat or not. `given` has each attempt that gave it, with the answer.
 
     `name` is empty for a wrong answer that the question did not foresee. For a missed tick it is the right option.
     """
@@ -23,7 +23,7 @@ class Misconception:
     part: str
     name: str
     reach: Reach
-    given: list[tuple[str, WrongAnswer]]
+    given: list[tuple[Attempt, WrongAnswer]]
     offered: int
     is_missed_tick: bool = False
 
@@ -33,7 +33,7 @@ class Misconception:
 
     @property
     def given_on(self) -> list[str]:
-        return [code for code, _ in self.given]
+        return [attempt.code for attempt, _ in self.given]
 
 
 def misconceptions(part: Attempts, answers: Mapping[str, Answer], is_same_for_all: bool) -> list[Misconception]:
@@ -69,7 +69,7 @@ def _tallied(
             continue
         given = {wrong.name: wrong for wrong in paper if wrong.is_given(response) != is_missed_tick}
         for name in sorted(given):
-            givers[name].append((attempt.code, given[name]))
+            givers[name].append((attempt, given[name]))
     return [
         Misconception(part, name, Reach.of([name], offered), pairs, had_it[name], is_missed_tick)
         for name, pairs in givers.items()
@@ -83,7 +83,7 @@ def _is_excused(attempt: Attempt) -> bool:
 
 def _unforeseen(part: str, attempts: list[Attempt], offered: Mapping[str, list[WrongAnswer]]) -> list[Misconception]:
     """Wrong numbers, orders and matchings that several students share. An instructor's own question names no slips."""
-    givers: dict[object, list[tuple[str, WrongAnswer]]] = defaultdict(list)
+    givers: dict[object, list[tuple[Attempt, WrongAnswer]]] = defaultdict(list)
     for attempt in attempts:
         answer = attempt.column.answer
         response = attempt.mark.response
@@ -97,13 +97,13 @@ def _unforeseen(part: str, attempts: list[Attempt], offered: Mapping[str, list[W
             continue
         if isinstance(answer, Numeric):
             number = attrs.evolve(answer, value=answer.read(response))
-            givers[number.spelling()].append((attempt.code, WrongAnswer(number, "", has_reason=False)))
+            givers[number.spelling()].append((attempt, WrongAnswer(number, "", has_reason=False)))
         else:
             letters = attrs.evolve(answer, key=answer.as_key(response))
             texts = tuple(answer.option(letter).text for letter in letters.key)  # the letters differ between papers
-            givers[texts].append((attempt.code, WrongAnswer(letters, "", has_reason=False)))
+            givers[texts].append((attempt, WrongAnswer(letters, "", has_reason=False)))
     return [
-        Misconception(part, "", Reach({code: [wrong] for code, wrong in pairs}), pairs, len(attempts))
+        Misconception(part, "", Reach({attempt.code: [wrong] for attempt, wrong in pairs}), pairs, len(attempts))
         for pairs in givers.values()
         if len(pairs) >= _FEWEST_UNFORESEEN
     ]

@@ -1,6 +1,6 @@
 """The analysis, with buttons in place of the advice on grading.toml."""
 
-from collections import Counter
+from collections import defaultdict
 from functools import lru_cache
 
 import flask
@@ -9,7 +9,7 @@ from markupsafe import Markup
 from quizgen.engine.lock import engine_lock
 from quizgen.errors import QuizgenError
 from quizgen.exam.folder import GRADED
-from quizgen.exam.notices import counted
+from quizgen.exam.notices import some
 from quizgen.grading.analysis.findings import QuestionFindings, analyse
 from quizgen.grading.analysis.misconceptions import Misconception
 from quizgen.grading.analysis.report import sections_html
@@ -25,6 +25,7 @@ from quizgen.studio.outputs import address
 from quizgen.studio.phrasing import without_paths
 
 _LONGEST_OPTION = 200  # characters; a ruling's answer may not be much longer
+_MOST_NAMED = 3
 
 
 @blueprint.get("/analysis")
@@ -75,12 +76,14 @@ def _option_text(wrong: WrongAnswer) -> str:
 
 def _single_answers(question: QuestionFindings, misconception: Misconception) -> dict[str, str]:
     """Each answer that was given, the commonest first: its paper and spelling for the form, and its words."""
-    counts: Counter[tuple[str, str]] = Counter()
-    for code, wrong in misconception.given:
+    givers = defaultdict(list)
+    for attempt, wrong in misconception.given:
+        who = attempt.student.name or attempt.student.student_id
         text = _option_text(wrong)
         letter = wrong.as_key.spelling()
         if text and question.is_same_for_all:
-            counts[f":{text}", f"“{to_plain(text)}”"] += 1
+            givers[f":{text}", f"“{to_plain(text)}”"].append(who)
         else:
-            counts[f"{code}:{text or letter}", f"{letter} on paper {code}"] += 1
-    return {value: f"{words} ({counted(count, 'student')})" for (value, words), count in counts.most_common()}
+            givers[f"{attempt.code}:{text or letter}", f"{letter} on paper {attempt.code}"].append(who)
+    ranked = sorted(givers.items(), key=lambda pair: -len(pair[1]))
+    return {value: f"{words} ({some(names, _MOST_NAMED, '; ')})" for (value, words), names in ranked}

@@ -50,7 +50,7 @@ def void() -> flask.Response:
     is_given = "full_points" in flask.request.form
     if is_given:
         entry["full_points"] = True
-    with ruling(f"Give the points of {item}" if is_given else f"Void {item}", standing) as text:
+    with ruling(f"Full points for question {item}" if is_given else f"Void question {item}", standing) as text:
         _enter(text, "void", entry)
     return _to_the_rulings(standing, item)
 

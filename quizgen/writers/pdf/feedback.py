@@ -117,7 +117,7 @@ def _remark(cells: Sequence[tuple[Column, Marked]], labels: Labels) -> Iterator[
     """On one part, which has several `cells` if it is a table."""
     answer = cells[0][0].answer
     marks = [mark for _, mark in cells]
-    if not isinstance(answer, Open) and any(mark.ruling not in _WHATEVER_THE_ANSWER for mark in marks):
+    if not isinstance(answer, Open) and any(mark.response or mark.ruling not in _WHATEVER_THE_ANSWER for mark in marks):
         given = _responses(answer, marks, labels)
         yield f"**{escape(labels.your_answer + labels.colon)}** {escape(given)}"
     points = sum(mark.points for mark in marks)
