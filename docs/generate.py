@@ -206,6 +206,7 @@ def write_studio_screenshot() -> None:
         page = browser.new_page(viewport={"width": 1260, "height": 760})
         page.goto(f"http://{HOST}:{server.port}/token/")
         page.get_by_role("navigation").get_by_role("link", name="Catalogue").click()
+        page.wait_for_url("**/catalogue/")  # and for its scripts
         page.get_by_label("Area").select_option(label="Classification")
         page.get_by_role("heading", name="Regression", exact=True).wait_for(state="hidden")
         page.wait_for_timeout(1500)  # for its pictures; the page never stops asking for news
