@@ -12,7 +12,8 @@ from support import ROOT, page_texts
 
 import quizgen as qg
 from quizgen.exam.resit.history import History
-from quizgen.model.record import Record
+from quizgen.grading import history
+from quizgen.model.record import Record, read_stored
 
 STORED = ROOT / "tests/stored"
 # Worked out from key.csv, the answers and the rules. 5b is void, which leaves 18 points.
@@ -97,11 +98,11 @@ def test_the_json_export_still_has_all_that_it_had(tmp_path, record, export):
 
 
 def test_it_grades_as_it_did_and_the_history_goes_on(exam):
-    earlier = (exam / "history.json").read_bytes()
+    earlier = read_stored(exam / "history.json", history.History)
     (exam / "responses.csv").unlink()  # graded.json has the answers too
     qg.grade(exam, jobs=1)
     assert marks(exam) == [ADA, BOB]
-    assert json.loads((exam / "history.json").read_bytes()) == json.loads(earlier)
+    assert read_stored(exam / "history.json", history.History) == earlier
     assert "Knapp." in " ".join(page_texts(min(exam.glob("feedback/*.pdf"))))
 
     rulings = exam / "grading.toml"

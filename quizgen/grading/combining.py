@@ -116,11 +116,12 @@ def _report_blanked(replaced: Sequence[tuple[Entry, Entry]], source: str) -> Non
     message = f"These answers were filled in, and are now blank as in {file}: {some(blanked, separator='; ')}"
     if other_files and source != RESPONSES:
         # In this order, since `merge` starts from the answers as they were last graded.
-        advice = (
-            f"To change only the cells that {file} fills, grade {' and '.join(sorted(other_files))} again by naming "
-            f"it after the folder. Then give {file} to `quizgen merge --overwrite`, and grade once more."
+        earlier = " and ".join(sorted(other_files))
+        message += phrased(
+            f"\n  To change only the cells that {file} fills, grade {earlier} again by naming it after the folder. "
+            f"Then give {file} to `quizgen merge --overwrite`, and grade once more.",
+            studio="",
         )
-        message = phrased(f"{message}\n  {advice}", studio=message)
     log.warning(message)
 
 
