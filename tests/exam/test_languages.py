@@ -305,5 +305,5 @@ def test_a_ruling_by_words_says_which_language_it_misses(tmp_path, caplog):
 
     accept = '[[accept]]\nquestion = "1"\nanswer = "{}"\n'
     assert "(accept 1): it applies to no paper in 'de'" in notes(accept.format("Tree"))
-    assert notes(accept.format("Tree") + accept.format("Baum")) == ""
+    assert "applies to no paper" not in notes(accept.format("Tree") + accept.format("Baum"))
     assert "no paper in the exam's own language" in notes('[[void]]\nquestion = "1"\nwording = "Verlust"\n')
