@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import cdist, pdist
 
 import quizgen as qg
 from quizgen.kit import datasets, geometry, kernels, marks, rounding
@@ -34,6 +34,16 @@ def widths(data: datasets.Labelled, multiples: tuple[float, ...], rbf: Rbf) -> l
 
 def fit(data: datasets.Labelled, width: float, rbf: Rbf) -> Any:
     return kernels.fit_svc(*data, PENALTY, rbf.sigma(width))
+
+
+def similarities(model: Any, points: Any) -> Any:
+    """Kernel values, with a row for each point and a column for each support vector."""
+    return np.exp(-model.gamma * cdist(points, model.support_vectors_, "sqeuclidean"))
+
+
+def scores(model: Any, points: Any) -> Any:
+    """The model's `decision_function`, which spends most of its time on checking so small an input."""
+    return similarities(model, points) @ model.dual_coef_[0] + model.intercept_[0]
 
 
 def picture(data: datasets.Labelled, model: Any, size: tuple[float, float] = (55, 55)) -> qg.Panel | None:

@@ -10,7 +10,7 @@ from quizgen.kit import classifiers, cues, datasets, kernels
 from quizgen.kit.conventions import Rbf
 
 from . import _in_gamma
-from ._rbf_fits import FAMILIES, PENALTY, WIDTHS, WIDTHS_BETWEEN, fit, picture, widths
+from ._rbf_fits import FAMILIES, PENALTY, WIDTHS, WIDTHS_BETWEEN, fit, picture, scores, widths
 
 TEXT = qg.Messages(
     "rbf_remedy",
@@ -61,12 +61,6 @@ MANY_ERRORS = 10  # of the 64 points, for an underfit
 CLEAR_SLACK = 1
 # A point is a stray if most of this many nearest neighbours are of the other class.
 NEIGHBOURS = 5
-
-
-def scores(model: Any, points: Any) -> Any:
-    """The model's `decision_function`, which spends nine tenths of its time on checking so small an input."""
-    similarities = np.exp(-model.gamma * cdist(points, model.support_vectors_, "sqeuclidean"))
-    return similarities @ model.dual_coef_[0] + model.intercept_[0]
 
 
 def is_right(data: datasets.Labelled, model: Any) -> Any:

@@ -9,7 +9,7 @@ from quizgen.kit import cues, datasets
 from quizgen.kit.conventions import Rbf
 
 from . import _in_gamma, _sketches
-from ._rbf_fits import FAMILIES, WIDTHS, WIDTHS_BETWEEN, fit, picture, tight_bends, widths
+from ._rbf_fits import FAMILIES, WIDTHS, WIDTHS_BETWEEN, fit, picture, scores, similarities, tight_bends, widths
 from ._remedy import remedies
 
 TEXT = qg.Messages(
@@ -110,20 +110,14 @@ def sample(draw: qg.Draw) -> datasets.Labelled:
     return draw.data.classes(COUNT) if draw.data else draw.key(FAMILIES)(draw.rng, COUNT)
 
 
-def gram_matrix(model: Any) -> Any:
-    """Of its support vectors, among which is every point that it gets wrong."""
-    vectors = model.support_vectors_
-    return np.exp(-model.gamma * ((vectors[:, None] - vectors) ** 2).sum(axis=2))
-
-
 def training_errors(model: Any) -> int:
-    scores = gram_matrix(model) @ model.dual_coef_[0] + model.intercept_[0]
-    return int((scores * model.dual_coef_[0] < 0).sum())
+    """Every point that it gets wrong is a support vector."""
+    return int((scores(model, model.support_vectors_) * model.dual_coef_[0] < 0).sum())
 
 
 def mean_similarity(model: Any) -> float:
     """Over the pairs of different support vectors."""
-    values = gram_matrix(model)
+    values = similarities(model, model.support_vectors_)
     return float(values[np.triu_indices_from(values, 1)].mean())
 
 
