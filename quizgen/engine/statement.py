@@ -30,9 +30,9 @@ def _altered_whole_number(given: Mapping[str, Any], asking: Sequence[Message], q
     if not all(message.id for message in asking):
         return ""
     unaltered = {name for message in asking for name in wording.names_outside_arithmetic(message.template)}
-    printed = _printed_numbers(question)
     for name, value in given.items():
-        if isinstance(value, int | np.integer) and name not in unaltered and abs(value) not in printed:
+        is_altered = isinstance(value, int | np.integer) and name not in unaltered
+        if is_altered and abs(value) not in _printed_numbers(question):
             return f"{name!r} is {value}, which is never printed"
     return ""
 
